@@ -1,0 +1,1 @@
+"""Rendered and labelled pictures. Internal."""

@@ -1,0 +1,105 @@
+"""Table tops: felt, wood, dark desks, stone and cloth, bare or printed."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from paigow.datasets.render.camera import Camera, rectangle, rotation
+from paigow.datasets.render.canvas import mix, plane_grid, unit
+from paigow.datasets.render.chance import (
+    any_angle,
+    log_uniform,
+    near_colour,
+    noise_at,
+    pick,
+    sometimes,
+)
+from paigow.vision.arrays import Floats, Pixels
+
+_FELTS = [(30, 125, 70), (25, 90, 55), (35, 150, 100), (130, 25, 35), (30, 65, 135), (85, 45, 110)]
+_WOODS = [(205, 170, 125), (170, 125, 80), (125, 80, 50), (82, 66, 56), (55, 44, 40), (110, 98, 90)]
+_INKS = [(235, 235, 225), (220, 195, 95), (220, 195, 95), (190, 45, 45), (25, 25, 25)]
+_WORDS = ["PAI GOW", "HIGH", "LOW", "BANKER", "1", "2", "3", "5", "6", "8", "5% COMMISSION"]
+
+
+def random_surface(rng: Generator, camera: Camera) -> Floats:
+    width, height = camera.size_wh
+    x, y = plane_grid(camera.level(0), range(width), range(height))
+    (cos, sin), _ = rotation(any_angle(rng)).tolist()
+    texture = pick(rng, [_felt, _wood, _dark_desk, _stone, _cloth], [30, 36, 14, 12, 8])
+    return texture(rng, x * cos + y * sin, y * cos - x * sin)
+
+
+def _tinted(rgb: Floats, variation: Floats) -> Floats:
+    tinted: Floats = rgb * (1 + variation)[..., None]
+    return tinted
+
+
+def _felt(rng: Generator, u: Floats, v: Floats) -> Floats:
+    nap = rng.uniform(0, 0.07) * noise_at(rng, u * 12, v * 12)
+    mottle = rng.uniform(0, 0.05) * noise_at(rng, u * 0.7, v * 0.7)
+    return _tinted(near_colour(rng, pick(rng, _FELTS), 14), nap + mottle)
+
+
+def _wood(rng: Generator, u: Floats, v: Floats) -> Floats:
+    u = u + rng.uniform(0, 0.25) * noise_at(rng, u * 0.2, v * 0.15)
+    fineness = log_uniform(rng, 4, 22)
+    grain = rng.uniform(0.02, 0.17) * noise_at(rng, u * fineness, v * rng.uniform(0.1, 1))
+    grain += rng.uniform(0, 0.11) * noise_at(rng, u * fineness / 5, v * 0.1)
+    if rng.random() < 0.3:
+        plank = u / rng.uniform(1, 5)
+        grain += 0.1 * np.sin(np.floor(plank) * 12.9) - rng.uniform(0, 0.5) * (plank % 1 < 0.03)
+    return _tinted(near_colour(rng, pick(rng, _WOODS), 5) * rng.uniform(0.75, 1.15), grain)
+
+
+def _dark_desk(rng: Generator, u: Floats, v: Floats) -> Floats:
+    fineness = log_uniform(rng, 2, 20)
+    grain = rng.uniform(0, 0.3) * noise_at(
+        rng, u * fineness, v * fineness * log_uniform(rng, 0.03, 1)
+    )
+    grain += rng.uniform(0, 0.15) * noise_at(rng, u * 0.8, v * 0.35)
+    return _tinted(near_colour(rng, [rng.uniform(14, 65)] * 3, 3), grain)
+
+
+def _stone(rng: Generator, u: Floats, v: Floats) -> Floats:
+    scale = log_uniform(rng, 0.2, 6)
+    veins = rng.uniform(0, 0.2) * noise_at(rng, u * scale, v * scale)
+    veins += sometimes(rng, 0.5, 0, 0.12) * noise_at(rng, u * scale * 3, v * scale * 3)
+    return _tinted(near_colour(rng, [rng.uniform(70, 245)] * 3, pick(rng, [5, 35])), veins)
+
+
+def _cloth(rng: Generator, u: Floats, v: Floats) -> Floats:
+    pitch = log_uniform(rng, 1.5, 14)
+    across, along = np.sin(u * pitch), np.sin(v * pitch)
+    dots, checks = across + along - 1, across * along
+    blotches = noise_at(rng, u * pitch / 4, v * pitch / 4)
+    pattern = unit(pick(rng, [dots, checks, across, blotches]) * 4 + 0.5)
+    ground, figure = rng.uniform(15, 235, (2, 3)).astype(np.float32)
+    return mix(ground, figure, pattern * rng.uniform(0.2, 1))
+
+
+def print_layout(
+    rng: Generator, surface_rgb: Floats, camera: Camera, boxes_xy: Sequence[Floats], marks: int
+) -> Floats:
+    """Print these boxes on a surface, and some stray boxes, circles and words."""
+    mask: Pixels = np.zeros(surface_rgb.shape[:2], np.uint8)
+    thickness = max(1, round(camera.tile_px * rng.uniform(0.04, 0.16)))
+    shapes = list(boxes_xy)
+    turns = np.linspace(0, 2 * np.pi, 40)
+    for _ in range(marks):
+        spot_px = rng.uniform(0, camera.size_wh)
+        if rng.random() < 0.35:
+            size = camera.tile_px * rng.uniform(0.015, 0.05)
+            origin = int(spot_px[0]), int(spot_px[1])
+            font = int(rng.integers(5))
+            cv2.putText(mask, pick(rng, _WORDS), origin, font, size, [255], thickness, cv2.LINE_AA)
+            continue
+        box = rectangle(rng.uniform(0.5, 2), rng.uniform(1.2, 4)) @ rotation(any_angle(rng))
+        circle = np.column_stack([np.cos(turns), np.sin(turns)]) * log_uniform(rng, 0.2, 4)
+        shapes.append(pick(rng, [box, circle]) + camera.to_table(spot_px))
+    outlines = [(camera.project(shape) * 16).astype(np.int32) for shape in shapes]
+    cv2.polylines(mask, outlines, True, [255], thickness, cv2.LINE_AA, shift=4)
+    opacity = np.float32(rng.uniform(0.5, 1) / 255)
+    return mix(surface_rgb, near_colour(rng, pick(rng, _INKS)), mask * opacity)

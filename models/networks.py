@@ -1,0 +1,137 @@
+"""The three networks and their losses, built from ultralytics' parts."""
+
+import paigow.models.offline  # noqa: F401
+
+# isort: split
+from types import SimpleNamespace
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from ultralytics.nn.modules import OBB, Conv
+from ultralytics.nn.tasks import DetectionModel, OBBModel
+from ultralytics.utils.loss import v8OBBLoss
+
+from paigow.vision.classes import FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
+
+_FINDER_WIDTH = 64
+# Layers are ultralytics' [from, repeats, module, arguments].
+_FINDER_BACKBONE = [
+    [-1, 1, "Conv", [16, 3, 2]],
+    [-1, 1, "Conv", [32, 3, 2]],
+    [-1, 1, "Bottleneck", [32]],
+    [-1, 1, "Conv", [64, 3, 2]],
+    [-1, 1, "Bottleneck", [64]],
+    [-1, 1, "Conv", [96, 3, 2]],
+    [-1, 2, "Bottleneck", [96]],
+    [-1, 1, "SPPF", [96, 3]],
+    [-1, 1, "nn.Upsample", [None, 2, "nearest"]],
+    [[-1, 4], 1, "Concat", [1]],
+    [-1, 1, "Conv", [_FINDER_WIDTH, 1, 1]],
+    [-1, 2, "Bottleneck", [_FINDER_WIDTH]],
+]
+_PIP_BACKBONE = [
+    [-1, 1, "Conv", [16, 3, 2]],
+    [-1, 1, "Conv", [24, 3, 2]],
+    [-1, 2, "Bottleneck", [24]],
+]
+
+
+def _layout(backbone: list[Any], head: str, arguments: list[int]) -> dict[str, Any]:
+    return {
+        "nc": arguments[0],
+        "reg_max": 1,
+        "activation": "torch.nn.ReLU()",
+        "backbone": backbone,
+        "head": [[[-1], 1, head, arguments]],
+    }
+
+
+class SeamlessOBB(OBB):
+    """An oriented-box head whose outputs have no jump at any angle.
+
+    The stock head regresses the angle itself, so at some angle it must swap width for length,
+    and tiles lying there get poor boxes. This one predicts (cos 2a, sin 2a) and the centre's
+    offset in the picture's own axes, then restates them in the stock head's terms.
+    """
+
+    def __init__(self, stock: OBB, channels: int) -> None:
+        super().__init__(stock.nc, ne=2, reg_max=1, ch=[channels])
+        self.stride, self.f, self.i = stock.stride, stock.f, stock.i
+        box, score, heading = (nn.Conv2d(channels, count, 1) for count in (4, self.nc, 2))
+        with torch.no_grad():
+            box.weight.mul_(0.1)
+            score.weight.mul_(0.1)
+            score.get_parameter("bias").fill_(-4.0)
+        self.cv2, self.cv3, self.cv4 = (nn.ModuleList([layer]) for layer in (box, score, heading))
+
+    def forward_head(self, x: list[Tensor], *_: Any, **__: Any) -> dict[str, Any]:
+        box, scores, heading = (head[0](x[0]).flatten(2) for head in (self.cv2, self.cv3, self.cv4))
+        # The heading has a loss of its own; atan2's gradient is wild near zero.
+        angle = torch.atan2(heading[:, 1:], heading[:, :1]).detach() / 2
+        right, down, log_length, log_width = box.split(1, dim=1)
+        along = right * angle.cos() + down * angle.sin()
+        across = down * angle.cos() - right * angle.sin()
+        half_length, half_width = 3 * log_length.exp(), 1.25 * log_width.exp()
+        sides = [half_length - along, half_width - across, half_length + along, half_width + across]
+        boxes = torch.cat(sides, dim=1)
+        return {"boxes": boxes, "scores": scores, "angle": angle, "heading": heading, "feats": x}
+
+
+class SeamlessOBBLoss(v8OBBLoss):
+    """The stock loss, with its angle term replaced by one on the heading and the centre."""
+
+    def loss(self, preds: dict[str, Tensor], batch: dict[str, Tensor]) -> Any:
+        self._heading = preds["heading"].transpose(1, 2)
+        return super().loss(preds, batch)
+
+    def calculate_angle_loss(self, *arguments: Any, **_: Any) -> Tensor:
+        found, wanted, assigned, weight, total_weight = arguments
+        doubled = 2 * wanted[assigned][:, 4]
+        heading_error = self._heading[assigned] - torch.stack([doubled.cos(), doubled.sin()], dim=1)
+        centre_error = found[assigned][:, :2] - wanted[assigned][:, :2]
+        error = 3 * heading_error.abs().sum(1) + centre_error.abs().sum(1)
+        loss: Tensor = (error * weight).sum() / total_weight
+        return loss
+
+
+def tile_finder() -> nn.Module:
+    model = OBBModel(_layout(_FINDER_BACKBONE, "OBB", [len(FINDER_CLASSES), 1]), verbose=False)
+    model.model[-1] = SeamlessOBB(model.model[-1], _FINDER_WIDTH)
+    model.args = SimpleNamespace(box=5.0, cls=1.5, dfl=0.0, angle=1.0)
+    model.criterion = SeamlessOBBLoss(model)
+    return model
+
+
+def pip_detector() -> nn.Module:
+    model = DetectionModel(_layout(_PIP_BACKBONE, "Detect", [len(PIP_CLASSES)]), verbose=False)
+    model.args = SimpleNamespace(box=3.0, cls=2.0, dfl=1.0)
+    return model
+
+
+class FaceClassifier(nn.Module):
+    """It keeps the whole crop and its layout: pooling would blur 6-2 into 5-3."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        widths_and_strides = [(3, 16, 2), (16, 32, 2), (32, 32, 1), (32, 64, 2), (64, 64, 1)]
+        self.layers = nn.Sequential(
+            *(Conv(a, b, 3, stride, act=nn.ReLU()) for a, b, stride in widths_and_strides),
+            Conv(64, 64, 3, 2, act=nn.ReLU()),
+            nn.Flatten(),
+            nn.Linear(64 * 6 * 4, 128, bias=False),
+            nn.BatchNorm1d(128),
+            nn.ReLU(),
+            nn.Linear(128, len(FACE_CLASSES)),
+        )
+
+    def forward(self, images: Tensor) -> Tensor:
+        scores: Tensor = self.layers(images)
+        return scores.softmax(1)
+
+    def loss(self, batch: dict[str, Tensor]) -> tuple[Tensor, None]:
+        """Summed over the batch, as ultralytics' losses are."""
+        scores = self.layers(batch["img"])
+        loss = functional.cross_entropy(scores, batch["cls"], reduction="sum", label_smoothing=0.01)
+        return loss, None

@@ -1,0 +1,1 @@
+"""A camera that reads Pai Gow tiles and judges each round."""

@@ -1,0 +1,1 @@
+from paigow.rules.tiles import Tile

@@ -1,0 +1,1 @@
+"""From sightings to judged rounds, with no pixels and no clock. Internal."""

@@ -1,0 +1,1 @@
+"""From pixels to sightings of tiles. Internal. Import nothing here: `table` must stay light."""

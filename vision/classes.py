@@ -1,0 +1,9 @@
+"""What each network's output columns mean. Changing an order needs a new model format."""
+
+from paigow.rules.tiles import FACES
+
+FINDER_CLASSES = ("up", "down")
+PIP_CLASSES = ("white", "red")
+# "part" is a covered tile or a box astride tiles; "none" is anything else.
+FACE_CLASSES = (*map(str, FACES), "back", "part", "none")
+BACK, PART, NONE = range(len(FACES), len(FACE_CLASSES))
