@@ -4,7 +4,7 @@ import paigow.models.offline  # noqa: F401
 
 # isort: split
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -97,17 +97,17 @@ class SeamlessOBBLoss(v8OBBLoss):
 
 
 def tile_finder() -> nn.Module:
-    model = OBBModel(_layout(_FINDER_BACKBONE, "OBB", [len(FINDER_CLASSES), 1]), verbose=False)
+    model: Any = OBBModel(_layout(_FINDER_BACKBONE, "OBB", [len(FINDER_CLASSES), 1]), verbose=False)
     model.model[-1] = SeamlessOBB(model.model[-1], _FINDER_WIDTH)
     model.args = SimpleNamespace(box=5.0, cls=1.5, dfl=0.0, angle=1.0)
     model.criterion = SeamlessOBBLoss(model)
-    return model
+    return cast(nn.Module, model)
 
 
 def pip_detector() -> nn.Module:
-    model = DetectionModel(_layout(_PIP_BACKBONE, "Detect", [len(PIP_CLASSES)]), verbose=False)
+    model: Any = DetectionModel(_layout(_PIP_BACKBONE, "Detect", [len(PIP_CLASSES)]), verbose=False)
     model.args = SimpleNamespace(box=3.0, cls=2.0, dfl=1.0)
-    return model
+    return cast(nn.Module, model)
 
 
 class FaceClassifier(nn.Module):

@@ -60,7 +60,7 @@ def finder_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
     for index, boxed in enumerate(scenes):
         height, width = boxed.scene.image_rgb.shape[:2]
         left, top = rng.integers(size - width + 1), rng.integers(size - height + 1)
-        image = np.full((size, size, 3), OUTSIDE_GREY, np.uint8)
+        image: Pixels = np.full((size, size, 3), OUTSIDE_GREY, np.uint8)
         image[top : top + height, left : left + width] = _relit(rng, boxed.scene.image_rgb)
         boxes = [replace(box, x=box.x + left, y=box.y + top) for box, _ in boxed.tiles]
         # Three mirrorings, each by chance, give all eight symmetries of the square.
@@ -181,9 +181,9 @@ def _on_no_tile(rng: Generator, boxed: BoxedScene) -> Box:
     x, y = rng.uniform(0.1, 0.9, 2) * size_px
     box = Box(x, y, width * rng.uniform(2, 3), width, any_angle(rng))
     if boxed.scene.decoys_px and rng.random() < 0.7:
-        (x, y), sides, degrees = cv2.minAreaRect(
+        (x, y), (first, second), degrees = cv2.minAreaRect(
             pick(rng, boxed.scene.decoys_px).astype(np.float32)
         )
-        decoy = Box.long_side_first(x, y, *sides, math.radians(degrees))
+        decoy = Box.long_side_first(x, y, first, second, math.radians(degrees))
         box = decoy if decoy.length > 1.6 * decoy.width else replace(box, x=x, y=y)
     return _nudged(rng, box)

@@ -36,7 +36,7 @@ def new_seed(rng: Generator) -> int:
 
 
 def near_colour(rng: Generator, rgb: Sequence[float], spread: float = 12) -> Floats:
-    return np.clip(np.array(rgb) + rng.normal(0, spread, 3), 0, 255).astype(np.float32)
+    return np.asarray(np.clip(rng.normal(0, spread, 3) + rgb, 0, 255), np.float32)
 
 
 @cache

@@ -113,7 +113,7 @@ def _label(canvas: Canvas, tile: LaidTile, owner: int, pixels_owned: int) -> Til
     area = cv2.contourArea(corners.astype(np.float32))
     pips = tile.pips()
     centres = canvas.camera.project(tile.on_table(pips[:, :2]), top)
-    in_frame = ((centres >= 0) & (centres < canvas.camera.size_wh)).all(1)
+    in_frame = np.all((centres >= 0) & (centres < canvas.camera.size_wh), axis=1)
     columns, rows = (centres * in_frame[:, None]).astype(int).T
     in_sight = in_frame & (canvas.owners[rows, columns] == owner)
     radii = pips[:, 2] * np.sqrt(area / tile.make.length)

@@ -1,0 +1,59 @@
+"""Writing trained networks into a model folder."""
+
+import copy
+import json
+import warnings
+from pathlib import Path
+from typing import Any
+
+import onnx
+import torch
+
+from paigow.vision.boxes import CROP_WH
+from paigow.vision.classes import FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
+from paigow.vision.networks import FOLDER_VERSION, MANIFEST, read_manifest
+
+# ultralytics' name for each network's task, and its classes: with these its tools open the files.
+_TASKS = {
+    "finder": ("obb", FINDER_CLASSES),
+    "pips": ("detect", PIP_CLASSES),
+    "faces": ("classify", FACE_CLASSES),
+}
+
+
+def export(name: str, network: torch.nn.Module, folder: Path) -> None:
+    task, classes = _TASKS[name]
+    model: Any = copy.deepcopy(network).eval().to(memory_format=torch.contiguous_format)
+    any_size = task == "obb"
+    if task != "classify":
+        head = model.model[-1]
+        head.export, head.format, head.dynamic = True, "onnx", any_size
+    unfinished = folder / f"{name}.partial"
+    with warnings.catch_warnings(action="ignore"):  # the tracer's, about shapes that it keeps
+        torch.onnx.export(
+            model,
+            (torch.zeros(2, 3, *((96, 128) if any_size else CROP_WH[::-1])),),
+            unfinished,
+            input_names=["images"],
+            output_names=["output0"],
+            dynamic_axes={
+                "images": {0: "batch", 2: "height", 3: "width"} if any_size else {0: "batch"}
+            },
+            opset_version=17,
+            dynamo=False,
+        )
+    exported = onnx.load(unfinished, format="protobuf")
+    details = {"task": task, "names": str(dict(enumerate(classes))), "stride": "16", "batch": "1"}
+    onnx.helper.set_model_props(exported, details)
+    onnx.save(exported, unfinished, format="protobuf")
+    unfinished.replace(folder / f"{name}.onnx")
+
+
+def note_in_manifest(folder: Path, name: str, seed: int, steps: int) -> None:
+    """Other networks' entries stay: they may have been trained by another run."""
+    path = folder / MANIFEST
+    manifest: dict[str, object] = (
+        read_manifest(folder) if path.exists() else {"version": FOLDER_VERSION}
+    )
+    manifest[name] = {"seed": seed, "steps": steps}
+    path.write_text(json.dumps(manifest, indent=2) + "\n")

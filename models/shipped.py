@@ -1,0 +1,5 @@
+"""The models that come with the package."""
+
+from pathlib import Path
+
+SHIPPED_MODELS = Path(__file__).parent / "weights"

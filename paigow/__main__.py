@@ -1,0 +1,3 @@
+from paigow.cli import main
+
+main()

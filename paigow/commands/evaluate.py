@@ -1,0 +1,47 @@
+"""`paigow evaluate`."""
+
+from pathlib import Path
+
+from PIL.Image import Image
+
+from paigow.commands.output import BAD_INPUT, DONE, complain, progress_bar, show
+from paigow.datasets.labels import load_labels
+from paigow.models.contact_sheet import MOST_CELLS, contact_sheet, miss_cell
+from paigow.models.picture_scores import PictureScore
+from paigow.models.round_scores import RoundScore, score_films
+from paigow.rules import InputError
+from paigow.vision.images import check_saveable, load_image, save_image
+from paigow.vision.reader import Reader
+
+
+def run_on_pictures(folder: Path, sheet: Path, models: Path, as_json: bool) -> int:
+    pictures = load_labels(folder)
+    check_saveable(sheet)
+    if sheet.resolve() in {(folder / picture.image).resolve() for picture in pictures}:
+        raise InputError(f"--sheet would overwrite {sheet}, which is being read")
+    reader, score, status = Reader(models), PictureScore(), DONE
+    cells: list[Image] = []
+    with progress_bar(transient=True) as progress:
+        for picture in progress.track(pictures, description="reading"):
+            try:
+                image_rgb = load_image(folder / picture.image)
+            except InputError as error:
+                complain(error)
+                status = BAD_INPUT
+                continue
+            misses = score.add(picture, reader.read(image_rgb))[: MOST_CELLS - len(cells)]
+            cells += [miss_cell(image_rgb, picture.image, miss) for miss in misses]
+    show(score, as_json)
+    save_image(sheet, contact_sheet(cells))
+    if not as_json:
+        print(f"contact sheet of {len(cells)} misses: {sheet}")
+    return status
+
+
+def run_on_rounds(rounds: int, first_seed: int, models: Path, as_json: bool) -> None:
+    reader, score = Reader(models), RoundScore()
+    with progress_bar(transient=True) as progress:
+        task = progress.add_task("filming", total=rounds)
+        for done in score_films(reader, rounds, first_seed, score):
+            progress.advance(task, done)
+    show(score, as_json)

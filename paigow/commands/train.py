@@ -1,0 +1,40 @@
+"""`paigow train`."""
+
+from pathlib import Path
+
+from paigow.commands.output import progress_bar
+from paigow.rules.errors import InputError, quoted, suggestion
+from paigow.vision.networks import NETWORK_NAMES
+
+
+def run(folder: Path, only: list[str] | None, steps: int | None, seed: int) -> None:
+    for name in only or ():
+        if name not in NETWORK_NAMES:
+            raise InputError(f"no network {quoted(name)}. {suggestion(name, NETWORK_NAMES)}")
+    try:
+        (folder / "checkpoints").mkdir(parents=True, exist_ok=True)
+        for name in only or NETWORK_NAMES:
+            _train(name, folder, steps, seed)
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f'training needs {error.name}: in the checkout, pip install ".[train]"'
+        ) from None
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written: {error.strerror}") from error
+    print(f"Saved in {folder}. To use these models, pass --models {folder}")
+
+
+def _train(name: str, folder: Path, steps: int | None, seed: int) -> None:
+    from paigow.models.export import export, note_in_manifest
+    from paigow.models.training import RECIPES, Training
+
+    training = Training(RECIPES[name], folder / "checkpoints" / f"{name}.pt", seed)
+    total = max(steps or training.recipe.steps, training.step)
+    if training.step:
+        print(f"{name}: resuming at step {training.step}")
+    with progress_bar(transient=False) as progress:
+        task = progress.add_task(name, total=total, completed=training.step)
+        for loss in training.run(total):
+            progress.update(task, advance=1, description=f"{name}, loss {loss:6.3f}")
+    export(name, training.network, folder)
+    note_in_manifest(folder, name, seed, training.step)

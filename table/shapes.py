@@ -1,0 +1,38 @@
+"""Plane geometry for seats' areas."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from paigow.vision.sighting import Point
+
+Edge = tuple[Point, Point]
+
+
+def _edges(polygon: Sequence[Point]) -> list[Edge]:
+    return list(zip(polygon, [*polygon[1:], polygon[0]], strict=True))
+
+
+def _side(edge: Edge, point: Point) -> float:
+    """Positive on one side of the edge's line, negative on the other."""
+    (x1, y1), (x2, y2) = edge
+    return (x2 - x1) * (point[1] - y1) - (y2 - y1) * (point[0] - x1)
+
+
+def signed_area(polygon: Sequence[Point]) -> float:
+    return sum(_side(edge, (0, 0)) for edge in _edges(polygon)) / 2
+
+
+def contains(polygon: Sequence[Point], point: Point) -> bool:
+    crossings = sum(
+        (start[1] > point[1]) != (end[1] > point[1])
+        and (_side((start, end), point) > 0) == (end[1] > start[1])
+        for start, end in _edges(polygon)
+    )
+    return crossings % 2 == 1
+
+
+def edges_cross(polygon: Sequence[Point]) -> bool:
+    return any(
+        _side(a, b[0]) * _side(a, b[1]) < 0 and _side(b, a[0]) * _side(b, a[1]) < 0
+        for a, b in combinations(_edges(polygon), 2)
+    )

@@ -1,0 +1,11 @@
+import doctest
+from importlib import import_module
+
+import pytest
+
+
+@pytest.mark.parametrize("name", ["", ".tiles", ".hands", ".verdicts"])
+def test_docstring_examples(name):
+    failed, attempted = doctest.testmod(import_module(f"paigow.rules{name}"))
+
+    assert attempted and not failed

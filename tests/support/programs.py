@@ -1,0 +1,46 @@
+"""Running `paigow` as a user would."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "paigow", *map(str, arguments)]
+
+
+def paigow(*arguments):
+    return subprocess.run(command(*arguments), capture_output=True, text=True, timeout=300)
+
+
+def json_lines(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def refusal(*arguments):
+    """The one line with which bad input is turned away."""
+    result = paigow(*arguments)
+    assert (result.returncode, result.stdout) == (2, "")
+    (line,) = result.stderr.splitlines()
+    return line
+
+
+@contextmanager
+def serving(*arguments, port=0):
+    """Yields the dashboard's address, and checks that Ctrl-C then ends the server cleanly."""
+    with subprocess.Popen(
+        command(*arguments, "--port", port),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as server:
+        try:
+            address = next(filter(None, (re.search(r"http://\S+", line) for line in server.stdout)))
+            yield address[0]
+            server.send_signal(signal.SIGINT)
+            assert (server.wait(20), server.stderr.read()) == (0, "")
+        finally:
+            server.kill()

@@ -1,0 +1,70 @@
+import pytest
+
+from paigow.rules import InputError
+from paigow.table.layout import load_table
+
+from stills import table_toml
+
+SOUTH = [[0.3, 0.7], [0.7, 0.7], [0.7, 1.0], [0.3, 1.0]]
+CLEAN = table_toml({"south": SOUTH, "east": [[0.8, 0], [1, 0], [1, 1]]})
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content):
+        path = tmp_path / "table.toml"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load_table(path)
+
+    return load
+
+
+def test_areas_are_fractions_of_the_frame(load):
+    south, east = load(CLEAN).seats
+
+    assert south.holds((500, 400), (1000, 500))
+    assert not south.holds((500, 300), (1000, 500))
+    assert east.holds((950, 100), (1000, 500))
+    assert not east.holds((850, 400), (1000, 500))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace('banker = "south"', 'Banker = " South "').replace("trad", "Trad"),
+    ],
+)
+def test_a_file_saved_another_way_reads_the_same(load, content):
+    assert load(content) == load(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('banker = "south"', 'banker = "soutj"', 'Did you mean "south"'),
+        ("version = 1", "version = 2\nlater = true", 'version "2"'),
+        ("version = 1", "", '"version" is missing'),
+        ("rules =", "rule =", 'unknown key "rule"'),
+        ("traditional", "poker", 'no rule set "poker"'),
+        ('"east"', '"South"', "two seats are named"),
+        ('"east"', '""', "name must be text"),
+        ("[0.3, 0.7]", "[300, 700]", "fractions of the frame"),
+        ("[0.3, 0.7]", "[nan, 0.7]", "fractions of the frame"),
+        ("[0.3, 0.7]", "[0,3, 0,7]", "where a corner"),
+        ("[0.3, 0.7], [0.7, 0.7]", "[0.7, 0.7], [0.3, 0.7]", "crosses itself"),
+        ("[1, 1]]", "[0.9, 0]]", "encloses nothing"),
+        (", [1, 1]]", "]", "3 to 32 corners"),
+        ("[[seats]]", "[[seats]", "not valid TOML.*line 5"),
+        ("version = 1", "version = " + "[" * 5000, "not valid TOML"),
+        (CLEAN, "", "empty"),
+        (CLEAN, "#" * 1_000_001, "over 1 MB"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_broken_file_names_its_fault(load, old, new, cause):
+    with pytest.raises(InputError, match=f"table.toml: .*{cause}"):
+        load(CLEAN.replace(old, new))

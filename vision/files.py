@@ -1,0 +1,34 @@
+"""Opening users' files, with errors that name the cause."""
+
+import codecs
+from pathlib import Path
+from typing import BinaryIO
+
+from paigow.rules.errors import InputError
+
+
+def open_file(path: Path) -> BinaryIO:
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: {'a folder, ' if path.is_dir() else ''}not a file")
+        return path.open("rb")
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+
+
+def read_text(path: Path, most_megabytes: int) -> str:
+    """Text as any editor saves it: UTF-8 or UTF-16, any line ends. Lines end in a newline."""
+    with open_file(path) as file:
+        raw = file.read(most_megabytes * 1_000_000 + 1)
+    if len(raw) > most_megabytes * 1_000_000:
+        raise InputError(f"{path}: the file is over {most_megabytes} MB")
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = raw.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text: save it as UTF-8") from None
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,86 @@
+"""Frames from a picture or video file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import numpy as np
+
+from paigow.rules.errors import InputError
+from paigow.vision.arrays import Pixels
+from paigow.vision.files import open_file
+from paigow.vision.images import MOST_MEGAPIXELS, NotAPictureError, load_image
+
+# Named, since FFmpeg would also play a text file, or fetch what a playlist points to.
+_CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,gif"
+_MISSING_TAIL_S = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    image_rgb: Pixels
+    time_s: float
+
+    @property
+    def size_wh(self) -> tuple[int, int]:
+        height, width = self.image_rgb.shape[:2]
+        return width, height
+
+
+def still_picture(path: Path) -> Frame | None:
+    """None if the file may be a video instead."""
+    try:
+        return Frame(load_image(path), 0.0)
+    except NotAPictureError:
+        return None
+
+
+def upright_rgb(frame: av.VideoFrame) -> Pixels:
+    quarter_turns = round(frame.rotation / 90)
+    return np.ascontiguousarray(np.rot90(frame.to_ndarray(format="rgb24"), quarter_turns))
+
+
+def video_frames(path: Path, most_per_s: float = 10) -> Iterator[Frame]:
+    """Upright frames, timed from the first by their own timestamps."""
+    with open_file(path) as file:
+        try:
+            container = av.open(
+                file, "r", options={"format_whitelist": _CONTAINERS}, metadata_errors="replace"
+            )
+        except (av.FFmpegError, OSError) as error:
+            raise InputError(f"{path}: not a picture or a video, or else cut off") from error
+        with container:
+            if not container.streams.video:
+                raise InputError(f"{path}: there is no video in it")
+            stream = container.streams.video[0]
+            if stream.width * stream.height > MOST_MEGAPIXELS * 1_000_000:
+                raise InputError(f"{path}: its frames are over {MOST_MEGAPIXELS} megapixels")
+            yield from _decoded(path, container, stream, 0.95 / most_per_s)
+
+
+def _decoded(
+    path: Path, container: av.container.InputContainer, stream: av.VideoStream, least_gap_s: float
+) -> Iterator[Frame]:
+    start_s: float | None = None
+    time_s, due_s, reached_s = 0.0, 0.0, 0.0
+    try:
+        for packet in container.demux():
+            # Sound may outlast the picture, so every stream counts toward the file's length.
+            if packet.pts is not None and packet.time_base:
+                end_s = (packet.pts + (packet.duration or 0)) * packet.time_base
+                reached_s = max(reached_s, float(end_s))
+            if packet.stream.index != stream.index:
+                continue
+            for frame in stream.decode(packet):
+                if frame.pts is None or frame.is_corrupt:
+                    continue
+                start_s = frame.time if start_s is None else start_s
+                time_s = frame.time - start_s
+                if time_s >= due_s:
+                    due_s = time_s + least_gap_s
+                    yield Frame(upright_rgb(frame), time_s)
+    except av.FFmpegError as error:
+        raise InputError(f"{path}: the video is cut off or damaged after {time_s:.1f} s") from error
+    if start_s is None or reached_s + _MISSING_TAIL_S < (container.duration or 0) / av.time_base:
+        raise InputError(f"{path}: the video is cut off after {time_s:.1f} s")

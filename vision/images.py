@@ -1,0 +1,80 @@
+"""The one way that a picture file becomes upright RGB pixels, and pixels a file."""
+
+import io
+import warnings
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from paigow.rules.errors import InputError
+from paigow.vision.arrays import Pixels
+from paigow.vision.boxes import OUTSIDE_GREY
+from paigow.vision.files import open_file
+
+MOST_MEGAPIXELS = 100
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
+_SAVED_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+
+
+class NotAPictureError(InputError):
+    """The file is there and has content, but of some other kind."""
+
+
+def load_image(path: Path) -> Pixels:
+    with open_file(path) as file:
+        return decode_image(file, str(path))
+
+
+def decode_image(file: BinaryIO, name: str) -> Pixels:
+    start = file.read(16)
+    if not start:
+        raise InputError(f"{name}: the file is empty")
+    if start[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1"):
+        raise InputError(f"{name}: HEIC pictures cannot be read: save it as JPEG")
+    file.seek(0)
+    try:
+        # Pillow warns of large pictures below our own limit, and of harmless flaws in EXIF.
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
+            if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
+                raise Image.DecompressionBombError
+            ImageOps.exif_transpose(image, in_place=True)
+            return _rgb(image)
+    except Image.DecompressionBombError:
+        raise InputError(f"{name}: the picture is over {MOST_MEGAPIXELS} megapixels") from None
+    except UnidentifiedImageError:
+        raise NotAPictureError(f"{name}: not a JPEG, PNG, WebP, TIFF or BMP picture") from None
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise InputError(f"{name}: the picture is cut off or damaged") from error
+
+
+def _rgb(image: Image.Image) -> Pixels:
+    if image.mode.startswith("I"):
+        # Pillow would clip 16-bit grey to white.
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        ground = Image.new("RGBA", image.size, (OUTSIDE_GREY,) * 3)
+        image = Image.alpha_composite(ground, image.convert("RGBA"))
+    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def check_saveable(path: Path) -> None:
+    if path.suffix.lower() not in _SAVED_SUFFIXES:
+        raise InputError(f"{path}: a picture's name must end in {', '.join(_SAVED_SUFFIXES)}")
+
+
+def save_image(path: Path, image_rgb: Pixels) -> None:
+    check_saveable(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(image_rgb).save(path, quality=92)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be written: {error}") from error
+
+
+def preview_jpeg(image_rgb: Pixels, longest_px: int) -> bytes:
+    image, file = Image.fromarray(image_rgb), io.BytesIO()
+    image.thumbnail((longest_px, longest_px), Image.Resampling.BILINEAR)
+    image.save(file, "JPEG", quality=80)
+    return file.getvalue()

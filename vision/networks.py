@@ -1,0 +1,67 @@
+"""Running the ONNX networks of a model folder."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from paigow.rules.errors import InputError
+from paigow.vision.arrays import Floats, Pixels
+from paigow.vision.files import read_text
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+FOLDER_VERSION = 1
+MANIFEST = "model.json"
+NETWORK_NAMES = ("finder", "pips", "faces")
+_MOST_THREADS = 4
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        # Three sessions' idle threads would otherwise spin and starve each other.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.log_severity_level = 4
+        try:
+            self._session = onnxruntime.InferenceSession(
+                path.read_bytes(), options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise InputError(f"{path}: missing, or not an ONNX model") from error
+
+    def __call__(self, images_rgb: Pixels) -> Floats:
+        """One row of output for each image of a stack."""
+        planes = images_rgb.transpose(0, 3, 1, 2).astype(np.float32, order="C")
+        planes /= 255
+        output: Floats = self._session.run(None, {"images": planes})[0]
+        return output
+
+
+@dataclass(frozen=True, slots=True)
+class Networks:
+    finder: Network
+    pips: Network
+    faces: Network
+
+
+def read_manifest(folder: Path) -> dict[str, object]:
+    path = folder / MANIFEST
+    text = read_text(path, most_megabytes=1)
+    try:
+        manifest: dict[str, object] = json.loads(text)
+        version = manifest["version"]
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"{path}: not JSON with a version") from error
+    if version != FOLDER_VERSION:
+        raise InputError(f"{path}: only model folders of version {FOLDER_VERSION} can be read")
+    return manifest
+
+
+def load_networks(folder: Path) -> Networks:
+    read_manifest(folder)
+    return Networks(*(Network(folder / f"{name}.onnx") for name in NETWORK_NAMES))

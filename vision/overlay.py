@@ -1,0 +1,32 @@
+"""Marking sightings on a picture."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from paigow.vision.arrays import Pixels
+from paigow.vision.sighting import Sighting
+
+_SURE_RGB, _UNSURE_RGB, _BACK_RGB = (70, 230, 255), (255, 190, 40), (190, 190, 190)
+
+
+def mark(image_rgb: Pixels, sightings: Sequence[Sighting]) -> Pixels:
+    image = Image.fromarray(image_rgb)
+    pen = ImageDraw.Draw(image, "RGBA")
+    for tile in sightings:
+        thickness = max(1, round(tile.width_px / 25))
+        pen.line([*tile.corners_px, *tile.corners_px[:2]], _colour(tile), thickness, joint="curve")
+    for tile in sightings:
+        text = tile.face_name + ("" if tile.sure else "?")
+        font = ImageFont.load_default(max(10, tile.width_px * 0.36))
+        left, top, right, bottom = pen.textbbox(tile.centre_px, text, font, anchor="mm")
+        pen.rectangle((left - 2, top - 2, right + 1, bottom + 1), (0, 0, 0, 200))
+        pen.text(tile.centre_px, text, _colour(tile), font, anchor="mm")
+    return np.asarray(image)
+
+
+def _colour(tile: Sighting) -> tuple[int, int, int]:
+    if not tile.sure:
+        return _UNSURE_RGB
+    return _SURE_RGB if tile.face else _BACK_RGB

@@ -1,0 +1,91 @@
+"""The pip witness: which face, if any, do the detected pips spell?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from paigow.rules import Tile
+from paigow.rules.tiles import FACES
+from paigow.vision.arrays import Floats
+from paigow.vision.boxes import crop_to_shares
+
+_LEAST_SCORE = 0.4
+_SAME_PIP_PX = 5
+# In shares of the tile's width (across) or length (along).
+_PAIR_LEAST_ACROSS = 0.22
+_PAIR_MOST_ALONG = 0.11
+_CENTRED_ACROSS = 0.2
+_END_ROW_LEAST_ALONG = 0.2
+
+# Pips in each row of a half, from the tile's end inward. A three is a diagonal.
+_ROWS = {1: (1,), 2: (2,), 4: (2, 2), 5: (2, 1, 2), 6: (2, 2, 2)}
+_CROSS_ROWS = (1, 1, 2, 1, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Pips:
+    shares: Floats  # (across, along) from the box's centre; its edges are at 0.5
+    red: Floats
+
+    def within_box(self) -> "Pips":
+        inside = (np.abs(self.shares) < 0.5).all(1)
+        return Pips(self.shares[inside], self.red[inside])
+
+
+def decode_pips(rows: Floats) -> Pips:
+    """One entry a pip, from a crop's rows of x, y, two sides, white score and red score."""
+    rows = rows[rows[:, 4:].sum(1) >= _LEAST_SCORE]
+    rows = rows[np.argsort(-rows[:, 4:].sum(1))]
+    same = np.linalg.norm(rows[:, None, :2] - rows[:, :2], axis=2) < _SAME_PIP_PX
+    rows = rows[~np.tril(same, -1).any(1)]
+    return Pips(crop_to_shares(rows[:, :2]), rows[:, 5] > rows[:, 4])
+
+
+def spells(pips: Pips, face: Tile, *, coloured: bool) -> bool:
+    """Whether the pips within a box lie as this face's do, whichever end is up."""
+    if len(pips.shares) != face.pips:
+        return False
+    order = np.argsort(pips.shares[:, 1])
+    shares, red = pips.shares[order], pips.red[order]
+    if min(-shares[0, 1], shares[-1, 1]) < _END_ROW_LEAST_ALONG:
+        return False
+    return any(
+        _laid_out_as(shares[::way], face) and (not coloured or _coloured_as(red[::way], face))
+        for way in (1, -1)
+    )
+
+
+def faces_spelled(pips: Pips, *, coloured: bool) -> list[Tile]:
+    return [face for face in FACES if spells(pips, face, coloured=coloured)]
+
+
+def _coloured_as(red: Floats, face: Tile) -> bool:
+    if face == Tile(6, 6):
+        return int(red.sum()) == 6
+    halves = [face.high] * face.high + [face.low] * face.low
+    return bool(red.tolist() == [half in (1, 4) for half in halves])
+
+
+def _laid_out_as(shares: Floats, face: Tile) -> bool:
+    if face == Tile(3, 3) and _in_rows(shares, _CROSS_ROWS):
+        return True
+    return _is_half(shares[: face.high]) and _is_half(shares[face.high :])
+
+
+def _is_half(shares: Floats) -> bool:
+    if len(shares) != 3:
+        return _in_rows(shares, _ROWS[len(shares)])
+    steps = np.diff(shares[:, 0])
+    slants = abs(steps.sum()) > _PAIR_LEAST_ACROSS and steps.prod() > 0
+    return bool(slants and abs(shares[1, 0]) < _CENTRED_ACROSS)
+
+
+def _in_rows(shares: Floats, counts: tuple[int, ...]) -> bool:
+    return all(map(_is_row, np.split(shares, np.cumsum(counts)[:-1])))
+
+
+def _is_row(shares: Floats) -> bool:
+    if len(shares) == 1:
+        return bool(abs(shares[0, 0]) < _CENTRED_ACROSS)
+    across, along = np.abs(shares[0] - shares[1])
+    return bool(across > _PAIR_LEAST_ACROSS and along < _PAIR_MOST_ALONG)

@@ -1,0 +1,63 @@
+"""Reading every tile in a picture, whatever their size."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+from paigow.vision.arrays import Pixels
+from paigow.vision.finder import FINDER_TILE_PX, LONGEST_INPUT_PX, find_tiles
+from paigow.vision.networks import load_networks
+from paigow.vision.sighting import Sighting
+from paigow.vision.witnesses import decide, hear
+
+_SCALE_STEP = 1.7  # the finder copes with widths over a range of about 2.2
+
+
+class Reader:
+    def __init__(self, model_folder: Path) -> None:
+        self._networks = load_networks(model_folder)
+
+    def read_at(self, image_rgb: Pixels, tile_px: float) -> list[Sighting]:
+        """When the tiles' width is known."""
+        candidates = find_tiles(self._networks.finder, image_rgb, tile_px)
+        return decide(hear(self._networks, image_rgb, candidates))
+
+    def read(self, image_rgb: Pixels) -> list[Sighting]:
+        """Try widths from a close-up's down, until a face is surely read; then use its width."""
+        best: list[Sighting] = []
+        for tile_px in _widths_to_try(*image_rgb.shape[:2]):
+            best = max(best, self.read_at(image_rgb, tile_px), key=_evidence)
+            if sure_faces(best):
+                break
+        if not best:
+            return []
+        return _in_reading_order(self.read_at(image_rgb, typical_width(best)))
+
+
+def sure_faces(sightings: Sequence[Sighting]) -> list[Sighting]:
+    return [sighting for sighting in sightings if sighting.sure and sighting.face]
+
+
+def typical_width(sightings: Sequence[Sighting]) -> float:
+    return median(sighting.width_px for sighting in sure_faces(sightings) or sightings)
+
+
+def _evidence(sightings: Sequence[Sighting]) -> tuple[int, float]:
+    return len(sure_faces(sightings)), sum(sighting.confidence for sighting in sightings)
+
+
+def _widths_to_try(*sides_px: int) -> list[float]:
+    widths = [FINDER_TILE_PX * max(1, max(sides_px) / LONGEST_INPUT_PX)]
+    while widths[-1] * 1.3 < min(min(sides_px), max(sides_px) / 2):
+        widths.append(widths[-1] * _SCALE_STEP)
+    return widths[::-1]
+
+
+def _in_reading_order(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """Top to bottom in bands, and left to right within each."""
+    bands: list[list[Sighting]] = []
+    for sighting in sorted(sightings, key=lambda sighting: sighting.centre_px[1]):
+        if not bands or sighting.centre_px[1] - bands[-1][0].centre_px[1] > sighting.width_px * 0.7:
+            bands.append([])
+        bands[-1].append(sighting)
+    return [tile for band in bands for tile in sorted(band, key=lambda tile: tile.centre_px[0])]

@@ -1,0 +1,96 @@
+"""Deciding what each candidate is, and whether that is sure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from paigow.rules import Tile
+from paigow.rules.tiles import FACES
+from paigow.vision.arrays import Floats, Pixels
+from paigow.vision.boxes import cut_crop
+from paigow.vision.classes import BACK, NONE
+from paigow.vision.finder import Candidate
+from paigow.vision.networks import Networks
+from paigow.vision.pips import Pips, decode_pips, faces_spelled
+from paigow.vision.sighting import Sighting
+
+SURE_CHANCE = 0.9
+_TRUSTED_SCORE = 0.5  # below this the finder alone is not believed
+_COLOURLESS_SPREAD = 12
+_CROPS_AT_ONCE = 64
+# In shares of a box. Pips are looked for this far out, short of the crop's own edge.
+_NEAR = (0.9, 0.65)
+
+
+@dataclass(frozen=True, slots=True)
+class Testimony:
+    """What the finder, the face classifier and the pip detector say of one box."""
+
+    candidate: Candidate
+    chances: Floats  # one for each of FACE_CLASSES
+    pips: Pips
+    coloured: bool
+
+    @property
+    def face(self) -> Tile | None:
+        best = int(self.chances[: BACK + 1].argmax())
+        return None if best == BACK else FACES[best]
+
+    @property
+    def chance(self) -> float:
+        return float(self.chances[: BACK + 1].max())
+
+    def agrees(self) -> bool:
+        if self.chance < SURE_CHANCE or self.candidate.face_up != (self.face is not None):
+            return False
+        own = self.pips.within_box()
+        if self.face is None:
+            return not len(own.shares) and self.candidate.score >= _TRUSTED_SCORE
+        return faces_spelled(own, coloured=self.coloured) == [self.face]
+
+    def is_tile(self) -> bool:
+        if self.face and self.chance > 0.5:
+            return True
+        return self.candidate.score >= _TRUSTED_SCORE and bool(self.chances[NONE] < 0.5)
+
+
+def hear(networks: Networks, image_rgb: Pixels, candidates: Sequence[Candidate]) -> list[Testimony]:
+    testimonies = []
+    for start in range(0, len(candidates), _CROPS_AT_ONCE):
+        batch = candidates[start : start + _CROPS_AT_ONCE]
+        crops = np.stack([cut_crop(image_rgb, candidate.box) for candidate in batch])
+        testimonies += [
+            Testimony(candidate, chances, decode_pips(rows.T), _is_coloured(crop))
+            for candidate, crop, chances, rows in zip(
+                batch, crops, networks.faces(crops), networks.pips(crops), strict=True
+            )
+        ]
+    return testimonies
+
+
+def _is_coloured(crop_rgb: Pixels) -> bool:
+    return bool(np.ptp(crop_rgb[::3, ::3], axis=2).max() > _COLOURLESS_SPREAD)
+
+
+def decide(testimonies: Sequence[Testimony]) -> list[Sighting]:
+    tiles = [testimony for testimony in testimonies if testimony.is_tile()]
+    sightings = []
+    for tile in tiles:
+        sure = tile.agrees() and _every_pip_has_one_tile(tile, tiles)
+        corners = tuple((x, y) for x, y in tile.candidate.box.corners().tolist())
+        sightings.append(
+            Sighting(tile.face, corners, tile.chance if sure else tile.chance / 2, sure)
+        )
+    return sightings
+
+
+def _every_pip_has_one_tile(tile: Testimony, tiles: Sequence[Testimony]) -> bool:
+    """The witnesses share a crop, so a misplaced box fools both, but it leaves pips over."""
+    box = tile.candidate.box
+    near_px = box.to_picture(tile.pips.shares[(np.abs(tile.pips.shares) < _NEAR).all(1)])
+    owners = np.zeros(len(near_px), int)
+    for other in (other.candidate.box for other in tiles):
+        if abs(other.x - box.x) + abs(other.y - box.y) < 3 * box.length:
+            owners += (np.abs(other.to_shares(near_px)) < 0.5).all(1)
+    return bool((owners == 1).all())
