@@ -33,8 +33,8 @@ _FINDER_BACKBONE = [
 ]
 _PIP_BACKBONE = [
     [-1, 1, "Conv", [16, 3, 2]],
-    [-1, 1, "Conv", [24, 3, 2]],
-    [-1, 2, "Bottleneck", [24]],
+    [-1, 1, "Conv", [32, 3, 2]],
+    [-1, 2, "Bottleneck", [32]],
 ]
 
 

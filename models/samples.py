@@ -97,7 +97,7 @@ def pip_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
 def face_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
     images, classes = [], []
     for boxed in scenes:
-        box, answer = _some_box(rng, boxed, share_right=0.8)
+        box, answer = _some_box(rng, boxed, share_right=0.74)
         crop = _relit(rng, cut_crop(boxed.scene.image_rgb, box))
         images.append(cv2.flip(crop, 1) if rng.random() < 0.5 else crop)
         classes.append(answer)
@@ -123,7 +123,7 @@ def _relit(rng: Generator, image_rgb: Pixels) -> Pixels:
 
 def _some_box(rng: Generator, boxed: BoxedScene, share_right: float) -> tuple[Box, int]:
     """A box such as the finder might give, right or wrong, and its class."""
-    if boxed.tiles and rng.random() < 0.94:
+    if boxed.tiles and rng.random() < 0.95:
         # The best of a few draws, since many tiles are backs or cut by a small scene's edge.
         draws = [pick(rng, boxed.tiles) for _ in range(pick(rng, [1, 4], [1, 2]))]
         box, tile = max(draws, key=lambda draw: (draw[1].visible >= _WHOLE, bool(draw[1].face)))
@@ -132,7 +132,7 @@ def _some_box(rng: Generator, boxed: BoxedScene, share_right: float) -> tuple[Bo
                 return _nudged(rng, box), PART
             if tile.visible >= _WHOLE:
                 return _nudged(rng, box), FACES.index(tile.face) if tile.face else BACK
-        box = _misplaced(rng, box)
+        box = _misplaced(rng, box) if rng.random() < 0.65 else _beside(rng, box)
     else:
         box = _on_no_tile(rng, boxed)
     shared = [(box.shared_area(other), other) for other, _ in boxed.tiles]
@@ -173,6 +173,13 @@ def _misplaced(rng: Generator, box: Box) -> Box:
         ),
     ]
     return _nudged(rng, pick(rng, mistakes, [4, 4, 3, 1, 1, 1, 1]))
+
+
+def _beside(rng: Generator, box: Box) -> Box:
+    """Where a neighbour would lie: often only a shadow, or the gap between two groups."""
+    width = rng.uniform(0.75, 1.3)
+    moved = _shifted(box, pick(rng, [-1, 1]) * (1 + width) / 2, 0)
+    return _nudged(rng, replace(moved, width=box.width * width))
 
 
 def _on_no_tile(rng: Generator, boxed: BoxedScene) -> Box:

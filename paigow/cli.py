@@ -20,7 +20,7 @@ _app = typer.Typer(
     rich_markup_mode=None,
 )
 
-_DEMO_SEED = 0
+_DEMO_SEED = 28  # green felt
 _Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
 _Models = Annotated[
     Path,

@@ -29,7 +29,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def film():
-    return Film(seed=0)
+    return Film(seed=28)
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,7 @@ from paigow.vision.arrays import Floats, Pixels
 CROP_WH = (56, 96)
 TILE_IN_CROP_WH = (28, 68)  # the margin shows a neighbour's nearest pips
 OUTSIDE_GREY = 114  # stands for what lies beyond the picture's edge
+_PEAK_LEVEL, _MOST_GAIN = 220, 3.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +90,13 @@ def cut_crop(image_rgb: Pixels, box: Box) -> Pixels:
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=(OUTSIDE_GREY,) * 3,
     )
-    return cv2.resize(crop, CROP_WH, interpolation=cv2.INTER_AREA)
+    return brightened(cv2.resize(crop, CROP_WH, interpolation=cv2.INTER_AREA))
+
+
+def brightened(image_rgb: Pixels) -> Pixels:
+    """A dim picture, raised until its brightest spot is nearly white."""
+    peak = max(int(np.max(cv2.blur(image_rgb, (3, 3)))), _PEAK_LEVEL / _MOST_GAIN)
+    return cv2.convertScaleAbs(image_rgb, alpha=max(1, _PEAK_LEVEL / peak))
 
 
 def crop_to_shares(points_px: Floats) -> Floats:

@@ -15,6 +15,7 @@ from paigow.vision.files import open_file
 
 MOST_MEGAPIXELS = 100
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
+_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
 _SAVED_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 
 
@@ -43,9 +44,9 @@ def decode_image(file: BinaryIO, name: str) -> Pixels:
             return _rgb(image)
     except Image.DecompressionBombError:
         raise InputError(f"{name}: the picture is over {MOST_MEGAPIXELS} megapixels") from None
-    except UnidentifiedImageError:
-        raise NotAPictureError(f"{name}: not a JPEG, PNG, WebP, TIFF or BMP picture") from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:
+        if isinstance(error, UnidentifiedImageError) and not start.startswith(_SIGNATURES):
+            raise NotAPictureError(f"{name}: not a JPEG, PNG, WebP, TIFF or BMP picture") from None
         raise InputError(f"{name}: the picture is cut off or damaged") from error
 
 

@@ -10,7 +10,7 @@ from paigow.vision.arrays import Floats
 from paigow.vision.boxes import crop_to_shares
 
 _LEAST_SCORE = 0.4
-_SAME_PIP_PX = 5
+_SAME_PIP_PX, _SAME_PIP_DIAMETERS = 4, 0.55
 # In shares of the tile's width (across) or length (along).
 _PAIR_LEAST_ACROSS = 0.22
 _PAIR_MOST_ALONG = 0.11
@@ -36,27 +36,29 @@ def decode_pips(rows: Floats) -> Pips:
     """One entry a pip, from a crop's rows of x, y, two sides, white score and red score."""
     rows = rows[rows[:, 4:].sum(1) >= _LEAST_SCORE]
     rows = rows[np.argsort(-rows[:, 4:].sum(1))]
-    same = np.linalg.norm(rows[:, None, :2] - rows[:, :2], axis=2) < _SAME_PIP_PX
+    reach = np.maximum(rows[:, 2:4].min(1) * _SAME_PIP_DIAMETERS, _SAME_PIP_PX)
+    same = np.linalg.norm(rows[:, None, :2] - rows[:, :2], axis=2) < reach
     rows = rows[~np.tril(same, -1).any(1)]
     return Pips(crop_to_shares(rows[:, :2]), rows[:, 5] > rows[:, 4])
 
 
-def spells(pips: Pips, face: Tile, *, coloured: bool) -> bool:
-    """Whether the pips within a box lie as this face's do, whichever end is up."""
-    if len(pips.shares) != face.pips:
-        return False
+def faces_spelled(pips: Pips, *, coloured: bool) -> list[Tile]:
+    """The faces whose pips lie as those within a box do, whichever end is up."""
     order = np.argsort(pips.shares[:, 1])
     shares, red = pips.shares[order], pips.red[order]
-    if min(-shares[0, 1], shares[-1, 1]) < _END_ROW_LEAST_ALONG:
-        return False
-    return any(
-        _laid_out_as(shares[::way], face) and (not coloured or _coloured_as(red[::way], face))
+    if not len(shares) or min(-shares[0, 1], shares[-1, 1]) < _END_ROW_LEAST_ALONG:
+        return []
+    fits = [
+        (face, _coloured_as(red[::way], face))
+        for face in FACES
         for way in (1, -1)
+        if face.pips == len(shares) and _laid_out_as(shares[::way], face)
+    ]
+    # In a grey picture red is only a guess from brightness, but 4-4 and 6-2 differ in nothing else.
+    colour_counts = coloured or len({face for face, _ in fits}) > 1
+    return list(
+        dict.fromkeys(face for face, colours_fit in fits if colours_fit or not colour_counts)
     )
-
-
-def faces_spelled(pips: Pips, *, coloured: bool) -> list[Tile]:
-    return [face for face in FACES if spells(pips, face, coloured=coloured)]
 
 
 def _coloured_as(red: Floats, face: Tile) -> bool:

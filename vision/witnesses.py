@@ -17,6 +17,7 @@ from paigow.vision.sighting import Sighting
 
 SURE_CHANCE = 0.9
 _TRUSTED_SCORE = 0.5  # below this the finder alone is not believed
+_TRUSTED_BACK_SCORE = 0.7
 _COLOURLESS_SPREAD = 12
 _CROPS_AT_ONCE = 64
 # In shares of a box. Pips are looked for this far out, short of the crop's own edge.
@@ -46,13 +47,17 @@ class Testimony:
             return False
         own = self.pips.within_box()
         if self.face is None:
-            return not len(own.shares) and self.candidate.score >= _TRUSTED_SCORE
+            return not len(own.shares) and self.candidate.score >= _TRUSTED_BACK_SCORE
         return faces_spelled(own, coloured=self.coloured) == [self.face]
 
     def is_tile(self) -> bool:
+        """Any dark patch looks a little like a back, so a doubtful back is no tile at all."""
+        if self.face is None and not self.candidate.face_up:
+            return self.agrees()
         if self.face and self.chance > 0.5:
             return True
-        return self.candidate.score >= _TRUSTED_SCORE and bool(self.chances[NONE] < 0.5)
+        found = self.candidate.face_up and self.candidate.score >= _TRUSTED_SCORE
+        return found and bool(self.chances[NONE] < 0.5)
 
 
 def hear(networks: Networks, image_rgb: Pixels, candidates: Sequence[Candidate]) -> list[Testimony]:

@@ -75,11 +75,8 @@ class Film:
             seat: tuple((x, y) for x, y in (camera.project(area) / _SIZE_WH).tolist())
             for seat, area in areas.items()
         }
-        stage = random_stage(rng, camera, list(areas.values()) if rng.random() < 0.5 else [])
-        # Photographs may be grey, but a table's camera sees colour.
-        self._stage = replace(
-            stage, optics=replace(stage.optics, saturation=stage.optics.saturation or 1)
-        )
+        printed = list(areas.values()) if rng.random() < 0.5 else []
+        self._stage = random_stage(rng, camera, printed, mounted=True)
         self._make = random_make(rng)
 
     def frames(self, index: int, per_s: float) -> Iterator[Frame]:

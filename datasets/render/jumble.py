@@ -30,7 +30,7 @@ def jumbled_scene(rng: Generator, size_wh: tuple[int, int], tile_px: float) -> S
     make = random_make(rng)
     # People and cameras tend to line things up with the picture's edges.
     squared_up = rng.random() < 0.35
-    for _ in range(pick(rng, [0, 1, 2, 3, 5], [8, 22, 30, 25, 15])):
+    for _ in range(pick(rng, [0, 1, 2, 3, 5], [16, 22, 27, 22, 13])):
         angle = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.04) if squared_up else any_angle(rng)
         cluster = _cluster(rng, make, _somewhere(rng, camera), angle)
         things += [tile for tile in cluster if _in_view(tile, camera) and _fits(tile, things)]
@@ -62,7 +62,9 @@ def _fits(thing: Thing, others: list[Thing]) -> bool:
 
 
 def _cluster(rng: Generator, make: Make, xy: Floats, angle: float) -> Iterator[LaidTile]:
-    shape = pick(rng, [_single, _pair, _row, _block, _chain, _tee], [10, 24, 20, 26, 12, 8])
+    shape = pick(
+        rng, [_single, _pair, _row, _block, _chain, _tee, _parted], [7, 14, 14, 22, 12, 8, 23]
+    )
     gap = pick(rng, [0.0, rng.uniform(0, 0.06), rng.uniform(0.05, 0.5)], [4, 4, 2])
     spots = np.array(shape(rng, 1 + gap, make.length + gap), float)
     spots[:, :2] -= spots[:, :2].mean(0)
@@ -102,6 +104,17 @@ def _block(rng: Generator, across: float, along: float) -> list[Spot]:
         (column * across + shift, row * along, 0)
         for row, shift in enumerate(shifts)
         for column in range(columns)
+    ]
+
+
+def _parted(rng: Generator, across: float, along: float) -> list[Spot]:
+    """Groups with bare table between them, which on a dark table looks much like a back."""
+    per_group = pick(rng, [1, 2, 3], [2, 6, 1])
+    gap = rng.uniform(0.4, 1.7)
+    return [
+        (place * across + place // per_group * gap, row * along, 0)
+        for row in range(pick(rng, [1, 2], [3, 1]))
+        for place in range(per_group * rng.integers(2, 4))
     ]
 
 

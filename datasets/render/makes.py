@@ -21,11 +21,13 @@ class Make:
     edge_shine: float  # zero leaves touching tiles without a seam
     edge_shade: float
     sheen: float
+    sheen_tint: Floats  # daylight is mirrored blue, and a lamp yellow
     pip_radius: float
     one_radius: float
     column: float  # from the long axis to a column of pips
     end_margin: float  # from a tile's end to the centre of its first row
     hollow: float
+    dark_centre: float  # paint that holds only to a hollow's rim
     gloss: float
     wear: float
     body_rgb: Floats
@@ -48,12 +50,14 @@ def random_make(rng: Generator) -> Make:
         bevel=rng.uniform(0.025, 0.09),
         edge_shine=log_uniform(rng, 8, 190) if rng.random() < 0.75 else 0.0,
         edge_shade=sometimes(rng, 0.75, 0.1, 0.8),
-        sheen=log_uniform(rng, 1, 30),
+        sheen=log_uniform(rng, 1, 40),
+        sheen_tint=np.exp(np.array([-1, 0, 1], np.float32) * rng.normal(0.05, 0.13)),
         pip_radius=radius,
         one_radius=radius * (1 + sometimes(rng, 0.5, 0.05, 0.75)),
         column=rng.uniform(max(radius + 0.005, 0.175), min(0.465 - radius, 0.28)),
         end_margin=end_margin,
         hollow=rng.uniform(0, 0.4) + sometimes(rng, 0.3, 0, 0.4),
+        dark_centre=sometimes(rng, 0.08, 0.2, 0.7),
         gloss=sometimes(rng, 0.75, 0.1, 1.0),
         wear=sometimes(rng, 0.25, 0.1, 0.7),
         body_rgb=near_colour(rng, [log_uniform(rng, 9, 58)] * 3, 2.5),

@@ -46,7 +46,9 @@ class Scene:
     decoys_px: list[Floats]  # outlines of the things that are not tiles
 
 
-def random_stage(rng: Generator, camera: Camera, printed_boxes: Sequence[Floats] = ()) -> Stage:
+def random_stage(
+    rng: Generator, camera: Camera, printed_boxes: Sequence[Floats] = (), *, mounted: bool = False
+) -> Stage:
     surface = random_surface(rng, camera)
     marks = int(sometimes(rng, 0.35, 1, 6))
     if marks or printed_boxes:
@@ -61,7 +63,7 @@ def random_stage(rng: Generator, camera: Camera, printed_boxes: Sequence[Floats]
         glare_radius=rng.uniform(2.5, 10),
     )
     surface_rgb = np.clip(surface, 0, 255).astype(np.uint8)
-    return Stage(camera, surface_rgb, lamp, random_optics(rng, camera))
+    return Stage(camera, surface_rgb, lamp, random_optics(rng, camera, mounted=mounted))
 
 
 def render(stage: Stage, things: Sequence[Thing], rng: Generator) -> Scene:

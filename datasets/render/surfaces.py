@@ -29,7 +29,9 @@ def random_surface(rng: Generator, camera: Camera) -> Floats:
     x, y = plane_grid(camera.level(0), range(width), range(height))
     (cos, sin), _ = rotation(any_angle(rng)).tolist()
     texture = pick(rng, [_felt, _wood, _dark_desk, _stone, _cloth], [30, 36, 14, 12, 8])
-    return texture(rng, x * cos + y * sin, y * cos - x * sin)
+    # A close-up, searched for small tiles, shows the grain far larger than a table does.
+    zoom = 1 + sometimes(rng, 0.15, 1, 9)
+    return texture(rng, (x * cos + y * sin) / zoom, (y * cos - x * sin) / zoom)
 
 
 def _tinted(rgb: Floats, variation: Floats) -> Floats:
@@ -51,7 +53,8 @@ def _wood(rng: Generator, u: Floats, v: Floats) -> Floats:
     if rng.random() < 0.3:
         plank = u / rng.uniform(1, 5)
         grain += 0.1 * np.sin(np.floor(plank) * 12.9) - rng.uniform(0, 0.5) * (plank % 1 < 0.03)
-    return _tinted(near_colour(rng, pick(rng, _WOODS), 5) * rng.uniform(0.75, 1.15), grain)
+    colour = pick(rng, _WOODS, [3, 2, 2, 4, 3, 2])
+    return _tinted(near_colour(rng, colour, 5) * rng.uniform(0.75, 1.15), grain)
 
 
 def _dark_desk(rng: Generator, u: Floats, v: Floats) -> Floats:

@@ -87,7 +87,9 @@ def _body(
     facing = -np.where(on_side, np.sign(u) * light_uv[0], np.sign(v) * light_uv[1])
     glint = np.maximum(facing, 0) ** 2 * rng.uniform(0.3, 1.2) + make.seed % 5 * 0.04
     glint *= np.maximum(1 + 0.3 * noise_at(rng, u, v), 0)
-    rgb: Floats = (make.body_rgb + shine[..., None]) * (1 - make.edge_shade * bevel)[..., None]
+    rgb: Floats = (make.body_rgb + shine[..., None] * make.sheen_tint) * (
+        1 - make.edge_shade * bevel
+    )[..., None]
     rgb += (make.edge_shine * bevel * glint)[..., None]
     return rgb
 
@@ -111,6 +113,7 @@ def _with_pips(
     sharpness = 0.6 + make.seed % 11 / 6
     shade = 1 - make.hollow * unit(0.35 - along_light * sharpness)
     shade -= (make.seed % 3) * 0.1 * unit(outward * 3 - 2)
+    shade *= 1 - make.dark_centre * unit(2 - outward * 3.5)
     glint_at = 0.25 + make.seed % 13 / 30
     glint_distance = outward**2 - 2 * glint_at * along_light + glint_at**2
     glint = make.gloss * np.exp(-glint_distance * (7 + make.seed % 17))

@@ -63,7 +63,7 @@ def test_the_bank_passes_after_two_rounds_and_skips_an_empty_seat():
 
 
 def test_a_round_that_cannot_be_read_still_counts_toward_the_bank():
-    blurred = {seat: "6-6? 6-6? / 1-1? 1-1?" for seat in FIRST}
+    blurred = dict.fromkeys(FIRST, "6-6? 6-6? / 1-1? 1-1?")
 
     rounds = played((2, laid(**SECOND)), CLEARED, (2, laid(**blurred)), CLEARED, (2, laid(**FIRST)))
 

@@ -1,0 +1,102 @@
+"""The dashboard in a real Chromium."""
+
+import base64
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from paigow.rules.hands import tiles_of
+from paigow.rules.verdicts import judge
+
+from programs import serving
+from stills import table_toml
+from stories import TABLE
+
+expect.set_options(timeout=90_000)
+
+
+@pytest.fixture
+def page():
+    browser_path = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not browser_path and not os.environ.get("CI"):
+        pytest.skip("needs Chromium or Chrome on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=browser_path)
+        page = browser.new_page()
+        errors = []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        browser.close()
+    assert not errors
+
+
+def drop(page, name, content):
+    transfer = page.evaluate_handle(
+        """([name, bytes]) => {
+            const transfer = new DataTransfer();
+            const content = Uint8Array.from(atob(bytes), (char) => char.charCodeAt(0));
+            transfer.items.add(new File([content], name));
+            return transfer;
+        }""",
+        [name, base64.b64encode(content).decode()],
+    )
+    page.dispatch_event("body", "drop", {"dataTransfer": transfer})
+
+
+def test_the_demos_verdict_arrives_with_its_tiles_and_reasons(page, film):
+    truth = film.round(0)
+
+    with serving("demo") as address:
+        page.goto(address)
+        expect(page.locator("#status")).to_contain_text("rendered")
+        expect(page.locator("#live .round")).to_contain_text("Waiting for tiles")
+        expect(page.locator("#live h2")).to_have_text("Round 1")
+
+        for seat in ("east", "north", "west"):
+            verdict = judge(TABLE.rules, truth.settings[seat], truth.settings["south"])
+            card = page.locator("#live .seat", has_text=seat)
+            expect(card.locator(".badge")).to_have_text(verdict.outcome)
+            expect(card.locator(".why")).to_have_text(
+                [f"High {verdict.high.why}", f"Low {verdict.low.why}"]
+            )
+            assert card.locator("circle").count() == sum(
+                t.pips for t in tiles_of(truth.settings[seat])
+            )
+        expect(page.locator("#live .mark.sure")).to_have_count(16)
+
+
+def test_a_dropped_photo_is_judged_and_names_stay_text(page, film, recording, tmp_path):
+    areas = {name.replace("east", "<i>東</i>"): area for name, area in film.areas.items()}
+    (tmp_path / "table.toml").write_text(table_toml(areas))
+
+    with serving("serve", "--table", tmp_path / "table.toml") as address:
+        page.goto(address)
+        expect(page.locator("#live")).to_contain_text("Drop a photo")
+
+        drop(page, "notes.txt", b"words")
+        expect(page.locator("#photo-note")).to_contain_text("not a JPEG")
+
+        drop(page, "<i>round</i>.png", (recording / "round.png").read_bytes())
+        expect(page.locator("#photo .name")).to_have_text(["south", "<i>東</i>", "north", "west"])
+        assert page.locator("i").count() == 0
+
+        page.select_option("#banker", "west")
+        expect(page.locator("#photo .banker .name")).to_have_text("west")
+
+
+def test_a_verdict_is_marked_stale_while_the_server_is_away(page, recording):
+    arguments = "serve", "--source", recording / "round.png", "--table", recording / "table.toml"
+
+    with serving(*arguments) as address:
+        page.goto(address)
+        expect(page.locator("#live .seat")).to_have_count(4)
+        expect(page.locator("#alarm")).to_be_hidden()
+    expect(page.locator("#alarm")).to_contain_text("nothing below is live")
+
+    with serving(*arguments, port=urlsplit(address).port):
+        expect(page.locator("#alarm")).to_be_hidden()

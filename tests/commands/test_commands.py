@@ -1,0 +1,164 @@
+import json
+import shutil
+import socket
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from paigow.rules.verdicts import judge
+from paigow.vision.images import load_image, save_image
+
+from programs import json_lines, paigow, refusal
+from stills import on_felt, row
+from stories import TABLE
+
+BANKER = "6-5 5-1 / 6-6 6-6"
+
+
+@pytest.fixture
+def photo(tmp_path):
+    save_image(tmp_path / "牌九.png", on_felt(row("6-5 2-1")).image_rgb)
+    return tmp_path / "牌九.png"
+
+
+def assert_as_filmed(report, truth):
+    def groups(seat):
+        return [str(hand).split() for hand in truth.settings[seat]]
+
+    bank = truth.settings[truth.banker]
+    assert report["banker"] == {"seat": truth.banker, "groups": groups(truth.banker)}
+    assert {seat["seat"]: (seat["groups"], seat["outcome"]) for seat in report["seats"]} == {
+        seat: (groups(seat), judge(TABLE.rules, setting, bank).outcome)
+        for seat, setting in truth.settings.items()
+        if seat != truth.banker
+    }
+
+
+def test_judge_numbers_its_seats_and_says_why():
+    arguments = [
+        "judge",
+        "--banker",
+        BANKER,
+        "--player",
+        "6-5 4-2 / 1-1 1-1",
+        "--player",
+        "44 44/63 55",
+    ]
+
+    (answer,) = json_lines(paigow(*arguments, "--json"))
+
+    assert [
+        [seat[key] for key in ("seat", "high", "low", "outcome")] for seat in answer["seats"]
+    ] == [
+        ["1", "banker", "banker", "lose"],
+        ["2", "banker", "player", "push"],
+    ]
+    assert "7 against 7, both led by 6-5: tie, banker wins" in paigow(*arguments).stdout
+
+
+def test_judge_refuses_a_third_heaven():
+    assert refusal("judge", "--banker", BANKER, "--player", "6-6 4-2 / 1-1 1-1") == (
+        "paigow: 6-6 appears 3 times, but a set holds 2 (banker has 2, seat 1 has 1)"
+    )
+
+
+def test_read_names_a_bad_file_and_does_the_rest(photo, tmp_path):
+    save_image(tmp_path / "bare.jpg", on_felt([]).image_rgb)
+
+    result = paigow("read", tmp_path / "gone.jpg", photo, tmp_path / "bare.jpg", "--json")
+
+    tiles, bare = json_lines(result)
+    assert (result.returncode, result.stderr) == (2, f"paigow: {tmp_path}/gone.jpg: no such file\n")
+    assert tiles["image"] == str(photo)
+    assert [(tile["face"], tile["status"]) for tile in tiles["tiles"]] == [
+        ("6-5", "sure"),
+        ("2-1", "sure"),
+    ]
+    assert bare["tiles"] == []
+
+
+def test_overlays_are_saved_and_never_over_a_picture_or_each_other(photo, tmp_path):
+    twin = shutil.copy(photo, photo.with_suffix(".jpg"))
+
+    paigow("read", photo, "--overlay", tmp_path / "marked.png")
+    paigow("read", photo, twin, "--overlay", tmp_path / "all")
+
+    changed = (load_image(tmp_path / "marked.png") != load_image(photo)).any(2)
+    assert 0.005 < np.mean(changed) < 0.1
+    assert len(list((tmp_path / "all").iterdir())) == 2
+    assert "would overwrite" in refusal("read", photo, "--overlay", photo)
+
+
+def test_replay_judges_a_picture_as_one_round(recording, film):
+    (report,) = json_lines(
+        paigow("replay", recording / "round.png", "--table", recording / "table.toml", "--json")
+    )
+
+    assert_as_filmed(report, film.round(0))
+
+
+def test_replay_follows_a_video_as_the_bank_passes(recording, film):
+    reports = json_lines(
+        paigow("replay", recording / "play.mp4", "--table", recording / "table.toml", "--json")
+    )
+
+    assert [report["round"] for report in reports] == [1, 2, 3]
+    for index, report in enumerate(reports):
+        assert_as_filmed(report, film.round(index))
+
+
+def test_evaluate_scores_a_folder_and_shows_its_misses(photo, tmp_path):
+    (reading,) = json_lines(paigow("read", photo, "--json"))
+    reading["tiles"][0]["face"] = "6-6"
+    (tmp_path / "labels.jsonl").write_text(json.dumps(reading) + "\r\n", encoding="utf-8-sig")
+
+    result = paigow("evaluate", tmp_path, "--sheet", tmp_path / "sheet.png")
+
+    assert "found and read right  1 (50.0%) of 2" in result.stdout
+    assert "sure and wrong        1 (50.0%) of 2" in result.stdout
+    assert load_image(tmp_path / "sheet.png")[:200, :200].mean() < 128
+
+
+def test_evaluate_films_and_judges_rounds():
+    (score,) = json_lines(paigow("evaluate", "--rounds", 1, "--seed", 4, "--json"))
+
+    assert (score["seats"], score["right"]) == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("read .", "a folder, not a file"),
+        ("read round.png --models .", "model.json: no such file"),
+        ("replay table.toml --table table.toml", "not a picture or a video"),
+        ("replay round.png --table round.png", "round.png"),
+        ("serve --source gone.mp4", "gone.mp4: no such file"),
+        ("evaluate .", "labels.jsonl: no such file"),
+        ("evaluate", "either a folder"),
+        ("train --only pip", 'Did you mean "pips"'),
+    ],
+)
+def test_bad_input_gets_one_line(arguments, cause, recording, monkeypatch):
+    monkeypatch.chdir(recording)
+
+    assert cause in refusal(*arguments.split())
+
+
+def test_a_cameras_password_is_not_repeated():
+    assert "secret" not in refusal("serve", "--source", "rtps://admin:secret@127.0.0.1/table")
+
+
+def test_a_port_in_use_is_refused():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "cannot listen" in refusal("serve", "--port", taken.getsockname()[1])
+
+
+def test_only_training_loads_torch():
+    modules = ", ".join(
+        f"paigow.commands.{name}" for name in ("read", "replay", "serve", "demo", "evaluate")
+    )
+    program = f"import sys, {modules}; print('torch' in sys.modules)"
+
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"

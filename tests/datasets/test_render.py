@@ -1,0 +1,88 @@
+from collections import Counter
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paigow.datasets.render.film import SHOWN_S, Film
+from paigow.datasets.render.jumble import jumbled_scene
+from paigow.datasets.render.makes import pip_layout, random_make
+from paigow.rules.hands import tiles_of
+from paigow.rules.tiles import FACES, FULL_SET
+
+from stills import MAKE, on_felt, row
+
+
+def test_a_seed_gives_one_scene():
+    first, again, other = (
+        jumbled_scene(np.random.default_rng(seed), (160, 120), 20).image_rgb for seed in (5, 5, 6)
+    )
+
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+@given(st.integers(0, 10_000))
+def test_pips_lie_on_their_tile_and_apart(seed):
+    make = random_make(np.random.default_rng(seed))
+    for face in FACES:
+        pips = pip_layout(make, face)
+        apart = np.linalg.norm(pips[:, None, :2] - pips[:, :2], axis=2) + np.eye(len(pips)) * 9
+
+        assert len(pips) == face.pips
+        assert (np.abs(pips[:, :2]) + pips[:, 2:3] < (0.5, make.length / 2)).all()
+        assert (apart > 0.7 * (pips[:, 2:3] + pips[:, 2])).all()
+
+
+def test_labels_lie_where_the_pixels_are():
+    scene = on_felt(row("4-2", angle=0.6), tile_px=60)
+    (label,) = scene.tiles
+    red, green, _ = scene.image_rgb.astype(int).transpose(2, 0, 1)
+    red_pixels = np.argwhere(red > green + 40)[:, ::-1] + 0.5
+    labelled_reds = label.pips_px[label.pips_px[:, 3] > 0, :2]
+    rows, columns = np.nonzero(green < red + 20)
+
+    assert len(labelled_reds) == 4
+    assert red_pixels.mean(0) == pytest.approx(labelled_reds.mean(0), abs=1)
+    assert (
+        np.linalg.norm(red_pixels[:, None] - labelled_reds, axis=2).min(1).max()
+        < 60 * MAKE.pip_radius + 1
+    )
+    assert cv2.contourArea(label.corners_px.astype(np.float32)) == pytest.approx(
+        3600 * MAKE.length, rel=0.01
+    )
+    assert np.array([columns.mean(), rows.mean()]) == pytest.approx(label.corners_px.mean(0), abs=4)
+
+
+def test_a_tile_under_another_is_labelled_as_far_as_it_shows():
+    (under,) = row("6-6")
+    over = replace(under, face=None, level=1, xy=np.array([0, MAKE.length / 2]))
+
+    lower, upper = on_felt([under, over]).tiles
+
+    assert (lower.visible, upper.visible) == pytest.approx((0.5, 1), abs=0.05)
+    assert len(lower.pips_px) == 6
+
+
+def test_two_filmed_rounds_use_one_set_and_then_the_bank_passes():
+    rounds = [Film(1).round(index) for index in range(3)]
+    dealt = [
+        tile
+        for each in rounds[:2]
+        for setting in each.settings.values()
+        for tile in tiles_of(setting)
+    ]
+
+    assert Counter(dealt) == Counter(FULL_SET)
+    assert [each.banker for each in rounds] == ["south", "south", "east"]
+
+
+def test_a_filmed_round_goes_from_backs_to_sixteen_faces_and_back(film):
+    times = [0, 3, SHOWN_S + 0.5, film.round_s - 0.1]
+
+    faces = [sum(bool(t.face) for t in film.scene(film.round(0), time_s).tiles) for time_s in times]
+
+    assert faces == [0, 0, 16, 0]

@@ -1,0 +1,76 @@
+from dataclasses import replace
+
+from paigow.datasets.labels import LabelledPicture
+from paigow.models.picture_scores import PictureScore
+from paigow.models.round_scores import RoundScore
+from paigow.rules import Hand
+from paigow.table.reports import judge_round
+from paigow.table.seats import SeatReading
+
+from stories import TABLE, tile
+
+
+def labelled(*tiles, complete=True):
+    return LabelledPicture(
+        image="a.jpg", tiles=[each.to_json() for each in tiles], complete=complete
+    )
+
+
+def test_each_kind_of_miss_is_counted():
+    labels = labelled(*(tile("6-5", x) for x in range(100, 600, 100)), tile("back", 600))
+    readings = [
+        tile("6-5", 109),
+        tile("6-5?", 200),
+        tile("6-6", 300),
+        tile("6-6?", 400),
+        tile("6-5", 511),
+    ]
+    score = PictureScore()
+
+    misses = score.add(labels, readings)
+
+    assert [miss.kind for miss in misses] == [
+        "unsure",
+        "sure and wrong",
+        "wrong",
+        "not found",
+        "phantom",
+    ]
+    assert score == PictureScore(
+        pictures=1,
+        tiles=5,
+        right=2,
+        sure_right=1,
+        sure=3,
+        sure_wrong=2,
+        phantoms=1,
+        sure_phantoms=1,
+        backs=1,
+    )
+
+
+def test_a_tile_found_twice_is_one_phantom_and_an_unlisted_back_is_none():
+    score = PictureScore()
+
+    score.add(
+        labelled(tile("6-5", 100), complete=False),
+        [tile("6-5", 100), tile("6-5", 102), tile("back", 300)],
+    )
+
+    assert (score.right, score.phantoms) == (1, 1)
+
+
+def test_a_verdict_from_misread_tiles_is_wrong_whatever_its_outcome(film):
+    truth = film.round(0)
+    readings = {seat: SeatReading((), setting) for seat, setting in truth.settings.items()}
+    (a, b), (c, d) = (hand.tiles for hand in truth.settings["east"])
+    readings["east"] = SeatReading((), (Hand(a, c), Hand(b, d)))
+    readings["west"] = SeatReading((), doubt="blurred")
+    report, score = judge_round(TABLE, 1, "south", readings), RoundScore()
+
+    score.add("as filmed", truth, report)
+    assert (score.right, score.wrong, score.unsure) == (1, 1, 1)
+
+    score.add("another banker", replace(truth, banker="west"), report)
+    score.add("never reported", truth, None)
+    assert (score.right, score.wrong, score.unreported) == (1, 3, 4)

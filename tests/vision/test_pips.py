@@ -1,0 +1,27 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paigow.datasets.render.makes import pip_layout, random_make
+from paigow.rules.tiles import FACES
+from paigow.vision.pips import Pips, faces_spelled
+
+
+def pips_of(face, seed, turn=1):
+    make = random_make(np.random.default_rng(seed))
+    layout = pip_layout(make, face)
+    return Pips(layout[:, :2] / (1, make.length) * turn, layout[:, 3] > 0)
+
+
+@given(st.integers(0, 10_000), st.sampled_from([1, -1]), st.booleans())
+def test_each_makes_layout_spells_its_own_face_and_no_other(seed, turn, coloured):
+    for face in FACES:
+        assert faces_spelled(pips_of(face, seed, turn), coloured=coloured) == [face]
+
+
+@given(st.integers(0, 10_000), st.sampled_from(FACES))
+def test_pips_of_the_wrong_colours_spell_nothing(seed, face):
+    pips = pips_of(face, seed)
+    pips.red[0] = not pips.red[0]
+
+    assert faces_spelled(pips, coloured=True) == []

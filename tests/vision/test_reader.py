@@ -1,0 +1,118 @@
+"""The shipped models, on rendered pictures."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from paigow.datasets.render import props
+from paigow.datasets.render.arms import Arm
+from paigow.models.shipped import SHIPPED_MODELS
+from paigow.rules.tiles import FACES
+from paigow.vision.boxes import Box
+from paigow.vision.finder import Candidate, decode
+from paigow.vision.frames import Frame
+from paigow.vision.networks import load_networks
+from paigow.vision.watcher import Watcher
+from paigow.vision.witnesses import decide, hear
+
+from stills import MAKE, on_felt, row
+
+
+def assert_read_exactly(sightings, scene):
+    assert len(sightings) == len(scene.tiles)
+    for label in scene.tiles:
+        nearest = min(sightings, key=lambda s: math.dist(s.centre_px, label.corners_px.mean(0)))
+        assert (nearest.face, nearest.sure) == (label.face, True)
+        gaps = np.linalg.norm(np.array(nearest.corners_px)[:, None] - label.corners_px, axis=2)
+        assert gaps.min(0).max() < 0.3 * nearest.width_px
+        assert nearest.width_px < math.dist(*nearest.corners_px[1:3])
+
+
+@pytest.mark.parametrize("degrees", [0, 1, 44, 45, 46, 89, 90, 91, 135, 179, 180])
+def test_touching_tiles_are_read_at_any_angle(reader, degrees):
+    scene = on_felt(row("6-6 6-2 5-3 1-1", math.radians(degrees)))
+
+    assert_read_exactly(reader.read(scene.image_rgb), scene)
+
+
+def test_every_face_and_a_back_are_read(reader):
+    scene = on_felt(row(" ".join(map(str, FACES)) + " back"), (800, 160))
+
+    assert_read_exactly(reader.read(scene.image_rgb), scene)
+
+
+@pytest.mark.parametrize(
+    ("size_wh", "tile_px"),
+    [((1920, 1080), 22), ((900, 2400), 800), ((40, 90), 30), ((1200, 1600), 150)],
+)
+def test_from_a_whole_table_to_one_tile_filling_the_picture(reader, size_wh, tile_px):
+    scene = on_felt(row("5-4"), size_wh, tile_px)
+
+    assert_read_exactly(reader.read(scene.image_rgb), scene)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 5000), (480, 640)])
+@pytest.mark.parametrize("grey", [0, 40, 255])
+def test_a_blank_picture_has_no_tiles(reader, shape, grey):
+    assert reader.read(np.full((*shape, 3), grey, np.uint8)) == []
+
+
+def test_other_gaming_pieces_give_no_sure_face(reader):
+    rng = np.random.default_rng(0)
+    kinds = [props.chip, props.die, props.card, props.western_domino]
+    things = [
+        kind(rng, np.array([x * 4.5, y * 4.5 - 7]))
+        for y, kind in enumerate(kinds)
+        for x in range(-2, 3)
+    ]
+
+    assert not [t for t in reader.read(on_felt(things, (720, 640)).image_rgb) if t.sure and t.face]
+
+
+def test_a_tile_with_a_covered_end_is_never_sure(reader):
+    chip = props.chip(np.random.default_rng(1), np.array([0, 1.3]), MAKE.thickness)
+    arm = Arm(np.array([0, 1.8]), 0.0, 1.0, seed=1)
+    cut_by_the_edge = on_felt(row("6-3")).image_rgb[:140]
+
+    for image_rgb in [
+        *(on_felt([*row("6-3"), cover]).image_rgb for cover in (chip, arm)),
+        cut_by_the_edge,
+    ]:
+        assert not [tile for tile in reader.read(image_rgb) if tile.sure and tile.face]
+
+
+def test_a_tile_is_unsure_while_pips_beside_it_belong_to_no_tile():
+    scene = on_felt(row("6-5 6-6"))
+    candidates = [Candidate(Box.from_corners(tile.corners_px), True, 0.9) for tile in scene.tiles]
+    both = hear(load_networks(SHIPPED_MODELS), scene.image_rgb, candidates)
+
+    assert [tile.sure for tile in decide(both)] == [True, True]
+    assert [tile.sure for tile in decide(both[:1])] == [False]
+    # The classifier is as confident as ever, but of the other tile's face.
+    assert not decide([replace(both[0], chances=both[1].chances), both[1]])[0].sure
+
+
+def test_suppression_keeps_a_slanting_neighbour_and_merges_both_spellings_of_a_box():
+    rows = [
+        [100, 100, 50, 20, 0.9, 0, math.pi / 4],
+        [101, 100, 20, 50, 0, 0.8, 3 * math.pi / 4],
+        [114, 86, 50, 20, 0.7, 0, math.pi / 4],
+    ]
+
+    assert [candidate.box.x for candidate in decode(np.array(rows))] == [100, 114]
+
+
+def test_a_still_table_is_not_read_again_but_a_changed_pip_is(reader):
+    before, after = (
+        cv2.copyMakeBorder(on_felt(row(faces)).image_rgb, 0, 840, 0, 1600, cv2.BORDER_REPLICATE)
+        for faces in ("6-5 4-1", "6-5 5-1")
+    )
+    watcher = Watcher(reader)
+
+    views = [watcher.look(Frame(image, n / 5)) for n, image in enumerate([before] * 5 + [after])]
+
+    assert [view.fresh for view in views] == [True, True, True, False, False, True]
+    assert {tile.face_name for tile in views[-1].sightings} == {"6-5", "5-1"}
