@@ -11,7 +11,8 @@ from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from paigow.api.app import create_app
 from paigow.api.board import Board
 from paigow.api.feeds import Feed
-from paigow.rules.errors import InputError, quoted
+from paigow.rules.errors import InputError
+from paigow.rules.text import quoted
 from paigow.table.layout import Table
 from paigow.vision.reader import Reader
 

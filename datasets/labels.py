@@ -3,24 +3,28 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, FiniteFloat, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat, ValidationError
 
 from paigow.rules import InputError, Tile
+from paigow.rules.text import folded
 from paigow.vision.files import read_text
 from paigow.vision.sighting import Sighting
 
 _MOST_MEGABYTES = 64
-_Corners = Annotated[tuple[tuple[FiniteFloat, FiniteFloat], ...], Field(min_length=4, max_length=4)]
+_Pixel = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
+_Corners = Annotated[tuple[tuple[_Pixel, _Pixel], ...], Field(min_length=4, max_length=4)]
 
 
 def _face_name(text: str) -> str:
-    return "back" if text.casefold() == "back" else str(Tile.parse(text))
+    return "back" if folded(text) == "back" else str(Tile.parse(text))
 
 
 class LabelledTile(BaseModel, frozen=True):
     face: Annotated[str, AfterValidator(_face_name)]
     corners: _Corners
-    visibility: Literal["full", "partial"] = "full"
+    visibility: Annotated[Literal["full", "partial"], BeforeValidator(lambda v: folded(str(v)))] = (
+        "full"
+    )
 
     def as_sighting(self) -> Sighting:
         face = None if self.face == "back" else Tile.parse(self.face)

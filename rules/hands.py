@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from paigow.rules.errors import InputError, quoted
+from paigow.rules.errors import InputError
+from paigow.rules.text import quoted
 from paigow.rules.tiles import FACES, FULL_SET, Tile, parse_tiles
 
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from paigow.rules.errors import InputError, quoted, suggestion
+from paigow.rules.errors import InputError
 from paigow.rules.hands import Hand
+from paigow.rules.text import folded, quoted, suggestion
 from paigow.rules.tiles import CIVIL, Tile
 
 _GEES = (Tile(4, 2), Tile(2, 1))
@@ -65,6 +66,6 @@ _PRESETS = {"traditional": RuleSet("traditional", rounds_per_bank=2)}
 
 def ruleset(name: str) -> RuleSet:
     try:
-        return _PRESETS[name.strip().casefold()]
+        return _PRESETS[folded(name)]
     except KeyError:
         raise InputError(f"no rule set {quoted(name)}. {suggestion(name, _PRESETS)}") from None

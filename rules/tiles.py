@@ -5,7 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Self
 
-from paigow.rules.errors import InputError, quoted
+from paigow.rules.errors import InputError
+from paigow.rules.text import quoted
 
 
 @dataclass(frozen=True, slots=True)

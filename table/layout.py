@@ -1,5 +1,6 @@
 """The table file: the rules, the first banker, and where each seat lies in the picture."""
 
+import re
 import tomllib
 import unicodedata
 from dataclasses import dataclass
@@ -7,8 +8,9 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from paigow.rules.errors import InputError, quoted, suggestion
+from paigow.rules.errors import InputError
 from paigow.rules.ranking import RuleSet, ruleset
+from paigow.rules.text import folded, quoted, suggestion
 from paigow.table.shapes import contains, edges_cross, signed_area
 from paigow.vision.files import read_text
 from paigow.vision.sighting import Point
@@ -42,7 +44,8 @@ class Table:
 
 
 def load_table(path: Path) -> Table:
-    text = read_text(path, _MOST_MEGABYTES)
+    # Text pasted from a page or typed in Chinese has spaces that TOML does not know.
+    text = re.sub("[\u00a0\u3000]", " ", read_text(path, _MOST_MEGABYTES))
     try:
         return _table(tomllib.loads(text))
     except InputError as error:
@@ -53,13 +56,9 @@ def load_table(path: Path) -> Table:
 
 def seat_named(name: str, seat_names: list[str]) -> str:
     for seat_name in seat_names:
-        if _folded(seat_name) == _folded(name):
+        if folded(seat_name) == folded(name):
             return seat_name
     raise InputError(f"banker {quoted(name)} is not a seat. {suggestion(name, seat_names)}")
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
 def _table(document: dict[str, Any]) -> Table:
@@ -73,7 +72,7 @@ def _table(document: dict[str, Any]) -> Table:
         raise InputError(f"a table needs 2 to {_MOST_SEATS} [[seats]]")
     seats = tuple(_seat(entry, number) for number, entry in enumerate(entries, start=1))
     for first, second in combinations(seats, 2):
-        if _folded(first.name) == _folded(second.name):
+        if folded(first.name) == folded(second.name):
             raise InputError(f"two seats are named {quoted(first.name)}")
     first_banker = seat_named(_name(banker, "banker"), [seat.name for seat in seats])
     return Table(ruleset(_name(rules, "rules")), first_banker, seats)
@@ -84,11 +83,11 @@ def _values(section: object, keys: tuple[str, ...], where: str) -> list[Any]:
         raise InputError(f"{where}expected {' and '.join(keys)}")
     values = {}
     for key, value in section.items():
-        if _folded(key) not in keys:
+        if folded(key) not in keys:
             raise InputError(f"{where}unknown key {quoted(key)}. {suggestion(key, keys)}")
-        if _folded(key) in values:
+        if folded(key) in values:
             raise InputError(f"{where}{quoted(key)} is given twice")
-        values[_folded(key)] = value
+        values[folded(key)] = value
     if missing := [key for key in keys if key not in values]:
         raise InputError(f"{where}{quoted(missing[0])} is missing")
     return [values[key] for key in keys]

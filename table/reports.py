@@ -15,9 +15,13 @@ _NO_TILES = SeatReading((), doubt="no tiles in sight")
 @dataclass(frozen=True, slots=True)
 class SeatReport:
     seat: str
-    setting: Setting | None
+    reading: SeatReading
     verdict: Verdict | None = None
     reason: str = ""  # why a player has no verdict, or the banker no setting
+
+    @property
+    def setting(self) -> Setting | None:
+        return self.reading.setting
 
     @property
     def outcome(self) -> str:
@@ -25,9 +29,11 @@ class SeatReport:
 
     def hands_json(self) -> dict[str, object]:
         groups = [[str(tile) for tile in hand.tiles] for hand in self.setting or ()]
-        return {"seat": self.seat, "groups": groups} | (
-            {"reason": self.reason} if self.reason else {}
-        )
+        fields: dict[str, object] = {"seat": self.seat, "groups": groups}
+        if self.reason:
+            seen = [{"face": tile.face_name, "status": tile.status} for tile in self.reading.tiles]
+            fields |= {"reason": self.reason, "tiles": seen}
+        return fields
 
     def to_json(self) -> dict[str, object]:
         unsure = {"high": None, "low": None, "outcome": "unsure"}
@@ -70,13 +76,15 @@ def judge_round(
     for name in table.seat_names:
         if name == banker or name not in readings:
             continue
-        setting = readings[name].setting
-        if setting and bank.setting:
-            players.append(SeatReport(name, setting, judge(table.rules, setting, bank.setting)))
+        reading = readings[name]
+        if reading.setting and bank.setting:
+            players.append(
+                SeatReport(name, reading, judge(table.rules, reading.setting, bank.setting))
+            )
         else:
-            reason = readings[name].doubt or f"check the banker, {banker}: {bank.doubt}"
-            players.append(SeatReport(name, setting, reason=reason))
-    return RoundReport(number, SeatReport(banker, bank.setting, reason=bank.doubt), tuple(players))
+            reason = reading.doubt or f"check the banker, {banker}: {bank.doubt}"
+            players.append(SeatReport(name, reading, reason=reason))
+    return RoundReport(number, SeatReport(banker, bank, reason=bank.doubt), tuple(players))
 
 
 def judge_picture(

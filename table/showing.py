@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from paigow.rules import Tile
+from paigow.rules.hands import surplus
 from paigow.table.seats import SeatReading
 
 SeatFaces = Counter[tuple[str, Tile]]
@@ -63,17 +64,23 @@ class Showing:
         return {seat for seat, reading in self._readings.items() if reading.setting}
 
     def readings(self, banker: str) -> dict[str, SeatReading]:
-        readings = dict(self._readings)
-        for seat, reading in self._readings.items():
-            if seat in self._changed:
-                readings[seat] = SeatReading(
-                    reading.tiles, doubt="the groups changed after they were shown"
-                )
-            elif reading.setting and self._seen_apart(seat, banker):
-                # One of the two may be left over from another round.
-                doubt = "never in sight at the same time as the banker's tiles"
-                readings[seat] = SeatReading(reading.tiles, doubt=doubt)
-        return readings
+        return {
+            seat: SeatReading(reading.tiles, doubt=doubt)
+            if reading.setting and (doubt := self._later_doubt(seat, banker))
+            else reading
+            for seat, reading in self._readings.items()
+        }
+
+    def _later_doubt(self, seat: str, banker: str) -> str:
+        """What speaks against a setting that was clear when it was shown."""
+        if seat in self._changed:
+            return "the groups changed after they were shown"
+        if self._seen_apart(seat, banker):
+            # One of the two may be left over from another round.
+            return "never in sight at the same time as the banker's tiles"
+        hands = [reading.faces for reading in self._readings.values() if len(reading.tiles) <= 4]
+        too_many = surplus(face for faces in hands for face in faces)
+        return next((too_many[face] for face in self._readings[seat].faces if face in too_many), "")
 
     def _seen_apart(self, seat: str, banker: str) -> bool:
         return (banker, banker) in self._seen_together and (seat, banker) not in self._seen_together

@@ -1,4 +1,5 @@
 // A dropped or chosen photo, read apart from the game in play.
+import { html } from "./dom.js";
 import { showPicture } from "./picture.js";
 import { roundCards, tileList } from "./round.js";
 
@@ -36,7 +37,7 @@ async function read(file, areas) {
     note.textContent = summary(answer);
     showPicture(figure, answer, areas);
     const judged = answer.round?.seats.length ? roundCards(answer.round) : [];
-    panel.replaceChildren(...judged, tileList(answer.tiles));
+    panel.replaceChildren(...judged, html("h2", "", "Every tile"), tileList(answer.tiles));
   } catch (error) {
     if (request === latestRequest) note.textContent = `Not read: ${error.message}`;
   }

@@ -7,9 +7,10 @@ function hands(groups) {
     html("div", "hand", html("div", "", ...faces.map(drawTile)), index ? "low" : "high")));
 }
 
-function card({ seat, groups }, badge, lines) {
+function card({ seat, groups, tiles }, badge, lines) {
   const heading = html("h3", "", html("span", "name", seat), html("span", "badge", badge));
-  return html("article", `seat ${badge}`, hands(groups), html("div", "", heading, ...lines));
+  const drawn = groups.length ? hands(groups) : tileList(tiles);
+  return html("article", `seat ${badge}`, drawn, html("div", "", heading, ...lines));
 }
 
 function doubt({ reason }) {

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from paigow.commands.output import progress_bar
-from paigow.rules.errors import InputError, quoted, suggestion
+from paigow.rules.errors import InputError
+from paigow.rules.text import quoted, suggestion
 from paigow.vision.networks import NETWORK_NAMES
 
 

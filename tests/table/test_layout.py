@@ -35,6 +35,7 @@ def test_areas_are_fractions_of_the_frame(load):
         CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace(" ", "\u00a0").replace("trad", "\uff54rad"),
         CLEAN.replace('banker = "south"', 'Banker = " South "').replace("trad", "Trad"),
     ],
 )

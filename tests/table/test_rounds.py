@@ -118,6 +118,12 @@ def test_a_hand_shown_after_the_bankers_tiles_have_gone_is_not_judged_against_th
     assert summary(live_report((2, laid(**FIRST)), (2, late)))[1]["north"] == "unsure"
 
 
+def test_a_tile_too_many_also_unsettles_the_seat_that_showed_it_first():
+    report = live_report((2, laid(**FIRST)), (2, laid(**FIRST, north="6-3 3-1 / 5-4 6-4")))
+
+    assert summary(report) == ("south", {"east": "lose", "north": "unsure", "west": "unsure"})
+
+
 def test_a_video_that_breaks_off_still_gives_its_last_round():
     def broken():
         yield from views((2, laid(**FIRST)))

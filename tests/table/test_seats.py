@@ -88,6 +88,7 @@ def test_a_doubtful_seat_is_unsure_and_spoils_no_other(east, reason):
     east, north = judged(laid(south=BANKER, east=east, north="5-5 6-4 / 3-3 2-2"))["seats"]
 
     assert (east["outcome"], east["reason"], east["high"]) == ("unsure", reason, None)
+    assert east["tiles"][0] == {"face": "4-2", "status": "sure"}
     assert north["outcome"] == "lose"
 
 
