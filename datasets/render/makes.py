@@ -110,7 +110,7 @@ def _spans(rng: Generator, make: Make, face: Tile, room: float) -> Floats:
         return np.full(2, room / 3)
     pitch = 1.96 * make.pip_radius
     tightest = np.array([[0, 0, 0, 1.7, 1, 1.7, 2][half] * pitch for half in (face.high, face.low)])
-    spans = np.array([rng.uniform(*_SPANS[half]) * room for half in (face.high, face.low)])
+    spans: Floats = np.array([rng.uniform(*_SPANS[half]) * room for half in (face.high, face.low)])
     if face.high == face.low:
         spans[1] = spans[0]
     spans = np.maximum(spans, tightest)
