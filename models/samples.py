@@ -159,7 +159,15 @@ def _nudged(rng: Generator, box: Box) -> Box:
 def _misplaced(rng: Generator, box: Box) -> Box:
     side = pick(rng, [-1, 1])
     shrink = rng.uniform(0.4, 0.7)
+    # Two tiles side by side make a square, and cut the other way it often spells two other faces.
+    crosswise = replace(
+        _shifted(box, side * 0.5, pick(rng, [-0.25, 0.25])),
+        angle=box.angle + math.pi / 2,
+        length=box.width * rng.uniform(2, 2.3),
+        width=box.length * rng.uniform(0.42, 0.5),
+    )
     mistakes = [
+        crosswise,
         _shifted(box, side * rng.uniform(0.35, 1.0), rng.normal(0, 0.05)),
         _shifted(box, rng.normal(0, 0.1), side * rng.uniform(0.24, 0.6)),
         replace(_shifted(box, side * 0.5, rng.uniform(-0.35, 0.35)), angle=box.angle + math.pi / 2),
@@ -172,7 +180,7 @@ def _misplaced(rng: Generator, box: Box) -> Box:
             length=box.length * shrink,
         ),
     ]
-    return _nudged(rng, pick(rng, mistakes, [4, 4, 3, 1, 1, 1, 1]))
+    return _nudged(rng, pick(rng, mistakes, [6, 4, 4, 2, 1, 1, 1, 1]))
 
 
 def _beside(rng: Generator, box: Box) -> Box:

@@ -46,10 +46,10 @@ RECIPES = {
         networks.tile_finder, samples.finder_scene, samples.finder_batch, 16, 4, 12000, 3e-3
     ),
     "pips": Recipe(
-        networks.pip_detector, samples.reader_scene, samples.pip_batch, 32, 2, 7000, 6e-3
+        networks.pip_detector, samples.reader_scene, samples.pip_batch, 32, 2, 15000, 6e-3
     ),
     "faces": Recipe(
-        networks.FaceClassifier, samples.reader_scene, samples.face_batch, 64, 3, 9000, 3e-3
+        networks.FaceClassifier, samples.reader_scene, samples.face_batch, 64, 3, 15000, 3e-3
     ),
 }
 

@@ -62,10 +62,12 @@ def faces_spelled(pips: Pips, *, coloured: bool) -> list[Tile]:
 
 
 def _coloured_as(red: Floats, face: Tile) -> bool:
+    """Glare or a warm lamp may turn a pip or two, but a lone red one must be seen as red."""
     if face == Tile(6, 6):
-        return int(red.sum()) == 6
-    halves = [face.high] * face.high + [face.low] * face.low
-    return bool(red.tolist() == [half in (1, 4) for half in halves])
+        return abs(int(red.sum()) - 6) <= 2
+    expected = np.isin([face.high] * face.high + [face.low] * face.low, (1, 4))
+    lost_reds, false_reds = int((expected & ~red).sum()), int((red & ~expected).sum())
+    return lost_reds <= int(expected.sum()) // 4 and false_reds <= int((~expected).sum()) // 4
 
 
 def _laid_out_as(shares: Floats, face: Tile) -> bool:

@@ -7,8 +7,9 @@ from statistics import median
 from paigow.vision.arrays import Pixels
 from paigow.vision.finder import FINDER_TILE_PX, LONGEST_INPUT_PX, find_tiles
 from paigow.vision.networks import load_networks
+from paigow.vision.second_look import look_again
 from paigow.vision.sighting import Sighting
-from paigow.vision.witnesses import decide, hear
+from paigow.vision.witnesses import Testimony, decide, hear
 
 _SCALE_STEP = 1.7  # the finder copes with widths over a range of about 2.2
 
@@ -19,14 +20,18 @@ class Reader:
 
     def read_at(self, image_rgb: Pixels, tile_px: float) -> list[Sighting]:
         """When the tiles' width is known."""
-        candidates = find_tiles(self._networks.finder, image_rgb, tile_px)
-        return decide(hear(self._networks, image_rgb, candidates))
+        return decide(look_again(self._networks, image_rgb, self._glance(image_rgb, tile_px)))
+
+    def _glance(self, image_rgb: Pixels, tile_px: float) -> list[Testimony]:
+        return hear(
+            self._networks, image_rgb, find_tiles(self._networks.finder, image_rgb, tile_px)
+        )
 
     def read(self, image_rgb: Pixels) -> list[Sighting]:
         """Try widths from a close-up's down, until a face is surely read; then use its width."""
         best: list[Sighting] = []
         for tile_px in _widths_to_try(*image_rgb.shape[:2]):
-            best = max(best, self.read_at(image_rgb, tile_px), key=_evidence)
+            best = max(best, decide(self._glance(image_rgb, tile_px)), key=_evidence)
             if sure_faces(best):
                 break
         if not best:

@@ -9,7 +9,7 @@ from paigow.rules import Tile
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.boxes import cut_crop
-from paigow.vision.classes import BACK, NONE
+from paigow.vision.classes import BACK, NONE, PART
 from paigow.vision.finder import Candidate
 from paigow.vision.networks import Networks
 from paigow.vision.pips import Pips, decode_pips, faces_spelled
@@ -18,6 +18,7 @@ from paigow.vision.sighting import Sighting
 SURE_CHANCE = 0.9
 _TRUSTED_SCORE = 0.5  # below this the finder alone is not believed
 _TRUSTED_BACK_SCORE = 0.7
+_STUBBY_WIDTHS = 2.2
 _COLOURLESS_SPREAD = 12
 _CROPS_AT_ONCE = 64
 # In shares of a box. Pips are looked for this far out, short of the crop's own edge.
@@ -54,6 +55,8 @@ class Testimony:
         """Any dark patch looks a little like a back, so a doubtful back is no tile at all."""
         if self.face is None and not self.candidate.face_up:
             return self.agrees()
+        if not len(self.pips.within_box().shares):
+            return False
         if self.face and self.chance > 0.5:
             return True
         found = self.candidate.face_up and self.candidate.score >= _TRUSTED_SCORE
@@ -82,7 +85,11 @@ def decide(testimonies: Sequence[Testimony]) -> list[Sighting]:
     tiles = [testimony for testimony in testimonies if testimony.is_tile()]
     sightings = []
     for tile in tiles:
-        sure = tile.agrees() and _every_pip_has_one_tile(tile, tiles)
+        sure = (
+            tile.agrees()
+            and _every_pip_has_one_tile(tile, tiles)
+            and not _may_be_crosswise(tile, tiles)
+        )
         corners = tuple((x, y) for x, y in tile.candidate.box.corners().tolist())
         sightings.append(
             Sighting(tile.face, corners, tile.chance if sure else tile.chance / 2, sure)
@@ -99,3 +106,16 @@ def _every_pip_has_one_tile(tile: Testimony, tiles: Sequence[Testimony]) -> bool
         if abs(other.x - box.x) + abs(other.y - box.y) < 3 * box.length:
             owners += (np.abs(other.to_shares(near_px)) < 0.5).all(1)
     return bool((owners == 1).all())
+
+
+def _may_be_crosswise(tile: Testimony, tiles: Sequence[Testimony]) -> bool:
+    """A pair cut the wrong way gives two stubby boxes. If either is no whole tile, trust neither."""
+    box = tile.candidate.box
+    if box.length > _STUBBY_WIDTHS * box.width:
+        return False
+    beside = (
+        box.to_shares(np.array([other.candidate.box.x, other.candidate.box.y]))
+        for other in tiles
+        if other.chances[PART] > 0.5
+    )
+    return any(abs(across) < 1.3 and abs(along) < 0.2 for across, along in beside)

@@ -20,8 +20,8 @@ def test_each_makes_layout_spells_its_own_face_and_no_other(seed, turn, coloured
 
 
 @given(st.integers(0, 10_000), st.sampled_from(FACES))
-def test_pips_of_the_wrong_colours_spell_nothing(seed, face):
+def test_pips_of_the_wrong_colours_do_not_spell_their_face(seed, face):
     pips = pips_of(face, seed)
-    pips.red[0] = not pips.red[0]
+    pips.red[:] = pips.red.sum() <= 1
 
-    assert faces_spelled(pips, coloured=True) == []
+    assert face not in faces_spelled(pips, coloured=True)

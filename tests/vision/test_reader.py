@@ -15,6 +15,7 @@ from paigow.vision.boxes import Box
 from paigow.vision.finder import Candidate, decode
 from paigow.vision.frames import Frame
 from paigow.vision.networks import load_networks
+from paigow.vision.second_look import look_again
 from paigow.vision.watcher import Watcher
 from paigow.vision.witnesses import decide, hear
 
@@ -93,6 +94,30 @@ def test_a_tile_is_unsure_while_pips_beside_it_belong_to_no_tile():
     assert [tile.sure for tile in decide(both[:1])] == [False]
     # The classifier is as confident as ever, but of the other tile's face.
     assert not decide([replace(both[0], chances=both[1].chances), both[1]])[0].sure
+
+
+@pytest.mark.parametrize(
+    "faces", ["5-2 4-4", "4-2 4-1", "2-2 2-2", "6-1 6-1", "4-4 2-2", "5-5 5-4"]
+)
+def test_a_pair_cut_the_wrong_way_gives_no_sure_face(faces):
+    image_rgb = on_felt(row(faces)).image_rgb
+    half = MAKE.length * 16
+    boxes = [Box(160, 120 + side * half / 2, 68, half, 0) for side in (-1, 1)]
+
+    heard = hear(load_networks(SHIPPED_MODELS), image_rgb, [Candidate(b, True, 0.9) for b in boxes])
+
+    assert not [tile for tile in decide(heard) if tile.sure]
+
+
+def test_a_second_look_mends_a_box_that_slipped():
+    scene, networks = on_felt(row("6-5 5-3", angle=0.7)), load_networks(SHIPPED_MODELS)
+    good, other = (Box.from_corners(tile.corners_px) for tile in scene.tiles)
+    x, y = other.to_picture(np.array([0, 0.25]))
+    candidates = [Candidate(box, True, 0.9) for box in (good, replace(other, x=x, y=y))]
+    heard = hear(networks, scene.image_rgb, candidates)
+
+    assert not decide(heard)[1].sure
+    assert_read_exactly(decide(look_again(networks, scene.image_rgb, heard)), scene)
 
 
 def test_suppression_keeps_a_slanting_neighbour_and_merges_both_spellings_of_a_box():

@@ -1,0 +1,71 @@
+"""Looking again at doubtful tiles, as a person would: closer, and from another angle."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from paigow.vision.arrays import Pixels
+from paigow.vision.boxes import OUTSIDE_GREY, Box, brightened
+from paigow.vision.finder import Candidate, find_tiles
+from paigow.vision.networks import Networks
+from paigow.vision.witnesses import Testimony, decide, hear
+
+_MOST_LOOKS = 12  # bounds the time spent on a hopeless picture
+_VIEW_WIDTHS = 6
+_CLOSER = 0.85  # the finder is told that tiles are this much narrower than they are
+_NEIGHBOUR_WIDTHS = 1.6
+_RIVAL_OVERLAP = 0.3
+
+
+def look_again(
+    networks: Networks, image_rgb: Pixels, testimonies: Sequence[Testimony]
+) -> list[Testimony]:
+    """Fresh boxes replace those around a doubtful tile, but only if more tiles are then sure."""
+    tiles = [testimony for testimony in testimonies if testimony.is_tile()]
+    verdicts = zip(tiles, decide(tiles), strict=True)
+    for doubtful in [tile for tile, seen in verdicts if not seen.sure][:_MOST_LOOKS]:
+        if not any(tile is doubtful for tile in tiles):
+            continue
+        fresh = hear(networks, image_rgb, _find_near(networks, image_rgb, doubtful.candidate.box))
+        merged = _merged(tiles, [testimony for testimony in fresh if testimony.agrees()])
+        if _count_sure(merged) > _count_sure(tiles):
+            tiles = merged
+    return tiles
+
+
+def _count_sure(tiles: Sequence[Testimony]) -> int:
+    return sum(sighting.sure and sighting.face is not None for sighting in decide(tiles))
+
+
+def _merged(old: Sequence[Testimony], fresh: Sequence[Testimony]) -> list[Testimony]:
+    """A fresh reading settles doubt. It never overrules a confident reading of another face."""
+    tiles = list(old)
+    for new in (testimony for testimony in fresh if testimony.face):
+        rivals = [t for t in tiles if t.candidate.box.overlap(new.candidate.box) > _RIVAL_OVERLAP]
+        if not any(rival.chance > 0.5 and rival.face != new.face for rival in rivals):
+            tiles = [tile for tile in tiles if all(tile is not rival for rival in rivals)] + [new]
+    return tiles
+
+
+def _find_near(networks: Networks, image_rgb: Pixels, box: Box) -> list[Candidate]:
+    """Find tiles afresh in a square about the box, turned so that the box stands upright."""
+    side = round(box.width * _VIEW_WIDTHS)
+    view = Box(box.x, box.y, side, side, box.angle)
+    origin = view.to_picture(np.full(2, 0.5 / side - 0.5)) - 0.5
+    turned_rgb = cv2.warpAffine(
+        image_rgb,
+        np.column_stack([*view.axes(), origin]),
+        (side, side),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderValue=(OUTSIDE_GREY,) * 3,
+    )
+    candidates = []
+    for found in find_tiles(networks.finder, brightened(turned_rgb), box.width * _CLOSER):
+        x, y = view.to_picture(np.array([found.box.x, found.box.y]) / side - 0.5).tolist()
+        if math.hypot(x - box.x, y - box.y) < _NEIGHBOUR_WIDTHS * box.width:
+            angle = found.box.angle + box.angle - math.pi / 2
+            candidates.append(replace(found, box=replace(found.box, x=x, y=y, angle=angle)))
+    return candidates
