@@ -49,7 +49,7 @@ RECIPES = {
         networks.pip_detector, samples.reader_scene, samples.pip_batch, 32, 2, 15000, 6e-3
     ),
     "faces": Recipe(
-        networks.FaceClassifier, samples.reader_scene, samples.face_batch, 64, 3, 15000, 3e-3
+        networks.FaceClassifier, samples.reader_scene, samples.face_batch, 64, 3, 13000, 3e-3
     ),
 }
 

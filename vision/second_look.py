@@ -24,14 +24,14 @@ def look_again(
     networks: Networks, image_rgb: Pixels, testimonies: Sequence[Testimony]
 ) -> list[Testimony]:
     """Fresh boxes replace those around a doubtful tile, but only if more tiles are then sure."""
-    tiles = [testimony for testimony in testimonies if testimony.is_tile()]
+    tiles = [testimony for testimony in testimonies if testimony.is_tile]
     verdicts = zip(tiles, decide(tiles), strict=True)
     for doubtful in [tile for tile, seen in verdicts if not seen.sure][:_MOST_LOOKS]:
-        if not any(tile is doubtful for tile in tiles):
+        if doubtful not in tiles:
             continue
         fresh = hear(networks, image_rgb, _find_near(networks, image_rgb, doubtful.candidate.box))
-        merged = _merged(tiles, [testimony for testimony in fresh if testimony.agrees()])
-        if _count_sure(merged) > _count_sure(tiles):
+        merged = _merged(tiles, [testimony for testimony in fresh if testimony.agrees])
+        if merged != tiles and _count_sure(merged) > _count_sure(tiles):
             tiles = merged
     return tiles
 
@@ -46,7 +46,7 @@ def _merged(old: Sequence[Testimony], fresh: Sequence[Testimony]) -> list[Testim
     for new in (testimony for testimony in fresh if testimony.face):
         rivals = [t for t in tiles if t.candidate.box.overlap(new.candidate.box) > _RIVAL_OVERLAP]
         if not any(rival.chance > 0.5 and rival.face != new.face for rival in rivals):
-            tiles = [tile for tile in tiles if all(tile is not rival for rival in rivals)] + [new]
+            tiles = [tile for tile in tiles if tile not in rivals] + [new]
     return tiles
 
 

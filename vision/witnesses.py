@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -25,7 +26,7 @@ _CROPS_AT_ONCE = 64
 _NEAR = (0.9, 0.65)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Testimony:
     """What the finder, the face classifier and the pip detector say of one box."""
 
@@ -34,15 +35,16 @@ class Testimony:
     pips: Pips
     coloured: bool
 
-    @property
+    @cached_property
     def face(self) -> Tile | None:
         best = int(self.chances[: BACK + 1].argmax())
         return None if best == BACK else FACES[best]
 
-    @property
+    @cached_property
     def chance(self) -> float:
         return float(self.chances[: BACK + 1].max())
 
+    @cached_property
     def agrees(self) -> bool:
         if self.chance < SURE_CHANCE or self.candidate.face_up != (self.face is not None):
             return False
@@ -51,10 +53,11 @@ class Testimony:
             return not len(own.shares) and self.candidate.score >= _TRUSTED_BACK_SCORE
         return faces_spelled(own, coloured=self.coloured) == [self.face]
 
+    @cached_property
     def is_tile(self) -> bool:
         """Any dark patch looks a little like a back, so a doubtful back is no tile at all."""
         if self.face is None and not self.candidate.face_up:
-            return self.agrees()
+            return self.agrees
         if not len(self.pips.within_box().shares):
             return False
         if self.face and self.chance > 0.5:
@@ -82,11 +85,11 @@ def _is_coloured(crop_rgb: Pixels) -> bool:
 
 
 def decide(testimonies: Sequence[Testimony]) -> list[Sighting]:
-    tiles = [testimony for testimony in testimonies if testimony.is_tile()]
+    tiles = [testimony for testimony in testimonies if testimony.is_tile]
     sightings = []
     for tile in tiles:
         sure = (
-            tile.agrees()
+            tile.agrees
             and _every_pip_has_one_tile(tile, tiles)
             and not _may_be_crosswise(tile, tiles)
         )
@@ -109,7 +112,7 @@ def _every_pip_has_one_tile(tile: Testimony, tiles: Sequence[Testimony]) -> bool
 
 
 def _may_be_crosswise(tile: Testimony, tiles: Sequence[Testimony]) -> bool:
-    """A pair cut the wrong way gives two stubby boxes. If either is no whole tile, trust neither."""
+    """A pair cut the wrong way gives two stubby boxes. If one is no tile, trust neither."""
     box = tile.candidate.box
     if box.length > _STUBBY_WIDTHS * box.width:
         return False
