@@ -18,7 +18,7 @@ from paigow.vision.sighting import Sighting
 
 SURE_CHANCE = 0.9
 _TRUSTED_SCORE = 0.5  # below this the finder alone is not believed
-_TRUSTED_BACK_SCORE = 0.7
+_TRUSTED_BACK_SCORE = 0.8
 _STUBBY_WIDTHS = 2.2
 _COLOURLESS_SPREAD = 12
 _CROPS_AT_ONCE = 64
