@@ -74,6 +74,21 @@ def test_a_fifth_upload_at_once_is_told_to_wait(client):
         assert client.post("/api/read", content=b"words").status_code == 429
 
 
+def test_a_recording_is_played_into_the_stream(recording):
+    with (
+        serving(
+            "serve", "--source", recording / "play.mp4", "--table", recording / "table.toml"
+        ) as address,
+        httpx.stream("GET", f"{address}api/events", timeout=20, trust_env=False) as stream,
+    ):
+        states = (json.loads(line[5:]) for line in stream.iter_lines() if line.startswith("data:"))
+        judged = next(state for state in states if state.get("round"))
+        swept = next(state for state in states if state.get("cleared"))
+
+    assert (judged["source"], judged["cleared"], judged["round"]["round"]) == ("video", False, 1)
+    assert swept["round"] == judged["round"]
+
+
 def test_a_quiet_stream_has_heartbeats_and_does_not_hold_up_ctrl_c():
     with ExitStack() as outlasting, serving("serve") as address:
         stream = httpx.stream("GET", f"{address}api/events", timeout=20, trust_env=False)
