@@ -136,7 +136,7 @@ def _evaluate(
     models: _Models = SHIPPED_MODELS,
     as_json: _Json = False,
 ) -> None:
-    """Measure the models on labelled pictures, or the whole chain on rendered rounds."""
+    """Measure on labelled pictures or on rendered rounds."""
     from paigow.commands import evaluate
 
     if folder is not None and rounds is None:

@@ -88,7 +88,7 @@ class Game:
             # The table was only hidden: these are the same tiles again.
             self._round.absorb(self._showing)
             self._showing = self._round
-        else:
+        elif not (self._round and self._showing.is_left_over_from(self._round)):
             self._begin_round()
 
     def _begin_round(self) -> None:

@@ -63,6 +63,11 @@ class Showing:
     def set_seats(self) -> set[str]:
         return {seat for seat, reading in self._readings.items() if reading.setting}
 
+    def is_left_over_from(self, earlier: "Showing") -> bool:
+        """Tiles swept aside face up. Counted as a round, they would pass the bank too soon."""
+        mine, theirs = (Counter(face for _, face in s.faces.elements()) for s in (self, earlier))
+        return len(self.set_seats) < 2 and mine.total() >= 4 and mine <= theirs
+
     def readings(self, banker: str) -> dict[str, SeatReading]:
         return {
             seat: SeatReading(reading.tiles, doubt=doubt)

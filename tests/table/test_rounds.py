@@ -105,6 +105,14 @@ def test_a_verdict_outlasts_the_sweep():
     assert played((2, laid(**FIRST)), (5, swept), CLEARED) == [FIRST_OUTCOMES]
 
 
+def test_tiles_swept_aside_face_up_are_not_another_round():
+    heap = laid(north="6-6 1-1 4-4 5-1 6-5", west="6-6 4-2 1-1")
+
+    rounds = played((2, laid(**FIRST)), (6, heap), CLEARED, (2, laid(**SECOND)))
+
+    assert rounds == [FIRST_OUTCOMES, SECOND_OUTCOMES]
+
+
 def test_groups_set_again_after_showing_lose_their_verdict():
     report = live_report((2, laid(**FIRST)), (2, laid(**FIRST | {"west": "4-4 6-3 / 5-5 4-4"})))
 
