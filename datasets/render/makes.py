@@ -116,7 +116,8 @@ def _spans(rng: Generator, make: Make, face: Tile, room: float) -> Floats:
     spans = np.maximum(spans, tightest)
     # Rows must not run into the other half; squeezed halves end up evenly spaced.
     limit = min(room - pitch, 0.8 * room)
-    return spans * float(limit / max(spans.sum(), limit))
+    fitted: Floats = spans * float(limit / max(spans.sum(), limit))
+    return fitted
 
 
 def _half(rng: Generator, make: Make, count: int, span: float, reach: float) -> Floats:
