@@ -8,19 +8,22 @@ from pathlib import Path
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.requests import ClientDisconnect
 
 from paigow.api.board import Board, Json
+from paigow.api.bodies import limited_body
+from paigow.api.rules_routes import rules_routes
 from paigow.rules import InputError
+from paigow.rules.forms import first_fault
+from paigow.rules.rulesets import RuleSet
 from paigow.table.layout import seat_named
 from paigow.vision.frames import Frame
 from paigow.vision.images import decode_image
 
 MOST_UPLOAD_MEGABYTES = 64
 MOST_UPLOADS_AT_ONCE = 4
-_UPLOAD_TIMEOUT_S = 60
 _HEARTBEAT_S = 1.0
 _POLL_S = 0.05
 _STATIC = Path(__file__).parent / "static"
@@ -28,10 +31,11 @@ _PAGE_POLICY = {"Content-Security-Policy": "default-src 'self'; img-src 'self' d
 _UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 
 
-def create_app(board: Board) -> FastAPI:
+def create_app(board: Board, rules: RuleSet) -> FastAPI:
     # FastAPI's own documentation pages load scripts from a CDN.
     app = FastAPI(title="paigow", docs_url=None, redoc_url=None)
     app.mount("/static", StaticFiles(directory=_STATIC))
+    app.include_router(rules_routes(rules))
     places = asyncio.Semaphore(MOST_UPLOADS_AT_ONCE)
     one_at_a_time = asyncio.Lock()  # a decoded photo may take hundreds of megabytes
 
@@ -39,9 +43,16 @@ def create_app(board: Board) -> FastAPI:
     def refuse(request: Request, error: InputError) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, status_code=400)
 
+    @app.exception_handler(RequestValidationError)
+    def refuse_form(request: Request, error: RequestValidationError) -> JSONResponse:
+        return refuse(request, first_fault(error.errors()))
+
     @app.get("/", include_in_schema=False)
-    def page() -> FileResponse:
-        return FileResponse(_STATIC / "index.html", headers=_PAGE_POLICY)
+    @app.get("/tap", include_in_schema=False)
+    @app.get("/ranks", include_in_schema=False)
+    def page(request: Request) -> FileResponse:
+        name = request.scope["route"].path.strip("/") or "index"
+        return FileResponse(_STATIC / f"{name}.html", headers=_PAGE_POLICY)
 
     @app.get("/api/events")
     def events() -> StreamingResponse:
@@ -83,18 +94,4 @@ async def _events(board: Board) -> AsyncIterator[str]:
 async def _upload(request: Request) -> io.BytesIO:
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise HTTPException(415, "send the picture itself as the body, not a form")
-    most_bytes = MOST_UPLOAD_MEGABYTES * 1_000_000
-    too_large = HTTPException(413, f"the upload is over {MOST_UPLOAD_MEGABYTES} MB")
-    if int(request.headers.get("content-length", 0)) > most_bytes:
-        raise too_large
-    upload = io.BytesIO()
-    try:
-        async with asyncio.timeout(_UPLOAD_TIMEOUT_S):
-            async for chunk in request.stream():
-                if upload.tell() + len(chunk) > most_bytes:
-                    raise too_large
-                upload.write(chunk)
-    except (TimeoutError, ClientDisconnect):
-        raise HTTPException(408, f"the upload did not finish in {_UPLOAD_TIMEOUT_S} s") from None
-    upload.seek(0)
-    return upload
+    return io.BytesIO(await limited_body(request, MOST_UPLOAD_MEGABYTES))

@@ -12,6 +12,7 @@ from paigow.api.app import create_app
 from paigow.api.board import Board
 from paigow.api.feeds import Feed
 from paigow.rules.errors import InputError
+from paigow.rules.rulesets import RuleSet
 from paigow.rules.text import quoted
 from paigow.table.layout import Table
 from paigow.vision.reader import Reader
@@ -29,13 +30,15 @@ class _Server(uvicorn.Server):
         super().handle_exit(sig, frame)
 
 
-def serve(reader: Reader, table: Table | None, feed: Feed, host: str, port: int) -> None:
+def serve(
+    reader: Reader, table: Table | None, rules: RuleSet, feed: Feed, host: str, port: int
+) -> None:
+    board = Board(reader, table, feed)
+    app = create_app(board, rules)
     try:
         listener = socket.create_server((host, port))
     except (OSError, UnicodeError, TypeError) as error:
         raise InputError(f"cannot listen on {quoted(host)}, port {port}: {error}") from None
-    board = Board(reader, table, feed)
-    app = create_app(board)
     if host in _LOCAL_NAMES:
         # Or any web page could watch the table, by pointing a name of its own at this machine.
         app.add_middleware(TrustedHostMiddleware, allowed_hosts=_LOCAL_NAMES)

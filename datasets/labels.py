@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat, ValidationError
 
 from paigow.rules import InputError, Tile
+from paigow.rules.files import read_text
 from paigow.rules.text import folded
-from paigow.vision.files import read_text
 from paigow.vision.sighting import Sighting
 
 _MOST_MEGABYTES = 64

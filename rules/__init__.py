@@ -9,7 +9,7 @@ True
 
 from paigow.rules.errors import InputError
 from paigow.rules.hands import Hand
-from paigow.rules.ranking import ruleset
+from paigow.rules.rulesets import ruleset
 from paigow.rules.tiles import Tile
 
 __all__ = ["Hand", "InputError", "Tile", "ruleset"]

@@ -1,5 +1,17 @@
 """The one error that users are meant to see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """Something a user supplied cannot be used. The message is one line and names the cause."""
+
+
+@contextmanager
+def blaming(where: object) -> Iterator[None]:
+    """Says where an error from inside lies: a file, a round, a seat."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Self
 
 from paigow.rules.errors import InputError
@@ -35,19 +36,36 @@ class Hand:
         return cls(*tiles)
 
 
-Setting = tuple[Hand, Hand]
+def all_hands() -> list[Hand]:
+    """Each combination of faces once."""
+    pairs = combinations(sorted(FULL_SET, key=FACES.index), 2)
+    return [Hand(*tiles) for tiles in dict.fromkeys(pairs)]
 
 
-def parse_setting(text: str) -> Setting:
-    """Two hands with a slash between, in either order."""
+Setting = tuple[Hand, ...]  # two hands, or one where the rules deal two tiles
+
+
+def parse_setting(text: str, hands: int = 2) -> Setting:
+    """Hands with a slash between, in either order."""
     groups = text.replace("\N{FULLWIDTH SOLIDUS}", "/").split("/")
-    if len(groups) != 2:
-        raise InputError(f'{quoted(text)} is not two hands: write them as "6-5 5-1 / 6-6 6-6"')
-    return Hand.parse(groups[0]), Hand.parse(groups[1])
+    if len(groups) != hands:
+        wanted = (
+            'two hands: write "6-5 5-1 / 6-6 6-6"' if hands == 2 else 'one hand: write "6-5 5-1"'
+        )
+        raise InputError(f"{quoted(text)} is not {wanted}")
+    return tuple(map(Hand.parse, groups))
+
+
+def setting_text(setting: Setting) -> str:
+    return " / ".join(map(str, setting))
+
+
+def setting_json(setting: Setting) -> list[list[str]]:
+    return [[str(tile) for tile in hand.tiles] for hand in setting]
 
 
 def tiles_of(setting: Setting) -> tuple[Tile, ...]:
-    return setting[0].tiles + setting[1].tiles
+    return tuple(tile for hand in setting for tile in hand.tiles)
 
 
 def surplus(tiles: Iterable[Tile]) -> dict[Tile, str]:

@@ -1,14 +1,17 @@
-"""Rule sets, and how they rank a hand."""
+"""How a hand ranks."""
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cache
+from typing import Literal
 
-from paigow.rules.errors import InputError
 from paigow.rules.hands import Hand
-from paigow.rules.text import folded, quoted, suggestion
 from paigow.rules.tiles import CIVIL, Tile
 
-_GEES = (Tile(4, 2), Tile(2, 1))
+GeeRank = Literal["by_pips", "lowest"]
+ZeroZero = Literal["top_tile", "banker"]
+
+GEES = (Tile(4, 2), Tile(2, 1))
 _HEAVEN_AND_EARTH = CIVIL[:2]
 _MILITARY_PAIRS = {9: "nines", 8: "eights", 7: "sevens", 5: "fives"}
 
@@ -27,45 +30,40 @@ class Rank:
 
     tier: Tier
     points: int
-    top_tile: int
+    strength: int  # of the top tile, where that counts
     name: str = field(compare=False)
+    top_tile: Tile = field(compare=False)
+
+    @property
+    def is_zero(self) -> bool:
+        return (self.tier, self.points) == (Tier.POINTS, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class RuleSet:
-    name: str
-    rounds_per_bank: int
-
-    def rank(self, hand: Hand) -> Rank:
-        top, other = hand.tiles
-        strength = _strength(top)
-        if hand.tiles == _GEES:
-            return Rank(Tier.SUPREME, 0, strength, "Supreme")
-        if strength == _strength(other):
-            kind = str(top) if top in CIVIL else _MILITARY_PAIRS[top.pips]
-            return Rank(Tier.PAIR, 0, strength, f"pair of {kind}")
-        if top in _HEAVEN_AND_EARTH and other.pips == 9:
-            return Rank(Tier.WONG, 0, strength, "Wong")
-        if top in _HEAVEN_AND_EARTH and other.pips == 8:
-            return Rank(Tier.KONG, 0, strength, "Kong")
-        points = max((first + second) % 10 for first in _counts(top) for second in _counts(other))
-        return Rank(Tier.POINTS, points, strength, str(points))
+@cache
+def rank_hand(hand: Hand, gee_rank: GeeRank, zero_zero: ZeroZero) -> Rank:
+    top, other = sorted(hand.tiles, key=lambda tile: -tile_strength(tile, gee_rank))
+    strength = tile_strength(top, gee_rank)
+    if hand.tiles == GEES:
+        return Rank(Tier.SUPREME, 0, 0, "Supreme", top)
+    if strength == tile_strength(other, gee_rank):
+        kind = str(top) if top in CIVIL else _MILITARY_PAIRS[top.pips]
+        return Rank(Tier.PAIR, 0, strength, f"pair of {kind}", top)
+    if top in _HEAVEN_AND_EARTH and other.pips == 9:
+        return Rank(Tier.WONG, 0, strength, "Wong", top)
+    if top in _HEAVEN_AND_EARTH and other.pips == 8:
+        return Rank(Tier.KONG, 0, strength, "Kong", top)
+    points = max((first + second) % 10 for first in _counts(top) for second in _counts(other))
+    if points == 0 and zero_zero == "banker":
+        strength = 0
+    return Rank(Tier.POINTS, points, strength, str(points), top)
 
 
-def _strength(tile: Tile) -> int:
+def tile_strength(tile: Tile, gee_rank: GeeRank) -> int:
     """Civil tiles in their order, then military tiles by their pips."""
-    return 100 - CIVIL.index(tile) if tile in CIVIL else tile.pips
+    if tile in CIVIL:
+        return 100 - CIVIL.index(tile)
+    return 1 if tile in GEES and gee_rank == "lowest" else tile.pips
 
 
 def _counts(tile: Tile) -> tuple[int, ...]:
-    return (3, 6) if tile in _GEES else (tile.pips,)
-
-
-_PRESETS = {"traditional": RuleSet("traditional", rounds_per_bank=2)}
-
-
-def ruleset(name: str) -> RuleSet:
-    try:
-        return _PRESETS[folded(name)]
-    except KeyError:
-        raise InputError(f"no rule set {quoted(name)}. {suggestion(name, _PRESETS)}") from None
+    return (3, 6) if tile in GEES else (tile.pips,)

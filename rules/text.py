@@ -1,8 +1,16 @@
 """Comparing what users type, and repeating it in messages."""
 
 import difflib
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from paigow.rules.errors import InputError
+
+_LONGEST_NAME = 40
+
+Word = TypeVar("Word", bound=str)
 
 
 def folded(text: str) -> str:
@@ -21,6 +29,57 @@ def quoted(text: object, limit: int = 40) -> str:
 def suggestion(text: str, choices: Iterable[str]) -> str:
     """The likely meaning of a mistyped word, or else all that it could have been."""
     options = list(choices)
-    if close := difflib.get_close_matches(text[:80], options, n=1):
-        return f"Did you mean {quoted(close[0])}?"
-    return f"Choose from {', '.join(map(quoted, options))}."
+    return guess(text, options) or f"Choose from {', '.join(map(quoted, options))}."
+
+
+def guess(text: str, choices: Iterable[str]) -> str:
+    """Empty if nothing is near."""
+    options = {folded(choice): choice for choice in choices}
+    close = difflib.get_close_matches(folded(text[:80]), options, n=1)
+    return f"Did you mean {quoted(options[close[0]])}?" if close else ""
+
+
+def checked_name(value: object, what: str) -> str:
+    """The name of a seat or a person, with its spaces tidied."""
+    name = " ".join(str(value).split()) if type(value) in (str, int) else ""
+    unprintable = any(unicodedata.category(char) in ("Cc", "Cs") for char in name)
+    if not 0 < len(name) <= _LONGEST_NAME or unprintable:
+        raise InputError(f"{what} must be text of 1 to {_LONGEST_NAME} printable characters")
+    return name
+
+
+def chosen(value: object, choices: Iterable[Word], what: str) -> Word:
+    """The choice that was meant, in any case, and with hyphens, underscores or spaces."""
+    options = list(choices)
+    for option in options:
+        if _joined(option) == _joined(str(value)):
+            return option
+    raise InputError(f"{what} {quoted(value)}. {suggestion(str(value), options)}")
+
+
+def _joined(text: str) -> str:
+    return re.sub(r"[\s_-]+", "_", folded(text))
+
+
+def whole_number(value: object, least: int, most: int, what: str) -> int:
+    text = folded(str(value))
+    if not re.fullmatch(r"[+-]?\d{1,12}", text):
+        raise InputError(f"{what} is a whole number from {least} to {most}, not {quoted(value)}")
+    if (nearest := min(max(int(text), least), most)) != int(text):
+        raise InputError(f"{what} is {least} to {most}, not {text}. The nearest is {nearest}.")
+    return nearest
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    """Rows as aligned text. A Chinese character takes two places."""
+
+    def width(cell: str) -> int:
+        return sum(1 + (unicodedata.east_asian_width(char) in ("W", "F")) for char in cell)
+
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell + " " * (most - width(cell)) for cell, most in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    )

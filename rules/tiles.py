@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 from paigow.rules.errors import InputError
-from paigow.rules.text import quoted
+from paigow.rules.names import spellings
+from paigow.rules.text import guess, quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,41 +53,30 @@ MILITARY = tuple(
 FACES = CIVIL + MILITARY
 FULL_SET = CIVIL + FACES
 
-# A name listed under two faces is refused as ambiguous.
-_NAMES = {
-    (6, 6): "heaven, teen, tian, 天",
-    (1, 1): "earth, day, di, 地",
-    (4, 4): "man, yun, ren, 人",
-    (3, 1): "goose, harmony, gor, e, he, 鵝, 鹅, 和",
-    (5, 5): "plum flower, plum, mooy, meihua, 梅花",
-    (3, 3): "long, chong, changsan, 長三, 长三",
-    (2, 2): "board, bon, bandeng, 板凳",
-    (6, 5): "hatchet, foo, futou, 斧頭, 斧头",
-    (6, 4): "partition, ping, pingfeng, 屏風, 屏风, 紅頭十, 红头十",
-    (6, 1): "long leg seven, tit, gaojiao qi, 高腳七, 高脚七",
-    (5, 1): "big head six, look, tongchui liu, 銅錘六, 铜锤六, 伶冧六, 大頭六, 大头六",
-    (6, 3): "nine, chop gow, za jiu, 雜九, 杂九",
-    (5, 4): "nine, chop gow, za jiu, 雜九, 杂九",
-    (6, 2): "eight, chop bot, za ba, 雜八, 杂八",
-    (5, 3): "eight, chop bot, za ba, 雜八, 杂八",
-    (5, 2): "seven, chop chit, za qi, 雜七, 杂七",
-    (4, 3): "seven, chop chit, za qi, 雜七, 杂七",
-    (4, 2): "six, gee, ersi, 二四, 大頭六, 大头六",
-    (4, 1): "five, chop ng, za wu, 雜五, 杂五",
-    (3, 2): "five, chop ng, za wu, 雜五, 杂五",
-    (2, 1): "three, gee, dingsan, 丁三",
-}
 _LONGEST_NAME_WORDS = 3
-_LONGEST_TEXT = 200
+_LONGEST_TEXT = 500
 _WORD = re.compile(r"\[?\s*(\d)(?:\s*[-:]\s*)?(\d)(?![\d:-])\s*\]?|[^\s,+、]+")
 _DASHES = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-")
 
 
 def _faces_named(words: list[str]) -> list[Tile]:
     wanted = re.sub("[-_]", "", "".join(words))
-    return [
-        Tile(*face) for face, names in _NAMES.items() if wanted in names.replace(" ", "").split(",")
-    ]
+    return [face for name, face in _names() if name.replace(" ", "") == wanted]
+
+
+@cache
+def _names() -> list[tuple[str, Tile]]:
+    return [(_plain(name), face) for face in FACES for name in spellings(str(face))]
+
+
+def _nearest(words: list[str]) -> str:
+    """A hint for the first of some words, which may begin a name of several."""
+    if digits := re.findall(r"\d", words[0]):
+        high, low = sorted((min(max(int(n), 1), 6) for n in (digits * 2)[:2]), reverse=True)
+        return f'Did you mean "{high}-{low}"?'
+    starts = [" ".join(words[:count]) for count in range(1, _LONGEST_NAME_WORDS + 1)]
+    hints = (guess(start, (name for name, _ in _names())) for start in starts)
+    return next(filter(None, hints), "Write a face such as 6-5.")
 
 
 def _plain(text: str) -> str:
@@ -103,6 +94,9 @@ def parse_tiles(text: str) -> list[Tile]:
     while words:
         if words[0][1]:
             low, high = sorted(map(int, words.pop(0).groups()))
+            if low < 1 or high > 6:
+                hint = _nearest([f"{high}{low}"])
+                raise InputError(f"no tile {high}-{low}: halves are 1 to 6. {hint}")
             tiles.append(Tile(high, low))
             continue
         for count in range(min(_LONGEST_NAME_WORDS, len(words)), 0, -1):
@@ -110,7 +104,8 @@ def parse_tiles(text: str) -> list[Tile]:
             if faces := _faces_named(name):
                 break
         else:
-            raise InputError(f"{quoted(words[0][0])} is not a tile: write a face such as 6-5")
+            hint = _nearest([word[0] for word in words])
+            raise InputError(f"{quoted(words[0][0])} is not a tile. {hint}")
         if len(faces) > 1:
             raise InputError(
                 f"{quoted(' '.join(name))} could be {faces[0]} or {faces[1]}: write the face"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from paigow.rules.hands import Setting
+from paigow.rules.hands import Setting, setting_json, setting_text
 from paigow.rules.verdicts import Verdict, judge
 from paigow.table.layout import Table
 from paigow.table.seats import SeatReading, read_seats
@@ -28,8 +28,7 @@ class SeatReport:
         return self.verdict.outcome if self.verdict else "unsure"
 
     def hands_json(self) -> dict[str, object]:
-        groups = [[str(tile) for tile in hand.tiles] for hand in self.setting or ()]
-        fields: dict[str, object] = {"seat": self.seat, "groups": groups}
+        fields: dict[str, object] = {"seat": self.seat, "groups": setting_json(self.setting or ())}
         if self.reason:
             seen = [{"face": tile.face_name, "status": tile.status} for tile in self.reading.tiles]
             fields |= {"reason": self.reason, "tiles": seen}
@@ -40,7 +39,7 @@ class SeatReport:
         return {**self.hands_json(), **(self.verdict.to_json() if self.verdict else unsure)}
 
     def title(self) -> str:
-        return f"{self.seat} ({' / '.join(map(str, self.setting))})" if self.setting else self.seat
+        return f"{self.seat} ({setting_text(self.setting)})" if self.setting else self.seat
 
     def describe(self) -> str:
         if self.verdict:

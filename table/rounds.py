@@ -94,7 +94,8 @@ class Game:
     def _begin_round(self) -> None:
         if self._round is not None:
             self._seats_this_bank |= self._round.players
-            if self._number % self.table.rules.rounds_per_bank == 0:
+            rules = self.table.rules
+            if rules.bank == "rotates" and self._number % rules.rounds_per_bank == 0:
                 self._pass_the_bank()
         self._round = self._showing
         self._number += 1

@@ -46,15 +46,18 @@ def read_seats(
 def _read_seat(table: Table, tiles: tuple[Sighting, ...], too_many: dict[Tile, str]) -> SeatReading:
     faces = SeatReading(tiles).faces
     backs = sum(tile.face is None for tile in tiles)
-    if len(tiles) != 4:
-        doubt = f"{_tiles(len(tiles))} in sight, not 4"
+    dealt = table.rules.tiles_each
+    if len(tiles) != dealt:
+        doubt = f"{_tiles(len(tiles))} in sight, not {dealt}"
     elif backs:
         doubt = f"{_tiles(backs)} face down"
-    elif len(faces) < 4:
+    elif len(faces) < dealt:
         guesses = ", ".join(tile.face_name for tile in tiles if not tile.sure)
-        doubt = f"{_tiles(4 - len(faces))} not read for sure (perhaps {guesses})"
+        doubt = f"{_tiles(dealt - len(faces))} not read for sure (perhaps {guesses})"
     elif faults := [too_many[face] for face in faces if face in too_many]:
         doubt = faults[0]
+    elif dealt == 2:
+        return SeatReading(tiles, (Hand(*faces),))
     elif pairing := pair_up(tiles):
         first, second = (Hand(faces[a], faces[b]) for a, b in pairing)
         return SeatReading(tiles, high_first(table.rules, (first, second)))

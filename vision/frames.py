@@ -8,8 +8,8 @@ import av
 import numpy as np
 
 from paigow.rules.errors import InputError
+from paigow.rules.files import open_file
 from paigow.vision.arrays import Pixels
-from paigow.vision.files import open_file
 from paigow.vision.images import MOST_MEGAPIXELS, NotAPictureError, load_image
 
 # Named, since FFmpeg would also play a text file, or fetch what a playlist points to.

@@ -9,9 +9,9 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from paigow.rules.errors import InputError
+from paigow.rules.files import open_file
 from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import OUTSIDE_GREY
-from paigow.vision.files import open_file
 
 MOST_MEGAPIXELS = 100
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from paigow.rules.errors import InputError
+from paigow.rules.files import read_text
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.files import read_text
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime

@@ -2,6 +2,7 @@
 import { html } from "./dom.js";
 import { showPicture } from "./picture.js";
 import { roundCards, tileList } from "./round.js";
+import { answerOf } from "./server.js";
 
 const dialog = document.querySelector("#photo");
 const note = document.querySelector("#photo-note");
@@ -14,9 +15,7 @@ async function send(file, banker) {
   const response = await fetch(`api/read${query}`, { method: "POST", body: file }).catch(() => {
     throw new Error("the server did not take it. Is it running, and is the file under 64 MB?");
   });
-  const answer = await response.json().catch(() => ({ detail: `error ${response.status}` }));
-  if (!response.ok) throw new Error(answer.detail);
-  return answer;
+  return answerOf(response);
 }
 
 function summary({ tiles, round }) {

@@ -4,7 +4,7 @@ import { drawTile } from "./tiles.js";
 
 function hands(groups) {
   return html("div", "hands", ...groups.map((faces, index) =>
-    html("div", "hand", html("div", "", ...faces.map(drawTile)), index ? "low" : "high")));
+    html("div", "hand", html("div", "", ...faces.map(drawTile)), groups.length === 1 ? "" : ["high", "low"][index])));
 }
 
 function card({ seat, groups, tiles }, badge, lines) {
@@ -17,11 +17,14 @@ function doubt({ reason }) {
   return reason ? [html("p", "reason", `Unsure: ${reason}.`)] : [];
 }
 
-function playerCard(seat) {
-  const comparisons = seat.why ? [["high", "High"], ["low", "Low"]] : [];
-  const lines = comparisons.map(([hand, title]) =>
+export function comparisons(seat) {
+  const titles = seat.low ? { high: "High", low: "Low" } : { high: "Hand" };
+  return Object.entries(seat.high ? titles : {}).map(([hand, title]) =>
     html("p", `why ${seat[hand]}-wins`, html("b", "", title), " ", seat.why[hand]));
-  return card(seat, seat.outcome, [...lines, ...doubt(seat)]);
+}
+
+function playerCard(seat) {
+  return card(seat, seat.outcome, [...comparisons(seat), ...doubt(seat)]);
 }
 
 export function roundCards({ banker, seats }) {

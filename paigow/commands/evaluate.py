@@ -4,7 +4,8 @@ from pathlib import Path
 
 from PIL.Image import Image
 
-from paigow.commands.output import BAD_INPUT, DONE, complain, progress_bar, show
+from paigow.commands.output import BAD_INPUT, DONE, complain, show
+from paigow.commands.progress import progress_bar
 from paigow.datasets.labels import load_labels
 from paigow.models.contact_sheet import MOST_CELLS, contact_sheet, miss_cell
 from paigow.models.picture_scores import PictureScore

@@ -1,11 +1,8 @@
-"""Results go to standard output; errors and progress go to standard error."""
+"""Results go to standard output; errors go to standard error."""
 
 import json
 import sys
 from typing import Protocol
-
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 DONE, BAD_INPUT = 0, 2
 
@@ -22,14 +19,3 @@ def show(result: Result, as_json: bool) -> None:
 
 def complain(problem: object) -> None:
     print("paigow:", " ".join(str(problem).splitlines()), file=sys.stderr)
-
-
-def progress_bar(*, transient: bool) -> Progress:
-    console = Console(stderr=True)
-    return Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=console,
-        transient=transient,
-        disable=transient and not console.is_terminal,
-    )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from paigow.commands.output import progress_bar
+from paigow.commands.progress import progress_bar
 from paigow.rules.errors import InputError
 from paigow.rules.text import quoted, suggestion
 from paigow.vision.networks import NETWORK_NAMES

@@ -62,7 +62,7 @@ def test_ways_to_write_a_hand(text, expected):
         ("6-6 6-6 1-1 1-1", "not two hands"),
         ("6-5-4 6-6 / 1-1 1-1", "not a tile"),
         ("ace king / 1-1 1-1", '"ace" is not a tile'),
-        ("6-6 " * 100 + "/ 1-1 1-1", "too long"),
+        ("6-6 " * 200 + "/ 1-1 1-1", "too long"),
     ],
 )
 def test_a_bad_setting_names_its_cause(text, cause):

@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from paigow.rules.errors import InputError
+from paigow.rules.text import quoted
 
 
 def open_file(path: Path) -> BinaryIO:
+    if "\0" in str(path):
+        raise InputError(f"{quoted(path)} is not a file's name")
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: {'a folder, ' if path.is_dir() else ''}not a file")

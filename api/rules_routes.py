@@ -1,0 +1,130 @@
+"""The rules core over HTTP. Each route answers as its command does with --json."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import lru_cache
+from threading import Lock
+
+from fastapi import APIRouter, HTTPException
+from pydantic import Field
+
+from paigow.api.bodies import JsonRoute
+from paigow.rules.amounts import optional_amount
+from paigow.rules.chart import chart
+from paigow.rules.forms import Form, Typed
+from paigow.rules.play.deal import plan_deal, split_dice
+from paigow.rules.play.evening_record import EveningRecord, play_record
+from paigow.rules.play.typed_round import TypedStake, judge_typed, typed_bank
+from paigow.rules.rulesets import PRESETS, RuleSet, preset
+from paigow.rules.strategy.advice import advise_typed
+from paigow.rules.strategy.chances import Opponent
+from paigow.rules.strategy.odds import Odds, exact_odds
+from paigow.rules.text import chosen
+
+Json = dict[str, object]
+
+
+class UnderRules(Form):
+    rules: str | None = None
+    options: dict[str, Typed] = Field({})
+
+
+class StakeForm(Form):
+    seat: Typed
+    amount: Typed
+    who: str | None = None
+
+
+class JudgeForm(UnderRules):
+    banker: str
+    players: list[str | None] = Field(max_length=15)
+    stakes: list[StakeForm] = Field([], max_length=200)
+    bank: str | None = None
+    funds: Typed | None = None
+    limit: Typed | None = None
+    dice: list[Typed] = Field([])
+
+
+class DealForm(UnderRules):
+    dice: list[Typed]
+    players: int | None = None
+
+
+class OddsForm(UnderRules):
+    stake: Typed | None = None
+
+
+class AdviseForm(OddsForm):
+    tiles: str
+    role: str = Field("player", alias="as")
+    seen: str = ""
+
+
+class EveningForm(EveningRecord):
+    options: dict[str, Typed] = Field({})
+
+
+def rules_routes(own: RuleSet) -> APIRouter:
+    """A request names a preset or the server's own rules, never a file."""
+    router = APIRouter(prefix="/api", route_class=JsonRoute)
+    offered = {own.name: own} | {name: preset(name) for name in PRESETS if name != own.name}
+    opponent_for = lru_cache(4)(Opponent)
+    opponent_for(own)  # a faulty house way is refused before the server starts
+    counting = Lock()
+
+    def in_force(form: UnderRules | EveningForm) -> RuleSet:
+        return offered[chosen(form.rules or own.name, offered, "no rule set")].changed(form.options)
+
+    @lru_cache(16)
+    def odds_for(rules: RuleSet, stake: Fraction | None) -> Odds:
+        with _alone(counting):
+            return exact_odds(opponent_for(rules), stake)
+
+    @router.get("/rules")
+    def rules() -> Json:
+        """The rule sets that requests may name. The first is the default."""
+        return {"rules": [{"name": r.name, "options": r.options()} for r in offered.values()]}
+
+    @router.post("/judge")
+    def judge(form: JudgeForm) -> Json:
+        rules = in_force(form)
+        stakes = [TypedStake(stake.seat, stake.amount, stake.who) for stake in form.stakes]
+        bank = typed_bank(rules, form.bank, form.funds, form.limit)
+        dice = split_dice(rules, " ".join(form.dice))
+        return judge_typed(rules, form.banker, form.players, stakes, bank, dice).to_json()
+
+    @router.post("/deal")
+    def deal(form: DealForm) -> Json:
+        rules = in_force(form)
+        return plan_deal(rules, split_dice(rules, " ".join(form.dice)), form.players).to_json()
+
+    @router.post("/evening")
+    def evening(form: EveningForm) -> Json:
+        return play_record(in_force(form), form).to_json()
+
+    @router.post("/advise")
+    def advise(form: AdviseForm) -> Json:
+        opponent = opponent_for(in_force(form))
+        return advise_typed(opponent, form.tiles, form.role, form.seen, form.stake).to_json()
+
+    @router.post("/odds")
+    def odds(form: OddsForm) -> Json:
+        return odds_for(in_force(form), optional_amount(form.stake, "the stake")).to_json()
+
+    @router.post("/ranks")
+    def ranks(form: UnderRules) -> Json:
+        return chart(in_force(form)).to_json()
+
+    return router
+
+
+@contextmanager
+def _alone(lock: Lock) -> Iterator[None]:
+    """Odds take seconds of a core, which the camera needs too."""
+    if not lock.acquire(blocking=False):
+        raise HTTPException(429, "other odds are being worked out: try again in a few seconds")
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,107 @@
+"""The commands that read pictures, and those that train and measure the readers."""
+
+import sys
+from pathlib import Path
+
+import click
+from click import IntRange, argument, option
+
+from paigow.commands import options
+from paigow.commands.options import PATH
+from paigow.rules import InputError
+
+group = click.Group()
+
+_DEMO_SEED = 28  # green felt
+
+
+@group.command("read")
+@argument("images", nargs=-1, required=True)
+@option(
+    "--overlay", type=PATH, help="Save the marked picture to this file, or several to a folder."
+)
+@options.models
+@options.as_json
+def _read(images: tuple[str, ...], overlay: Path | None, models: Path, as_json: bool) -> None:
+    """List the tiles in pictures: JPEG, PNG, WebP, TIFF or BMP."""
+    from paigow.commands.read import run
+
+    sys.exit(run(list(images), overlay, models, as_json))
+
+
+@group.command("replay")
+@argument("source", type=PATH)
+@option("--table", type=PATH, required=True, help="The table file.")
+@options.models
+@options.as_json
+def _replay(source: Path, table: Path, models: Path, as_json: bool) -> None:
+    """Judge every round in a video, or one settled round in a picture."""
+    from paigow.commands.replay import run
+
+    run(source, table, models, as_json)
+
+
+@group.command("serve")
+@option("--source", help="A camera's number, an RTSP or HTTP address, a video or a picture.")
+@option("--table", type=PATH, help="The table file. Without it no picture is judged.")
+@option("--rules", help="The rules for tapped-in tiles, where there is no table file.")
+@options.models
+@options.host
+@options.port
+def _serve(
+    source: str | None, table: Path | None, rules: str | None, models: Path, host: str, port: int
+) -> None:
+    """Show a table on the dashboard."""
+    from paigow.commands.serve import run
+
+    run(source, table, rules, models, host, port)
+
+
+@group.command("demo")
+@option("--seed", type=IntRange(0), default=_DEMO_SEED, help="Chooses the table and the deals.")
+@options.models
+@options.host
+@options.port
+def _demo(seed: int, models: Path, host: str, port: int) -> None:
+    """Play rendered rounds through the models into the dashboard."""
+    from paigow.commands.demo import run
+
+    run(seed, models, host, port)
+
+
+@group.command("train")
+@argument("folder", type=PATH, default="runs/models")
+@option("--only", multiple=True, help="finder, pips or faces. May repeat.")
+@option("--steps", type=IntRange(1), help="For each network, in place of its own.")
+@option("--seed", type=IntRange(0, 2**32), default=0, help="Chooses the scenes.")
+def _train(folder: Path, only: tuple[str, ...], steps: int | None, seed: int) -> None:
+    """Train the models on rendered scenes. Run it again to resume.
+
+    The models and their checkpoints go in FOLDER, by default runs/models.
+    """
+    from paigow.commands.train import run
+
+    run(folder, list(only), steps, seed)
+
+
+@group.command("evaluate")
+@argument("folder", type=PATH, required=False)
+@option("--sheet", type=PATH, default="misses.png", help="Where the contact sheet of misses goes.")
+@option("--rounds", type=IntRange(1), help="Film and judge this many rounds instead.")
+@option("--seed", type=IntRange(0), default=1000, help="The first film's seed.")
+@options.models
+@options.as_json
+def _evaluate(
+    folder: Path | None, sheet: Path, rounds: int | None, seed: int, models: Path, as_json: bool
+) -> None:
+    """Measure on labelled pictures or on rendered rounds.
+
+    FOLDER holds pictures and a labels.jsonl.
+    """
+    from paigow.commands import evaluate
+
+    if folder is not None and rounds is None:
+        sys.exit(evaluate.run_on_pictures(folder, sheet, models, as_json))
+    if folder is not None or rounds is None:
+        raise InputError("give either a folder of labelled pictures or --rounds")
+    evaluate.run_on_rounds(rounds, seed, models, as_json)

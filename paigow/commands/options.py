@@ -1,0 +1,23 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+from paigow.models.shipped import SHIPPED_MODELS
+
+# Each reader words its own error for a missing or unreadable file.
+PATH = click.Path(path_type=Path, readable=False)
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
+models = click.option(
+    "--models",
+    type=PATH,
+    default=SHIPPED_MODELS,
+    show_default=False,
+    help="A folder made by `paigow train`, in place of the shipped models.",
+)
+host = click.option("--host", default="127.0.0.1", help="Address to listen on. There is no login.")
+port = click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port."
+)

@@ -1,0 +1,112 @@
+"""An evening written down round by round, and playing it through."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from pydantic import Field, ValidationError
+
+from paigow.rules.amounts import optional_amount, parse_amount
+from paigow.rules.documents import Section, load_document
+from paigow.rules.errors import InputError, blaming
+from paigow.rules.forms import Form, Typed, first_fault
+from paigow.rules.hands import parse_setting
+from paigow.rules.play.evening import EMPTY, Evening, PlayedRound
+from paigow.rules.play.evening_report import EveningReport
+from paigow.rules.play.settlement import HOUSE, Bank, Stake
+from paigow.rules.rulesets import RuleSet, find_ruleset
+from paigow.rules.text import checked_name, folded, quoted, suggestion
+
+FILE_VERSION = 1
+_MOST_ROUNDS = 2000
+_MOST_PEOPLE = 200
+
+
+class RoundRecord(Form):
+    players: list[Typed] | None = Field(None, max_length=64)
+    banker: Typed | None = None
+    co_bank: bool = False
+    funds: Typed | None = None
+    limit: Typed | None = None
+    dice: list[Typed] = Field([])
+    hands: dict[str, str]
+    stakes: dict[str, Typed] = Field({})
+    onlookers: dict[str, dict[str, Typed]] = Field({})
+
+
+class EveningRecord(Form):
+    rules: str
+    players: list[Typed] = Field(max_length=64)
+    banker: Typed | None = None
+    rounds: list[RoundRecord] = Field([], max_length=_MOST_ROUNDS)
+
+
+def play_file(path: Path) -> EveningReport:
+    def play(document: Section) -> EveningReport:
+        try:
+            record = EveningRecord.model_validate(document)
+        except ValidationError as error:
+            raise first_fault(error.errors()) from None
+        return play_record(find_ruleset(record.rules, path.parent), record)
+
+    return load_document(path, FILE_VERSION, play)
+
+
+def play_record(rules: RuleSet, record: EveningRecord) -> EveningReport:
+    people = _People()
+    evening = Evening(rules).seated(people.seating(record.players))
+    evening = evening.opened_by(record.banker and people.seated(record.banker, evening))
+    rounds = []
+    for number, entry in enumerate(record.rounds, start=1):
+        with blaming(f"round {number}"):
+            evening, played = _play(evening, entry, people)
+        rounds.append(played)
+    return EveningReport(rounds, evening)
+
+
+class _People:
+    """A name is one person in any letter case, and keeps its first spelling."""
+
+    def __init__(self) -> None:
+        self._spellings = {HOUSE: HOUSE}
+
+    def named(self, typed: str) -> str:
+        name = checked_name(typed, "a name")
+        name = self._spellings.setdefault(folded(name), name)
+        if len(self._spellings) > _MOST_PEOPLE + 1:
+            raise InputError(f"an evening has at most {_MOST_PEOPLE} people")
+        return name
+
+    def seating(self, names: Iterable[str]) -> list[str]:
+        return [self.named(name) if name.strip() else EMPTY for name in names]
+
+    def seated(self, typed: str, evening: Evening) -> str:
+        if (name := self.named(typed)) not in evening.seats:
+            hint = suggestion(typed, (who for who in evening.seats if who != EMPTY))
+            raise InputError(f"{quoted(typed)} has no seat. {hint}")
+        return name
+
+
+def _play(evening: Evening, entry: RoundRecord, people: _People) -> tuple[Evening, PlayedRound]:
+    if entry.players is not None:
+        evening = evening.seated(people.seating(entry.players))
+    settings = {}
+    for typed, text in entry.hands.items():
+        if (who := people.seated(typed, evening)) in settings:
+            raise InputError(f"{who} has hands twice")
+        with blaming(who):
+            settings[who] = parse_setting(text, evening.rules.hands_each)
+
+    def staked(seat: str, amounts: Mapping[str, str]) -> Iterable[Stake]:
+        seat = people.seated(seat, evening)
+        for who, amount in zip(map(people.named, amounts), amounts.values(), strict=True):
+            yield Stake(seat, who, parse_amount(amount, f"the stake of {who}"), who != seat)
+
+    own = [(who, {who: amount}) for who, amount in entry.stakes.items()]
+    stakes = [stake for each in [*own, *entry.onlookers.items()] for stake in staked(*each)]
+    bank = Bank(
+        people.seated(entry.banker, evening) if entry.banker else evening.banker,
+        entry.co_bank,
+        optional_amount(entry.funds, "the banker's money"),
+        optional_amount(entry.limit, "the limit"),
+    )
+    return evening.play(bank, settings, stakes, entry.dice)

@@ -1,0 +1,90 @@
+"""One round from typed hands and stakes, with seats numbered from the banker's right."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from paigow.rules.amounts import optional_amount, parse_amount
+from paigow.rules.errors import InputError, blaming
+from paigow.rules.hands import Setting, check_one_set, parse_setting, tiles_of
+from paigow.rules.play.deal import BANKER, plan_deal
+from paigow.rules.play.settlement import HOUSE, Bank, Settlement, Stake, settle
+from paigow.rules.rulesets import RuleSet
+from paigow.rules.text import checked_name, chosen, folded, quoted
+from paigow.rules.verdicts import Verdict, judge
+
+
+@dataclass(frozen=True, slots=True)
+class TypedStake:
+    seat: str
+    amount: object
+    who: str | None = None  # an onlooker, or the house
+
+
+@dataclass(frozen=True, slots=True)
+class TypedRound:
+    verdicts: dict[str, Verdict]
+    settlement: Settlement | None
+
+    def to_json(self) -> dict[str, object]:
+        seats = [{"seat": seat, **verdict.to_json()} for seat, verdict in self.verdicts.items()]
+        money = {"settlement": self.settlement.to_json()} if self.settlement else {}
+        return {"seats": seats, **money}
+
+    def describe(self) -> str:
+        parts = [verdict.describe(f"seat {seat}") for seat, verdict in self.verdicts.items()]
+        return "\n".join([*parts, self.settlement.describe()] if self.settlement else parts)
+
+
+def typed_bank(rules: RuleSet, kind: str | None, funds: object, limit: object) -> Bank:
+    usual = "player" if rules.bank == "rotates" else HOUSE
+    kind = chosen(kind or usual, (HOUSE, "player", "co-bank"), "the bank cannot be")
+    return Bank(
+        HOUSE if kind == HOUSE else BANKER,
+        kind == "co-bank",
+        optional_amount(funds, "the banker's money"),
+        optional_amount(limit, "the limit"),
+    )
+
+
+def judge_typed(
+    rules: RuleSet,
+    banker: str,
+    players: Sequence[str | None],
+    stakes: Sequence[TypedStake],
+    bank: Bank,
+    dice: Sequence[object] = (),
+) -> TypedRound:
+    """A player of None is an empty seat. The dice say which seat is settled first."""
+    banker_setting = _setting(rules, BANKER, banker)
+    seats = {
+        str(number): _setting(rules, f"seat {number}", text)
+        for number, text in enumerate(players, start=1)
+        if text is not None
+    }
+    holdings = {f"seat {seat}": tiles_of(setting) for seat, setting in seats.items()}
+    check_one_set({BANKER: tiles_of(banker_setting), **holdings})
+    verdicts = {seat: judge(rules, setting, banker_setting) for seat, setting in seats.items()}
+    order = plan_deal(rules, dice, len(players)).order if dice else list(seats)
+    if not stakes:
+        return TypedRound(verdicts, None)
+    if rules.short_bank != "in_order":
+        order = list(seats)
+    outcomes = {seat: verdicts[seat].outcome for seat in order if seat in seats}
+    return TypedRound(verdicts, settle(rules, bank, _stakes(stakes, list(seats)), outcomes))
+
+
+def _setting(rules: RuleSet, who: str, text: str) -> Setting:
+    with blaming(who):
+        return parse_setting(text, rules.hands_each)
+
+
+def _stakes(typed: Iterable[TypedStake], seats: list[str]) -> Iterable[Stake]:
+    spelling = {HOUSE: HOUSE, BANKER: BANKER} | {f"seat {n}": f"seat {n}" for n in seats}
+    for stake in typed:
+        if not seats:
+            raise InputError(f"there is a stake on seat {quoted(stake.seat)}, but no player")
+        seat = chosen(stake.seat, seats, "a stake needs a player's tiles, and there is no seat")
+        name = f"seat {seat}" if stake.who is None else checked_name(stake.who, "an onlooker")
+        who = spelling.setdefault(folded(name), name)
+        amount = parse_amount(stake.amount, f"the stake of {who}")
+        yield Stake(seat, who, amount, onlooker=who not in (f"seat {seat}", HOUSE))
