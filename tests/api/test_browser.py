@@ -1,12 +1,9 @@
 """The dashboard in a real Chromium."""
 
 import base64
-import os
-import shutil
 from urllib.parse import urlsplit
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from paigow.rules.hands import tiles_of
 from paigow.rules.verdicts import judge
@@ -14,25 +11,6 @@ from paigow.rules.verdicts import judge
 from programs import serving
 from stills import table_toml
 from stories import TABLE
-
-expect.set_options(timeout=90_000)
-
-
-@pytest.fixture
-def page():
-    browser_path = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if not browser_path and not os.environ.get("CI"):
-        pytest.skip("needs Chromium or Chrome on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=browser_path)
-        page = browser.new_page()
-        errors = []
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
-        browser.close()
-    assert not errors
 
 
 def drop(page, name, content):

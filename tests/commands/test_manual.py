@@ -5,6 +5,8 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
+
 from paigow.table.layout import load_table
 
 from programs import json_lines, paigow
@@ -12,8 +14,10 @@ from programs import json_lines, paigow
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def block(page, language):
-    return re.search(f"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)[1]
+def blocks(page, language):
+    found = re.findall(f"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+    assert found
+    return found
 
 
 def test_the_python_example():
@@ -22,14 +26,23 @@ def test_the_python_example():
     assert attempted and not failed
 
 
-def test_the_judge_example():
-    command, output = block("commands.md", "console").split("\n", 1)
+@pytest.mark.parametrize("page", ["commands.md", "money.md", "strategy.md"])
+def test_commands_print_what_is_shown(page):
+    for example in blocks(page, "console"):
+        command, output = example.replace("\\\n", "").split("\n", 1)
 
-    assert paigow(*shlex.split(command)[2:]).stdout == output
+        assert paigow(*shlex.split(command)[2:]).stdout == output
+
+
+def test_the_rules_file_and_house_way_examples(tmp_path):
+    (tmp_path / "ours.toml").write_text(blocks("rules.md", "toml")[0])
+    (tmp_path / "our-way.toml").write_text(blocks("strategy.md", "toml")[0])
+
+    assert 'commission = "4%"' in paigow("rules", tmp_path / "ours.toml").stdout
 
 
 def test_the_table_file_example(tmp_path):
-    (tmp_path / "table.toml").write_text(block("table.md", "toml"))
+    (tmp_path / "table.toml").write_text(blocks("table.md", "toml")[0])
 
     assert load_table(tmp_path / "table.toml").seat_names == ["south", "east"]
 

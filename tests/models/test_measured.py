@@ -46,11 +46,9 @@ def test_path_traced_rounds_get_no_wrong_verdict(shared, reader):
     for line in (shared / "traced" / "labels.jsonl").read_text().splitlines():
         label = json.loads(line)
         image = shared / "traced" / label["image"]
-        if '"traditional"' not in image.with_suffix(".toml").read_text():
-            continue
         picture = still_picture(image)
         table = load_table(image.with_suffix(".toml"))
         for player in judge_picture(table, reader.read(picture.image_rgb), picture.size_wh).players:
             assert player.outcome in ("unsure", label["outcomes"][player.seat])
             judged += player.verdict is not None
-    assert judged >= 9
+    assert judged >= 23

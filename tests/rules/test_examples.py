@@ -4,7 +4,7 @@ from importlib import import_module
 import pytest
 
 
-@pytest.mark.parametrize("name", ["", ".tiles", ".hands", ".verdicts"])
+@pytest.mark.parametrize("name", ["", ".tiles", ".hands", ".verdicts", ".amounts", ".play.deal"])
 def test_docstring_examples(name):
     failed, attempted = doctest.testmod(import_module(f"paigow.rules{name}"))
 

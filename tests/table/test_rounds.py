@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from paigow.rules import InputError
+from paigow.rules import InputError, ruleset
 from paigow.table.rounds import Game, finished_rounds
 
 from stories import TABLE, laid, tile, views
@@ -142,3 +144,17 @@ def test_a_video_that_breaks_off_still_gives_its_last_round():
     assert summary(next(rounds)) == FIRST_OUTCOMES
     with pytest.raises(InputError):
         next(rounds)
+
+
+@pytest.mark.parametrize(
+    ("name", "tiles", "bankers"),
+    [("casino", 17, ["south"] * 4), ("family", 7, ["south", "east", "west", "south"])],
+)
+def test_a_casino_bank_stays_and_a_family_bank_passes_each_round(name, tiles, bankers):
+    deals = [{seat: text[:tiles] for seat, text in deal.items()} for deal in (FIRST, SECOND) * 2]
+    spells = [spell for deal in deals for spell in ((2, laid(**deal)), CLEARED)]
+
+    reports = list(finished_rounds(replace(TABLE, rules=ruleset(name)), views(*spells)))
+
+    assert [report.banker.seat for report in reports] == bankers
+    assert all(player.verdict for report in reports for player in report.players)
