@@ -1,97 +1,123 @@
-"""The dashboard's routes."""
+"""The dashboard's app: its pages, who may use what, and its reports on itself."""
 
-import asyncio
-import io
-import time
-from collections.abc import AsyncIterator
-from pathlib import Path
+from typing import Annotated, Literal
 
-from fastapi import FastAPI, HTTPException, Request
-from fastapi.concurrency import run_in_threadpool
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse, StreamingResponse
-from fastapi.staticfiles import StaticFiles
+from fastapi import APIRouter, Depends, FastAPI, Header, Request, Response
+from fastapi.responses import JSONResponse, RedirectResponse, StreamingResponse
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from pydantic import Field
 
+from paigow.api.access import COOKIE, SESSION_S, Access, allows
 from paigow.api.board import Board, Json
-from paigow.api.bodies import limited_body
+from paigow.api.bodies import JsonRoute
+from paigow.api.dealer_routes import photo_routes, tap_routes
+from paigow.api.pages import bare_app, page
+from paigow.api.rig import Rig
 from paigow.api.rules_routes import rules_routes
-from paigow.rules import InputError
-from paigow.rules.forms import first_fault
+from paigow.api.setup_routes import setup_routes
+from paigow.api.stream import stream
+from paigow.api.users import Role
+from paigow.rules.forms import Form
 from paigow.rules.rulesets import RuleSet
-from paigow.table.layout import seat_named
-from paigow.vision.frames import Frame
-from paigow.vision.images import decode_image
 
-MOST_UPLOAD_MEGABYTES = 64
-MOST_UPLOADS_AT_ONCE = 4
-_HEARTBEAT_S = 1.0
-_POLL_S = 0.05
-_STATIC = Path(__file__).parent / "static"
-_PAGE_POLICY = {"Content-Security-Policy": "default-src 'self'; img-src 'self' data:"}
+_PAGES: dict[str, Role] = {
+    "": "dealer",
+    "display": "viewer",
+    "tap": "viewer",
+    "ranks": "viewer",
+    "setup": "supervisor",
+}
 _UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+_UNWELL = ("lost", "dark", "frozen", "failed")
 
 
-def create_app(board: Board, rules: RuleSet) -> FastAPI:
-    # FastAPI's own documentation pages load scripts from a CDN.
-    app = FastAPI(title="paigow", docs_url=None, redoc_url=None)
-    app.mount("/static", StaticFiles(directory=_STATIC))
-    app.include_router(rules_routes(rules))
-    places = asyncio.Semaphore(MOST_UPLOADS_AT_ONCE)
-    one_at_a_time = asyncio.Lock()  # a decoded photo may take hundreds of megabytes
+class LoginForm(Form):
+    name: str = Field(max_length=200)
+    password: str = Field(max_length=200, repr=False)
 
-    @app.exception_handler(InputError)
-    def refuse(request: Request, error: InputError) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, status_code=400)
 
-    @app.exception_handler(RequestValidationError)
-    def refuse_form(request: Request, error: RequestValidationError) -> JSONResponse:
-        return refuse(request, first_fault(error.errors()))
+def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) -> FastAPI:
+    app = bare_app(with_schema=True)
+    guarded: list[tuple[APIRouter, Role]] = [
+        (_watching_routes(board, access), "viewer"),
+        (rules_routes(rules, lambda: board.table.rules if board.table else rules), "viewer"),
+        (tap_routes(board), "dealer"),
+        (photo_routes(board), "dealer"),
+        (setup_routes(board, rig, rules), "supervisor"),
+    ]
+    for router, role in guarded:
+        app.include_router(router, dependencies=[Depends(access.needs(role))])
+    app.include_router(_login_routes(access))
 
-    @app.get("/", include_in_schema=False)
-    @app.get("/tap", include_in_schema=False)
-    @app.get("/ranks", include_in_schema=False)
-    def page(request: Request) -> FileResponse:
-        name = request.scope["route"].path.strip("/") or "index"
-        return FileResponse(_STATIC / f"{name}.html", headers=_PAGE_POLICY)
+    def open_page(request: Request) -> Response:
+        name, role = request.scope["route"].path.strip("/"), access.role_of(request)
+        if role is None or not allows(role, _PAGES[name]):
+            return RedirectResponse("display" if role and not name else f"login?next={name}")
+        return page(name or "index")
 
-    @app.get("/api/events")
-    def events() -> StreamingResponse:
-        """Server-sent events: `state` holds all that the page shows; `heartbeat` fills silences."""
-        return StreamingResponse(
-            _events(board), media_type="text/event-stream", headers=_UNBUFFERED
-        )
+    for name in _PAGES:
+        app.get(f"/{name}", include_in_schema=False)(open_page)
+    app.get("/login", include_in_schema=False)(lambda: page("login"))
 
-    @app.post("/api/read")
-    async def read(request: Request, banker: str | None = None) -> Json:
-        """Read the picture that is the request's body, and judge it if there is a table file."""
-        if banker is not None:
-            if board.table is None:
-                raise InputError("a banker was named, but the server has no table file")
-            banker = seat_named(banker, board.table.seat_names)
-        if places.locked():
-            raise HTTPException(429, f"{MOST_UPLOADS_AT_ONCE} photos are being read: try again")
-        async with places:
-            upload = await _upload(request)
-            async with one_at_a_time:
-                image_rgb = await run_in_threadpool(decode_image, upload, "the upload")
-                return await run_in_threadpool(board.read_picture, Frame(image_rgb, 0.0), banker)
+    @app.get("/healthz")
+    def health() -> JSONResponse:
+        """503 while the camera is lost, dark or frozen, or reading has failed."""
+        status = board.state["status"]
+        return JSONResponse({"status": status}, 503 if status in _UNWELL else 200)
 
     return app
 
 
-async def _events(board: Board) -> AsyncIterator[str]:
-    sent, sent_s = "", 0.0
-    while not board.closing.is_set():
-        if board.state_json != sent:
-            sent, sent_s = board.state_json, time.monotonic()
-            yield f"event: state\ndata: {sent}\n\n"
-        elif time.monotonic() - sent_s >= _HEARTBEAT_S:
-            sent_s = time.monotonic()
-            yield "event: heartbeat\ndata: {}\n\n"
-        await asyncio.sleep(_POLL_S)
+def _watching_routes(board: Board, access: Access) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/api/events")
+    def events(
+        request: Request,
+        view: Literal["dealer", "players"] = "dealer",
+        pictures: bool = True,
+        after: str = "",
+        last_event_id: Annotated[str, Header()] = "",
+    ) -> StreamingResponse:
+        """Server-sent events. A viewer always gets the players' view."""
+        role = access.role_of(request)
+        for_players = view == "players" or role in (None, "viewer")
+        messages = stream(
+            board,
+            last_event_id or after,
+            for_players=for_players,
+            pictures=pictures and not for_players,
+            may_go_on=lambda: access.role_of(request) == role,
+        )
+        return StreamingResponse(messages, media_type="text/event-stream", headers=_UNBUFFERED)
+
+    @router.get("/api/me")
+    def me(request: Request) -> Json:
+        return {"role": access.role_of(request), "login": access.users is not None}
+
+    @router.get("/metrics", response_class=Response)
+    def metrics() -> Response:
+        return Response(generate_latest(board.metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    return router
 
 
-async def _upload(request: Request) -> io.BytesIO:
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise HTTPException(415, "send the picture itself as the body, not a form")
-    return io.BytesIO(await limited_body(request, MOST_UPLOAD_MEGABYTES))
+def _login_routes(access: Access) -> APIRouter:
+    router = APIRouter(prefix="/api", route_class=JsonRoute)
+
+    @router.post("/login")
+    def log_in(form: LoginForm, request: Request, response: Response) -> Json:
+        token = access.log_in(request, form.name, form.password)
+        secure = request.url.scheme == "https"
+        response.set_cookie(
+            COOKIE, token, SESSION_S, secure=secure, httponly=True, samesite="strict"
+        )
+        return {}
+
+    @router.post("/logout")
+    def log_out(request: Request, response: Response) -> Json:
+        access.log_out(request)
+        response.delete_cookie(COOKIE)
+        return {}
+
+    return router

@@ -1,108 +1,149 @@
-"""Running the chain over a feed, and holding what the dashboard shows."""
+"""Running the chain over a feed, and holding what the pages show."""
 
-import base64
-import json
 import logging
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from threading import Event
+from threading import Event, Lock, Thread
 
-from paigow.api.feeds import Feed
+from paigow.api.feeds import NO_FEED, Feed
+from paigow.api.journal import Journal
+from paigow.api.metrics import Metrics
+from paigow.api.snapshots import Crops, Snapshot
 from paigow.rules import InputError
+from paigow.table.events import Announcer
 from paigow.table.layout import Table
-from paigow.table.reports import judge_picture
 from paigow.table.rounds import Game
 from paigow.vision.frames import Frame
-from paigow.vision.images import preview_jpeg
 from paigow.vision.reader import Reader
-from paigow.vision.sighting import Sighting
 from paigow.vision.watcher import Watcher
 
-_PREVIEW_PX = 1280
+_UNSEEN_ROUND_S = 15.0  # a round could be played in this long
+_STOP_S = 3.0
 
 Json = dict[str, object]
 
 
 class Board:
-    """One thread follows the feed. Others only read `state_json`, which is replaced whole."""
+    """One thread follows the feed. Others read `state`, which is replaced whole, or `tap`."""
 
-    def __init__(self, reader: Reader, table: Table | None, feed: Feed) -> None:
-        self.table = table
+    def __init__(self, reader: Reader, table: Table | None) -> None:
+        self.reader, self.feed = reader, NO_FEED
+        self.journal, self.metrics, self.crops = Journal(), Metrics(), Crops()
         self.closing = Event()
-        self._reader, self._feed = reader, feed
-        self._state: Json = {}
-        self.state_json = ""
-        self._show(
-            source=feed.kind,
-            status="starting",
-            problem=None,
-            areas=[{"seat": seat.name, "area": seat.area} for seat in table.seats] if table else [],
-            first_banker=table.banker if table else None,
-            picture=None,
-            size=None,
-            tiles=[],
-            round=None,
-            cleared=False,
-        )
+        self.snapshot: Snapshot | None = None
+        self.state: Json = {}
+        self._lock = Lock()
+        self._game: Game | None = None
+        self._announcer = Announcer()
+        self._watcher = Watcher(reader)
+        self._follower: tuple[Thread, Event] | None = None
+        self._status, self._problem = "starting", ""
+        self._seen_s: float | None = None
+        self.set_table(table)
 
-    def read_picture(self, frame: Frame, banker: str | None = None) -> Json:
-        """One picture, taken as a settled round. It leaves the game in play alone."""
-        sightings = self._reader.read(frame.image_rgb)
-        report = None
-        if self.table:
-            table = replace(self.table, banker=banker or self.table.banker)
-            report = judge_picture(table, sightings, frame.size_wh).to_json()
-        return {**_seen(frame, sightings), "round": report}
+    @property
+    def table(self) -> Table | None:
+        return self._game.table if self._game else None
 
-    def follow_feed(self) -> None:
+    def set_table(self, table: Table | None) -> None:
+        """If only outlines have changed, the game goes on."""
+        with self._lock:
+            if table:
+                self._watcher = Watcher(self.reader, table.areas, table.corners)
+                if not (self._game and self._game.refit(table)):
+                    self._game, self._announcer, self._seen_s = Game(table), Announcer(), None
+            self._publish()
+
+    def follow(self, feed: Feed) -> None:
+        self.stop()
+        stop = Event()
+        with self._lock:
+            self.feed, self.snapshot, self._status, self._problem = feed, None, "starting", ""
+            self._publish()
+        self._follower = Thread(target=self._follow, args=(feed, stop), daemon=True), stop
+        self._follower[0].start()
+
+    def stop(self) -> None:
+        if self._follower:
+            self._follower[1].set()
+            self._follower[0].join(_STOP_S)
+
+    @contextmanager
+    def tap(self) -> Iterator[Game]:
+        """For a person's correction. Its results are told as the camera's are."""
+        with self._lock:
+            if self._game is None:
+                raise InputError("no table is set up")
+            yield self._game
+            self._publish()
+
+    def _follow(self, feed: Feed, stop: Event) -> None:
+        status, problem, offset_s = "ended", "", None
         try:
-            if self._feed.kind == "picture":
-                for frame in filter(None, self._feed.frames(self.closing)):
-                    self._show(**self.read_picture(frame))
-            else:
-                self._follow_play()
-            self._show(status="ended")
+            for frame in feed.frames(stop):
+                if stop.is_set():
+                    return
+                if frame is None:
+                    self._set_status("lost", feed.newest.problem if feed.newest else "")
+                    continue
+                # Files count time from zero, but the game's must never run backwards.
+                if offset_s is None:
+                    offset_s = max(time.monotonic(), self._seen_s or 0) - frame.time_s
+                with self.metrics.frame_seconds.time():
+                    self._read(replace(frame, time_s=frame.time_s + offset_s), feed)
         except InputError as error:
-            self._show(status="failed", problem=str(error))
+            status, problem = "failed", str(error)
         except Exception:
             # Left unsaid, the last verdict would go on looking live.
             logging.getLogger(__name__).exception("reading stopped")
-            self._show(status="failed", problem="an internal fault: see the server's output")
+            status, problem = "failed", "an internal fault: see the server's output"
+        if not stop.is_set():
+            with self._lock:
+                if self._game:
+                    self._game.end()
+            self._set_status(status, problem)
 
-    def _follow_play(self) -> None:
-        watcher = Watcher(self._reader)
-        game = Game(self.table) if self.table else None
-        for frame in self._feed.frames(self.closing):
-            if frame is None:
-                self._show(status="lost")
-                continue
-            view = watcher.look(frame)
-            if game is None:
-                self._show(status="playing", **_seen(frame, view.sightings))
-                continue
-            game.step(view)
-            readings = [track.reading for track in game.tracks]
-            cleared = not game.round_is_on_table
-            self._show(status="playing", cleared=cleared, **_seen(frame, readings), **_round(game))
-        if game:
-            game.end_showing()
-            self._show(**_round(game))
+    def _read(self, frame: Frame, feed: Feed) -> None:
+        view = self._watcher.look(frame)
+        trouble = view.trouble if feed.newest or view.trouble == "dark" else None
+        with self._lock:
+            sightings = list(view.sightings)
+            if (game := self._game) and not trouble:
+                if self._seen_s and frame.time_s - self._seen_s > _UNSEEN_ROUND_S and feed.newest:
+                    game.doubt_the_count()
+                game.step(view)
+                sightings = [track.reading for track in game.tracks]
+                self._seen_s = frame.time_s if game.report else None
+            self.snapshot = Snapshot(frame, sightings)
+            self._status, self._problem = trouble or "playing", ""
+            self._publish(frame)
 
-    def _show(self, **changes: object) -> None:
-        self._state |= changes
-        self.state_json = json.dumps(self._state)
+    def _set_status(self, status: str, problem: str) -> None:
+        with self._lock:
+            self._status, self._problem = status, problem
+            self._publish()
 
-
-def _round(game: Game) -> Json:
-    report = game.report
-    return {"round": report.to_json() if report else None}
-
-
-def _seen(frame: Frame, sightings: Sequence[Sighting]) -> Json:
-    # The picture travels with its overlays: they stay in step, and a tab needs one connection.
-    jpeg = base64.b64encode(preview_jpeg(frame.image_rgb, _PREVIEW_PX)).decode()
-    return {
-        "picture": f"data:image/jpeg;base64,{jpeg}",
-        "size": frame.size_wh,
-        "tiles": [sighting.to_json() for sighting in sightings],
-    }
+    def _publish(self, frame: Frame | None = None) -> None:
+        game, feed = self._game, self.feed
+        report = game.report if game else None
+        if game and report and frame and not report.is_over:
+            self.crops.update(report, game.tracks, frame)
+        for event in self._announcer.news(report):
+            self.journal.add(event)
+            self.metrics.count(event)
+        self.metrics.camera_up.set(self._status == "playing")
+        self.metrics.camera_per_s.set(feed.newest.per_s if feed.newest else 0)
+        self.state = {
+            "source": feed.kind,
+            "status": self._status,
+            "problem": self._problem or None,
+            "areas": [{"seat": s.name, "area": s.area} for s in game.table.seats] if game else [],
+            "piles": game.table.rules.piles if game else 1,
+            "banker": game.turn.banker if game else None,
+            "pile": game.turn.pile if game else None,
+            "holds": [hold.to_json() for hold in sorted(game.holds, key=str)] if game else [],
+            "round": report.to_json() if report else None,
+            "cleared": not (game and game.round_is_on_table),
+        }

@@ -1,38 +1,83 @@
 """Where the dashboard's frames come from."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, field
+from itertools import chain, repeat, takewhile
 from pathlib import Path
 from threading import Event
 from typing import Literal
 
 from paigow.rules import InputError
-from paigow.vision.camera import is_live_source, live_frames
+from paigow.rules.files import is_folder
+from paigow.rules.text import folded
+from paigow.vision.addresses import parse_address
+from paigow.vision.arrays import Pixels
+from paigow.vision.camera import live_frames
+from paigow.vision.folder import arriving_pictures, held, pictures_in
 from paigow.vision.frames import Frame, still_picture, video_frames
+from paigow.vision.newest import Newest
+
+PHONE = "phone"
+_FOLDER_POLL_S = 0.5
 
 
 @dataclass(frozen=True, slots=True)
 class Feed:
-    kind: Literal["none", "picture", "video", "camera", "rendered"]
+    kind: Literal["none", "picture", "folder", "video", "camera", "phone", "rendered"]
     frames: Callable[[Event], Iterable[Frame | None]]  # None while a camera is lost
+    shown: str = ""  # how pages and the table file name it
+    secret: str = field(default="", repr=False)  # its whole address, if that holds more
+    newest: Newest | None = None  # of a live source
 
 
-def open_feed(source: str | None) -> Feed:
-    """A bad file is refused here, before the server starts."""
-    if source is None:
-        return Feed("none", lambda stop: ())
-    if is_live_source(source):
-        return Feed("camera", lambda stop: live_frames(source, stop))
-    if "://" in source:
-        # The address is not quoted: it may hold a password.
-        raise InputError("--source: a camera's address starts with rtsp://, http:// or https://")
-    if picture := still_picture(Path(source)):
-        return Feed("picture", lambda stop: [picture])
-    frames = video_frames(Path(source))
-    first = next(frames)
-    return Feed("video", lambda stop: paced(chain([first], frames), stop))
+NO_FEED = Feed("none", lambda stop: ())
+
+
+def failing_feed(error: InputError) -> Feed:
+    def fail(stop: Event) -> Iterable[Frame]:
+        raise error
+
+    return Feed("none", fail)
+
+
+def open_feed(source: str, user: str = "", password: str = "") -> Feed:
+    """For any source but a phone. A bad file or address is refused here."""
+    newest = Newest()
+    if re.fullmatch("[0-9]{1,3}", number := folded(source)):
+        return Feed(
+            "camera", lambda stop: live_frames(int(number), newest, stop), number, "", newest
+        )
+    if "://" in source or "@" in source.partition(":")[2]:
+        address = parse_address(source, user, password)
+        secret = address.whole if address.whole != address.shown else ""
+        return Feed(
+            "camera", lambda stop: live_frames(address, newest, stop), address.shown, secret, newest
+        )
+    path = Path(source)
+    if is_folder(path):
+        pictures_in(path)
+        return Feed("folder", lambda stop: _watched(path, stop), str(path.resolve()))
+    if picture := still_picture(path):
+        frames = held(repeat(picture.image_rgb))
+        return Feed("picture", lambda stop: paced(frames, stop), str(path.resolve()))
+    played = video_frames(path)
+    frames = chain([next(played)], played)
+    return Feed("video", lambda stop: paced(frames, stop), str(path.resolve()))
+
+
+def _watched(folder: Path, stop: Event) -> Iterator[Frame]:
+    arriving = takewhile(lambda _: not stop.is_set(), arriving_pictures(folder))
+
+    def pictures() -> Iterator[Pixels]:
+        for image_rgb in arriving:
+            if image_rgb is None:
+                stop.wait(_FOLDER_POLL_S)
+            else:
+                yield image_rgb
+
+    return paced(held(pictures()), stop)
 
 
 def paced(frames: Iterable[Frame], stop: Event) -> Iterator[Frame]:

@@ -1,6 +1,6 @@
 """The rules core over HTTP. Each route answers as its command does with --json."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
@@ -16,7 +16,7 @@ from paigow.rules.forms import Form, Typed
 from paigow.rules.play.deal import plan_deal, split_dice
 from paigow.rules.play.evening_record import EveningRecord, play_record
 from paigow.rules.play.typed_round import TypedStake, judge_typed, typed_bank
-from paigow.rules.rulesets import PRESETS, RuleSet, preset
+from paigow.rules.rulesets import RuleSet, rules_on_offer
 from paigow.rules.strategy.advice import advise_typed
 from paigow.rules.strategy.chances import Opponent
 from paigow.rules.strategy.odds import Odds, exact_odds
@@ -65,16 +65,17 @@ class EveningForm(EveningRecord):
     options: dict[str, Typed] = Field({})
 
 
-def rules_routes(own: RuleSet) -> APIRouter:
+def rules_routes(own: RuleSet, at_table: Callable[[], RuleSet]) -> APIRouter:
     """A request names a preset or the server's own rules, never a file."""
     router = APIRouter(prefix="/api", route_class=JsonRoute)
-    offered = {own.name: own} | {name: preset(name) for name in PRESETS if name != own.name}
     opponent_for = lru_cache(4)(Opponent)
     opponent_for(own)  # a faulty house way is refused before the server starts
     counting = Lock()
 
     def in_force(form: UnderRules | EveningForm) -> RuleSet:
-        return offered[chosen(form.rules or own.name, offered, "no rule set")].changed(form.options)
+        offered = rules_on_offer(at_table(), own)
+        name = chosen(form.rules or at_table().name, offered, "no rule set")
+        return offered[name].changed(form.options)
 
     @lru_cache(16)
     def odds_for(rules: RuleSet, stake: Fraction | None) -> Odds:
@@ -84,6 +85,7 @@ def rules_routes(own: RuleSet) -> APIRouter:
     @router.get("/rules")
     def rules() -> Json:
         """The rule sets that requests may name. The first is the default."""
+        offered = rules_on_offer(at_table(), own)
         return {"rules": [{"name": r.name, "options": r.options()} for r in offered.values()]}
 
     @router.post("/judge")

@@ -1,24 +1,32 @@
 """Serving the dashboard until it is told to stop."""
 
 import contextlib
-import socket
-from threading import Thread
+import ipaddress
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from types import FrameType
 
 import uvicorn
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 
+from paigow.api.access import Access
 from paigow.api.app import create_app
 from paigow.api.board import Board
-from paigow.api.feeds import Feed
-from paigow.rules.errors import InputError
+from paigow.api.listening import configured, listen
+from paigow.api.rig import Rig
+from paigow.api.tls import Certificate, own_addresses, self_signed
+from paigow.api.users import Users
 from paigow.rules.rulesets import RuleSet
-from paigow.rules.text import quoted
-from paigow.table.layout import Table
-from paigow.vision.reader import Reader
 
-_LOCAL_NAMES = ["127.0.0.1", "localhost"]
-_SHUTDOWN_S = 3
+
+@dataclass(frozen=True, slots=True)
+class Network:
+    host: str
+    port: int
+    home: Path  # for the users, the certificate and the phone's key
+    login: bool = False  # even on localhost, as behind a proxy
+    certificate: Certificate | None = None
 
 
 class _Server(uvicorn.Server):
@@ -31,25 +39,30 @@ class _Server(uvicorn.Server):
 
 
 def serve(
-    reader: Reader, table: Table | None, rules: RuleSet, feed: Feed, host: str, port: int
+    board: Board, rules: RuleSet, rig: Rig | None, network: Network, begin: Callable[[], None]
 ) -> None:
-    board = Board(reader, table, feed)
-    app = create_app(board, rules)
-    try:
-        listener = socket.create_server((host, port))
-    except (OSError, UnicodeError, TypeError) as error:
-        raise InputError(f"cannot listen on {quoted(host)}, port {port}: {error}") from None
-    if host in _LOCAL_NAMES:
-        # Or any web page could watch the table, by pointing a name of its own at this machine.
-        app.add_middleware(TrustedHostMiddleware, allowed_hosts=_LOCAL_NAMES)
-    server = _Server(
-        uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_S)
-    )
-    server.board = board
-    follower = Thread(target=board.follow_feed, daemon=True)
-    follower.start()
-    print(f"Dashboard: http://{host}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)
-    with listener, contextlib.suppress(KeyboardInterrupt):
+    """`begin` opens the source, once the port is known to be free."""
+    with listen(network.host, network.port) as listener, contextlib.suppress(KeyboardInterrupt):
+        host, port = listener.getsockname()[:2]
+        bound = ipaddress.ip_address(host)
+        shown = f"[{host}]" if bound.version == 6 else host
+        users = Users(network.home) if network.login or not bound.is_loopback else None
+        certificate = network.certificate or (
+            None if bound.is_loopback else self_signed(network.home)
+        )
+        app = create_app(board, rules, Access(users), rig)
+        if users is None:
+            # Or any web page could watch the table, by pointing a name of its own at this machine.
+            app.add_middleware(TrustedHostMiddleware, allowed_hosts=[shown, "localhost"])
+        server = _Server(configured(app, certificate))
+        server.board = board
+        begin()
+        for role, password in (users.begin() if users else {}).items():
+            print(f"New login, shown only now: {role} / {password}")
+        for name in own_addresses() if bound.is_unspecified else [shown]:
+            scheme = "https" if certificate else "http"
+            print(f"Dashboard: {scheme}://{name}:{port}/ (Ctrl-C stops it)", flush=True)
         server.run([listener])
-    board.closing.set()
-    follower.join(_SHUTDOWN_S)
+    board.stop()
+    if rig:
+        rig.phone.close()

@@ -1,83 +1,123 @@
-"""Scoring the whole chain on filmed rounds."""
+"""Scoring the whole chain on staged rounds. Every verdict counts, even one taken back later."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
-from itertools import zip_longest
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
-from paigow.datasets.render.film import SEATS, Film, FilmedRound
+from paigow.datasets.play.room import Room
+from paigow.datasets.play.script import StagedRound
 from paigow.models.picture_scores import share
-from paigow.rules import ruleset
 from paigow.table.layout import Seat, Table
-from paigow.table.reports import RoundReport
-from paigow.table.rounds import finished_rounds
-from paigow.vision.reader import Reader
-from paigow.vision.watcher import Watcher
+from paigow.table.reports import RoundReport, SeatReport
+from paigow.table.rounds import Game
+from paigow.vision.sighting import View
 
-ROUNDS_PER_FILM = 4  # so that the bank passes in each
-_FRAMES_PER_S = 3
+_OF_ROUNDS = ("rounds", "missed", "doubled", "faults", "faults_alerted", "false_alerts")
+_OF_SEATS = ("seats", "right", "wrong", "unsure", "unsure_in_faults", "unreported")
 
 
 @dataclass(slots=True)
 class RoundScore:
-    """A verdict is right only if the banker and all eight tiles, in their groups, are right."""
+    """A verdict is right only if the banker and every tile, in its group, are right."""
 
-    rounds: int = 0
-    seats: int = 0
-    right: int = 0
-    wrong: int = 0
-    unsure: int = 0
-    unreported: int = 0
+    counts: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
 
-    def add(self, where: str, truth: FilmedRound | None, report: RoundReport | None) -> None:
-        reported = {player.seat: player for player in report.players} if report else {}
-        expected = [seat for seat in SEATS if seat != truth.banker] if truth else []
-        self.rounds += truth is not None
-        self.seats += len(expected)
-        for seat in dict.fromkeys([*expected, *reported]):
-            player = reported.get(seat)
-            if report is None or player is None:
-                self.unreported += 1
-                self.notes.append(f"{where}, {seat}: not reported")
-            elif player.verdict is None:
-                self.unsure += 1
-                self.notes.append(f"{where}, {seat}: unsure: {player.reason}")
-            elif truth and (report.banker.seat, report.banker.setting, player.setting) == (
-                truth.banker,
-                truth.settings[truth.banker],
-                truth.settings[seat],
-            ):
-                self.right += 1
+    def merge(self, other: "RoundScore") -> None:
+        self.counts.update(other.counts)
+        self.notes += other.notes
+
+    def add(self, where: str, truth: StagedRound, reports: Sequence[RoundReport]) -> None:
+        """`reports` are every state of every round that was reported for this one."""
+        numbers = {report.number for report in reports}
+        self.counts.update(rounds=1, faults=truth.fault is not None)
+        if len(numbers) != 1:
+            self._note("doubled" if numbers else "missed", where)
+        kinds = {alert.kind for report in reports for alert in report.alerts}
+        if truth.fault in kinds:
+            self.counts["faults_alerted"] += 1
+        elif truth.fault:
+            self.notes.append(f"{where}: no alert for {truth.fault}")
+        elif kinds:
+            self._note("false_alerts", where, *kinds)
+        wrong = {p.seat for r in reports for p in r.players if _is_wrong(truth, r.banker, p)}
+        final = {player.seat: player for player in reports[-1].players} if reports else {}
+        expected = [seat for seat in truth.settings if seat != truth.banker]
+        self.counts["seats"] += len(expected)
+        for seat in dict.fromkeys([*expected, *final, *wrong]):
+            if seat in wrong:
+                self._note("wrong", where, seat)
+            elif seat not in final:
+                self._note("unreported", where, seat)
+            elif final[seat].verdict:
+                self.counts["right"] += 1
+            elif truth.fault:
+                self.counts.update(["unsure", "unsure_in_faults"])
             else:
-                self.wrong += 1
-                self.notes.append(f"{where}, {seat}: wrong")
+                self._note("unsure", where, seat, final[seat].reason)
+
+    def _note(self, kind: str, *details: str) -> None:
+        self.counts[kind] += 1
+        self.notes.append(f"{kind}: {', '.join(details)}")
 
     def to_json(self) -> dict[str, object]:
-        return asdict(self)
+        return {key: self.counts[key] for key in _OF_ROUNDS + _OF_SEATS} | {"notes": self.notes}
 
     def describe(self) -> str:
-        counts = {
-            "right verdicts": self.right,
-            "wrong verdicts": self.wrong,
-            "unsure": self.unsure,
-            "not reported": self.unreported,
-        }
-        lines = (f"{name:16}{share(count, self.seats)} seats" for name, count in counts.items())
-        return "\n".join([*self.notes, f"{self.rounds} rendered rounds", *lines])
+        counts = self.counts
+        return "\n".join(
+            [
+                *self.notes,
+                f"{counts['rounds']} rounds: {counts['missed']} missed, {counts['doubled']} doubled",
+                f"{counts['faults_alerted']} of {counts['faults']} staged faults alerted,"
+                f" and {counts['false_alerts']} false alerts",
+                *(
+                    f"{key.replace('_', ' '):18}{share(counts[key], counts['seats'])} seats"
+                    for key in _OF_SEATS[1:]
+                ),
+            ]
+        )
 
 
-def table_of(film: Film) -> Table:
-    seats = tuple(Seat(name, area) for name, area in film.areas.items())
-    return Table(ruleset("traditional"), film.round(0).banker, seats)
+def _is_wrong(truth: StagedRound, banker: SeatReport, player: SeatReport) -> bool:
+    if not (player.verdict or player.early):
+        return False
+    for seat in (banker, player):
+        groups = seat.setting or (seat.reading.first,)
+        if groups != truth.settings.get(seat.seat, ())[: len(groups)]:
+            return True
+    return banker.seat != truth.banker
 
 
-def score_films(reader: Reader, rounds: int, first_seed: int, score: RoundScore) -> Iterator[int]:
-    """Adds to `score` film by film, yielding how many rounds each held."""
-    for seed, done in enumerate(range(0, rounds, ROUNDS_PER_FILM), start=first_seed):
-        film, watcher = Film(seed), Watcher(reader)
-        indexes = range(min(ROUNDS_PER_FILM, rounds - done))
-        frames = (frame for index in indexes for frame in film.frames(index, _FRAMES_PER_S))
-        reports = finished_rounds(table_of(film), map(watcher.look, frames))
-        for number, (truth, report) in enumerate(zip_longest(map(film.round, indexes), reports), 1):
-            score.add(f"seed {seed}, round {number}", truth, report)
-        yield len(indexes)
+def table_of(room: Room) -> Table:
+    seats = tuple(Seat(name, area) for name, area in room.areas.items())
+    return Table(room.rules, seats[0].name, seats)
+
+
+def score_views(room: Room, rounds: Sequence[StagedRound], views: Iterable[View]) -> RoundScore:
+    """A reported round belongs to the staged one during which it first said anything of a seat."""
+    game, starts_s = Game(table_of(room)), [staged.start_s for staged in rounds]
+    states: dict[int, list[RoundReport]] = defaultdict(list)
+    belongs: dict[int, int] = {}
+
+    def note(time_s: float) -> None:
+        report = game.report
+        if report and states[report.number][-1:] != [report]:
+            states[report.number].append(report)
+            if any(player.outcome != "pending" or player.early for player in report.players):
+                belongs.setdefault(report.number, bisect_right(starts_s, time_s) - 1)
+
+    for view in views:
+        game.step(view)
+        note(view.time_s)
+    game.end()
+    note(starts_s[-1])
+    score = RoundScore()
+    for index, truth in enumerate(rounds):
+        reports = [r for number in states if belongs.get(number) == index for r in states[number]]
+        score.add(f"seed {room.seed} round {index + 1}", truth, reports)
+    for number in states.keys() - belongs.keys():
+        score.counts["doubled"] += 1
+        score.notes.append(f"doubled: seed {room.seed}, an empty round {number}")
+    return score

@@ -38,7 +38,7 @@ def load_document(path: Path, version: int, build: Callable[[Section], Loaded]) 
 def keyed(section: object, required: Sequence[str], optional: Sequence[str] = ()) -> Section:
     """The section with its keys spelled as given here. Any other key is refused."""
     if not isinstance(section, dict):
-        raise InputError(f"expected keys such as {quoted([*required, *optional][0])}")
+        raise InputError(f"expected keys: {', '.join(dict.fromkeys([*required, *optional]))}")
     values = {}
     for typed, value in section.items():
         key = chosen(typed, dict.fromkeys([*required, *optional]), "unknown key")

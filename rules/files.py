@@ -8,6 +8,13 @@ from paigow.rules.errors import InputError
 from paigow.rules.text import quoted
 
 
+def is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError:
+        return False  # opening it will name the cause
+
+
 def open_file(path: Path) -> BinaryIO:
     if "\0" in str(path):
         raise InputError(f"{quoted(path)} is not a file's name")

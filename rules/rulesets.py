@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
 from os import PathLike
@@ -51,6 +51,7 @@ class RuleSet:
     commission_rounding: Literal["up", "down"]
     fee: Fraction
     house_way: Path = PRESET_FOLDER / f"{_SHIPPED_HOUSE_WAY}.toml"
+    file: Path | None = field(default=None, compare=False)  # None for a preset
 
     def __post_init__(self) -> None:
         if (needed := self.seats * self.tiles_each * self.piles) > len(FULL_SET):
@@ -164,6 +165,11 @@ def preset(name: object) -> RuleSet:
     return _preset(chosen(name, PRESETS, "no rule set"))
 
 
+def rules_on_offer(*first: RuleSet) -> dict[str, RuleSet]:
+    """By name: these, and then the presets."""
+    return {rules.name: rules for rules in (*first, *map(preset, PRESETS))}
+
+
 @cache
 def _preset(name: str) -> RuleSet:
     path = PRESET_FOLDER / f"{name}.toml"
@@ -178,7 +184,7 @@ def _from_file(document: Section, path: Path) -> RuleSet:
         rules = replace(rules, house_way=path.parent / house_way)
     else:
         chosen(house_way, [_SHIPPED_HOUSE_WAY], "house_way is a .toml file or a name, but not")
-    return replace(rules.changed(options), name=path.name)
+    return replace(rules.changed(options), name=path.name, file=path)
 
 
 def _is_path(text: str) -> bool:

@@ -9,7 +9,7 @@ from paigow.vision.sighting import Sighting
 
 Pairing = tuple[tuple[int, int], tuple[int, int]]
 
-_PAIRINGS: tuple[Pairing, ...] = (((0, 1), (2, 3)), ((0, 2), (1, 3)), ((0, 3), (1, 2)))
+PAIRINGS: tuple[Pairing, ...] = (((0, 1), (2, 3)), ((0, 2), (1, 3)), ((0, 3), (1, 2)))
 # All in tile widths.
 _TILE_SIZE = np.array([1, 2.5])
 _RIGHT_ANGLE_GAP = 0.7  # lying crosswise parts two tiles as much as this gap would
@@ -20,16 +20,26 @@ _LEAST_RATIO = 1.5
 
 def pair_up(tiles: Sequence[Sighting]) -> Pairing | None:
     """None unless the groups are plainly farther from each other than their own tiles are."""
-    apart = {
-        (a, b): min(_separation(tiles[a], tiles[b]), _separation(tiles[b], tiles[a]))
-        for a, b in combinations(range(4), 2)
-    }
-    for pairing in _PAIRINGS:
+    apart = {(a, b): _apart(tiles[a], tiles[b]) for a, b in combinations(range(4), 2)}
+    for pairing in PAIRINGS:
         within = max(apart[pair] for pair in pairing)
         between = min(gap for pair, gap in apart.items() if pair not in pairing)
         if within <= _WIDEST_GAP_IN_GROUP and between >= within * _LEAST_RATIO + _LEAST_MARGIN:
             return pairing
     return None
+
+
+def lie_together(tile: Sighting, other: Sighting) -> bool:
+    return _apart(tile, other) <= _WIDEST_GAP_IN_GROUP
+
+
+def possible_pairings(tiles: Sequence[Sighting]) -> list[Pairing]:
+    """One for an even row, whose ends are far apart, and two for a block."""
+    return [each for each in PAIRINGS if all(lie_together(tiles[a], tiles[b]) for a, b in each)]
+
+
+def _apart(tile: Sighting, other: Sighting) -> float:
+    return min(_separation(tile, other), _separation(other, tile))
 
 
 def _separation(tile: Sighting, other: Sighting) -> float:

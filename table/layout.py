@@ -1,20 +1,25 @@
 """The table file: the rules, the first banker, and where each seat lies in the picture."""
 
+import json
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations
 from pathlib import Path
 
+import tomli_w
+
 from paigow.rules.documents import Section, keyed, load_document
 from paigow.rules.errors import InputError, blaming
 from paigow.rules.rulesets import RuleSet, find_ruleset
 from paigow.rules.text import checked_name, folded, quoted, suggestion
-from paigow.table.shapes import contains, edges_cross, signed_area
-from paigow.vision.sighting import Point
+from paigow.table.shapes import contains, edges_cross, is_convex, signed_area, stretch
+from paigow.vision.sighting import Point, Polygon
 
 FILE_VERSION = 1
 _MOST_SEATS = 16
 _MOST_CORNERS = 32
+_LEAST_RECTANGLE = 0.05  # of the frame
+_MOST_STRETCH = 3.0
 _OVERHANG = 0.5  # an area may reach past the frame; much more is pixels or percent
 
 
@@ -32,10 +37,19 @@ class Table:
     rules: RuleSet
     banker: str  # the first
     seats: tuple[Seat, ...]  # in dealing order
+    source: str | None = None
+    corners: Polygon | None = None  # of a rectangle on the table, to undo the camera's tilt
+
+    @property
+    def areas(self) -> list[Polygon]:
+        return [seat.area for seat in self.seats]
 
     @property
     def seat_names(self) -> list[str]:
         return [seat.name for seat in self.seats]
+
+    def seats_at(self, point_px: Point, size_wh: tuple[int, int]) -> list[str]:
+        return [seat.name for seat in self.seats if seat.holds(point_px, size_wh)]
 
 
 def load_table(path: Path) -> Table:
@@ -50,7 +64,22 @@ def seat_named(name: str, seat_names: list[str]) -> str:
 
 
 def _table(document: Section, folder: Path) -> Table:
-    values = keyed(document, ("rules", "banker", "seats"))
+    values = keyed(document, ("rules", "banker", "seats"), ("source", "corners"))
+    return built_table(values, find_ruleset(str(values["rules"]), folder))
+
+
+def table_toml(table: Table) -> str:
+    rules = str(table.rules.file.resolve()) if table.rules.file else table.rules.name
+    head = {"version": FILE_VERSION, "rules": rules, "banker": table.banker, "source": table.source}
+    text = tomli_w.dumps({key: value for key, value in head.items() if value is not None})
+    if table.corners:
+        text += f"corners = {json.dumps(table.corners)}\n"
+    for seat in table.seats:
+        text += f"\n[[seats]]\n{tomli_w.dumps({'name': seat.name})}area = {json.dumps(seat.area)}\n"
+    return text
+
+
+def built_table(values: Section, rules: RuleSet) -> Table:
     entries = values["seats"]
     if not isinstance(entries, list) or not 2 <= len(entries) <= _MOST_SEATS:
         raise InputError(f"a table needs 2 to {_MOST_SEATS} [[seats]]")
@@ -59,7 +88,18 @@ def _table(document: Section, folder: Path) -> Table:
         if folded(first.name) == folded(second.name):
             raise InputError(f"two seats are named {quoted(first.name)}")
     banker = seat_named(checked_name(values["banker"], "banker"), [seat.name for seat in seats])
-    return Table(find_ruleset(str(values["rules"]), folder), banker, seats)
+    source = str(values["source"]) if "source" in values else None
+    corners = _rectangle(values["corners"], seats) if "corners" in values else None
+    return Table(rules, banker, seats, source, corners)
+
+
+def _rectangle(entry: object, seats: tuple[Seat, ...]) -> Polygon:
+    corners = _area(entry, "corners")
+    if len(corners) != 4 or not is_convex(corners) or abs(signed_area(corners)) < _LEAST_RECTANGLE:
+        raise InputError("corners must be the four corners of a large rectangle on the table")
+    if stretch(corners, [point for seat in seats for point in seat.area]) > _MOST_STRETCH:
+        raise InputError("corners give too steep a tilt: mark a true rectangle, around the seats")
+    return corners
 
 
 def _seat(entry: object, number: int) -> Seat:
@@ -82,7 +122,10 @@ def _area(corners: object, what: str) -> tuple[Point, ...]:
 
 def _corner(corner: object, what: str) -> Point:
     shown = quoted(f"[{', '.join(map(str, corner))}]" if isinstance(corner, list) else corner)
-    if not isinstance(corner, list) or [type(n) in (int, Decimal) for n in corner] != [True] * 2:
+    if (
+        not isinstance(corner, list)
+        or [type(n) in (int, float, Decimal) for n in corner] != [True] * 2
+    ):
         raise InputError(f"{what} has {shown} where a corner [x, y] should be")
     x, y = (float(Decimal(share)) for share in corner)
     if not all(-_OVERHANG <= share <= 1 + _OVERHANG for share in (x, y)):

@@ -1,15 +1,16 @@
-"""A judged round."""
+"""A round as it stands, judged as far as it can be."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from paigow.rules import Hand
 from paigow.rules.hands import Setting, setting_json, setting_text
-from paigow.rules.verdicts import Verdict, judge
+from paigow.rules.rulesets import RuleSet
+from paigow.rules.verdicts import Comparison, Verdict, compare, judge
+from paigow.table.alerts import Alert
 from paigow.table.layout import Table
 from paigow.table.seats import SeatReading, read_seats
 from paigow.vision.sighting import Sighting
-
-_NO_TILES = SeatReading((), doubt="no tiles in sight")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +18,8 @@ class SeatReport:
     seat: str
     reading: SeatReading
     verdict: Verdict | None = None
-    reason: str = ""  # why a player has no verdict, or the banker no setting
+    reason: str = ""  # why a player has no verdict, or the banker no setting; empty while pending
+    early: Comparison | None = None  # of the groups shown first, which should be the high ones
 
     @property
     def setting(self) -> Setting | None:
@@ -25,18 +27,28 @@ class SeatReport:
 
     @property
     def outcome(self) -> str:
-        return self.verdict.outcome if self.verdict else "unsure"
+        return self.verdict.outcome if self.verdict else "unsure" if self.reason else "pending"
 
     def hands_json(self) -> dict[str, object]:
-        fields: dict[str, object] = {"seat": self.seat, "groups": setting_json(self.setting or ())}
+        reading = self.reading
+        groups = self.setting or ((reading.first,) if reading.first and reading.pending else ())
+        fields: dict[str, object] = {"seat": self.seat, "groups": setting_json(groups)}
         if self.reason:
-            seen = [{"face": tile.face_name, "status": tile.status} for tile in self.reading.tiles]
+            numbers = reading.numbers or range(1, len(reading.tiles) + 1)
+            seen = [
+                {"face": tile.face_name, "status": tile.status, "id": number}
+                for tile, number in zip(reading.tiles, numbers, strict=True)
+            ]
             fields |= {"reason": self.reason, "tiles": seen}
         return fields
 
     def to_json(self) -> dict[str, object]:
-        unsure = {"high": None, "low": None, "outcome": "unsure"}
-        return {**self.hands_json(), **(self.verdict.to_json() if self.verdict else unsure)}
+        if self.verdict:
+            return self.hands_json() | self.verdict.to_json()
+        fields = self.hands_json() | {"high": None, "low": None, "outcome": self.outcome}
+        if self.early:
+            fields |= {"high": self.early.winner, "why": {"high": self.early.why, "low": None}}
+        return fields
 
     def title(self) -> str:
         return f"{self.seat} ({setting_text(self.setting)})" if self.setting else self.seat
@@ -52,42 +64,62 @@ class RoundReport:
     number: int
     banker: SeatReport
     players: tuple[SeatReport, ...]
+    is_over: bool = True
+    pile: int = 1
+    alerts: tuple[Alert, ...] = ()
 
     def to_json(self) -> dict[str, object]:
         return {
             "round": self.number,
+            "pile": self.pile,
             "banker": self.banker.hands_json(),
             "seats": [player.to_json() for player in self.players],
+            "alerts": [alert.to_json() for alert in self.alerts],
         }
 
     def describe(self) -> str:
         heading = f"Round {self.number}, banker {self.banker.title()}"
         if not self.players:
             return f"{heading}: no tiles in sight at any player's seat"
-        return "\n".join([heading, *(player.describe() for player in self.players)])
+        alerts = (f"alert: {', '.join(each.seats) or 'all'}: {each.text}" for each in self.alerts)
+        return "\n".join([heading, *(player.describe() for player in self.players), *alerts])
 
 
 def judge_round(
-    table: Table, number: int, banker: str, readings: Mapping[str, SeatReading]
+    table: Table, banker: str, readings: Mapping[str, SeatReading], *, is_over: bool = True
 ) -> RoundReport:
-    bank = readings.get(banker, _NO_TILES)
-    players = []
-    for name in table.seat_names:
-        if name == banker or name not in readings:
-            continue
-        reading = readings[name]
-        if reading.setting and bank.setting:
-            players.append(
-                SeatReport(name, reading, judge(table.rules, reading.setting, bank.setting))
-            )
-        else:
-            reason = reading.doubt or f"check the banker, {banker}: {bank.doubt}"
-            players.append(SeatReport(name, reading, reason=reason))
-    return RoundReport(number, SeatReport(banker, bank, reason=bank.doubt), tuple(players))
+    bank = readings.get(banker, SeatReading((), doubt="no tiles in sight", pending=not is_over))
+    players = tuple(
+        _judge_seat(table.rules, name, readings[name], banker, bank)
+        for name in table.seat_names
+        if name != banker and name in readings
+    )
+    reason = "" if bank.pending else bank.doubt
+    return RoundReport(1, SeatReport(banker, bank, reason=reason), players, is_over)
+
+
+def _judge_seat(
+    rules: RuleSet, name: str, own: SeatReading, banker: str, bank: SeatReading
+) -> SeatReport:
+    if own.setting and bank.setting:
+        return SeatReport(name, own, judge(rules, own.setting, bank.setting))
+    if own.doubt and not own.pending:
+        return SeatReport(name, own, reason=own.doubt)
+    if bank.doubt and not bank.pending:
+        reason = f"check the banker, {banker}: {bank.doubt}" if own.setting else ""
+        return SeatReport(name, own, reason=reason)
+    mine, theirs = _high_so_far(own), _high_so_far(bank)
+    if mine and theirs and rules.showing == "by_hand":
+        return SeatReport(name, own, early=compare(rules, mine, theirs))
+    return SeatReport(name, own)
+
+
+def _high_so_far(reading: SeatReading) -> Hand | None:
+    return reading.setting[0] if reading.setting else reading.first
 
 
 def judge_picture(
     table: Table, sightings: Sequence[Sighting], size_wh: tuple[int, int]
 ) -> RoundReport:
     """A single picture is taken as one settled round."""
-    return judge_round(table, 1, table.banker, read_seats(table, sightings, size_wh))
+    return judge_round(table, table.banker, read_seats(table, sightings, size_wh))

@@ -1,14 +1,19 @@
-"""What lies at each seat: a setting, or the reason why none can be given."""
+"""What lies at a seat: a setting, or the reason why none can be given."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from paigow.rules import Hand, Tile
 from paigow.rules.hands import Setting, surplus
+from paigow.rules.rulesets import RuleSet
 from paigow.rules.verdicts import high_first
-from paigow.table.groups import pair_up
+from paigow.table.groups import Pairing, pair_up, possible_pairings
 from paigow.table.layout import Table
 from paigow.vision.sighting import Sighting
+
+UNCLEAR_GROUPS = "the tiles do not lie as two clear groups"
+IN_TWO_AREAS = "a tile lies in two seats' areas"
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,37 +21,52 @@ class SeatReading:
     tiles: tuple[Sighting, ...]
     setting: Setting | None = None  # the high hand first
     doubt: str = ""  # given whenever there is no setting
+    numbers: tuple[int, ...] = ()  # of the tiles' tracks
+    first: Hand | None = None  # the group that was shown before the other
+    pending: bool = False  # the seat may yet be shown, so the doubt is no verdict
 
     @property
-    def faces(self) -> list[Tile]:
-        return [tile.face for tile in self.tiles if tile.face and tile.sure]
+    def faces(self) -> Counter[Tile]:
+        return sure_faces(self.tiles)
 
-    @property
-    def face_up(self) -> int:
-        return sum(tile.face is not None for tile in self.tiles)
+    def doubted(self, doubt: str) -> "SeatReading":
+        return replace(self, setting=None, doubt=doubt, first=None, pending=False)
+
+
+def sure_faces(tiles: Sequence[Sighting]) -> Counter[Tile]:
+    return Counter(tile.face for tile in tiles if tile.face and tile.sure)
 
 
 def read_seats(
     table: Table, tiles: Sequence[Sighting], size_wh: tuple[int, int]
 ) -> dict[str, SeatReading]:
-    """An empty seat is left out."""
-    holders = [[s.name for s in table.seats if s.holds(tile.centre_px, size_wh)] for tile in tiles]
-    too_many = surplus(tile.face for tile in tiles if tile.face and tile.sure)
+    """From one picture. An empty seat is left out."""
+    holders = [table.seats_at(tile.centre_px, size_wh) for tile in tiles]
+    too_many = surplus(sure_faces(tiles).elements())
     readings = {}
     for name in table.seat_names:
         held = [(tile, names) for tile, names in zip(tiles, holders, strict=True) if name in names]
-        own = tuple(tile for tile, _ in held)
+        if not held:
+            continue
+        reading = read_seat(table.rules, tuple(tile for tile, _ in held))
         if any(len(names) > 1 for _, names in held):
-            readings[name] = SeatReading(own, doubt="a tile lies in two seats' areas")
-        elif own:
-            readings[name] = _read_seat(table, own, too_many)
+            reading = reading.doubted(IN_TWO_AREAS)
+        elif reading.setting and (faults := [too_many[f] for f in reading.faces if f in too_many]):
+            reading = reading.doubted(faults[0])
+        readings[name] = reading
     return readings
 
 
-def _read_seat(table: Table, tiles: tuple[Sighting, ...], too_many: dict[Tile, str]) -> SeatReading:
-    faces = SeatReading(tiles).faces
+def read_seat(
+    rules: RuleSet,
+    tiles: tuple[Sighting, ...],
+    first: Hand | None = None,
+    pairing: Pairing | None = None,
+) -> SeatReading:
+    """A `pairing` is a person's word. Where the tiles lie unclearly, the `first` group tells."""
+    faces = [tile.face for tile in tiles if tile.face and tile.sure]
     backs = sum(tile.face is None for tile in tiles)
-    dealt = table.rules.tiles_each
+    dealt = rules.tiles_each
     if len(tiles) != dealt:
         doubt = f"{_tiles(len(tiles))} in sight, not {dealt}"
     elif backs:
@@ -54,16 +74,24 @@ def _read_seat(table: Table, tiles: tuple[Sighting, ...], too_many: dict[Tile, s
     elif len(faces) < dealt:
         guesses = ", ".join(tile.face_name for tile in tiles if not tile.sure)
         doubt = f"{_tiles(dealt - len(faces))} not read for sure (perhaps {guesses})"
-    elif faults := [too_many[face] for face in faces if face in too_many]:
-        doubt = faults[0]
+    elif faults := surplus(faces):
+        doubt = next(iter(faults.values()))
     elif dealt == 2:
         return SeatReading(tiles, (Hand(*faces),))
-    elif pairing := pair_up(tiles):
-        first, second = (Hand(faces[a], faces[b]) for a, b in pairing)
-        return SeatReading(tiles, high_first(table.rules, (first, second)))
+    elif pairing := pairing or pair_up(tiles) or _keeping(first, tiles, faces):
+        return SeatReading(tiles, high_first(rules, _hands(faces, pairing)))
     else:
-        doubt = "the tiles do not lie as two clear groups"
+        doubt = UNCLEAR_GROUPS
     return SeatReading(tiles, doubt=doubt)
+
+
+def _keeping(first: Hand | None, tiles: Sequence[Sighting], faces: list[Tile]) -> Pairing | None:
+    pairings = possible_pairings(tiles) if first else []
+    return next((pairing for pairing in pairings if first in _hands(faces, pairing)), None)
+
+
+def _hands(faces: Sequence[Tile], pairing: Pairing) -> list[Hand]:
+    return [Hand(faces[a], faces[b]) for a, b in pairing]
 
 
 def _tiles(count: int) -> str:

@@ -1,7 +1,10 @@
 """Plane geometry for seats' areas."""
 
+import math
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
+
+import numpy as np
 
 from paigow.vision.sighting import Point
 
@@ -23,6 +26,9 @@ def signed_area(polygon: Sequence[Point]) -> float:
 
 
 def contains(polygon: Sequence[Point], point: Point) -> bool:
+    xs, ys = zip(*polygon, strict=True)
+    if not (min(xs) <= point[0] <= max(xs) and min(ys) <= point[1] <= max(ys)):
+        return False
     crossings = sum(
         (start[1] > point[1]) != (end[1] > point[1])
         and (_side((start, end), point) > 0) == (end[1] > start[1])
@@ -36,3 +42,19 @@ def edges_cross(polygon: Sequence[Point]) -> bool:
         _side(a, b[0]) * _side(a, b[1]) < 0 and _side(b, a[0]) * _side(b, a[1]) < 0
         for a, b in combinations(_edges(polygon), 2)
     )
+
+
+def is_convex(polygon: Sequence[Point]) -> bool:
+    turns = [_side(a, b[1]) for a, b in pairwise([*_edges(polygon), _edges(polygon)[0]])]
+    return min(turns) > 0 or max(turns) < 0
+
+
+def stretch(rectangle: Sequence[Point], points: Sequence[Point]) -> float:
+    """How many times farther from the camera the farthest point is than the nearest."""
+    a, b, c, d = (np.array([*corner, 1.0]) for corner in rectangle)
+    vanishing = np.cross(np.cross(a, b), np.cross(d, c)), np.cross(np.cross(a, d), np.cross(b, c))
+    horizon = np.cross(*vanishing)
+    nearness = (
+        np.array([(*point, 1.0) for point in (*rectangle, *points)]) @ horizon / (a @ horizon)
+    )
+    return float(nearness.max() / nearness.min()) if nearness.min() > 0 else math.inf

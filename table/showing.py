@@ -2,90 +2,133 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 from paigow.rules import Tile
-from paigow.rules.hands import surplus
-from paigow.table.seats import SeatReading
+from paigow.rules.rulesets import RuleSet
+from paigow.table.records import ALTERED_S, SeatRecord, copies
+from paigow.table.stillness import SeatNow
 
-SeatFaces = Counter[tuple[str, Tile]]
+Seats = Mapping[str, SeatNow]
 
-
-def faces_by_seat(readings: Mapping[str, SeatReading]) -> SeatFaces:
-    return Counter((seat, face) for seat, reading in readings.items() for face in reading.faces)
-
-
-def likeness(first: SeatFaces, second: SeatFaces) -> float:
-    """The share of the smaller collection that is also in the other."""
-    return (first & second).total() / max(1, min(first.total(), second.total()))
+_TURNED_OVER_S = 0.5  # dealt tiles face up for this long were opened, even if never read
+_SPREAD_TILES = 3  # with this many too many, it is a heap or the opening spread
 
 
-@dataclass(slots=True)
 class Showing:
-    faces: SeatFaces = field(default_factory=Counter)
-    players: set[str] = field(default_factory=set)  # seats that showed a hand, banker included
-    _readings: dict[str, SeatReading] = field(default_factory=dict)
-    _changed: set[str] = field(default_factory=set)
-    _seen_together: set[tuple[str, str]] = field(default_factory=set)
-
-    def record(self, at_rest: Mapping[str, SeatReading]) -> None:
-        """A setting outlasts arms and sweeping. Another setting in its place voids both."""
-        for seat, reading in at_rest.items():
-            self._keep(seat, reading)
-            # A stray tile is no hand, and nor is a spread set.
-            if reading.face_up >= 2 and len(reading.tiles) <= 6:
-                self.players.add(seat)
-        self.faces |= faces_by_seat(at_rest)
-        clear = [seat for seat, reading in at_rest.items() if reading.setting]
-        self._seen_together |= {(first, second) for first in clear for second in clear}
-
-    def absorb(self, later: "Showing") -> None:
-        for seat, reading in later._readings.items():
-            self._keep(seat, reading)
-        self.faces |= later.faces
-        self.players |= later.players
-        self._changed |= later._changed
-        self._seen_together |= later._seen_together
-
-    def _keep(self, seat: str, reading: SeatReading) -> None:
-        kept = self._readings.get(seat)
-        if kept and kept.setting:
-            if reading.setting and reading.setting != kept.setting:
-                self._changed.add(seat)
-        elif not kept or reading.setting or reading.face_up >= kept.face_up:
-            self._readings[seat] = reading
+    def __init__(self, rules: RuleSet) -> None:
+        self._rules = rules
+        self._records: dict[str, SeatRecord] = {}
+        self._kept: set[str] = set()  # seats whose faces were surely shown, not just glimpsed
+        self._together: set[tuple[str, str]] = set()
+        self._bank_is_set = False
+        self._left_over: dict[str, SeatRecord] = {}
+        self.moves: dict[tuple[str, str], Tile] = {}  # by the seats that it left and reached
 
     @property
-    def is_play(self) -> bool:
-        return len(self.players) >= 2
-
-    @property
-    def set_seats(self) -> set[str]:
-        return {seat for seat, reading in self._readings.items() if reading.setting}
-
-    def is_left_over_from(self, earlier: "Showing") -> bool:
-        """Tiles swept aside face up. Counted as a round, they would pass the bank too soon."""
-        mine, theirs = (Counter(face for _, face in s.faces.elements()) for s in (self, earlier))
-        return len(self.set_seats) < 2 and mine.total() >= 4 and mine <= theirs
-
-    def readings(self, banker: str) -> dict[str, SeatReading]:
+    def shown(self) -> dict[str, SeatRecord]:
         return {
-            seat: SeatReading(reading.tiles, doubt=doubt)
-            if reading.setting and (doubt := self._later_doubt(seat, banker))
-            else reading
-            for seat, reading in self._readings.items()
+            seat: record
+            for seat, record in self._records.items()
+            if seat in self._kept or record.has_group or record.has_lasted
         }
 
-    def _later_doubt(self, seat: str, banker: str) -> str:
-        """What speaks against a setting that was clear when it was shown."""
-        if seat in self._changed:
-            return "the groups changed after they were shown"
-        if self._seen_apart(seat, banker):
-            # One of the two may be left over from another round.
-            return "never in sight at the same time as the banker's tiles"
-        hands = [reading.faces for reading in self._readings.values() if len(reading.tiles) <= 4]
-        too_many = surplus(face for faces in hands for face in faces)
-        return next((too_many[face] for face in self._readings[seat].faces if face in too_many), "")
+    @property
+    def faces(self) -> Counter[Tile]:
+        return sum((record.faces for record in self.shown.values()), Counter())
 
-    def _seen_apart(self, seat: str, banker: str) -> bool:
-        return (banker, banker) in self._seen_together and (seat, banker) not in self._seen_together
+    @property
+    def was_played(self) -> bool:
+        """Less than this may be only hands that the camera caught being looked at."""
+        whole = (record.setting or record.is_overdue for record in self.shown.values())
+        return sum(map(bool, whole)) >= 2
+
+    def were_together(self, seat: str, other: str) -> bool:
+        return (seat, other) in self._together
+
+    def record(self, seats: Seats, banker: str) -> None:
+        for seat, now in seats.items():
+            if seat in self._left_over and self._is_still_there(self._left_over[seat], now):
+                continue
+            self._left_over.pop(seat, None)
+            if seat not in self._kept and self._is_no_hand(seat, seats):
+                self._records.pop(seat, None)
+            elif seat in self._records or now.shows_a_hand:
+                may_set = seat == banker and self._rules.showing == "banker_first"
+                record = self._records.setdefault(seat, SeatRecord(self._rules))
+                record.observe(now, may_set=may_set and not self._bank_is_set)
+        in_sight = [seat for seat, each in self._records.items() if each.is_in_sight(seats[seat])]
+        self._together |= {(seat, other) for seat in in_sight for other in in_sight}
+        self._keep(seats, banker)
+        self._note_moves(seats)
+
+    def _is_no_hand(self, seat: str, seats: Seats) -> bool:
+        """A hand that was only looked at, a heap, or tiles swept here from another seat."""
+        now = seats[seat]
+        if now.is_empty or now.only_backs or (not now.face_up and now.quiet_s >= ALTERED_S):
+            return True
+        if len(now.tiles) >= self._rules.tiles_each + _SPREAD_TILES:
+            return True
+        if now.was_dealt or not now.faces:
+            return False
+        gone = (s for s in self._kept if not self._records[s].is_in_sight(seats[s]))
+        return now.faces <= sum((self._records[s].faces for s in gone), Counter())
+
+    def _keep(self, seats: Seats, banker: str) -> None:
+        shown = self.shown
+        bank = shown.get(banker)
+        players = {seat for seat in shown if seat != banker}
+        if bank and bank.has_group:
+            turned = (s for s, r in self._records.items() if r.face_up_s >= _TURNED_OVER_S)
+            players |= {seat for seat in turned if seats[seat].was_dealt} - {banker}
+        if bank and (players := {seat for seat in players if seats[seat].shows_a_hand}):
+            self._kept |= players | {banker}
+            opened = (self._records[s].setting or self._records[s].is_overdue for s in players)
+            self._bank_is_set |= bool(bank.setting) and any(opened)
+        # Where the banker's tiles are never seen, the others' still make a round.
+        whole = {seat for seat, record in shown.items() if record.has_lasted and record.setting}
+        self._kept |= whole if len(whole) >= 2 else set()
+
+    def _note_moves(self, seats: Seats) -> None:
+        for seat in self._kept:
+            record, now = self._records[seat], seats[seat]
+            readable = all(tile.sure for tile in now.tiles) and not now.covered
+            if now.quiet_s < ALTERED_S or not readable or record.ruled:
+                continue
+            lost = copies(record.first_faces or record.faces) - copies(now.faces)
+            if len(now.tiles) < self._rules.tiles_each - 1 or len(lost) > self._rules.hands_each:
+                continue
+            for face, nth in lost:
+                left_s = record.last_seen_s.get((face, nth), now.time_s)
+                for other in self._kept - {seat}:
+                    held = copies(seats[other].faces) & {(face, 0), (face, 1)}
+                    if any(self._records[other].arrived_s.get(copy, 0) > left_s for copy in held):
+                        self.moves[seat, other] = face
+
+    def has_left(self, seats: Seats, banker: str) -> bool:
+        shown = self.shown
+        if not shown:
+            return False
+        replaced = sum(record.is_replaced(seats[seat]) for seat, record in shown.items())
+        if 2 * replaced > len(shown):
+            return True
+        if banker in shown and shown[banker].is_in_sight(seats[banker]):
+            return False
+        dealt_over = sum(seats[seat].only_backs for seat in shown)
+        return 2 * (replaced + dealt_over) > len(shown) or not any(
+            self._is_still_there(record, seats[seat]) for seat, record in shown.items()
+        )
+
+    def _is_still_there(self, record: SeatRecord, now: SeatNow) -> bool:
+        hidden = now.covered and now.face_up == len(now.tiles)
+        return (hidden or now.shows_a_hand) and not record.is_replaced(now)
+
+    def pass_over(self, left_over: Mapping[str, SeatRecord]) -> None:
+        """Hands of the round before that still lie there take no part, until they go."""
+        self._left_over = dict(left_over)
+        for seat in left_over:
+            self._records.pop(seat, None)
+            self._kept.discard(seat)
+
+    def still_there(self, seats: Seats) -> set[str]:
+        shown = self.shown
+        return {seat for seat, record in shown.items() if self._is_still_there(record, seats[seat])}

@@ -8,13 +8,13 @@ from itertools import count
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from paigow.rules import Tile
 from paigow.vision.sighting import Point, Sighting, View
 
-_MEMORY_S = 10.0  # an arm may hide a tile this long
+_MEMORY_S = 10.0  # unless it is known to be covered
 _BLINK_S = 0.5  # hidden for longer, it may have been swapped, so its votes lapse
-_VOTES_KEPT = 5
-_LEAST_VOTES = 2
+_LONGEST_GAP_S = 2.0  # between frames; after more, any tile may have been swapped
+_VOTES_KEPT = 8
+_LEAST_VOTES, _VOTES_TO_OUTWEIGH_ONE = 2, 3
 # In tile widths.
 _GATE = 3.0
 _MOVED = 0.3
@@ -32,60 +32,70 @@ class Track:
 
     @property
     def reading(self) -> Sighting:
-        """Sure only if the latest face has enough sure votes, and no other face has one."""
-        faces: list[Tile | None] = [vote.face for vote in self.votes if vote.sure]
-        sure = len(faces) >= _LEAST_VOTES and set(faces) == {self.latest.face}
-        return replace(self.latest, sure=sure)
+        """Sure only if the latest face has enough sure votes, and far more than any other."""
+        agreeing = [vote.face == self.latest.face for vote in self.votes if vote.sure]
+        needed = _LEAST_VOTES + _VOTES_TO_OUTWEIGH_ONE * agreeing.count(False)
+        sure = agreeing.count(True) >= needed
+        return self.latest if sure == self.latest.sure else replace(self.latest, sure=sure)
 
 
 class Tracker:
     def __init__(self) -> None:
         self._tracks: list[Track] = []
         self._numbers = count(1)
-        self._in_sight: set[int] = set()
+        self._last_s = -math.inf
 
     def update(self, view: View) -> list[Track]:
         """The tracks in sight in this frame."""
-        now_s = view.time_s
-        old = [
-            t for t in self._tracks if t.number in self._in_sight or now_s - t.seen_s < _MEMORY_S
+        old = [track for track in self._tracks if self._is_remembered(track, view)]
+        matches = _match(old, view.sightings)
+        seen = [
+            self._continued(old[matches[index]], sighting, view.time_s)
+            if index in matches
+            else _begun(next(self._numbers), sighting, view.time_s)
+            for index, sighting in enumerate(view.sightings)
         ]
-        if view.fresh:
-            matches = _match(old, view.sightings)
-            seen = [
-                self._continued(old[matches[index]], sighting, now_s)
-                if index in matches
-                else Track(
-                    next(self._numbers), sighting, (sighting,), now_s, sighting.centre_px, now_s
-                )
-                for index, sighting in enumerate(view.sightings)
-            ]
-        else:
-            seen = [replace(track, seen_s=now_s) for track in old if track.number in self._in_sight]
-        self._in_sight = {track.number for track in seen}
-        self._tracks = seen + [track for track in old if track.number not in self._in_sight]
+        matched = set(matches.values())
+        self._tracks = seen + [track for index, track in enumerate(old) if index not in matched]
+        self._last_s = view.time_s
         return seen
 
+    def _is_remembered(self, track: Track, view: View) -> bool:
+        tile = track.latest
+        return view.time_s - track.seen_s < _MEMORY_S or any(
+            math.dist(place, tile.centre_px) < tile.width_px / 2 for place in view.covered_px
+        )
+
     def _continued(self, track: Track, sighting: Sighting, now_s: float) -> Track:
-        hidden = track.number not in self._in_sight and now_s - track.seen_s > _BLINK_S
+        allowed_s = _LONGEST_GAP_S if track.seen_s == self._last_s else _BLINK_S
         turned = (sighting.face is None) != (track.latest.face is None)
         moved = math.dist(sighting.centre_px, track.resting_at_px) > _MOVED * sighting.width_px
-        if hidden or turned or moved:
-            return Track(track.number, sighting, (sighting,), now_s, sighting.centre_px, now_s)
-        votes = (*track.votes, sighting)[-_VOTES_KEPT:]
-        return replace(track, latest=sighting, votes=votes, seen_s=now_s)
+        if turned or moved or now_s - track.seen_s > allowed_s:
+            return _begun(track.number, sighting, now_s)
+        votes = (*track.votes, sighting)[-_VOTES_KEPT:] if sighting.fresh else track.votes
+        return Track(track.number, sighting, votes, now_s, track.resting_at_px, track.moved_s)
+
+
+def _begun(number: int, sighting: Sighting, now_s: float) -> Track:
+    votes = (sighting,) if sighting.fresh else ()
+    return Track(number, sighting, votes, now_s, sighting.centre_px, now_s)
 
 
 def _match(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> dict[int, int]:
     """From a sighting's index to its track's."""
-    costs = np.empty((len(sightings), len(tracks)))
-    for row, sighting in enumerate(sightings):
-        for column, track in enumerate(tracks):
-            distance = math.dist(sighting.centre_px, track.latest.centre_px) / sighting.width_px
-            other_face = sighting.face and track.latest.face and sighting.face != track.latest.face
-            # The root makes one long jump cheaper than a whole row shifting by one tile.
-            costs[row, column] = math.sqrt(
-                min(distance + _OTHER_FACE_COST * bool(other_face), _GATE)
-            )
+    if not tracks or not sightings:
+        return {}
+    new, old = _numbers(sightings)[:, None], _numbers([track.latest for track in tracks])
+    distances = np.hypot(new[..., 0] - old[:, 0], new[..., 1] - old[:, 1]) / new[..., 2]
+    other_face = (new[..., 3] * old[:, 3] > 0) & (new[..., 3] != old[:, 3])
+    # The root makes one long jump cheaper than a whole row shifting by one tile.
+    costs = np.sqrt(np.fmin(distances + _OTHER_FACE_COST * other_face, _GATE))
     pairs = zip(*linear_sum_assignment(costs), strict=True)
     return {int(row): int(column) for row, column in pairs if costs[row, column] < math.sqrt(_GATE)}
+
+
+def _numbers(tiles: Sequence[Sighting]) -> np.typing.NDArray[np.float64]:
+    """A row each: the centre, the width, and a number for the face, which is 0 for a back."""
+    faces = (tile.face.high * 10 + tile.face.low if tile.face else 0 for tile in tiles)
+    rows = zip(tiles, faces, strict=True)
+    return np.array([(*tile.centre_px, tile.width_px, face) for tile, face in rows])

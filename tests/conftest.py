@@ -1,17 +1,30 @@
+from itertools import islice
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from paigow.datasets.render.film import SHOWN_S, Film
+from paigow.datasets.play.film import Film
+from paigow.datasets.play.room import DEMO_SEED, random_room
+from paigow.datasets.play.script import staged_rounds
+from paigow.datasets.play.video import write_h264
 from paigow.models.shipped import SHIPPED_MODELS
+from paigow.rules import ruleset
 from paigow.vision.images import save_image
 from paigow.vision.reader import Reader
 
-from stills import table_toml, write_video
+from stills import table_toml
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_home(tmp_path_factory):
+    """No test may touch the user's own table file or logins."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PAIGOW_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -28,21 +41,27 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def film():
-    return Film(seed=28)
+def room():
+    return random_room(DEMO_SEED, ruleset("traditional"))
 
 
 @pytest.fixture(scope="session")
-def shown_scene(film):
-    """The film's first round, with every tile face up."""
-    return film.scene(film.round(0), SHOWN_S + 0.5)
+def staged(room):
+    """The room's first rounds."""
+    return list(islice(staged_rounds(room, fault_chance=0), 3))
 
 
 @pytest.fixture(scope="session")
-def recording(film, shown_scene, tmp_path_factory):
-    """A folder with the film's table.toml, round.png, and its first three rounds as play.mp4."""
-    folder = tmp_path_factory.mktemp("recording")
-    (folder / "table.toml").write_text(table_toml(film.areas))
-    save_image(folder / "round.png", shown_scene.image_rgb)
-    write_video(folder / "play.mp4", (frame for n in range(3) for frame in film.frames(n, 3)))
+def stills(room, staged, tmp_path_factory):
+    """A folder with the room's table.toml, and its first round as shown in round.png."""
+    folder = tmp_path_factory.mktemp("stills")
+    (folder / "table.toml").write_text(table_toml(room.areas))
+    save_image(folder / "round.png", Film(room).picture(staged[0], staged[0].shown_s + 0.3))
     return folder
+
+
+@pytest.fixture(scope="session")
+def recording(room, staged, stills):
+    """The same folder, with the rounds as play.mp4."""
+    write_h264(stills / "play.mp4", Film(room).frames(staged, 4), 400_000, 4)
+    return stills

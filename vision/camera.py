@@ -1,67 +1,99 @@
-"""Live frames from a USB camera or a network stream, always the newest."""
+"""Draining a USB camera or a network stream, and opening it again whenever it fails."""
 
-import re
+import sys
 import threading
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from functools import partial
 
 import av
 import cv2
 
+from paigow.vision.addresses import Address
 from paigow.vision.arrays import Pixels
-from paigow.vision.frames import Frame, upright_rgb
+from paigow.vision.frames import Frame, undamaged, upright_rgb
+from paigow.vision.newest import Newest
 
 _TIMEOUT_S = 5.0
 _RETRY_S = 1.0
-_SILENCE_S = 2.0
+_SILENCES_TO_ABANDON, _MOST_ABANDONED = 8, 3
+_STREAM_OPTIONS = {
+    "rtsp_transport": "tcp",  # UDP loses packets, which smears the picture
+    "analyzeduration": "500000",
+    "protocol_whitelist": "rtsp,rtsps,rtp,tcp,tls,http,https",
+}
+_USB_BACKENDS = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_MSMF}
+# FFmpeg's own messages quote the address, password and all.
+_PROBLEMS: dict[type[Exception], str] = {
+    av.error.HTTPUnauthorizedError: "the camera refused the user name or the password",
+    av.error.HTTPForbiddenError: "the camera refused the user name or the password",
+    av.error.HTTPNotFoundError: "the camera has no stream at that path",
+    ConnectionRefusedError: "the camera refused the connection",
+    av.error.InvalidDataError: "what the address sends is not video",
+}
+
+Pictures = Generator[Callable[[], Pixels], None, None]
 
 
-def is_live_source(source: str) -> bool:
-    return re.match(r"[0-9]{1,3}$|(rtsps?|https?)://", source, re.IGNORECASE) is not None
-
-
-def live_frames(source: str, stop: threading.Event) -> Iterator[Frame | None]:
+def live_frames(
+    source: int | Address, newest: Newest, stop: threading.Event
+) -> Iterator[Frame | None]:
     """Yields None while the camera is lost. It is tried again until `stop` is set."""
-    newest: list[Frame] = []
-    arrived = threading.Condition()
+    drains: list[threading.Thread] = []
 
     def drain() -> None:
-        while not stop.is_set():
+        def is_wanted() -> bool:
+            return not stop.is_set() and drains[-1] is threading.current_thread()
+
+        while is_wanted():
+            problem = "the camera sends no picture"
             try:
-                for image_rgb in _usb(int(source)) if source.isdigit() else _stream(source):
-                    with arrived:
-                        newest[:] = [Frame(image_rgb, time.monotonic())]
-                        arrived.notify()
-                    if stop.is_set():
-                        return
-            except (av.FFmpegError, OSError):
-                pass  # silence tells of the loss; the error's text would quote the password
+                with closing(_usb(source) if isinstance(source, int) else _stream(source)) as shots:
+                    for pixels in shots:
+                        if not is_wanted():
+                            return
+                        newest.put(pixels)
+            except (av.FFmpegError, OSError, cv2.error) as error:
+                known = (text for kind, text in _PROBLEMS.items() if isinstance(error, kind))
+                problem = next(known, "the camera does not answer")
+            newest.problem = problem
             stop.wait(_RETRY_S)
 
-    threading.Thread(target=drain, daemon=True).start()
-    while not stop.is_set():
-        with arrived:
-            frame = newest.pop() if arrived.wait_for(lambda: newest, _SILENCE_S) else None
+    def begin() -> None:
+        drains[:] = [thread for thread in drains if thread.is_alive()]
+        if len(drains) <= _MOST_ABANDONED:
+            drains.append(threading.Thread(target=drain, daemon=True))
+            drains[-1].start()
+
+    begin()
+    silences = 0
+    for frame in newest.frames(stop):
+        silences = 0 if frame else silences + 1
+        if silences == _SILENCES_TO_ABANDON:
+            # A USB driver's read has no timeout, so a hung one is left behind.
+            silences = 0
+            begin()
         yield frame
 
 
-def _stream(url: str) -> Iterator[Pixels]:
-    with av.open(url, "r", options={"rtsp_transport": "tcp"}, timeout=_TIMEOUT_S) as container:
+def _stream(address: Address) -> Pictures:
+    with av.open(address.whole, "r", options=_STREAM_OPTIONS, timeout=_TIMEOUT_S) as container:
         for stream in container.streams.video[:1]:
             yield from (
-                upright_rgb(frame) for frame in container.decode(stream) if not frame.is_corrupt
+                partial(upright_rgb, frame) for frame in undamaged(container.decode(stream))
             )
 
 
-def _usb(number: int) -> Iterator[Pixels]:
+def _usb(number: int) -> Pictures:
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-    capture = cv2.VideoCapture(number)
+    capture = cv2.VideoCapture(number, _USB_BACKENDS.get(sys.platform, cv2.CAP_ANY))
     try:
-        # Most webcams reach 1080p only when they may compress.
+        # Most webcams reach 1080p at full rate only when they may compress.
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 1080)
+        capture.set(cv2.CAP_PROP_FPS, 30)
         while (grabbed := capture.read())[0]:
-            yield cv2.cvtColor(grabbed[1], cv2.COLOR_BGR2RGB)
+            yield partial(cv2.cvtColor, grabbed[1], cv2.COLOR_BGR2RGB)
     finally:
         capture.release()

@@ -1,6 +1,6 @@
 """Frames from a picture or video file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +41,15 @@ def upright_rgb(frame: av.VideoFrame) -> Pixels:
     return np.ascontiguousarray(np.rot90(frame.to_ndarray(format="rgb24"), quarter_turns))
 
 
+def undamaged(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    """A damaged frame smears those after it, until the next keyframe."""
+    smeared = False
+    for frame in frames:
+        smeared = frame.is_corrupt or (smeared and not frame.key_frame)
+        if not smeared:
+            yield frame
+
+
 def video_frames(path: Path, most_per_s: float = 10) -> Iterator[Frame]:
     """Upright frames, timed from the first by their own timestamps."""
     with open_file(path) as file:
@@ -64,22 +73,26 @@ def _decoded(
 ) -> Iterator[Frame]:
     start_s: float | None = None
     time_s, due_s, reached_s = 0.0, 0.0, 0.0
-    try:
+
+    def frames() -> Iterator[av.VideoFrame]:
+        nonlocal reached_s
         for packet in container.demux():
             # Sound may outlast the picture, so every stream counts toward the file's length.
             if packet.pts is not None and packet.time_base:
                 end_s = (packet.pts + (packet.duration or 0)) * packet.time_base
                 reached_s = max(reached_s, float(end_s))
-            if packet.stream.index != stream.index:
+            if packet.stream.index == stream.index:
+                yield from stream.decode(packet)
+
+    try:
+        for frame in undamaged(frames()):
+            if frame.pts is None:
                 continue
-            for frame in stream.decode(packet):
-                if frame.pts is None or frame.is_corrupt:
-                    continue
-                start_s = frame.time if start_s is None else start_s
-                time_s = frame.time - start_s
-                if time_s >= due_s:
-                    due_s = time_s + least_gap_s
-                    yield Frame(upright_rgb(frame), time_s)
+            start_s = frame.time if start_s is None else start_s
+            time_s = frame.time - start_s
+            if time_s >= due_s:
+                due_s = time_s + least_gap_s
+                yield Frame(upright_rgb(frame), time_s)
     except av.FFmpegError as error:
         raise InputError(f"{path}: the video is cut off or damaged after {time_s:.1f} s") from error
     if start_s is None or reached_s + _MISSING_TAIL_S < (container.duration or 0) / av.time_base:

@@ -1,10 +1,10 @@
 """The one way that a picture file becomes upright RGB pixels, and pixels a file."""
 
-import io
 import warnings
 from pathlib import Path
 from typing import BinaryIO
 
+import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
@@ -75,7 +75,10 @@ def save_image(path: Path, image_rgb: Pixels) -> None:
 
 
 def preview_jpeg(image_rgb: Pixels, longest_px: int) -> bytes:
-    image, file = Image.fromarray(image_rgb), io.BytesIO()
-    image.thumbnail((longest_px, longest_px), Image.Resampling.BILINEAR)
-    image.save(file, "JPEG", quality=80)
-    return file.getvalue()
+    scale = min(1, longest_px / max(image_rgb.shape[:2]))
+    size_wh = [max(1, round(side * scale)) for side in image_rgb.shape[1::-1]]
+    method = cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA
+    small_bgr = cv2.cvtColor(
+        cv2.resize(image_rgb, size_wh, interpolation=method), cv2.COLOR_RGB2BGR
+    )
+    return cv2.imencode(".jpg", small_bgr, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()

@@ -21,9 +21,9 @@ _MOST_THREADS = 4
 
 
 class Network:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, threads: int | None = None) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        options.intra_op_num_threads = threads or min(os.cpu_count() or 1, _MOST_THREADS)
         # Three sessions' idle threads would otherwise spin and starve each other.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 4
@@ -62,6 +62,6 @@ def read_manifest(folder: Path) -> dict[str, object]:
     return manifest
 
 
-def load_networks(folder: Path) -> Networks:
+def load_networks(folder: Path, threads: int | None = None) -> Networks:
     read_manifest(folder)
-    return Networks(*(Network(folder / f"{name}.onnx") for name in NETWORK_NAMES))
+    return Networks(*(Network(folder / f"{name}.onnx", threads) for name in NETWORK_NAMES))

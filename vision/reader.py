@@ -15,8 +15,8 @@ _SCALE_STEP = 1.7  # the finder copes with widths over a range of about 2.2
 
 
 class Reader:
-    def __init__(self, model_folder: Path) -> None:
-        self._networks = load_networks(model_folder)
+    def __init__(self, model_folder: Path, threads: int | None = None) -> None:
+        self._networks = load_networks(model_folder, threads)
 
     def read_at(self, image_rgb: Pixels, tile_px: float) -> list[Sighting]:
         """When the tiles' width is known."""

@@ -18,6 +18,7 @@ _VIEW_WIDTHS = 6
 _CLOSER = 0.85  # the finder is told that tiles are this much narrower than they are
 _NEIGHBOUR_WIDTHS = 1.6
 _RIVAL_OVERLAP = 0.3
+_LENGTH_WIDTHS = (1.8, 3.3)  # of a tile, foreshortened either way
 
 
 def look_again(
@@ -33,7 +34,37 @@ def look_again(
         merged = _merged(tiles, [testimony for testimony in fresh if testimony.agrees])
         if merged != tiles and _count_sure(merged) > _count_sure(tiles):
             tiles = merged
+        elif (evened := _split_evenly(networks, image_rgb, doubtful, tiles)) != tiles:
+            tiles = max(tiles, evened, key=_count_sure)
     return tiles
+
+
+def _split_evenly(
+    networks: Networks, image_rgb: Pixels, doubtful: Testimony, tiles: list[Testimony]
+) -> list[Testimony]:
+    """Two tiles end to end may show no seam, but they are equally long."""
+    box = doubtful.candidate.box
+    shares = {tile: box.to_shares(tile.candidate.box.corners()) for tile in tiles}
+    chain = [
+        tile
+        for tile, corners in shares.items()
+        if np.abs(corners[:, 0]).max() < 0.85 and abs(corners[:, 1].mean()) < 1.35
+    ]
+    along = np.concatenate([shares[tile][:, 1] for tile in chain] or [[0.0]])
+    length = np.ptp(along) * box.length / 2
+    if len(chain) < 2 or not _LENGTH_WIDTHS[0] < length / box.width < _LENGTH_WIDTHS[1]:
+        return tiles
+    centres = box.to_picture(
+        np.array([(0, along.min() + np.ptp(along) * at) for at in (0.25, 0.75)])
+    )
+    halves = [
+        Candidate(replace(box, x=x, y=y, length=length), True, 1) for x, y in centres.tolist()
+    ]
+    fresh = hear(networks, image_rgb, halves)
+    faces = [testimony.face for testimony in fresh if testimony.agrees]
+    if len(faces) < 2 or any(tile.agrees and tile.face not in faces for tile in chain):
+        return tiles
+    return [tile for tile in tiles if tile not in chain] + fresh
 
 
 def _count_sure(tiles: Sequence[Testimony]) -> int:

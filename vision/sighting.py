@@ -1,28 +1,31 @@
 """What vision hands on: tiles as seen in one frame. No pixels, so `table` may import it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 from paigow.rules import Tile
 
 Point = tuple[float, float]
+Polygon = tuple[Point, ...]
+Trouble = Literal["dark", "frozen"]
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
     face: Tile | None  # None for a back; the best guess when not sure
-    corners_px: tuple[Point, ...]  # four, in order around the tile, a short edge first
+    corners_px: Polygon  # four, in order around the tile, a short edge first
     confidence: float
     sure: bool
+    fresh: bool = True  # false when carried over from an unchanged picture: it is no new vote
+    centre_px: Point = field(init=False, compare=False)
+    width_px: float = field(init=False, compare=False)
 
-    @property
-    def centre_px(self) -> Point:
-        xs, ys = zip(*self.corners_px, strict=True)
-        return sum(xs) / 4, sum(ys) / 4
-
-    @property
-    def width_px(self) -> float:
-        return math.dist(*self.corners_px[:2])
+    def __post_init__(self) -> None:
+        a, b, c, d = self.corners_px
+        centre_px = (a[0] + b[0] + c[0] + d[0]) / 4, (a[1] + b[1] + c[1] + d[1]) / 4
+        object.__setattr__(self, "centre_px", centre_px)
+        object.__setattr__(self, "width_px", math.dist(a, b))
 
     @property
     def face_name(self) -> str:
@@ -48,4 +51,6 @@ class View:
     time_s: float
     size_wh: tuple[int, int]
     sightings: tuple[Sighting, ...]
-    fresh: bool = True  # false when they are carried over from an unchanged picture
+    covered_px: tuple[Point, ...] = ()  # where a tile lay, and the bare table does not show
+    bumped_widths: float = 0.0  # how far the whole picture has just jumped, in tile widths
+    trouble: Trouble | None = None

@@ -13,10 +13,10 @@ from paigow.vision.boxes import cut_crop
 from paigow.vision.classes import BACK, NONE, PART
 from paigow.vision.finder import Candidate
 from paigow.vision.networks import Networks
-from paigow.vision.pips import Pips, decode_pips, faces_spelled
+from paigow.vision.pips import BOLD_SCORE, PLAIN_SCORE, Pips, decode_pips, faces_spelled
 from paigow.vision.sighting import Sighting
 
-SURE_CHANCE = 0.9
+SURE_CHANCE, _CERTAIN_CHANCE = 0.9, 0.97
 _TRUSTED_SCORE = 0.5  # below this the finder alone is not believed
 _TRUSTED_BACK_SCORE = 0.8
 _STUBBY_WIDTHS = 2.2
@@ -48,17 +48,26 @@ class Testimony:
     def agrees(self) -> bool:
         if self.chance < SURE_CHANCE or self.candidate.face_up != (self.face is not None):
             return False
-        own = self.pips.within_box()
         if self.face is None:
-            return not len(own.shares) and self.candidate.score >= _TRUSTED_BACK_SCORE
-        return faces_spelled(own, coloured=self.coloured) == [self.face]
+            return not len(self.own_pips.shares) and self.candidate.score >= _TRUSTED_BACK_SCORE
+        if self.chance < _CERTAIN_CHANCE:
+            return faces_spelled(self.own_pips, coloured=self.coloured) == [self.face]
+        # Where the classifier is certain, dim or tinted pips are enough to bear it out.
+        return any(
+            faces_spelled(pips, coloured=self.coloured, warm=True) == [self.face]
+            for pips in (self.own_pips, self.pips.within_box())
+        )
+
+    @cached_property
+    def own_pips(self) -> Pips:
+        return self.pips.within_box().at_least(PLAIN_SCORE)
 
     @cached_property
     def is_tile(self) -> bool:
         """Any dark patch looks a little like a back, so a doubtful back is no tile at all."""
         if self.face is None and not self.candidate.face_up:
             return self.agrees
-        if not len(self.pips.within_box().shares):
+        if not len(self.own_pips.shares):
             return False
         if self.face and self.chance > 0.5:
             return True
@@ -103,7 +112,9 @@ def decide(testimonies: Sequence[Testimony]) -> list[Sighting]:
 def _every_pip_has_one_tile(tile: Testimony, tiles: Sequence[Testimony]) -> bool:
     """The witnesses share a crop, so a misplaced box fools both, but it leaves pips over."""
     box = tile.candidate.box
-    near_px = box.to_picture(tile.pips.shares[(np.abs(tile.pips.shares) < _NEAR).all(1)])
+    # A rough surface gives faint false pips, so outside the box only bold ones count.
+    shares = np.vstack([tile.own_pips.shares, tile.pips.at_least(BOLD_SCORE).shares])
+    near_px = box.to_picture(shares[(np.abs(shares) < _NEAR).all(1)])
     owners = np.zeros(len(near_px), int)
     for other in (other.candidate.box for other in tiles):
         if abs(other.x - box.x) + abs(other.y - box.y) < 3 * box.length:

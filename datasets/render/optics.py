@@ -72,7 +72,8 @@ def develop(painted_rgb: Pixels, optics: Optics, rng: Generator) -> Pixels:
         image = cv2.GaussianBlur(image, (0, 0), optics.blur_px)
     if optics.shake_kernel is not None:
         image = cv2.filter2D(image, -1, optics.shake_kernel)
-    image = cv2.add(image, _sensor_noise(rng, image, optics), dtype=cv2.CV_8U)
+    if optics.noise:
+        image = cv2.add(image, _sensor_noise(rng, image, optics), dtype=cv2.CV_8U)
     if optics.sharpening:
         soft = cv2.GaussianBlur(image, (0, 0), 1.2)
         image = cv2.addWeighted(image, 1 + optics.sharpening, soft, -optics.sharpening, 0)

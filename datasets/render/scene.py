@@ -26,6 +26,16 @@ class Stage:
     lamp: Lamp
     optics: Optics
 
+    def cropped(self, left: int, top: int, right: int, bottom: int) -> "Stage":
+        shift = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]])
+        size_wh, matrix = (right - left, bottom - top), shift @ self.camera.matrix
+        return Stage(
+            replace(self.camera, size_wh=size_wh, matrix=matrix),
+            self.surface_rgb[top:bottom, left:right],
+            self.lamp,
+            replace(self.optics, gain_rgb=self.optics.gain_rgb[top:bottom, left:right]),
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class TileLabel:
@@ -71,8 +81,7 @@ def render(stage: Stage, things: Sequence[Thing], rng: Generator) -> Scene:
     return replace(painted, image_rgb=develop(painted.image_rgb, stage.optics, rng))
 
 
-def paint(stage: Stage, things: Sequence[Thing]) -> Scene:
-    """The scene before the camera's own faults."""
+def paint_things(stage: Stage, things: Sequence[Thing]) -> Canvas:
     canvas = Canvas(_shadowed_surface(stage, things), stage.camera, stage.lamp)
     # Seen from above, whatever is higher is nearer, so height alone gives the order.
     strokes = [(sum(thing.heights) / 2, False, index) for index, thing in enumerate(things)]
@@ -82,6 +91,12 @@ def paint(stage: Stage, things: Sequence[Thing]) -> Scene:
             things[index].paint_top(canvas, index)
         else:
             things[index].paint_sides(canvas)
+    return canvas
+
+
+def paint(stage: Stage, things: Sequence[Thing]) -> Scene:
+    """The scene before the camera's own faults."""
+    canvas = paint_things(stage, things)
     pixels_owned = np.bincount(canvas.owners[canvas.owners >= 0], minlength=len(things))
     labels = [
         _label(canvas, thing, index, int(pixels_owned[index]))

@@ -22,7 +22,7 @@ class LaidTile:
     angle: float
     make: Make
     seed: int  # its own wear and sheen, the same in every frame
-    level: int = 0  # how many tiles lie under it
+    level: float = 0  # how many tiles lie under it
 
     @property
     def heights(self) -> tuple[float, float]:

@@ -12,8 +12,6 @@ from paigow.rules import InputError
 
 group = click.Group()
 
-_DEMO_SEED = 28  # green felt
-
 
 @group.command("read")
 @argument("images", nargs=-1, required=True)
@@ -35,38 +33,10 @@ def _read(images: tuple[str, ...], overlay: Path | None, models: Path, as_json: 
 @options.models
 @options.as_json
 def _replay(source: Path, table: Path, models: Path, as_json: bool) -> None:
-    """Judge every round in a video, or one settled round in a picture."""
+    """Judge every round in a video or a folder, or one settled round in a picture."""
     from paigow.commands.replay import run
 
     run(source, table, models, as_json)
-
-
-@group.command("serve")
-@option("--source", help="A camera's number, an RTSP or HTTP address, a video or a picture.")
-@option("--table", type=PATH, help="The table file. Without it no picture is judged.")
-@option("--rules", help="The rules for tapped-in tiles, where there is no table file.")
-@options.models
-@options.host
-@options.port
-def _serve(
-    source: str | None, table: Path | None, rules: str | None, models: Path, host: str, port: int
-) -> None:
-    """Show a table on the dashboard."""
-    from paigow.commands.serve import run
-
-    run(source, table, rules, models, host, port)
-
-
-@group.command("demo")
-@option("--seed", type=IntRange(0), default=_DEMO_SEED, help="Chooses the table and the deals.")
-@options.models
-@options.host
-@options.port
-def _demo(seed: int, models: Path, host: str, port: int) -> None:
-    """Play rendered rounds through the models into the dashboard."""
-    from paigow.commands.demo import run
-
-    run(seed, models, host, port)
 
 
 @group.command("train")
@@ -88,11 +58,20 @@ def _train(folder: Path, only: tuple[str, ...], steps: int | None, seed: int) ->
 @argument("folder", type=PATH, required=False)
 @option("--sheet", type=PATH, default="misses.png", help="Where the contact sheet of misses goes.")
 @option("--rounds", type=IntRange(1), help="Film and judge this many rounds instead.")
+@option("--sightings", is_flag=True, help="Film nothing, and inject misreads into the rounds.")
+@option("--crops", type=PATH, help="Film with tiles cut from this folder's labelled pictures.")
 @option("--seed", type=IntRange(0), default=1000, help="The first film's seed.")
 @options.models
 @options.as_json
 def _evaluate(
-    folder: Path | None, sheet: Path, rounds: int | None, seed: int, models: Path, as_json: bool
+    folder: Path | None,
+    sheet: Path,
+    rounds: int | None,
+    sightings: bool,
+    crops: Path | None,
+    seed: int,
+    models: Path,
+    as_json: bool,
 ) -> None:
     """Measure on labelled pictures or on rendered rounds.
 
@@ -100,8 +79,10 @@ def _evaluate(
     """
     from paigow.commands import evaluate
 
+    if (sightings or crops) and (rounds is None or (sightings and crops)):
+        raise InputError("--sightings and --crops each go with --rounds, and not with each other")
     if folder is not None and rounds is None:
         sys.exit(evaluate.run_on_pictures(folder, sheet, models, as_json))
     if folder is not None or rounds is None:
         raise InputError("give either a folder of labelled pictures or --rounds")
-    evaluate.run_on_rounds(rounds, seed, models, as_json)
+    evaluate.run_on_rounds(rounds, seed, None if sightings else models, crops, as_json)

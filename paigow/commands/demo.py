@@ -1,28 +1,27 @@
 """`paigow demo`."""
 
-from itertools import count
 from pathlib import Path
 
+from paigow.api.board import Board
 from paigow.api.feeds import Feed, paced
-from paigow.api.server import serve
-from paigow.datasets.render.film import Film
+from paigow.api.server import Network, serve
+from paigow.datasets.play.film import Film
+from paigow.datasets.play.room import DEMO_SEED, random_room
+from paigow.datasets.play.script import staged_rounds
 from paigow.models.round_scores import table_of
+from paigow.rules.rulesets import preset
 from paigow.vision.reader import Reader
 
-_FRAMES_PER_S = 5
-_LINGER_S = 8.0  # time for a person to read the verdicts
+_FRAMES_PER_S = 6
+_LINGER_S = 6.0  # time for a person to read the verdicts
 
 
-def run(seed: int, models: Path, host: str, port: int) -> None:
-    film = Film(seed, _LINGER_S)
-    table = table_of(film)
-    frames = (frame for index in count() for frame in film.frames(index, _FRAMES_PER_S))
-    print("These rounds are rendered, not filmed. The real models read them from their pixels.")
-    serve(
-        Reader(models),
-        table,
-        table.rules,
-        Feed("rendered", lambda stop: paced(frames, stop)),
-        host,
-        port,
+def run(seed: int | None, rules: str, models: Path, network: Network) -> None:
+    room = random_room(DEMO_SEED if seed is None else seed, preset(rules))
+    frames = Film(room).frames(staged_rounds(room, 0, _LINGER_S), _FRAMES_PER_S)
+    board, feed = (
+        Board(Reader(models), table_of(room)),
+        Feed("rendered", lambda s: paced(frames, s)),
     )
+    print("These rounds are rendered, not filmed. The real models read them from their pixels.")
+    serve(board, room.rules, None, network, lambda: board.follow(feed))

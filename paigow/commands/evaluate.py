@@ -7,9 +7,11 @@ from PIL.Image import Image
 from paigow.commands.output import BAD_INPUT, DONE, complain, show
 from paigow.commands.progress import progress_bar
 from paigow.datasets.labels import load_labels
+from paigow.datasets.play.sprites import photographed_sprites
 from paigow.models.contact_sheet import MOST_CELLS, contact_sheet, miss_cell
+from paigow.models.film_trials import Trial
 from paigow.models.picture_scores import PictureScore
-from paigow.models.round_scores import RoundScore, score_films
+from paigow.models.round_scores import RoundScore
 from paigow.rules import InputError
 from paigow.vision.images import check_saveable, load_image, save_image
 from paigow.vision.reader import Reader
@@ -39,10 +41,13 @@ def run_on_pictures(folder: Path, sheet: Path, models: Path, as_json: bool) -> i
     return status
 
 
-def run_on_rounds(rounds: int, first_seed: int, models: Path, as_json: bool) -> None:
-    reader, score = Reader(models), RoundScore()
+def run_on_rounds(
+    rounds: int, first_seed: int, models: Path | None, crops: Path | None, as_json: bool
+) -> None:
+    trial, score = Trial(models, photographed_sprites(crops) if crops else None), RoundScore()
     with progress_bar(transient=True) as progress:
-        task = progress.add_task("filming", total=rounds)
-        for done in score_films(reader, rounds, first_seed, score):
-            progress.advance(task, done)
+        task = progress.add_task("playing", total=rounds)
+        for table_score in trial.scores(rounds, first_seed):
+            score.merge(table_score)
+            progress.update(task, completed=score.counts["rounds"])
     show(score, as_json)

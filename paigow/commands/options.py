@@ -17,7 +17,3 @@ models = click.option(
     show_default=False,
     help="A folder made by `paigow train`, in place of the shipped models.",
 )
-host = click.option("--host", default="127.0.0.1", help="Address to listen on. There is no login.")
-port = click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port."
-)

@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
-from paigow.api.feeds import open_feed
-from paigow.api.server import serve
+from paigow.api.board import Board
+from paigow.api.feeds import NO_FEED, failing_feed
+from paigow.api.phone import Phone
+from paigow.api.rig import Rig
+from paigow.api.server import Network, serve
 from paigow.rules import InputError, ruleset
 from paigow.table.layout import load_table
 from paigow.vision.reader import Reader
@@ -11,14 +14,31 @@ from paigow.vision.reader import Reader
 
 def run(
     source: str | None,
+    password: str,
     table_file: Path | None,
     rules: str | None,
     models: Path,
-    host: str,
-    port: int,
+    network: Network,
+    phone_port: int,
 ) -> None:
     if table_file and rules:
         raise InputError("give --table or --rules, not both: a table file names its rules")
-    table = load_table(table_file) if table_file else None
+    path = table_file or network.home / "table.toml"
+    table = load_table(path) if table_file or (path.exists() and not rules) else None
     in_force = table.rules if table else ruleset(rules or "traditional")
-    serve(Reader(models), table, in_force, open_feed(source), host, port)
+    board = Board(Reader(models), table)
+    rig = Rig(board, path, Phone(network.home, phone_port))
+
+    def begin() -> None:
+        if source:
+            rig.use_source(source, password=password)
+        elif table and table.source:
+            try:
+                rig.use_saved_source(table.source)
+            except InputError as error:
+                # The page is where another source is chosen, so it must still open.
+                board.follow(failing_feed(error))
+        else:
+            board.follow(NO_FEED)
+
+    serve(board, in_force, rig, network, begin)

@@ -10,7 +10,7 @@ from paigow.vision.pips import Pips, faces_spelled
 def pips_of(face, seed, turn=1):
     make = random_make(np.random.default_rng(seed))
     layout = pip_layout(make, face)
-    return Pips(layout[:, :2] / (1, make.length) * turn, layout[:, 3] > 0)
+    return Pips(layout[:, :2] / (1, make.length) * turn, layout[:, 3] > 0, np.ones(len(layout)))
 
 
 @given(st.integers(0, 10_000), st.sampled_from([1, -1]), st.booleans())
@@ -25,3 +25,14 @@ def test_pips_of_the_wrong_colours_do_not_spell_their_face(seed, face):
     pips.red[:] = pips.red.sum() <= 1
 
     assert face not in faces_spelled(pips, coloured=True)
+
+
+@given(st.integers(0, 10_000), st.sampled_from(FACES))
+def test_warm_light_may_redden_whites_but_never_excuses_a_missing_red(seed, face):
+    pips = pips_of(face, seed)
+    has_red = pips.red.any()
+    pips.red[:] = False
+    assert (face in faces_spelled(pips, coloured=True, warm=True)) != has_red
+
+    pips.red[:] = True
+    assert faces_spelled(pips, coloured=True, warm=True) == [face] or str(face) == "6-2"

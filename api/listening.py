@@ -1,0 +1,39 @@
+"""Binding a port and configuring uvicorn, with errors that name the cause."""
+
+import socket
+
+import uvicorn
+from fastapi import FastAPI
+
+from paigow.api.tls import Certificate
+from paigow.rules.errors import InputError
+from paigow.rules.text import quoted
+
+SHUTDOWN_S = 3
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, UnicodeError, TypeError) as error:
+        raise InputError(f"cannot listen on {quoted(host)}, port {port}: {error}") from None
+    # Connections inherit this. Without it a small event may wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def configured(app: FastAPI, certificate: Certificate | None) -> uvicorn.Config:
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        timeout_graceful_shutdown=SHUTDOWN_S,
+        ssl_certfile=certificate.chain if certificate else None,
+        ssl_keyfile=certificate.key if certificate else None,
+    )
+    try:
+        config.load()
+    except OSError as error:
+        where = certificate.chain if certificate else ""
+        raise InputError(f"{where}: not a PEM certificate with its key: {error}") from None
+    return config

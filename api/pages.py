@@ -1,0 +1,43 @@
+"""What the dashboard's app and the phone's have in common."""
+
+from pathlib import Path
+
+from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from paigow.api.access import refuse_other_sites
+from paigow.rules import InputError
+from paigow.rules.forms import first_fault
+
+_STATIC = Path(__file__).parent / "static"
+_POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; form-action 'self'"
+_HEADERS = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-store"}
+
+
+def bare_app(*, with_schema: bool) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from a CDN.
+    app = FastAPI(
+        title="paigow",
+        docs_url=None,
+        redoc_url=None,
+        openapi_url="/openapi.json" if with_schema else None,
+        dependencies=[Depends(refuse_other_sites)],
+    )
+    app.mount("/static", StaticFiles(directory=_STATIC))
+
+    @app.exception_handler(InputError)
+    def refuse(request: Request, error: InputError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, status_code=400)
+
+    @app.exception_handler(RequestValidationError)
+    def refuse_form(request: Request, error: RequestValidationError) -> JSONResponse:
+        return refuse(request, first_fault(error.errors()))
+
+    return app
+
+
+def page(name: str) -> FileResponse:
+    """Pages lie outside /static, so that none is served without the policy against framing."""
+    return FileResponse(_STATIC.parent / "html" / f"{name}.html", headers=_HEADERS)

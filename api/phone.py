@@ -1,0 +1,91 @@
+"""A phone as the camera. It has a small HTTPS server to itself, which serves nothing else."""
+
+import hmac
+import io
+import secrets
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from threading import Event, Thread
+
+import segno
+import uvicorn
+from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from paigow.api.bodies import limited_body
+from paigow.api.feeds import PHONE, Feed
+from paigow.api.listening import SHUTDOWN_S, configured, listen
+from paigow.api.pages import bare_app, page
+from paigow.api.private_files import write_private
+from paigow.api.tls import own_addresses, self_signed
+from paigow.rules.files import read_text
+from paigow.vision.frames import Frame
+from paigow.vision.images import decode_image
+from paigow.vision.newest import Newest
+
+_MOST_MEGABYTES = 8
+_TAKE_OVER_S = 2.0  # a second phone must wait this long, or two views would alternate
+
+
+class Phone:
+    def __init__(self, home: Path, port: int) -> None:
+        self._home, self._port = home, port
+        self._newest = Newest()
+        self._key = ""
+        self._sender, self._sent_s = "", 0.0
+        self._server: tuple[uvicorn.Server, Thread] | None = None
+
+    def feed(self) -> Feed:
+        """Opens the phone's port, which stays open until `close`."""
+        if self._server is None:
+            self._key = self._kept_key()
+            server = uvicorn.Server(configured(self._app(), self_signed(self._home)))
+            listener = listen("0.0.0.0", self._port)
+            self._port = listener.getsockname()[1]
+            self._server = server, Thread(target=server.run, args=([listener],), daemon=True)
+            self._server[1].start()
+        return Feed("phone", self._frames, PHONE, newest=self._newest)
+
+    def close(self) -> None:
+        if self._server:
+            self._server[0].should_exit = True
+            self._server[1].join(SHUTDOWN_S)
+        self._server = None
+
+    def links(self) -> list[dict[str, str]]:
+        """The key follows a #, so it is in no request line and no log."""
+        links = [f"https://{ip}:{self._port}/#{self._key}" for ip in own_addresses()]
+        codes = (segno.make(link).svg_data_uri(scale=5, light="white") for link in links)
+        return [{"link": link, "qr": code} for link, code in zip(links, codes, strict=True)]
+
+    def _frames(self, stop: Event) -> Iterator[Frame | None]:
+        for frame in self._newest.frames(stop):
+            self._newest.problem = "open the link on the phone, and keep its page in front"
+            yield frame
+
+    def _kept_key(self) -> str:
+        """The same link still works after a restart."""
+        path = self._home / "phone-key"
+        if not path.exists():
+            write_private(path, secrets.token_urlsafe(18))
+        return read_text(path, 1).strip()
+
+    def _app(self) -> FastAPI:
+        app = bare_app(with_schema=False)
+        app.get("/")(lambda: page("phone"))
+
+        @app.post("/frame", status_code=204)
+        async def frame(request: Request, sender: str = "") -> Response:
+            given = request.headers.get("authorization", "").encode(errors="replace")
+            if not hmac.compare_digest(given, f"Bearer {self._key}".encode()):
+                raise HTTPException(401, "this link is out of date: scan the code again")
+            if sender != self._sender and time.monotonic() - self._sent_s < _TAKE_OVER_S:
+                raise HTTPException(409, "another phone is already the camera")
+            self._sender, self._sent_s = sender, time.monotonic()
+            jpeg = io.BytesIO(await limited_body(request, _MOST_MEGABYTES))
+            image_rgb = await run_in_threadpool(decode_image, jpeg, "the frame")
+            self._newest.put(lambda: image_rgb)
+            return Response(status_code=204)
+
+        return app

@@ -1,0 +1,56 @@
+"""The camera and the table file in use: opening them, changing them, and saving the change."""
+
+from dataclasses import replace
+from pathlib import Path
+from threading import Lock
+
+from paigow.api.board import Board
+from paigow.api.feeds import PHONE, open_feed
+from paigow.api.phone import Phone
+from paigow.api.private_files import write_private
+from paigow.rules.files import read_text
+from paigow.rules.text import folded
+from paigow.table.layout import Table, table_toml
+from paigow.vision.addresses import parse_address
+
+
+class Rig:
+    def __init__(self, board: Board, table_file: Path, phone: Phone) -> None:
+        self.table_file, self.phone = table_file, phone
+        self._board = board
+        # A table file may be shown or copied, so a camera's password is kept out of it.
+        self._secret_file = table_file.with_name(f"{table_file.name}.secret")
+        self._lock = Lock()
+
+    def use_saved_source(self, source: str) -> None:
+        is_path = folded(source) != PHONE and not source.isdecimal() and "://" not in source
+        self.use_source(str(self.table_file.parent / source) if is_path else source)
+
+    def use_source(self, source: str, user: str = "", password: str = "") -> None:
+        """An address typed without its login takes the saved one, if that is for this address."""
+        with self._lock:
+            if folded(source) == PHONE:
+                self._board.follow(self.phone.feed())
+                return
+            if not (user or password):
+                source = next(
+                    (s for s in self._secrets() if parse_address(s).shown == source), source
+                )
+            self._board.follow(open_feed(source, user, password))
+            self.phone.close()
+
+    def save(self, table: Table) -> None:
+        """With the source in use. The file as it was stays beside it, with .old added."""
+        with self._lock:
+            feed, path = self._board.feed, self.table_file
+            table = replace(table, source=feed.shown or None)
+            if path.exists():
+                write_private(path.with_name(f"{path.name}.old"), read_text(path, 1))
+            if feed.secret:
+                write_private(self._secret_file, feed.secret)
+            write_private(path, table_toml(table))
+            self._board.set_table(table)
+
+    def _secrets(self) -> list[str]:
+        saved = read_text(self._secret_file, 1).strip() if self._secret_file.exists() else ""
+        return [secret for secret in (self._board.feed.secret, saved) if secret]

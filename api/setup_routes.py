@@ -1,0 +1,95 @@
+"""What a supervisor may do: choose the camera, check its picture, and save the table."""
+
+from dataclasses import asdict
+from threading import Lock
+
+from fastapi import APIRouter, HTTPException
+from pydantic import Field
+
+from paigow.api.board import Board, Json
+from paigow.api.bodies import JsonRoute
+from paigow.api.rig import Rig
+from paigow.rules import InputError
+from paigow.rules.forms import Form
+from paigow.rules.rulesets import RuleSet, rules_on_offer
+from paigow.rules.text import chosen
+from paigow.table.layout import built_table
+from paigow.vision.checkup import check_picture
+
+Corner = tuple[float, float]
+
+
+class SourceForm(Form):
+    source: str = Field(min_length=1, max_length=2000)
+    user: str = Field("", max_length=200)
+    password: str = Field("", max_length=200, repr=False)
+
+
+class SeatForm(Form):
+    name: str
+    area: list[Corner]
+
+
+class TableForm(Form):
+    rules: str
+    banker: str
+    seats: list[SeatForm]
+    corners: list[Corner] | None = None
+
+
+class CheckForm(Form):
+    pass
+
+
+def setup_routes(board: Board, rig: Rig | None, own_rules: RuleSet) -> APIRouter:
+    router = APIRouter(prefix="/api/setup", route_class=JsonRoute)
+    checking = Lock()
+
+    def changeable() -> Rig:
+        if rig is None:
+            raise HTTPException(409, "the demo cannot be set up: run `paigow serve`")
+        return rig
+
+    @router.get("")
+    def setup() -> Json:
+        table, feed = board.table, board.feed
+        return {
+            "file": str(changeable().table_file),
+            "source": feed.shown,
+            "phone": changeable().phone.links() if feed.kind == "phone" else [],
+            "table": table
+            and {
+                "rules": table.rules.name,
+                "banker": table.banker,
+                "seats": [{"name": seat.name, "area": seat.area} for seat in table.seats],
+                "corners": table.corners,
+            },
+        }
+
+    @router.post("/source")
+    def use_source(form: SourceForm) -> Json:
+        changeable().use_source(form.source.strip(), form.user, form.password)
+        return setup()
+
+    @router.post("/check")
+    def check(form: CheckForm) -> Json:
+        """Read the whole of the latest frame, and say what should be changed."""
+        snapshot, newest = board.snapshot, board.feed.newest
+        if snapshot is None or board.state["status"] == "lost":
+            raise InputError("there is no picture to check: choose a source first")
+        image_rgb = snapshot.frame.image_rgb
+        with checking:
+            sightings = board.reader.read(image_rgb)
+        findings = check_picture(image_rgb, sightings, newest.per_s if newest else 0)
+        tiles = [sighting.to_json() for sighting in sightings]
+        return {"findings": list(map(asdict, findings)), "tiles": tiles}
+
+    @router.post("/table")
+    def save_table(form: TableForm) -> Json:
+        offered = rules_on_offer(own_rules)
+        rules = offered[chosen(form.rules, offered, "no rule set")]
+        values = form.model_dump(mode="json", exclude={"rules"}, exclude_none=True)
+        changeable().save(built_table(values, rules))
+        return setup()
+
+    return router

@@ -1,0 +1,152 @@
+"""Filming staged rounds: only what moved is painted again."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from paigow.datasets.play.motion import Pose
+from paigow.datasets.play.room import SIZE_WH, Room
+from paigow.datasets.play.script import StagedRound
+from paigow.datasets.play.sprites import Pasted, Sprite, painted_sprite
+from paigow.datasets.render import props
+from paigow.datasets.render.arms import Arm
+from paigow.datasets.render.canvas import Thing
+from paigow.datasets.render.chance import any_angle, new_seed, pick, sometimes
+from paigow.datasets.render.optics import develop
+from paigow.datasets.render.scene import paint_things, random_stage
+from paigow.datasets.render.tiles import LaidTile
+from paigow.rules import Tile
+from paigow.vision.arrays import Floats, Pixels
+from paigow.vision.frames import Frame
+
+ARM_HEIGHT = 2.2
+_CELL_PX = 40
+_APRON_PX = 32  # painted around a patch and thrown away, since blurs go wrong at its edge
+_NOISE_SLACK_PX = 64
+_HUNT_EVERY_S, _HUNT_S = 9.0, 0.7
+
+
+def arm_at(room: Room, pose: Pose) -> Arm:
+    return Arm(np.array(pose[:2]), pose.angle, ARM_HEIGHT, room.seed)
+
+
+class Film:
+    """With `crops`, tiles are cut from photographs; all else is still rendered."""
+
+    def __init__(self, room: Room, crops: Mapping[str, list[Sprite]] | None = None) -> None:
+        self._room, self._crops = room, crops
+        self._rng = rng = room.rng(4)
+        printed = [room.outline(seat) for seat in room.places] if rng.random() < 0.5 else []
+        stage = random_stage(rng, room.camera, printed, mounted=True)
+        # Noise is added to each whole frame, and compression is left to the video.
+        self._stage = replace(stage, optics=replace(stage.optics, noise=0.0, jpeg_quality=0))
+        sheet_wh = np.array(SIZE_WH) + _NOISE_SLACK_PX
+        noise = rng.standard_normal((*sheet_wh[::-1], 1), np.float32) * stage.optics.noise
+        self._noise = np.repeat((noise + 128).clip(0, 255).astype(np.uint8), 3, axis=2)
+        self._flicker, self._hunt_px = sometimes(rng, 0.25, 0.02, 0.1), sometimes(rng, 0.25, 2, 6)
+        self._props = self._dice_and_chips()
+        self._arm = painted_sprite(arm_at(room, Pose(0, 0)), stage.lamp)
+        self._sprites: dict[tuple[int, Tile | None], Sprite] = {}
+        self._shown: dict[object, tuple[Thing, Floats]] = {}
+        self._clean_rgb: Pixels | None = None
+
+    def frames(self, rounds: Iterable[StagedRound], per_s: float) -> Iterator[Frame]:
+        for staged in rounds:
+            end_s = staged.start_s + staged.seconds
+            for tick in range(math.ceil(staged.start_s * per_s), math.ceil(end_s * per_s)):
+                yield Frame(
+                    self.picture(staged, max(0, tick / per_s - staged.start_s)), tick / per_s
+                )
+
+    def picture(self, staged: StagedRound, time_s: float) -> Pixels:
+        """At a time from the round's start."""
+        image_rgb = self._clean(staged, time_s)
+        if self._hunt_px and (staged.start_s + time_s) % _HUNT_EVERY_S > _HUNT_EVERY_S - _HUNT_S:
+            image_rgb = cv2.blur(image_rgb, (round(self._hunt_px * 2),) * 2)
+        x, y = self._rng.integers(_NOISE_SLACK_PX, size=2)
+        noise = self._noise[y : y + SIZE_WH[1], x : x + SIZE_WH[0]]
+        gain = 1 + self._flicker * math.sin(time_s * 23)
+        return cv2.addWeighted(image_rgb, gain, noise, 1, -128)
+
+    def _clean(self, staged: StagedRound, time_s: float) -> Pixels:
+        poses: dict[object, Pose] = {n: path.at(time_s) for n, path in enumerate(staged.tiles)}
+        poses |= {path: path.at(time_s) for path in staged.arms}
+        before, self._shown = self._shown, {}
+        for key, pose in poses.items():
+            if pose.in_sight:
+                face = staged.faces[key] if isinstance(key, int) and pose.face_up else None
+                state = key, pose, face
+                self._shown[state] = before.get(state) or self._thing(key, pose, face)
+        if self._clean_rgb is None:
+            self._clean_rgb = self._painted(np.array([0, 0, *SIZE_WH]))
+        changed = [(before | self._shown)[state][1] for state in before.keys() ^ self._shown.keys()]
+        for left, top, right, bottom in _merged(changed):
+            self._clean_rgb[top:bottom, left:right] = self._painted(
+                np.array([left, top, right, bottom])
+            )
+        return self._clean_rgb
+
+    def _thing(self, key: object, pose: Pose, face: Tile | None) -> tuple[Thing, Floats]:
+        """With the box of pixels that it or its shadow may touch."""
+        if isinstance(key, int):
+            tile = LaidTile(
+                face, np.array(pose[:2]), pose.angle, self._room.make, key * 7919, pose.level
+            )
+            if (key, face) not in self._sprites:
+                self._sprites[key, face] = (
+                    pick(self._rng, self._crops[str(face or "back")])
+                    if self._crops
+                    else painted_sprite(tile, self._stage.lamp)
+                )
+            thing = Pasted(tile, self._sprites[key, face])
+        else:
+            thing = Pasted(arm_at(self._room, pose), self._arm)
+        lamp, camera, outline = self._stage.lamp, self._room.camera, np.vstack(thing.outlines())
+        fall = np.array([math.cos(lamp.direction), math.sin(lamp.direction)]) * lamp.shadow_length
+        top = thing.heights[1]
+        reach = np.vstack([camera.project(outline, top), camera.project(outline + fall * top)])
+        reach = np.vstack([reach, camera.project(outline)])
+        margin = camera.tile_px * (2 * lamp.shadow_softness + 0.4)
+        return thing, np.concatenate([reach.min(0) - margin, reach.max(0) + margin])
+
+    def _painted(self, box: Floats) -> Pixels:
+        start, end = np.maximum(box[:2] - _APRON_PX, 0), np.minimum(box[2:] + _APRON_PX, SIZE_WH)
+        near = [
+            thing
+            for thing, reach in self._shown.values()
+            if (reach[:2] < end).all() and (reach[2:] > start).all()
+        ]
+        stage = self._stage.cropped(*start.tolist(), *end.tolist())
+        painted_rgb = paint_things(stage, [*self._props_near(start, end), *near]).image_rgb
+        (left, top), (right, bottom) = box[:2] - start, box[2:] - start
+        return develop(painted_rgb, stage.optics, self._rng)[top:bottom, left:right]
+
+    def _props_near(self, start: Floats, end: Floats) -> list[Thing]:
+        camera = self._room.camera
+        reach = 6 * camera.tile_px
+        centres = camera.project([prop.xy for prop in self._props])
+        near = ((centres > start - reach) & (centres < end + reach)).all(1)
+        return [prop for prop, is_near in zip(self._props, near, strict=True) if is_near]
+
+    def _dice_and_chips(self) -> list[props.Prop]:
+        rng = self._rng
+        die = replace(props.die(rng, np.zeros(2)), half_u=0.33, half_v=0.33, heights=(0, 0.66))
+        dice = [
+            replace(die, xy=rng.normal((13, y), 0.2), angle=any_angle(rng), seed=new_seed(rng))
+            for y in (-1.5, 0, 1.5)
+        ]
+        spots = (place.shifted(rng.uniform(-5, 5), -4.6) for place in self._room.places.values())
+        return dice + [props.chip(rng, np.array(spot[:2])) for spot in spots]
+
+
+def _merged(boxes: list[Floats]) -> list[list[int]]:
+    """Boxes of whole cells that hold these."""
+    cells = np.zeros((SIZE_WH[1] // _CELL_PX, SIZE_WH[0] // _CELL_PX), np.uint8)
+    for box in boxes:
+        left, top, right, bottom = np.maximum(box // _CELL_PX + (0, 0, 1, 1), 0).astype(int)
+        cells[top:bottom, left:right] = 1
+    islands = np.asarray(cv2.connectedComponentsWithStats(cells)[2])[1:, :4] * _CELL_PX
+    return [[x, y, x + width, y + height] for x, y, width, height in islands.tolist()]

@@ -1,0 +1,72 @@
+"""One table: its rules, its seats, its set of tiles and the camera over it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from paigow.datasets.play.motion import Pose
+from paigow.datasets.render.camera import Camera, aim_camera, rectangle
+from paigow.datasets.render.chance import any_angle
+from paigow.datasets.render.makes import Make, random_make
+from paigow.rules.rulesets import RuleSet
+from paigow.vision.arrays import Floats
+from paigow.vision.sighting import Point
+
+SIZE_WH = (1920, 1080)
+DEMO_SEED = 30  # green felt
+_FILM_STREAM = 2  # training draws from another
+_MOST_TILT_DEGREES = 30
+_AREA_HALF = (7.0, 3.5)
+# Counterclockwise as seen from above: a share of the frame each way, and the seat's turn.
+_RING = [
+    (0.5, 0.84, 0),
+    (0.8, 0.84, 0),
+    (0.86, 0.5, -1),
+    (0.8, 0.16, 2),
+    (0.5, 0.16, 2),
+    (0.2, 0.16, 2),
+    (0.14, 0.5, 1),
+    (0.2, 0.84, 0),
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    seed: int
+    rules: RuleSet
+    camera: Camera
+    make: Make
+    places: dict[str, Pose]  # from the first banker
+
+    def rng(self, *purpose: int) -> Generator:
+        return np.random.default_rng([_FILM_STREAM, self.seed, *purpose])
+
+    def outline(self, seat: str) -> Floats:
+        return np.array([self.places[seat].shifted(*at)[:2] for at in rectangle(*_AREA_HALF)])
+
+    @property
+    def areas(self) -> dict[str, tuple[Point, ...]]:
+        """As a table file gives them."""
+        shares = {seat: self.camera.project(self.outline(seat)) / SIZE_WH for seat in self.places}
+        return {seat: tuple(map(tuple, area.round(4).tolist())) for seat, area in shares.items()}
+
+
+def random_room(seed: int, rules: RuleSet, tile_length: float | None = None) -> Room:
+    rng = np.random.default_rng([_FILM_STREAM, seed])
+    tilt = np.radians(rng.uniform(0, _MOST_TILT_DEGREES))
+    camera = aim_camera(SIZE_WH, rng.uniform(27, 32), rng.uniform(85, 135), tilt, any_angle(rng))
+    if rules.bank != "rotates":
+        spots = {"dealer": 4} | {str(number): (4 + number) % 8 for number in range(1, 8)}
+    elif rules.seats == 4:
+        spots = {"south": 0, "east": 2, "north": 4, "west": 6}
+    else:
+        taken = np.sort(rng.permutation(8)[: rng.integers(2, 9)]).tolist()
+        spots = {str(number): spot for number, spot in enumerate(taken, start=1)}
+    places = {}
+    for seat, spot in spots.items():
+        *shares, quarter_turns = _RING[spot]
+        x, y = camera.to_table(np.array(shares) * SIZE_WH)[0].tolist()
+        places[seat] = Pose(x, y, quarter_turns * np.pi / 2 + rng.normal(0, 0.04))
+    make = random_make(rng)
+    return Room(seed, rules, camera, replace(make, length=tile_length or make.length), places)

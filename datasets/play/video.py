@@ -1,0 +1,36 @@
+"""Frames as an H.264 file, as a camera would send them."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import cv2
+
+from paigow.vision.frames import Frame
+
+_TICK = Fraction(1, 1000)
+_KEYFRAME_EVERY = 30
+
+
+def write_h264(path: Path, frames: Iterable[Frame], bits_per_frame: int, per_s: float) -> None:
+    """Odd sizes are padded, since `yuv420p`, which every player takes, needs even ones."""
+    options = {"preset": "superfast", "tune": "zerolatency", "g": str(_KEYFRAME_EVERY)}
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream("libx264", Fraction(per_s).limit_denominator(), options)
+        assert isinstance(stream, av.VideoStream)
+        stream.codec_context.time_base, stream.bit_rate = _TICK, round(bits_per_frame * per_s)
+        for index, frame in enumerate(frames):
+            width, height = frame.size_wh
+            image_rgb = frame.image_rgb
+            if width % 2 or height % 2:
+                image_rgb = cv2.copyMakeBorder(
+                    image_rgb, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE
+                )
+            if not index:
+                stream.height, stream.width = image_rgb.shape[:2]
+            planes = cv2.cvtColor(image_rgb, cv2.COLOR_RGB2YUV_I420)
+            picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
+            picture.pts, picture.time_base = round(frame.time_s / _TICK), _TICK
+            container.mux(stream.encode(picture))
+        container.mux(stream.encode())

@@ -1,0 +1,63 @@
+"""Running staged tables through the chain, one table to a process."""
+
+import multiprocessing
+import signal
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import cv2
+
+from paigow.datasets.play.film import Film
+from paigow.datasets.play.glimpses import glimpses
+from paigow.datasets.play.room import random_room
+from paigow.datasets.play.script import staged_rounds
+from paigow.datasets.play.sprites import CROP_LENGTH, Sprite
+from paigow.datasets.play.video import write_h264
+from paigow.models.round_scores import RoundScore, score_views
+from paigow.rules import ruleset
+from paigow.vision.frames import video_frames
+from paigow.vision.reader import Reader
+from paigow.vision.watcher import Watcher
+
+_RULES_BY_SEED = ("traditional", "casino", "traditional", "casino", "family")
+_ROUNDS_PER_TABLE = 4  # so that the bank passes at each
+_FAULT_CHANCE = 0.02
+_FRAMES_PER_S = 6
+_BITS_PER_FRAME = 400_000
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """With no `models` there are no pixels, and misreads are injected instead."""
+
+    models: Path | None
+    crops: Mapping[str, list[Sprite]] | None = None
+
+    def score(self, seed_and_rounds: tuple[int, int]) -> RoundScore:
+        seed, count = seed_and_rounds
+        rules = ruleset(_RULES_BY_SEED[seed % len(_RULES_BY_SEED)])
+        room = random_room(seed, rules, CROP_LENGTH if self.crops else None)
+        rounds = list(islice(staged_rounds(room, _FAULT_CHANCE), count))
+        if self.models is None:
+            return score_views(room, rounds, glimpses(room, rounds, _FRAMES_PER_S))
+        watcher = Watcher(Reader(self.models, threads=1), list(room.areas.values()))
+        with TemporaryDirectory() as folder:
+            video = Path(folder) / "play.mp4"
+            frames = Film(room, self.crops).frames(rounds, _FRAMES_PER_S)
+            write_h264(video, frames, _BITS_PER_FRAME, _FRAMES_PER_S)
+            return score_views(room, rounds, map(watcher.look, video_frames(video)))
+
+    def scores(self, rounds: int, first_seed: int) -> Iterator[RoundScore]:
+        starts = range(0, rounds, _ROUNDS_PER_TABLE)
+        counts = [min(_ROUNDS_PER_TABLE, rounds - done) for done in starts]
+        processes = min(len(counts), multiprocessing.cpu_count())
+        with multiprocessing.get_context("spawn").Pool(processes, _begin_work) as pool:
+            yield from pool.imap(self.score, enumerate(counts, start=first_seed))
+
+
+def _begin_work() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it, once
+    cv2.setNumThreads(1)

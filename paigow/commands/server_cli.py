@@ -1,0 +1,107 @@
+"""The commands that serve the dashboard, and say who may log in to it."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+from click import IntRange, argument, option
+
+from paigow.commands import options
+from paigow.commands.options import PATH
+from paigow.rules import InputError
+
+group = click.Group()
+
+_PORT = IntRange(0, 65535)
+_host = option("--host", default="127.0.0.1", help="Any other address needs a login and HTTPS.")
+_port = option("--port", type=_PORT, default=8000, help="0 takes any free port.")
+_home = option(
+    "--home",
+    type=PATH,
+    envvar="PAIGOW_HOME",
+    default=click.get_app_dir("paigow"),
+    help="Holds the users, the certificate, and the table file unless one is named.",
+)
+
+
+@group.command("serve")
+@option("--source", help="A USB camera's number, an address, `phone`, a video or a picture folder.")
+@option("--table", type=PATH, help="The table file, in place of the one saved from the page.")
+@option("--rules", help="Start with no table file, and with these rules.")
+@options.models
+@_host
+@_port
+@option("--phone-port", type=_PORT, default=8443, help="Opened only while a phone is the source.")
+@option("--login", is_flag=True, help="Ask for a login on localhost too, as behind a proxy.")
+@option("--cert", type=PATH, help="A PEM certificate, in place of the self-signed one.")
+@option("--key", type=PATH, help="Its key, if that is in another file.")
+@_home
+def _serve(
+    source: str | None,
+    table: Path | None,
+    rules: str | None,
+    models: Path,
+    host: str,
+    port: int,
+    phone_port: int,
+    login: bool,
+    cert: Path | None,
+    key: Path | None,
+    home: Path,
+) -> None:
+    """Watch a table, and serve the dashboard.
+
+    A camera's password may be given in PAIGOW_CAMERA_PASSWORD, to keep it off the command line.
+    """
+    from paigow.api.server import Network
+    from paigow.api.tls import Certificate
+    from paigow.commands.serve import run
+
+    if key and not cert:
+        raise InputError("--key goes with --cert")
+    network = Network(host, port, home, login, Certificate(cert, key) if cert else None)
+    password = os.environ.get("PAIGOW_CAMERA_PASSWORD", "")
+    run(source, password, table, rules, models, network, phone_port)
+
+
+@group.command("demo")
+@option("--seed", type=IntRange(0), help="Chooses another table, and other deals.")
+@option("--rules", default="traditional", help="Or casino, or family.")
+@options.models
+@_host
+@_port
+@_home
+def _demo(seed: int | None, rules: str, models: Path, host: str, port: int, home: Path) -> None:
+    """Play rendered rounds through the models into the dashboard."""
+    from paigow.api.server import Network
+    from paigow.commands.demo import run
+
+    run(seed, rules, models, Network(host, port, home))
+
+
+@group.command("user")
+@argument("name", required=False)
+@option("--role", help="viewer, dealer or supervisor. Asks for the user's new password.")
+@option("--remove", is_flag=True)
+@_home
+def _user(name: str | None, role: str | None, remove: bool, home: Path) -> None:
+    """List the dashboard's users, or add, change or remove one."""
+    from paigow.api.users import ROLES, Users
+    from paigow.rules.text import chosen
+
+    users = Users(home)
+    if bool(name) != (bool(role) != remove) or (role and remove):
+        raise InputError("give a name with either --role or --remove, or nothing to list the users")
+    if name and role:
+        users.put(name, chosen(role, ROLES, "no role"), _new_password())
+    elif name:
+        users.remove(name)
+    for each, user in users.all().items():
+        print(f"{each}: {user.role}")
+
+
+def _new_password() -> str:
+    if sys.stdin.isatty():
+        return str(click.prompt("Password", hide_input=True, confirmation_prompt=True))
+    return sys.stdin.readline().rstrip("\r\n")
