@@ -32,7 +32,7 @@ def own_addresses() -> list[str]:
 
 
 def self_signed(home: Path) -> Certificate:
-    """Kept while it fits this machine's addresses, so that each device is asked to trust it once."""
+    """Kept while it fits this machine's addresses, so that a device need trust it only once."""
     path = home / "certificate.pem"
     addresses = {ipaddress.ip_address(ip) for ip in (*own_addresses(), "127.0.0.1")}
     now = datetime.datetime.now(datetime.UTC)

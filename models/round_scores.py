@@ -69,7 +69,8 @@ class RoundScore:
         return "\n".join(
             [
                 *self.notes,
-                f"{counts['rounds']} rounds: {counts['missed']} missed, {counts['doubled']} doubled",
+                f"{counts['rounds']} rounds: {counts['missed']} missed,"
+                f" {counts['doubled']} doubled",
                 f"{counts['faults_alerted']} of {counts['faults']} staged faults alerted,"
                 f" and {counts['false_alerts']} false alerts",
                 *(

@@ -57,6 +57,10 @@ class SeatRecord:
     def has_lasted(self) -> bool:
         return self.face_up_s >= _LASTING_S
 
+    @property
+    def was_only_glimpsed(self) -> bool:
+        return self.reading.doubt == _RESTLESS and not self.first
+
     def excess(self, faces: Counter[Tile]) -> int:
         """How many of these faces cannot be this seat's."""
         return max(0, (self.faces | faces).total() - self._rules.tiles_each)
@@ -84,6 +88,8 @@ class SeatRecord:
             self._seek_setting(now, may_set)
 
     def _seek_setting(self, now: SeatNow, may_set: bool) -> None:
+        if not now.shows_a_hand:
+            return
         dealt = self._rules.tiles_each
         all_up = now.face_up >= dealt or now.face_up == len(now.tiles) == dealt - 1
         self._unread_s += now.step_s * (all_up and not now.covered)

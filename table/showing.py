@@ -50,6 +50,8 @@ class Showing:
             if seat in self._left_over and self._is_still_there(self._left_over[seat], now):
                 continue
             self._left_over.pop(seat, None)
+            if now.only_backs and seat in self._kept and self._records[seat].was_only_glimpsed:
+                self._kept.remove(seat)
             if seat not in self._kept and self._is_no_hand(seat, seats):
                 self._records.pop(seat, None)
             elif seat in self._records or now.shows_a_hand:

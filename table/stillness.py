@@ -50,7 +50,7 @@ class SeatNow:
     @property
     def shows_a_hand(self) -> bool:
         """One tile is a stray, unless it is all that was dealt here."""
-        return self.face_up >= 2 or (self.face_up == len(self.tiles) == 1 and self.was_dealt)
+        return self.face_up >= 2 or (self.faces.total() == len(self.tiles) == 1 and self.was_dealt)
 
     @property
     def is_empty(self) -> bool:

@@ -32,7 +32,7 @@ class Pips:
         return self._only(self.scores >= score)
 
     def within_box(self) -> "Pips":
-        return self._only((np.abs(self.shares) < 0.5).all(1))
+        return self._only(np.abs(self.shares).max(axis=1) < 0.5)
 
     def _only(self, kept: Floats) -> "Pips":
         return Pips(self.shares[kept], self.red[kept], self.scores[kept])

@@ -50,9 +50,11 @@ def _split_evenly(
         for tile, corners in shares.items()
         if np.abs(corners[:, 0]).max() < 0.85 and abs(corners[:, 1].mean()) < 1.35
     ]
-    along = np.concatenate([shares[tile][:, 1] for tile in chain] or [[0.0]])
+    if len(chain) < 2:
+        return tiles
+    along = np.concatenate([shares[tile][:, 1] for tile in chain])
     length = np.ptp(along) * box.length / 2
-    if len(chain) < 2 or not _LENGTH_WIDTHS[0] < length / box.width < _LENGTH_WIDTHS[1]:
+    if not _LENGTH_WIDTHS[0] < length / box.width < _LENGTH_WIDTHS[1]:
         return tiles
     centres = box.to_picture(
         np.array([(0, along.min() + np.ptp(along) * at) for at in (0.25, 0.75)])

@@ -13,3 +13,21 @@ export function svg(tag, attributes, ...children) {
   node.append(...children);
   return node;
 }
+
+export function button(label, onClick) {
+  return Object.assign(html("button", "", ...[label].flat()), { type: "button", onclick: onClick });
+}
+
+// Shows a message, or hides the node if there is none.
+export function tell(node, message) {
+  node.textContent = message ?? "";
+  node.hidden = !message;
+}
+
+// Rebuilt only when `key` changes, or a finger would lose its button and a screen reader repeat itself.
+const keys = new WeakMap();
+export function refill(node, key, build) {
+  const text = JSON.stringify(key);
+  if (keys.get(node) !== text) node.replaceChildren(...build());
+  keys.set(node, text);
+}

@@ -1,63 +1,76 @@
-// The live table.
-import { html } from "./dom.js";
+// The dealer's page.
+import { stayAwake } from "./awake.js";
+import { button, html, refill, tell } from "./dom.js";
+import { keepHistory } from "./history.js";
+import "./nav.js";
 import { acceptPhotos } from "./photo.js";
 import { showPicture } from "./picture.js";
-import { roundCards, tileList } from "./round.js";
+import { askBanker, doubtfulTiles } from "./questions.js";
+import { bankerLine, roundCards } from "./round.js";
+import { ask } from "./server.js";
 import { listen } from "./stream.js";
 
 const SOURCES = {
   none: "No camera",
   picture: "A still picture",
+  folder: "Pictures from a folder",
   video: "A recording",
   camera: "Live camera",
-  rendered: "Demo: these rounds are rendered, and read by the real models",
+  phone: "Live, from a phone",
+  rendered: "Demo: rendered rounds, read by the real models",
 };
 
-const live = document.querySelector("#live");
-const [figure, panel] = live.children;
-const alarm = document.querySelector("#alarm");
+const node = (selector) => document.querySelector(selector);
+const [live, figure, panel] = ["#live", "#live .picture", "#live .round"].map(node);
 let state;
-let panelKey;
 
-function raise(message) {
-  alarm.textContent = message ?? "";
-  alarm.hidden = !message;
-  live.classList.toggle("stale", Boolean(message));
-}
-
-function trouble({ status, problem }) {
-  if (status === "lost") return "No picture from the camera. Trying again; nothing below is live.";
-  return status === "failed" ? `Reading has stopped: ${problem}` : null;
-}
-
-function panelContent({ areas, round, cleared, tiles, picture, first_banker: banker }) {
+function panelContent({ areas, round, cleared }) {
   if (round) {
-    const title = `Round ${round.round}${cleared ? " is over. Waiting for the next" : ""}`;
-    return [html("h2", "", title), ...roundCards(round)];
+    const title = `Round ${round.round}${cleared ? " is over" : ""}`;
+    return [html("h2", "", title), ...roundCards(round, (seat) => doubtfulTiles(round.round, seat))];
   }
-  if (!picture) return [];
-  if (areas.length) return [html("p", "hint", `Waiting for tiles to be shown. The banker is ${banker}.`)];
-  return [html("p", "hint", "Tiles are only read. Start with --table to judge them."), tileList(tiles)];
+  if (areas.length) return [html("p", "hint", "Waiting for tiles to be shown.")];
+  const setUp = Object.assign(html("a", "", "Set up the table"), { href: "setup" });
+  return [html("p", "hint", setUp, " to have its rounds judged.")];
+}
+
+function alertRow({ kind, seats, text }, round) {
+  const remedy = {
+    banker: button("Name the banker", () => askBanker(state, round)),
+    camera_moved: button("They still fit", () => ask("seats-fit", {})),
+  };
+  const where = seats.length ? ` at ${seats.join(" and ")}` : "";
+  return html("p", "alert", `\u26a0 Alert${where}: ${text}.`, remedy[kind] ?? "");
+}
+
+function alertRows({ round, holds }) {
+  const own = round?.alerts ?? [];
+  const coming = holds.filter((hold) => !own.some(({ kind }) => kind === hold.kind));
+  return [...own.map((alert) => alertRow(alert, round.round)), ...coming.map((hold) => alertRow(hold, null))];
 }
 
 function show(next) {
   state = next;
   const ended = state.source === "video" && state.status === "ended" ? ", which has ended" : "";
-  document.querySelector("#status").textContent = SOURCES[state.source] + ended;
-  raise(trouble(state));
-  if (state.picture) {
-    showPicture(figure, state, state.areas);
-  } else {
+  node("#status").textContent = SOURCES[state.source] + ended;
+  tell(node("#name-banker"), state.banker && bankerLine(state));
+  if (!figure.querySelector("img")) {
     const hint = state.source === "none" ? "Drop a photo of tiles here" : "Waiting for a picture";
     figure.replaceChildren(html("p", "hint", hint));
   }
-  // Rebuilt only when it changes, or a screen reader would repeat it with every frame.
-  const content = panelContent(state);
-  const key = content.map((node) => node.outerHTML).join("");
-  if (key !== panelKey) panel.replaceChildren(...content);
-  panelKey = key;
+  refill(panel, [state.round, state.cleared, state.areas.length], () => panelContent(state));
+  refill(node("#alerts"), [state.round?.round, state.round?.alerts, state.holds], () => alertRows(state));
   panel.classList.toggle("cleared", state.cleared);
 }
 
-listen(show, () => raise("No contact with the server. Reconnecting; nothing below is live."));
+node("#name-banker").onclick = () => askBanker(state, state.cleared ? null : state.round.round);
+listen("dealer", {
+  ...keepHistory(node("#history")),
+  state: show,
+  picture: (picture) => showPicture(figure, picture, state.areas),
+}, (trouble) => {
+  tell(node("#alarm"), trouble);
+  live.classList.toggle("stale", Boolean(trouble));
+});
 acceptPhotos(() => state);
+stayAwake();

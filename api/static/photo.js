@@ -45,9 +45,9 @@ async function read(file, areas) {
 export function acceptPhotos(currentState) {
   function open(file) {
     if (!file) return;
-    const { areas = [], round, first_banker: firstBanker } = currentState() ?? {};
+    const { areas = [], banker } = currentState() ?? {};
     bankerChoice.replaceChildren(...areas.map(({ seat }) => new Option(seat, seat)));
-    bankerChoice.value = round?.banker.seat ?? firstBanker ?? "";
+    bankerChoice.value = banker ?? "";
     bankerChoice.onchange = () => read(file, areas);
     document.querySelector("#banker-choice").hidden = !areas.length;
     document.querySelector("#photo-name").textContent = file.name;

@@ -19,7 +19,7 @@ function markTile({ face, corners, status }) {
     svg("polygon", { points: corners.join(" ") }), svg("text", { x, y, "font-size": size }, label));
 }
 
-export function showPicture(figure, { picture, size, tiles }, areas) {
+export function showPicture(figure, { picture, size, tiles }, areas = []) {
   // The image element is kept, so that one frame stays up until the next is decoded.
   if (!figure.querySelector("img")) {
     const image = html("img", "");

@@ -1,5 +1,6 @@
 // The chart of ranks, for the screen and for one sheet of paper.
-import { html } from "./dom.js";
+import { html, tell } from "./dom.js";
+import "./nav.js";
 import { ask, offerRules } from "./server.js";
 import { drawTile } from "./tiles.js";
 
@@ -25,7 +26,7 @@ async function show() {
 }
 
 function complain(error) {
-  Object.assign(problem, { hidden: false, textContent: error.message });
+  tell(problem, error.message);
 }
 
 select.onchange = () => show().catch(complain);

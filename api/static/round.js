@@ -2,36 +2,35 @@
 import { html } from "./dom.js";
 import { drawTile } from "./tiles.js";
 
-function hands(groups) {
+export function hands(groups, titled = groups.length === 2) {
   return html("div", "hands", ...groups.map((faces, index) =>
-    html("div", "hand", html("div", "", ...faces.map(drawTile)), groups.length === 1 ? "" : ["high", "low"][index])));
-}
-
-function card({ seat, groups, tiles }, badge, lines) {
-  const heading = html("h3", "", html("span", "name", seat), html("span", "badge", badge));
-  const drawn = groups.length ? hands(groups) : tileList(tiles);
-  return html("article", `seat ${badge}`, drawn, html("div", "", heading, ...lines));
-}
-
-function doubt({ reason }) {
-  return reason ? [html("p", "reason", `Unsure: ${reason}.`)] : [];
+    html("div", "hand", html("div", "", ...faces.map(drawTile)), titled ? ["high", "low"][index] : "")));
 }
 
 export function comparisons(seat) {
-  const titles = seat.low ? { high: "High", low: "Low" } : { high: "Hand" };
+  const only = seat.outcome === "pending" ? "Shown first" : "Hand";
+  const titles = seat.low ? { high: "High", low: "Low" } : { high: only };
   return Object.entries(seat.high ? titles : {}).map(([hand, title]) =>
     html("p", `why ${seat[hand]}-wins`, html("b", "", title), " ", seat.why[hand]));
 }
 
-function playerCard(seat) {
-  return card(seat, seat.outcome, [...comparisons(seat), ...doubt(seat)]);
+function card(seat, kind, drawDoubtful) {
+  const badge = html("span", "badge", kind === "pending" ? "waiting" : kind);
+  const heading = html("h3", "", html("span", "name", seat.seat), badge);
+  const drawn = seat.tiles && !seat.groups.length ? drawDoubtful(seat) : hands(seat.groups);
+  const doubt = seat.reason ? [html("p", "reason", `Unsure: ${seat.reason}.`)] : [];
+  return html("article", `seat ${kind}`, drawn, html("div", "", heading, ...comparisons(seat), ...doubt));
 }
 
-export function roundCards({ banker, seats }) {
-  return [card(banker, "banker", doubt(banker)), ...seats.map(playerCard)];
+export function roundCards({ banker, seats }, drawDoubtful = ({ tiles }) => tileList(tiles)) {
+  return [card(banker, "banker", drawDoubtful), ...seats.map((seat) => card(seat, seat.outcome, drawDoubtful))];
 }
 
 export function tileList(tiles) {
   return html("div", "loose", ...tiles.map(({ face, status }) =>
     html("div", `hand ${status}`, drawTile(face), face + (status === "sure" ? "" : "?"))));
+}
+
+export function bankerLine({ banker, pile, piles, cleared, round }) {
+  return `${cleared && round ? "Next banker" : "Banker"}: ${banker}${piles > 1 ? `, pile ${pile}` : ""}`;
 }

@@ -13,6 +13,7 @@ export async function ask(route, body) {
 
 export async function answerOf(response) {
   const answer = await response.json().catch(() => ({ detail: `error ${response.status}` }));
+  if (response.status === 401 && location.pathname.split("/").pop() !== "login") location.reload();
   if (!response.ok) throw new Error(answer.detail);
   return answer;
 }

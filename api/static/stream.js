@@ -1,32 +1,54 @@
 // The server's events. An EventSource can go silent for good, so silence reopens it.
+import { ask } from "./server.js";
 
 const SILENCE_MS = 4000;
+const NO_CONTACT = "No contact with the server. Reconnecting; nothing below is live.";
+const TROUBLES = {
+  lost: "Camera lost",
+  dark: "The picture is dark",
+  frozen: "The picture is frozen",
+  failed: "Reading has stopped",
+};
 
-export function listen(onState, onStale) {
+function trouble({ status, problem }) {
+  if (!TROUBLES[status]) return null;
+  return `${TROUBLES[status]}${problem ? `: ${problem}` : ""}. Nothing below is live.`;
+}
+
+// `handlers` are by event name. `onTrouble` is given a message, or null when all is well.
+export function listen(view, handlers, onTrouble) {
   let source;
   let watchdog;
+  let after = "";
 
   function heard() {
     clearTimeout(watchdog);
     watchdog = setTimeout(open, SILENCE_MS);
   }
 
-  // Every state is whole, so nothing has to be caught up after a gap.
   function open() {
     if (source) {
       source.close();
-      onStale();
+      onTrouble(NO_CONTACT);
     }
     clearTimeout(watchdog);
     // A browser allows six connections to a server: a hidden tab gives its one back.
     if (document.hidden) return;
-    source = new EventSource("api/events");
-    source.addEventListener("state", (event) => {
-      heard();
-      onState(JSON.parse(event.data));
+    source = new EventSource(`api/events?${new URLSearchParams({ view, after })}`);
+    for (const [name, handle] of Object.entries({ heartbeat() {}, ...handlers })) {
+      source.addEventListener(name, (event) => {
+        heard();
+        after = event.lastEventId || after;
+        const fields = JSON.parse(event.data);
+        if (name === "state") onTrouble(trouble(fields));
+        handle(fields);
+      });
+    }
+    source.addEventListener("error", () => {
+      onTrouble(NO_CONTACT);
+      // An EventSource does not say why it failed. If the login has ended, this finds out.
+      ask("me").catch(() => {});
     });
-    source.addEventListener("heartbeat", heard);
-    source.addEventListener("error", onStale);
     heard();
   }
 

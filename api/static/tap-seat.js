@@ -1,5 +1,5 @@
 // One seat's card on the tap-in page: its tiles, stakes, verdict and advice.
-import { html } from "./dom.js";
+import { button, html } from "./dom.js";
 import { comparisons } from "./round.js";
 import { drawTile } from "./tiles.js";
 
@@ -7,10 +7,6 @@ function field(label, size, inputMode, onInput) {
   const input = html("input", "");
   Object.assign(input, { size, inputMode, oninput: onInput });
   return [input, html("label", "", label, " ", input)];
-}
-
-function button(label, onClick) {
-  return Object.assign(html("button", "", label), { type: "button", onclick: onClick });
 }
 
 function adviceTable({ cases, ways }) {

@@ -1,11 +1,10 @@
 // A round tapped in by the dealer, where there is no camera. The server does all the judging.
-import { html } from "./dom.js";
+import { html, tell } from "./dom.js";
+import "./nav.js";
 import { ask, offerRules } from "./server.js";
 import { TapSeat } from "./tap-seat.js";
-import { drawTile } from "./tiles.js";
+import { CIVIL, FACES, faceButton } from "./tiles.js";
 
-const CIVIL = "6-6 1-1 4-4 3-1 5-5 3-3 2-2 6-5 6-4 6-1 5-1".split(" ");
-const MILITARY = "6-3 5-4 6-2 5-3 5-2 4-3 4-2 4-1 3-2 2-1".split(" ");
 const FIRST_SEATS = 4;
 
 const node = (id) => document.getElementById(id);
@@ -83,8 +82,7 @@ function refresh() {
 }
 
 function showProblem(error) {
-  node("problem").textContent = error?.message ?? "";
-  node("problem").hidden = !error;
+  tell(node("problem"), error?.message);
 }
 
 function showSettlement({ steps, net }) {
@@ -146,12 +144,7 @@ function setTable(chosen) {
 
 try {
   const ruleSets = await offerRules(node("rules"));
-  for (const face of [...CIVIL, ...MILITARY]) {
-    const button = html("button", "face", drawTile(face), face);
-    button.setAttribute("aria-label", face);
-    button.onclick = () => change(() => place(face));
-    faceButtons.set(face, button);
-  }
+  for (const face of FACES) faceButtons.set(face, faceButton(face, () => change(() => place(face))));
   node("faces").append(...faceButtons.values());
   node("rules").onchange = () => setTable(ruleSets.get(node("rules").value));
   for (const id of ["bank", "limit", "funds", "dice"]) node(id).oninput = judge;

@@ -1,5 +1,8 @@
 // A face, drawn as a tile.
-import { svg } from "./dom.js";
+import { button, svg } from "./dom.js";
+
+export const CIVIL = "6-6 1-1 4-4 3-1 5-5 3-3 2-2 6-5 6-4 6-1 5-1".split(" ");
+export const FACES = [...CIVIL, ..."6-3 5-4 6-2 5-3 5-2 4-3 4-2 4-1 3-2 2-1".split(" ")];
 
 // Each half's pips as [column, row], with rows counted from the tile's end.
 const HALVES = {
@@ -31,4 +34,8 @@ export function drawTile(face) {
     }));
   return svg("svg", { viewBox: "0 0 40 100", class: "tile", role: "img", "aria-label": face },
     svg("title", {}, face), svg("rect", { x: 0.5, y: 0.5, width: 39, height: 99, rx: 4 }), ...pips);
+}
+
+export function faceButton(face, onClick) {
+  return Object.assign(button([drawTile(face), face], onClick), { className: "face", ariaLabel: face });
 }

@@ -128,7 +128,7 @@ class Film:
         camera = self._room.camera
         reach = 6 * camera.tile_px
         centres = camera.project([prop.xy for prop in self._props])
-        near = ((centres > start - reach) & (centres < end + reach)).all(1)
+        near: Floats = np.asarray(((centres > start - reach) & (centres < end + reach)).all(1))
         return [prop for prop, is_near in zip(self._props, near, strict=True) if is_near]
 
     def _dice_and_chips(self) -> list[props.Prop]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from paigow.datasets.play.motion import Path, Pose
 from paigow.datasets.play.room import Room
-from paigow.datasets.play.stagehand import Stagehand
+from paigow.datasets.play.stagehand import REACH_S, Stagehand
 from paigow.datasets.render.chance import pick
 from paigow.rules import Hand, Tile
 from paigow.rules.hands import Setting
@@ -22,7 +22,7 @@ FAULTS: tuple[Fault, ...] = ("reset", "moved", "wrong_count", "impossible_tile")
 class StagedRound:
     banker: str
     settings: dict[str, Setting]  # as first shown, and a group short where a tile is missing
-    rested_s: dict[str, float]  # when each seat's last tile lay still and in sight
+    rested_s: dict[str, float]  # when each seat's last tile came to rest, still under a hand
     fault: Fault | None
     start_s: float  # other times count from this
     shown_s: float  # when the last seat had been shown
@@ -85,15 +85,23 @@ class _Play:
             self._show_by_hand()
         else:
             self._show_bank_first()
-        shown_s = max(self._rested_s.values())
+        shown_s = max(self._rested_s.values()) + REACH_S
         self._meddle(wanted)
         hand.wait(0.8 + linger_s, 1.6 + linger_s)
         for seat in self._rng.permutation(list(self._held)).tolist():
             self._sweep(seat, self._rng.uniform(0.1, 0.5))
         hand.wait(0.7, 1.0)
         return StagedRound(
-            *(self._banker, self._settings, self._rested_s, self._fault),
-            *(start_s, shown_s, hand.now_s, self._faces, hand.tiles, hand.arms),
+            banker=self._banker,
+            settings=self._settings,
+            rested_s=self._rested_s,
+            fault=self._fault,
+            start_s=start_s,
+            shown_s=shown_s,
+            seconds=hand.now_s,
+            faces=self._faces,
+            tiles=hand.tiles,
+            arms=hand.arms,
         )
 
     def _shuffle(self, order: list[int]) -> None:
@@ -219,7 +227,7 @@ class _Play:
             self._hand.turn_up(tiles[:1], poses[:1], by)
             tiles, poses = tiles[1:], poses[1:]
         self._hand.turn_up(tiles, poses, by)
-        self._rested_s[seat] = self._hand.now_s
+        self._rested_s[seat] = self._hand.now_s - REACH_S
 
     def _meddle(self, wanted: Fault | None) -> None:
         """What hands do to shown tiles: harmless things, and the fault if one is wanted."""

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 
-import numpy as np
 from numpy.random import Generator
 
 from paigow.datasets.play.motion import Path, Pose
 from paigow.datasets.render.chance import pick, sometimes
 
-_REACH_S = 0.2  # for a hand to come in, and as long to leave
+REACH_S = 0.2  # for a hand to come in, and as long to leave
 _WITHDRAWN = 11.0
 
 
@@ -38,18 +38,18 @@ class Stagehand:
         angle = by.angle + math.pi + self._rng.normal(0, 0.25)
         grip = self._rng.uniform(0.5, 4.2)
         start, end = (
-            Pose(*np.mean([pose[:2] for pose in each], axis=0).tolist(), angle).shifted(0, -grip)
+            Pose(fmean(p.x for p in each), fmean(p.y for p in each), angle).shifted(0, -grip)
             for each in (self.poses(tiles), poses)
         )
         away = start.shifted(0, -_WITHDRAWN)
         arm = Path(away._replace(in_sight=False))
         arm.move(away, self.now_s, self.now_s)
-        arm.move(start, self.now_s, self.now_s + _REACH_S)
-        self.now_s += _REACH_S
+        arm.move(start, self.now_s, self.now_s + REACH_S)
+        self.now_s += REACH_S
         arm.move(end, self.now_s, self.now_s + seconds)
         self.glide(tiles, poses, seconds)
-        arm.move(end.shifted(0, -_WITHDRAWN), self.now_s, self.now_s + _REACH_S)
-        self.now_s += _REACH_S
+        arm.move(end.shifted(0, -_WITHDRAWN), self.now_s, self.now_s + REACH_S)
+        self.now_s += REACH_S
         arm.move(arm.last._replace(in_sight=False), self.now_s, self.now_s)
         self.arms.append(arm)
 

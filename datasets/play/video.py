@@ -7,6 +7,7 @@ from pathlib import Path
 import av
 import cv2
 
+from paigow.vision.arrays import Pixels
 from paigow.vision.frames import Frame
 
 _TICK = Fraction(1, 1000)
@@ -29,7 +30,7 @@ def write_h264(path: Path, frames: Iterable[Frame], bits_per_frame: int, per_s: 
                 )
             if not index:
                 stream.height, stream.width = image_rgb.shape[:2]
-            planes = cv2.cvtColor(image_rgb, cv2.COLOR_RGB2YUV_I420)
+            planes: Pixels = cv2.cvtColor(image_rgb, cv2.COLOR_RGB2YUV_I420)
             picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
             picture.pts, picture.time_base = round(frame.time_s / _TICK), _TICK
             container.mux(stream.encode(picture))

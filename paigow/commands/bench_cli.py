@@ -15,3 +15,13 @@ def _rules(as_json: bool) -> None:
     from paigow.commands.bench_rules import time_rules
 
     show(time_rules(), as_json)
+
+
+@group.command("live")
+@click.option("--minutes", type=click.FloatRange(0.5, 1440), default=4.0, help="Of play.")
+@options.as_json
+def _live(minutes: float, as_json: bool) -> None:
+    """Stream rendered play at 1080p to a server, and time its verdicts in a browser."""
+    from paigow.commands.bench_live import time_live
+
+    show(time_live(minutes), as_json)

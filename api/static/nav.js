@@ -1,0 +1,24 @@
+// The links between pages, as far as this login may follow them.
+import { button, html } from "./dom.js";
+import { ask } from "./server.js";
+
+const ROLES = ["viewer", "dealer", "supervisor"];
+const PAGES = [
+  ["", "Table", "dealer"],
+  ["display", "Players", "viewer"],
+  ["tap", "Tap in", "viewer"],
+  ["ranks", "Ranks", "viewer"],
+  ["setup", "Set up", "supervisor"],
+];
+
+function link([path, title]) {
+  const anchor = Object.assign(html("a", "", title), { href: `./${path}` });
+  if (anchor.pathname === location.pathname) anchor.ariaCurrent = "page";
+  return anchor;
+}
+
+ask("me").then(({ role, login }) => {
+  const open = PAGES.filter(([, , least]) => ROLES.indexOf(role) >= ROLES.indexOf(least));
+  const logOut = button("Log out", () => ask("logout", {}).then(() => location.reload()));
+  document.querySelector("nav").replaceChildren(...open.map(link), ...(login ? [logOut] : []));
+}, () => {});
