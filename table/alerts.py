@@ -65,5 +65,5 @@ def _impossible(showing: Showing, turn: Turn) -> Iterator[Alert]:
         return
     for face, fault in surplus((faces + turn.first_pile).elements()).items():
         across = ", counting the first pile" if turn.first_pile[face] else ""
-        if holders := tuple(seat for seat in held if face in held[seat]):
+        if holders := tuple(seat for seat in sorted(held) if face in held[seat]):
             yield Alert("impossible_tile", holders, fault + across)

@@ -14,6 +14,7 @@ PAIRINGS: tuple[Pairing, ...] = (((0, 1), (2, 3)), ((0, 2), (1, 3)), ((0, 3), (1
 _TILE_SIZE = np.array([1, 2.5])
 _RIGHT_ANGLE_GAP = 0.7  # lying crosswise parts two tiles as much as this gap would
 _WIDEST_GAP_IN_GROUP = 1.3
+_NO_TILE_BETWEEN = 0.8
 _LEAST_MARGIN = 0.2  # well over the error of a box's edge
 _LEAST_RATIO = 1.5
 
@@ -35,7 +36,11 @@ def lie_together(tile: Sighting, other: Sighting) -> bool:
 
 def possible_pairings(tiles: Sequence[Sighting]) -> list[Pairing]:
     """One for an even row, whose ends are far apart, and two for a block."""
-    return [each for each in PAIRINGS if all(lie_together(tiles[a], tiles[b]) for a, b in each)]
+    return [
+        pairing
+        for pairing in PAIRINGS
+        if all(_apart(tiles[a], tiles[b]) < _NO_TILE_BETWEEN for a, b in pairing)
+    ]
 
 
 def _apart(tile: Sighting, other: Sighting) -> float:

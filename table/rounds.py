@@ -120,6 +120,7 @@ class Game:
             self._await_round(seats, view.time_s)
 
     def _follow(self, last: _Round, seats: Seats, now_s: float) -> None:
+        last.showing.forget_glimpses(seats)
         if not last.showing.has_left(seats, last.turn.banker):
             last.seen_s = now_s
             last.showing.record(seats, last.turn.banker)
@@ -134,6 +135,7 @@ class Game:
             backs = sum(now.only_backs for now in seats.values())
             last.was_dealt_over |= last.was_emptied and backs >= 2
         coming = self._coming
+        coming.forget_glimpses(seats)
         if coming.has_left(seats, turn.banker):
             coming = self._coming = Showing(self.table.rules)
         coming.record(seats, turn.banker)

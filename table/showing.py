@@ -45,16 +45,19 @@ class Showing:
     def were_together(self, seat: str, other: str) -> bool:
         return (seat, other) in self._together
 
+    def forget_glimpses(self, seats: Seats) -> None:
+        for seat, record in list(self._records.items()):
+            if seats[seat].only_backs and record.was_only_glimpsed:
+                self._kept.discard(seat)
+            if seat not in self._kept and self._is_no_hand(seat, seats):
+                del self._records[seat]
+
     def record(self, seats: Seats, banker: str) -> None:
         for seat, now in seats.items():
             if seat in self._left_over and self._is_still_there(self._left_over[seat], now):
                 continue
             self._left_over.pop(seat, None)
-            if now.only_backs and seat in self._kept and self._records[seat].was_only_glimpsed:
-                self._kept.remove(seat)
-            if seat not in self._kept and self._is_no_hand(seat, seats):
-                self._records.pop(seat, None)
-            elif seat in self._records or now.shows_a_hand:
+            if seat in self._records or (now.shows_a_hand and not self._is_no_hand(seat, seats)):
                 may_set = seat == banker and self._rules.showing == "banker_first"
                 record = self._records.setdefault(seat, SeatRecord(self._rules))
                 record.observe(now, may_set=may_set and not self._bank_is_set)

@@ -44,6 +44,7 @@ class Tracker:
         self._tracks: list[Track] = []
         self._numbers = count(1)
         self._last_s = -math.inf
+        self._covered_px: tuple[Point, ...] = ()
 
     def update(self, view: View) -> list[Track]:
         """The tracks in sight in this frame."""
@@ -57,13 +58,13 @@ class Tracker:
         ]
         matched = set(matches.values())
         self._tracks = seen + [track for index, track in enumerate(old) if index not in matched]
-        self._last_s = view.time_s
+        self._last_s, self._covered_px = view.time_s, view.covered_px
         return seen
 
     def _is_remembered(self, track: Track, view: View) -> bool:
         tile = track.latest
         return view.time_s - track.seen_s < _MEMORY_S or any(
-            math.dist(place, tile.centre_px) < tile.width_px / 2 for place in view.covered_px
+            math.dist(place, tile.centre_px) < tile.width_px / 2 for place in self._covered_px
         )
 
     def _continued(self, track: Track, sighting: Sighting, now_s: float) -> Track:

@@ -1,9 +1,14 @@
 """Tables told in sightings, with no pixels. Tiles are 20 x 50 px, and seats 400 px apart."""
 
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from paigow.rules import Tile, ruleset
+from paigow.table.events import Announcer
 from paigow.table.layout import Seat, Table
+from paigow.table.rounds import Game, finished_rounds
 from paigow.vision.boxes import Box
 from paigow.vision.sighting import Sighting, View
 
@@ -17,6 +22,14 @@ TABLE = Table(
         for n, name in enumerate(NAMES)
     ),
 )
+CASINO = replace(TABLE, rules=ruleset("casino"))
+# Two piles of one set, with the high groups first.
+FIRST = {"south": "6-6 6-6 / 6-5 5-1", "east": "1-1 1-1 / 6-5 4-2", "west": "4-4 4-4 / 5-5 6-3"}
+SECOND = {"south": "6-4 6-1 / 3-3 2-2", "east": "3-1 3-1 / 5-4 6-4", "west": "5-2 4-3 / 6-2 5-5"}
+HIGHS = {seat: f"{text[:7]} / back back" for seat, text in FIRST.items()}
+DEALT = dict.fromkeys(FIRST, "back back / back back")
+CLEARED = (2, [])
+_CLOCKS = WeakKeyDictionary()
 
 
 def tile(name, x, y=100, degrees=90):
@@ -36,7 +49,38 @@ def laid(**seats):
     ]
 
 
-def views(*spells, per_s=5):
-    """Each spell is (seconds, the tiles in sight)."""
-    frames = [tiles for seconds, tiles in spells for _ in range(round(seconds * per_s))]
-    return [View(index / per_s, SIZE_WH, tuple(tiles)) for index, tiles in enumerate(frames)]
+def views(*spells, per_s=5, start_s=0):
+    """Each spell is (seconds, the tiles in sight), and perhaps the tiles that are covered."""
+    frames = [(tiles, *more) for seconds, tiles, *more in spells for _ in range(round(seconds * per_s))]
+    return [
+        View(start_s + index / per_s, SIZE_WH, tuple(tiles), tuple(t.centre_px for c in covered for t in c))
+        for index, (tiles, *covered) in enumerate(frames)
+    ]
+
+
+def play_on(game, *spells):
+    start_s = _CLOCKS.get(game, 0)
+    for view in views(*spells, start_s=start_s + 0.2):
+        game.step(view)
+        _CLOCKS[game] = view.time_s
+    return game
+
+
+def game_after(*spells, table=TABLE):
+    return play_on(Game(table), *spells)
+
+
+def summary(report):
+    return report.banker.seat, {player.seat: player.outcome for player in report.players}
+
+
+def played(*spells, table=TABLE):
+    return [summary(report) for report in finished_rounds(table, views(*spells))]
+
+
+def events_of(*spells, table=TABLE):
+    game, announcer, events = Game(table), Announcer(), []
+    for view in views(*spells):
+        game.step(view)
+        events += announcer.news(game.report)
+    return events

@@ -56,6 +56,8 @@ def judged(tiles, table=TABLE):
 def test_a_round_lists_high_groups_first_and_leaves_out_empty_seats():
     assert judged(laid(south=BANKER, east="4-2 6-5 / 1-1 1-1")) == {
         "round": 1,
+        "pile": 1,
+        "alerts": [],
         "banker": {"seat": "south", "groups": [["6-6", "6-6"], ["6-5", "5-1"]]},
         "seats": [
             {
@@ -88,7 +90,7 @@ def test_a_doubtful_seat_is_unsure_and_spoils_no_other(east, reason):
     east, north = judged(laid(south=BANKER, east=east, north="5-5 6-4 / 3-3 2-2"))["seats"]
 
     assert (east["outcome"], east["reason"], east["high"]) == ("unsure", reason, None)
-    assert east["tiles"][0] == {"face": "4-2", "status": "sure"}
+    assert east["tiles"][0] == {"face": "4-2", "status": "sure", "id": 1}
     assert north["outcome"] == "lose"
 
 

@@ -49,7 +49,8 @@ def test_one_sighting_is_not_enough_and_a_cached_one_is_no_second():
     first, second = views((0.4, [tile("6-6", 100)]))
 
     assert last_tracks([first, second])[0].reading.sure
-    assert not last_tracks([first, replace(second, fresh=False)])[0].reading.sure
+    cached = replace(second, sightings=(replace(second.sightings[0], fresh=False),))
+    assert not last_tracks([first, cached])[0].reading.sure
 
 
 def test_a_flipping_reading_is_unsure_until_one_face_holds():
@@ -63,3 +64,15 @@ def test_one_poor_frame_does_not_unsettle_a_tile():
 
 def test_a_back_that_is_turned_up_takes_its_face():
     assert readings("back", "back", "back", "6-2", "6-2") == ("6-2", True)
+
+
+def test_a_covered_tile_is_remembered_for_as_long_as_it_is_covered():
+    tiles = [tile("6-6", 100)]
+
+    assert last_tracks(views((1, tiles), (25, [], tiles), (1, tiles)))[0].number == 1
+
+
+def test_two_tracks_that_can_match_only_one_sighting_pair_with_nothing_distant():
+    before, after = laid(south="6-6 6-6"), [tile("6-6", 100), tile("6-6", 900)]
+
+    assert [track.number for track in last_tracks(views((1, before), (0.2, after)))] == [1, 3]
