@@ -25,7 +25,7 @@ from paigow.vision.watcher import Watcher
 _RULES_BY_SEED = ("traditional", "casino", "traditional", "casino", "family")
 _ROUNDS_PER_TABLE = 4  # so that the bank passes at each
 _FAULT_CHANCE = 0.02
-_FRAMES_PER_S = 6
+_FRAMES_PER_S, _SIGHTINGS_PER_S = 6, (6, 10, 15)
 _BITS_PER_FRAME = 400_000
 
 
@@ -42,7 +42,7 @@ class Trial:
         room = random_room(seed, rules, CROP_LENGTH if self.crops else None)
         rounds = list(islice(staged_rounds(room, _FAULT_CHANCE), count))
         if self.models is None:
-            return score_views(room, rounds, glimpses(room, rounds, _FRAMES_PER_S))
+            return score_views(room, rounds, glimpses(room, rounds, _SIGHTINGS_PER_S[seed % 3]))
         watcher = Watcher(Reader(self.models, threads=1), list(room.areas.values()))
         with TemporaryDirectory() as folder:
             video = Path(folder) / "play.mp4"

@@ -11,7 +11,7 @@ from paigow.table.seats import sure_faces
 from paigow.table.tracker import Track
 from paigow.vision.sighting import Sighting, View
 
-REST_S = 0.24  # a seat is read only when it has been unchanged this long
+REST_S = 0.12  # a seat is read only when unchanged this long, which is three live frames
 _EMPTY_S = 1.0
 _LONGEST_STEP_S = 0.5  # a gap between frames is not time for which anything was seen
 

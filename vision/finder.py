@@ -13,7 +13,7 @@ FINDER_TILE_PX = 20  # the width that the finder knows best
 LONGEST_INPUT_PX = 2560  # bounds time and memory
 _STRIDE = 16
 _LEAST_SCORE = 0.25
-_SAME_TILE_OVERLAP = 0.45
+_SAME_TILE_OVERLAP, _SAME_CENTRE_WIDTHS = 0.45, 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,10 @@ def decode(rows: Floats) -> list[Candidate]:
         best = _candidate(rows[0])
         candidates.append(best)
         rows = rows[1:]
-        near = np.hypot(rows[:, 0] - best.box.x, rows[:, 1] - best.box.y) < best.box.length
+        distances = np.hypot(rows[:, 0] - best.box.x, rows[:, 1] - best.box.y)
+        # Most rows are the same box again, which needs no geometry to tell.
+        apart = distances > _SAME_CENTRE_WIDTHS * best.box.width
+        rows, near = rows[apart], distances[apart] < best.box.length
         same = [
             index
             for index in np.flatnonzero(near)

@@ -9,7 +9,7 @@ from paigow.vision.arrays import Pixels
 from paigow.vision.frames import Frame
 
 _SILENCE_S = 2.0
-_LEAST_GAP_S = 0.06  # reading more often would buy little, and cost a core
+_LEAST_GAP_S = 0.05  # reading more often would buy little, and cost a core
 _RATE_FRAMES = 30
 
 

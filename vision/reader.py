@@ -18,9 +18,10 @@ class Reader:
     def __init__(self, model_folder: Path, threads: int | None = None) -> None:
         self._networks = load_networks(model_folder, threads)
 
-    def read_at(self, image_rgb: Pixels, tile_px: float) -> list[Sighting]:
+    def read_at(self, image_rgb: Pixels, tile_px: float, *, twice: bool = True) -> list[Sighting]:
         """When the tiles' width is known."""
-        return decide(look_again(self._networks, image_rgb, self._glance(image_rgb, tile_px)))
+        heard = self._glance(image_rgb, tile_px)
+        return decide(look_again(self._networks, image_rgb, heard) if twice else heard)
 
     def _glance(self, image_rgb: Pixels, tile_px: float) -> list[Testimony]:
         return hear(

@@ -20,7 +20,8 @@ _CHANGED_LEVELS = 16
 _BLURRED_DETAIL = 0.75  # of the detail when the tiles were last read
 # Each read of a resting zone is at another scale, so that votes do not share one misplaced box.
 _SCALES = (1.0, 0.9, 1.1, 0.82, 0.95, 1.2, 0.86, 1.05)
-_READS_WHEN_SURE = 3
+_AGREEING_READS, _MOST_READS = 5, 16  # a track needs five votes to outweigh one misread
+_WHOLE_READ = 3  # this read of a resting zone takes in all of it
 _REST_S, _DOUBTFUL_REST_S = 3.0, 0.5
 _SEARCH_EVERY_S, _SEARCH_AGAIN_S = 1.0, 60.0
 _LONGEST_COVER_S = 30.0
@@ -46,25 +47,26 @@ class Zone:
         self._covered_px: list[Point] = []
         self._surface_rgb: Floats | None = None
         self._read_thumbnail: Pixels | None = None
-        self._reads = 0  # since the last change
-        self._read_s = self._searched_s = -math.inf
+        self._reads = self._agreeing = 0  # since the last change
+        self._stirred_px = area_px
+        self._read_s = self._whole_s = self._searched_s = -math.inf
 
     def look(self, frame: Frame) -> tuple[list[Sighting], list[Point]]:
         """The tiles whose centres lie in the area, and the places that are covered."""
-        window, to_crop = self._window(frame)
+        window, to_window = self._cut(frame, self._area_px, None)
         if min(window.shape[:2]) < _THUMBNAIL_TILE_PX:
             return [], []
         thumbnail = self._thumbnail(window)
         change = self._change(thumbnail)
-        if change == "changed":
-            self._reads = 0
-        if change == "blurred" or not self._is_due(frame.time_s):
+        if change is not None and change.any():
+            self._reads = self._agreeing = 0
+            x, y, width, height = np.array(cv2.boundingRect(change)) * len(window) / len(change)
+            self._stirred_px = mapped(np.linalg.inv(to_window), [(x, y), (x + width, y + height)])
+        if change is None or not self._is_due(frame.time_s):
             self._sightings = [replace(s, fresh=False) if s.fresh else s for s in self._sightings]
             return self._sightings, self._covered_px
-        crop_rgb = window
-        if self._to_plane is not None:
-            crop_rgb, to_crop = self._rectified(frame)
-        back = np.linalg.inv(to_crop)
+        crop_rgb, to_crop = self._cut(frame, self._worth_reading(frame.time_s), self._to_plane)
+        back, before = np.linalg.inv(to_crop), sorted(seen.face_name for seen in self._sightings)
         self._sightings = [
             replace(seen, corners_px=tuple(map(tuple, mapped(back, seen.corners_px).tolist())))
             for seen in self._read(crop_rgb, frame.time_s)
@@ -73,6 +75,8 @@ class Zone:
         self._sightings = [seen for seen in self._sightings if self._holds(seen.centre_px)]
         self._read_thumbnail, self._read_s = thumbnail, frame.time_s
         self._reads += 1
+        same = before == sorted(seen.face_name for seen in self._sightings)
+        self._agreeing = (self._agreeing * same + 1) * all(seen.sure for seen in self._sightings)
         return self._sightings, self._covered_px
 
     @property
@@ -82,21 +86,29 @@ class Zone:
     def _holds(self, point_px: Point) -> bool:
         return cv2.pointPolygonTest(self._area_px, point_px, False) >= 0
 
-    def _bounds(self, area_px: Floats) -> tuple[Floats, Floats]:
+    def _worth_reading(self, now_s: float) -> Floats:
+        """A box about the tiles and the last change, and now and then the whole area."""
+        settled = self._reads == _WHOLE_READ
+        if settled or now_s - self._whole_s >= _REST_S or not self._scale.known:
+            self._whole_s = now_s
+            return self._area_px
+        points = np.vstack([self._stirred_px, *([place.centre_px] for place, _ in self._places)])
+        bounds = self._area_px.min(0), self._area_px.max(0)
+        (left, top), (right, bottom) = np.clip([points.min(0), points.max(0)], *bounds)
+        return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+    def _cut(self, frame: Frame, area_px: Floats, to_plane: Floats | None) -> tuple[Pixels, Floats]:
+        """The area with a margin, and the homography to that from the frame."""
+        area_px = area_px if to_plane is None else mapped(to_plane, area_px)
         # In steps, or each new estimate of the width would resize the window and count as change.
         margin = 16 * math.ceil(_MARGIN_WIDTHS * self._tile_px / 16)
-        return (area_px.min(0) - margin).astype(int), (area_px.max(0) + margin).astype(int)
-
-    def _window(self, frame: Frame) -> tuple[Pixels, Floats]:
-        (left, top), (right, bottom) = np.clip(self._bounds(self._area_px), 0, frame.size_wh)
-        return frame.image_rgb[top:bottom, left:right], shift(-left, -top)
-
-    def _rectified(self, frame: Frame) -> tuple[Pixels, Floats]:
-        assert self._to_plane is not None
-        start, end = self._bounds(mapped(self._to_plane, self._area_px))
-        to_crop = shift(*-start) @ self._to_plane
-        size_wh = np.clip(end - start, 1, _LARGEST_CROP_PX).tolist()
-        grey = (OUTSIDE_GREY,) * 3
+        start, end = (area_px.min(0) - margin).astype(int), (area_px.max(0) + margin).astype(int)
+        if to_plane is None:
+            left, top = np.clip(start, 0, np.array(frame.size_wh) - 1)
+            right, bottom = np.maximum(end, (left + 1, top + 1))
+            return frame.image_rgb[top:bottom, left:right], shift(-left, -top)
+        to_crop = shift(*-start) @ to_plane
+        size_wh, grey = np.clip(end - start, 1, _LARGEST_CROP_PX).tolist(), (OUTSIDE_GREY,) * 3
         return cv2.warpPerspective(frame.image_rgb, to_crop, size_wh, borderValue=grey), to_crop
 
     def _thumbnail(self, window: Pixels) -> Pixels:
@@ -105,33 +117,38 @@ class Zone:
         whole = window[: height * shrink, : width * shrink]
         return cv2.blur(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), (2, 2))
 
-    def _change(self, thumbnail: Pixels) -> str:
+    def _change(self, thumbnail: Pixels) -> Pixels | None:
+        """A mask of what differs from the last read, or None if the focus has only wandered."""
         before = self._read_thumbnail
         if before is None or before.shape != thumbnail.shape:
-            return "changed"
+            return np.ones(thumbnail.shape[:2], np.uint8)
         # A flickering lamp scales the whole picture.
         gain = (sum(cv2.mean(before)) + 1) / (sum(cv2.mean(thumbnail)) + 1)
         levelled = cv2.convertScaleAbs(thumbnail, alpha=gain)
-        if np.max(cv2.absdiff(levelled, before)) <= _CHANGED_LEVELS:
-            return "still"
-        coarse = [cv2.GaussianBlur(image, (0, 0), 2.5) for image in (levelled, before)]
-        if self._sightings and np.max(cv2.absdiff(coarse[0], coarse[1])) <= _CHANGED_LEVELS / 2:
+        alike = cv2.inRange(
+            cv2.absdiff(levelled, before), np.zeros(3), np.full(3, _CHANGED_LEVELS, float)
+        )
+        changed = cv2.bitwise_not(alike)
+        if self._sightings and changed.any():
+            coarse = [cv2.GaussianBlur(image, (0, 0), 2.5) for image in (levelled, before)]
             now, then = (cv2.norm(*pair) for pair in zip((levelled, before), coarse, strict=True))
-            if now < then * _BLURRED_DETAIL:
-                return "blurred"
-        return "changed"
+            same = np.max(cv2.absdiff(coarse[0], coarse[1])) <= _CHANGED_LEVELS / 2
+            if same and now < then * _BLURRED_DETAIL:
+                return None
+        return changed
 
     def _is_due(self, now_s: float) -> bool:
-        doubtful = self._covered_px or not all(seen.sure for seen in self._sightings)
-        wanted = len(_SCALES) if doubtful else _READS_WHEN_SURE if self._sightings else 2
-        return self._reads < wanted or now_s - self._read_s >= (
-            _DOUBTFUL_REST_S if doubtful else _REST_S
-        )
+        faces = any(seen.face for seen in self._sightings)
+        wanted = _AGREEING_READS if faces else 2
+        if self._agreeing >= wanted and not self._covered_px:
+            return now_s - self._read_s >= _REST_S
+        most = _MOST_READS if faces else _WHOLE_READ + 1
+        return self._reads < most or now_s - self._read_s >= _DOUBTFUL_REST_S
 
     def _read(self, crop_rgb: Pixels, now_s: float) -> list[Sighting]:
-        sightings = self._reader.read_at(
-            crop_rgb, self._tile_px * _SCALES[self._reads % len(_SCALES)]
-        )
+        tile_px = self._tile_px * _SCALES[self._reads % len(_SCALES)]
+        # While things move, a doubtful tile is not worth a second look.
+        sightings = self._reader.read_at(crop_rgb, tile_px, twice=self._reads > 0)
         wait_s = _SEARCH_AGAIN_S if self._scale.known else _SEARCH_EVERY_S
         first_look = self._read_thumbnail is None
         settling = first_look or self._reads == 1

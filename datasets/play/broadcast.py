@@ -10,6 +10,9 @@ from threading import Event, Thread
 
 import av
 
+# Without its length, a frame is not known to be whole until the next begins.
+_AT_ONCE = {"flush_packets": "1", "omit_video_pes_length": "0"}
+
 
 class Broadcast:
     def __init__(self, video: Path, seconds: float) -> None:
@@ -44,7 +47,7 @@ class Broadcast:
                 server.shutdown()
 
     def _send(self, viewer: object) -> None:
-        with av.open(viewer, "w", "mpegts", options={"flush_packets": "1"}) as output:
+        with av.open(viewer, "w", "mpegts", options=_AT_ONCE) as output:
             self.began_s, stream = time.time(), None
             for lap in count():
                 with av.open(str(self._video)) as source:

@@ -51,9 +51,16 @@ def laid(**seats):
 
 def views(*spells, per_s=5, start_s=0):
     """Each spell is (seconds, the tiles in sight), and perhaps the tiles that are covered."""
-    frames = [(tiles, *more) for seconds, tiles, *more in spells for _ in range(round(seconds * per_s))]
+    frames = [
+        (tiles, *more) for seconds, tiles, *more in spells for _ in range(round(seconds * per_s))
+    ]
     return [
-        View(start_s + index / per_s, SIZE_WH, tuple(tiles), tuple(t.centre_px for c in covered for t in c))
+        View(
+            start_s + index / per_s,
+            SIZE_WH,
+            tuple(tiles),
+            tuple(t.centre_px for c in covered for t in c),
+        )
         for index, (tiles, *covered) in enumerate(frames)
     ]
 

@@ -74,7 +74,10 @@ def test_a_tile_of_the_first_pile_cannot_come_again_in_the_second():
     game = game_after(SHOWN, CLEARED, (2, laid(**SECOND | {"east": "3-1 3-1 / 5-4 4-2"})))
 
     assert outcomes(game) == ["unsure", "win"]
-    assert game.report.alerts[0].text == "4-2 appears 2 times, but a set holds 1, counting the first pile"
+    assert (
+        game.report.alerts[0].text
+        == "4-2 appears 2 times, but a set holds 1, counting the first pile"
+    )
 
 
 def test_a_second_pile_from_another_shuffle_puts_the_banker_in_doubt():

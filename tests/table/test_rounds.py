@@ -31,7 +31,9 @@ SECOND_OUTCOMES = ("south", {"east": "win", "west": "win"})
 def test_each_comparison_is_told_as_its_groups_settle_and_the_outcome_after_the_last():
     def told(*spells):
         events = events_of((2, laid(**DEALT)), *spells)
-        return [" ".join(str(e.fields[k]) for k in ("seat", "hand") if k in e.fields) for e in events]
+        return [
+            " ".join(str(e.fields[k]) for k in ("seat", "hand") if k in e.fields) for e in events
+        ]
 
     players_high = (1, laid(**HIGHS | {"south": DEALT["south"]}))
     players_low = (1, laid(**FIRST | {"south": HIGHS["south"]}))
@@ -51,12 +53,18 @@ def test_a_low_group_shown_first_is_put_right_when_the_rest_is_seen():
 
     told = [e.fields for e in events_of((1, laid(**lows)), (1, laid(**FIRST)))]
 
-    east = [(f["why"][:11], f["early"]) for f in told if (f.get("seat"), f.get("hand")) == ("east", "high")]
+    east = [
+        (f["why"][:11], f["early"])
+        for f in told
+        if (f.get("seat"), f.get("hand")) == ("east", "high")
+    ]
     assert east == [("7 against p", True), ("pair of 1-1", False)]
 
 
 def test_nothing_is_judged_until_it_rests():
-    sliding = [(0.2, [tile(t.face_name, t.centre_px[0] + n * 9) for t in laid(**FIRST)]) for n in range(6)]
+    sliding = [
+        (0.2, [tile(t.face_name, t.centre_px[0] + n * 9) for t in laid(**FIRST)]) for n in range(6)
+    ]
 
     assert game_after(*sliding).report is None
 
@@ -160,7 +168,9 @@ def test_an_even_row_is_judged_only_if_its_history_tells(before, outcome):
 
 
 def test_a_tile_that_never_settles_holds_up_no_other_seat_and_no_later_round():
-    flipping = [(0.2, laid(**FIRST | {"west": f"4-4 4-4 / 5-5 {face}"})) for face in ["6-3", "6-1"] * 9]
+    flipping = [
+        (0.2, laid(**FIRST | {"west": f"4-4 4-4 / 5-5 {face}"})) for face in ["6-3", "6-1"] * 9
+    ]
 
     rounds = played(*flipping, CLEARED, (2, laid(**SECOND)))
 
