@@ -49,7 +49,7 @@ def open_feed(source: str, user: str = "", password: str = "") -> Feed:
         return Feed(
             "camera", lambda stop: live_frames(int(number), newest, stop), number, "", newest
         )
-    if "://" in source or "@" in source.partition(":")[2]:
+    if "://" in source or re.match(r"\w\w+:.*@", source):
         address = parse_address(source, user, password)
         secret = address.whole if address.whole != address.shown else ""
         return Feed(

@@ -1,5 +1,6 @@
 """Binding a port and configuring uvicorn, with errors that name the cause."""
 
+import asyncio
 import socket
 
 import uvicorn
@@ -10,6 +11,18 @@ from paigow.rules.errors import InputError
 from paigow.rules.text import quoted
 
 SHUTDOWN_S = 3
+_GOODBYE_S = 0.5
+
+
+class Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # An idle HTTPS client never answers the goodbye, and would hold up Ctrl-C.
+        asyncio.get_running_loop().call_later(_GOODBYE_S, self._cut_off)
+        await super().shutdown(sockets)
+
+    def _cut_off(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -9,13 +9,12 @@ from pathlib import Path
 from threading import Event, Thread
 
 import segno
-import uvicorn
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from paigow.api.bodies import limited_body
 from paigow.api.feeds import PHONE, Feed
-from paigow.api.listening import SHUTDOWN_S, configured, listen
+from paigow.api.listening import SHUTDOWN_S, Server, configured, listen
 from paigow.api.pages import bare_app, page
 from paigow.api.private_files import write_private
 from paigow.api.tls import own_addresses, self_signed
@@ -34,13 +33,13 @@ class Phone:
         self._newest = Newest()
         self._key = ""
         self._sender, self._sent_s = "", 0.0
-        self._server: tuple[uvicorn.Server, Thread] | None = None
+        self._server: tuple[Server, Thread] | None = None
 
     def feed(self) -> Feed:
         """Opens the phone's port, which stays open until `close`."""
         if self._server is None:
             self._key = self._kept_key()
-            server = uvicorn.Server(configured(self._app(), self_signed(self._home)))
+            server = Server(configured(self._app(), self_signed(self._home)))
             listener = listen("0.0.0.0", self._port)
             self._port = listener.getsockname()[1]
             self._server = server, Thread(target=server.run, args=([listener],), daemon=True)

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
 
-import uvicorn
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 
 from paigow.api.access import Access
 from paigow.api.app import create_app
 from paigow.api.board import Board
-from paigow.api.listening import configured, listen
+from paigow.api.listening import Server, configured, listen
 from paigow.api.rig import Rig
 from paigow.api.tls import Certificate, own_addresses, self_signed
 from paigow.api.users import Users
@@ -29,7 +28,7 @@ class Network:
     certificate: Certificate | None = None
 
 
-class _Server(uvicorn.Server):
+class _Server(Server):
     board: Board
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:

@@ -29,9 +29,10 @@ class Turn:
         if self.pile < rules.piles:
             return Turn(self.banker, self.pile + 1, self.shuffles, faces, played)
         after = Turn(self.banker, 1, self.shuffles + 1, players=played)
-        if rules.bank == "rotates" and after.shuffles >= rules.shuffles_per_bank:
+        if after.shuffles >= rules.shuffles_per_bank:
             names = table.seat_names
             start = names.index(self.banker) + 1
             heirs = (name for name in names[start:] + names[:start] if name in played)
-            after = Turn(next(heirs, self.banker))
+            # A bank that does not rotate goes back to the house.
+            after = Turn(next(heirs, self.banker) if rules.bank == "rotates" else table.banker)
         return after.following(table, players, faces) if self.was_reshuffled(faces) else after

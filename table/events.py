@@ -23,6 +23,8 @@ class Announcer:
         if (report.number, report.banker.seat) != self._about:
             # With another banker, everything is news again.
             self._about, self._told = (report.number, report.banker.seat), {}
+        if not report.is_over:
+            self._told.pop("over", None)  # a round that was only hidden will end again
         events = []
         for topic, gist, event in _facts(report):
             if self._told.get(topic, "pending") != gist:

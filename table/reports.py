@@ -37,7 +37,7 @@ class SeatReport:
             numbers = reading.numbers or range(1, len(reading.tiles) + 1)
             seen = [
                 {"face": tile.face_name, "status": tile.status, "id": number}
-                for tile, number in zip(reading.tiles, numbers, strict=True)
+                for tile, number in sorted(zip(reading.tiles, numbers, strict=True), key=_as_lying)
             ]
             fields |= {"reason": self.reason, "tiles": seen}
         return fields
@@ -57,6 +57,12 @@ class SeatReport:
         if self.verdict:
             return self.verdict.describe(self.title())
         return f"{self.title()}: unsure: {self.reason}"
+
+
+def _as_lying(numbered: tuple[Sighting, int]) -> float:
+    """Left to right or top to bottom, so that a tile keeps its place under a dealer's finger."""
+    x, y = numbered[0].centre_px
+    return x + y / 2
 
 
 @dataclass(frozen=True, slots=True)

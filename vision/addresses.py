@@ -7,7 +7,11 @@ from urllib.parse import quote, unquote
 from paigow.rules.errors import InputError
 
 # The last @ ends the password, which may hold any character, even # or /.
-_ADDRESS = re.compile(r"(rtsps?|https?)://(?:([^:]*)(?::(.*))?@)?([^@/?#\s]+)([^?#]*)(.*)", re.I)
+_ADDRESS = re.compile(
+    r"(rtsps?|https?)://(?:([^:]*)(?::(.*))?@)?"
+    r"((?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?)(/[^?#@]*)?([?#][^@]*)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,6 @@ _PROBLEMS: dict[type[Exception], str] = {
     av.error.HTTPForbiddenError: "the camera refused the user name or the password",
     av.error.HTTPNotFoundError: "the camera has no stream at that path",
     ConnectionRefusedError: "the camera refused the connection",
-    av.error.InvalidDataError: "what the address sends is not video",
 }
 
 Pictures = Generator[Callable[[], Pixels], None, None]
@@ -55,7 +54,7 @@ def live_frames(
                         newest.put(pixels)
             except (av.FFmpegError, OSError, cv2.error) as error:
                 known = (text for kind, text in _PROBLEMS.items() if isinstance(error, kind))
-                problem = next(known, "the camera does not answer")
+                problem = next(known, "the camera does not answer with video")
             newest.problem = problem
             stop.wait(_RETRY_S)
 

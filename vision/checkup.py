@@ -12,7 +12,7 @@ from paigow.vision.boxes import Box
 from paigow.vision.sighting import Sighting
 
 _LEAST_WIDTH_PX = 22
-_LEAST_SHARPNESS = 0.2  # the steepest edge, as a share of the tile's contrast for each pixel
+_LEAST_SHARPNESS = 0.22  # the steepest edge, as a share of the tile's contrast for each pixel
 _DIMMEST_PIP, _BRIGHTEST_BODY = 70, 130
 _LEAST_PER_S = 5
 _SAMPLE_WH = (26, 64)
@@ -34,7 +34,7 @@ def check_picture(image_rgb: Pixels, sightings: Sequence[Sighting], per_s: float
     if not (tiles := [tile for tile in sightings if tile.face]):
         advice = "Lay some at each seat. If they are there, add light, focus, or come closer."
         return [*findings, _finding("tiles", "No face-up tile was found.", True, advice)]
-    narrowest = min(tile.width_px for tile in tiles)
+    narrowest = min(tile.width_px for tile in [tile for tile in tiles if tile.sure] or tiles)
     samples = [_sample(image_rgb, tile) for tile in tiles]
     body, pips = np.median([np.percentile(sample, (15, 97)) for sample in samples], axis=0)
     unsure = sum(not tile.sure for tile in tiles)

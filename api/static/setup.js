@@ -149,6 +149,7 @@ attempt(async () => {
   node("tilted").checked = Boolean(corners);
   showSource(setup);
   useLayout();
+  node("steps").hidden = false;
 })();
 listen("dealer", {
   picture: showLive,

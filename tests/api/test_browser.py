@@ -26,8 +26,8 @@ def drop(page, name, content):
     page.dispatch_event("body", "drop", {"dataTransfer": transfer})
 
 
-def test_the_demos_verdict_arrives_with_its_tiles_and_reasons(page, film):
-    truth = film.round(0)
+def test_the_demos_verdict_arrives_with_its_tiles_and_reasons(page, staged):
+    truth = staged[0]
 
     with serving("demo") as address:
         page.goto(address)
@@ -48,8 +48,8 @@ def test_the_demos_verdict_arrives_with_its_tiles_and_reasons(page, film):
         expect(page.locator("#live .mark.sure")).to_have_count(16)
 
 
-def test_a_dropped_photo_is_judged_and_names_stay_text(page, film, recording, tmp_path):
-    areas = {name.replace("east", "<i>東</i>"): area for name, area in film.areas.items()}
+def test_a_dropped_photo_is_judged_and_names_stay_text(page, room, stills, tmp_path):
+    areas = {name.replace("east", "<i>東</i>"): area for name, area in room.areas.items()}
     (tmp_path / "table.toml").write_text(table_toml(areas))
 
     with serving("serve", "--table", tmp_path / "table.toml") as address:
@@ -59,7 +59,7 @@ def test_a_dropped_photo_is_judged_and_names_stay_text(page, film, recording, tm
         drop(page, "notes.txt", b"words")
         expect(page.locator("#photo-note")).to_contain_text("not a JPEG")
 
-        drop(page, "<i>round</i>.png", (recording / "round.png").read_bytes())
+        drop(page, "<i>round</i>.png", (stills / "round.png").read_bytes())
         expect(page.locator("#photo .name")).to_have_text(["south", "<i>東</i>", "north", "west"])
         assert page.locator("i").count() == 0
 
@@ -67,8 +67,8 @@ def test_a_dropped_photo_is_judged_and_names_stay_text(page, film, recording, tm
         expect(page.locator("#photo .banker .name")).to_have_text("west")
 
 
-def test_a_verdict_is_marked_stale_while_the_server_is_away(page, recording):
-    arguments = "serve", "--source", recording / "round.png", "--table", recording / "table.toml"
+def test_a_verdict_is_marked_stale_while_the_server_is_away(page, stills):
+    arguments = "serve", "--source", stills / "round.png", "--table", stills / "table.toml"
 
     with serving(*arguments) as address:
         page.goto(address)

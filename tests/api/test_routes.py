@@ -1,6 +1,9 @@
 import json
 import socket
+import time
 from contextlib import ExitStack
+from dataclasses import replace
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 import httpx
@@ -9,14 +12,20 @@ import pytest
 from paigow.api.board import Board
 from paigow.api.feeds import Feed
 from paigow.rules import InputError
+from paigow.table.layout import Seat
+from paigow.vision.frames import Frame
+from paigow.vision.newest import Newest
 
+from cameras import AREAS, table_rgb
 from programs import serving
+from stills import table_toml, write_video
+from stories import FIRST, TABLE
 
 
 @pytest.fixture(scope="module")
-def client(recording):
+def client(stills):
     with (
-        serving("serve", "--table", recording / "table.toml") as address,
+        serving("serve", "--table", stills / "table.toml") as address,
         httpx.Client(base_url=address, timeout=60, trust_env=False) as client,
     ):
         yield client
@@ -30,9 +39,9 @@ def begun_upload(client, length):
     return connection
 
 
-def test_a_photo_is_read_and_judged_against_the_banker_named(client, recording):
+def test_a_photo_is_read_and_judged_against_the_banker_named(client, stills):
     answer = client.post(
-        "/api/read?banker=West", content=(recording / "round.png").read_bytes()
+        "/api/read?banker=West", content=(stills / "round.png").read_bytes()
     ).json()
 
     assert sum(tile["face"] != "back" for tile in answer["tiles"]) == 16
@@ -74,19 +83,65 @@ def test_a_fifth_upload_at_once_is_told_to_wait(client):
         assert client.post("/api/read", content=b"words").status_code == 429
 
 
-def test_a_recording_is_played_into_the_stream(recording):
-    with (
-        serving(
-            "serve", "--source", recording / "play.mp4", "--table", recording / "table.toml"
-        ) as address,
-        httpx.stream("GET", f"{address}api/events", timeout=20, trust_env=False) as stream,
-    ):
-        states = (json.loads(line[5:]) for line in stream.iter_lines() if line.startswith("data:"))
-        judged = next(state for state in states if state.get("round"))
-        swept = next(state for state in states if state.get("cleared"))
+def events(address, query="", **headers):
+    """Each as (id, kind, fields)."""
+    url = f"{address}api/events?pictures=false{query}"
+    with httpx.stream("GET", url, headers=headers, timeout=20, trust_env=False) as stream:
+        parts = {}
+        for line in stream.iter_lines():
+            if line:
+                parts.update([line.split(": ", 1)])
+            else:
+                yield parts.pop("id", None), parts["event"], json.loads(parts["data"])
 
-    assert (judged["source"], judged["cleared"], judged["round"]["round"]) == ("video", False, 1)
-    assert swept["round"] == judged["round"]
+
+def test_a_recording_is_streamed_and_a_client_resumes_after_its_last_event(tmp_path):
+    (tmp_path / "table.toml").write_text(table_toml(AREAS))
+    images = [table_rgb(**FIRST)] * 5 + [table_rgb()] * 5
+    write_video(tmp_path / "a.mp4", [Frame(image, n / 5) for n, image in enumerate(images)])
+
+    def until_over(stream):
+        told = (event for event in stream if event[0])
+        return list(takewhile(lambda event: event[1] != "round_over", told))
+
+    with serving("serve", "--source", tmp_path / "a.mp4", "--home", tmp_path) as address:
+        told = until_over(events(address))
+
+        assert [fields["outcome"] for _, kind, fields in told if kind == "outcome"] == [
+            "lose",
+            "push",
+        ]
+        assert until_over(events(address, **{"Last-Event-ID": told[2][0]})) == told[3:]
+        assert until_over(events(address, "&after=0000-5")) == told
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "cause"),
+    [
+        ("settle/tile", {"round": 9, "seat": "east", "tile": 1, "face": "6-5"}, "not the latest"),
+        ("settle/tile", {"round": 1, "seat": "east", "tile": 1, "face": "7-7"}, "no tile 7-7"),
+        ("settle/group", {"round": 1, "seat": "east", "tiles": [1]}, "tiles 2: field required"),
+        ("banker", {"seat": "eastt"}, 'Did you mean "east"'),
+        ("banker", {"seat": "east", "pile": 3}, "1 to 2"),
+        ("setup/source", {"source": "gone.mp4"}, "no such file"),
+        ("setup/source", {"source": "a" * 999}, "too long"),
+        ("setup/source", {"source": "ftp://a:b@127.0.0.1/"}, "rtsp://"),
+        ("setup/check", {}, "no picture"),
+        ("setup/table", {"rules": "casino", "banker": "a", "seats": []}, "2 to 16"),
+        ("setup/table", {"rules": "../a.toml", "banker": "a", "seats": []}, "no rule set"),
+    ],
+)
+def test_a_bad_tap_or_set_up_names_its_cause(client, route, body, cause):
+    response = client.post(f"/api/{route}", json=body)
+
+    assert (response.status_code, cause in response.json()["detail"]) == (400, True)
+
+
+def test_another_site_cannot_drive_a_server_that_has_no_login(client):
+    foreign = {"Origin": "https://elsewhere.invalid"}
+
+    assert client.post("/api/read", content=b"words", headers=foreign).status_code == 403
+    assert client.get("/api/events", headers=foreign).status_code == 403
 
 
 def test_a_quiet_stream_has_heartbeats_and_does_not_hold_up_ctrl_c():
@@ -102,14 +157,28 @@ def test_a_quiet_stream_has_heartbeats_and_does_not_hold_up_ctrl_c():
     ("fault", "problem"), [(InputError("cut off"), "cut off"), (KeyError(), "internal fault")]
 )
 def test_a_feed_that_fails_says_so(reader, fault, problem):
+    statuses = []
+
     def frames(stop):
         yield None
-        assert json.loads(board.state_json)["status"] == "lost"
+        statuses.append(board.state["status"])
         raise fault
 
-    board = Board(reader, None, Feed("camera", frames))
-    board.follow_feed()
+    board = Board(reader, None)
+    board.follow(Feed("camera", frames))
+    assert any(time.sleep(0.01) or board.state["status"] == "failed" for _ in range(3000))
 
-    state = json.loads(board.state_json)
-    assert state["status"] == "failed"
-    assert problem in state["problem"]
+    assert statuses == ["lost"]
+    assert problem in board.state["problem"]
+
+
+@pytest.mark.parametrize(("gap_s", "holds"), [(5, []), (60, ["banker"])])
+def test_a_camera_lost_for_a_rounds_length_puts_the_banker_in_doubt(reader, gap_s, holds):
+    seats = tuple(Seat(name, area) for name, area in AREAS.items())
+    frames = [Frame(table_rgb(**FIRST), n / 5) for n in range(4)] + [Frame(table_rgb(), gap_s)]
+    board = Board(reader, replace(TABLE, seats=seats))
+
+    board.follow(Feed("camera", lambda stop: frames, newest=Newest()))
+
+    assert any(time.sleep(0.01) or board.state["status"] == "ended" for _ in range(3000))
+    assert [hold["kind"] for hold in board.state["holds"]] == holds

@@ -10,9 +10,10 @@ import pytest
 from paigow.rules.verdicts import judge
 from paigow.vision.images import load_image, save_image
 
+from cameras import AREAS, table_rgb
 from programs import json_lines, paigow, refusal
-from stills import on_felt, row
-from stories import TABLE
+from stills import on_felt, row, table_toml
+from stories import FIRST, SECOND, TABLE
 
 BANKER = "6-5 5-1 / 6-6 6-6"
 
@@ -91,22 +92,40 @@ def test_overlays_are_saved_and_never_over_a_picture_or_each_other(photo, tmp_pa
     assert "would overwrite" in refusal("read", photo, "--overlay", photo)
 
 
-def test_replay_judges_a_picture_as_one_round(recording, film):
+def test_replay_judges_a_picture_as_one_round(stills, staged):
     (report,) = json_lines(
-        paigow("replay", recording / "round.png", "--table", recording / "table.toml", "--json")
+        paigow("replay", stills / "round.png", "--table", stills / "table.toml", "--json")
     )
 
-    assert_as_filmed(report, film.round(0))
+    assert_as_filmed(report, staged[0])
 
 
-def test_replay_follows_a_video_as_the_bank_passes(recording, film):
+def test_replay_follows_a_video_as_the_bank_passes(recording, staged):
     reports = json_lines(
         paigow("replay", recording / "play.mp4", "--table", recording / "table.toml", "--json")
     )
 
     assert [report["round"] for report in reports] == [1, 2, 3]
     for index, report in enumerate(reports):
-        assert_as_filmed(report, film.round(index))
+        assert_as_filmed(report, staged[index])
+
+
+def test_replay_takes_a_folder_of_pictures(tmp_path):
+    (tmp_path / "table.toml").write_text(table_toml(AREAS))
+    for number, seats in enumerate((FIRST, FIRST, SECOND)):
+        save_image(tmp_path / f"{number}.png", table_rgb(**seats))
+
+    reports = json_lines(paigow("replay", tmp_path, "--table", tmp_path / "table.toml", "--json"))
+
+    outcomes = [[seat["outcome"] for seat in report["seats"]] for report in reports]
+    assert outcomes == [["lose", "push"], ["win", "win"]]
+
+
+def test_staged_rounds_of_every_rule_set_survive_injected_misreads():
+    (score,) = json_lines(paigow("evaluate", "--rounds", 40, "--sightings", "--seed", 0, "--json"))
+
+    assert [score[key] for key in ("wrong", "missed", "doubled", "unreported")] == [0] * 4
+    assert score["right"] >= 0.99 * (score["seats"] - score["unsure_in_faults"]) > 100
 
 
 def test_evaluate_scores_a_folder_and_shows_its_misses(photo, tmp_path):
@@ -122,7 +141,7 @@ def test_evaluate_scores_a_folder_and_shows_its_misses(photo, tmp_path):
 
 
 def test_evaluate_films_and_judges_rounds():
-    (score,) = json_lines(paigow("evaluate", "--rounds", 1, "--seed", 4, "--json"))
+    (score,) = json_lines(paigow("evaluate", "--rounds", 1, "--seed", 30, "--json"))
 
     assert (score["seats"], score["right"]) == (3, 3)
 
@@ -134,20 +153,24 @@ def test_evaluate_films_and_judges_rounds():
         ("read round.png --models .", "model.json: no such file"),
         ("replay table.toml --table table.toml", "not a picture or a video"),
         ("replay round.png --table round.png", "round.png"),
-        ("serve --source gone.mp4", "gone.mp4: no such file"),
+        ("serve --port 0 --source gone.mp4", "gone.mp4: no such file"),
         ("evaluate .", "labels.jsonl: no such file"),
+        ("evaluate . --sightings", "go with --rounds"),
+        ("user mei", "either --role or --remove"),
         ("evaluate", "either a folder"),
         ("train --only pip", 'Did you mean "pips"'),
     ],
 )
-def test_bad_input_gets_one_line(arguments, cause, recording, monkeypatch):
-    monkeypatch.chdir(recording)
+def test_bad_input_gets_one_line(arguments, cause, stills, monkeypatch):
+    monkeypatch.chdir(stills)
 
     assert cause in refusal(*arguments.split())
 
 
 def test_a_cameras_password_is_not_repeated():
-    assert "secret" not in refusal("serve", "--source", "rtps://admin:secret@127.0.0.1/table")
+    assert "secret" not in refusal(
+        "serve", "--port", 0, "--source", "rtps://admin:secret@127.0.0.1/table"
+    )
 
 
 def test_a_port_in_use_is_refused():

@@ -1,4 +1,3 @@
-from collections import Counter
 from dataclasses import replace
 
 import cv2
@@ -7,11 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paigow.datasets.render.film import SHOWN_S, Film
 from paigow.datasets.render.jumble import jumbled_scene
 from paigow.datasets.render.makes import pip_layout, random_make
-from paigow.rules.hands import tiles_of
-from paigow.rules.tiles import FACES, FULL_SET
+from paigow.rules.tiles import FACES
 
 from stills import MAKE, on_felt, row
 
@@ -65,24 +62,3 @@ def test_a_tile_under_another_is_labelled_as_far_as_it_shows():
 
     assert (lower.visible, upper.visible) == pytest.approx((0.5, 1), abs=0.05)
     assert len(lower.pips_px) == 6
-
-
-def test_two_filmed_rounds_use_one_set_and_then_the_bank_passes():
-    rounds = [Film(1).round(index) for index in range(3)]
-    dealt = [
-        tile
-        for each in rounds[:2]
-        for setting in each.settings.values()
-        for tile in tiles_of(setting)
-    ]
-
-    assert Counter(dealt) == Counter(FULL_SET)
-    assert [each.banker for each in rounds] == ["south", "south", "east"]
-
-
-def test_a_filmed_round_goes_from_backs_to_sixteen_faces_and_back(film):
-    times = [0, 3, SHOWN_S + 0.5, film.round_s - 0.1]
-
-    faces = [sum(bool(t.face) for t in film.scene(film.round(0), time_s).tiles) for time_s in times]
-
-    assert faces == [0, 0, 16, 0]

@@ -60,17 +60,23 @@ def test_a_tile_found_twice_is_one_phantom_and_an_unlisted_back_is_none():
     assert (score.right, score.phantoms) == (1, 1)
 
 
-def test_a_verdict_from_misread_tiles_is_wrong_whatever_its_outcome(film):
-    truth = film.round(0)
+def test_a_verdict_from_misread_tiles_is_wrong_whatever_its_outcome_or_later_mending(staged):
+    truth = staged[0]
     readings = {seat: SeatReading((), setting) for seat, setting in truth.settings.items()}
     (a, b), (c, d) = (hand.tiles for hand in truth.settings["east"])
-    readings["east"] = SeatReading((), (Hand(a, c), Hand(b, d)))
-    readings["west"] = SeatReading((), doubt="blurred")
-    report, score = judge_round(TABLE, 1, "south", readings), RoundScore()
+    misread = {
+        "east": SeatReading((), (Hand(a, c), Hand(b, d))),
+        "west": SeatReading((), doubt="?"),
+    }
+    right, flawed = (judge_round(TABLE, "south", each) for each in (readings, readings | misread))
 
-    score.add("as filmed", truth, report)
-    assert (score.right, score.wrong, score.unsure) == (1, 1, 1)
+    def counts(truth, *reports):
+        score = RoundScore()
+        score.add("here", truth, reports)
+        return [score.counts[key] for key in ("right", "wrong", "unsure", "missed", "doubled")]
 
-    score.add("another banker", replace(truth, banker="west"), report)
-    score.add("never reported", truth, None)
-    assert (score.right, score.wrong, score.unreported) == (1, 3, 4)
+    assert counts(truth, flawed) == [1, 1, 1, 0, 0]
+    assert counts(truth, flawed, right) == [2, 1, 0, 0, 0]
+    assert counts(replace(truth, banker="west"), right) == [0, 3, 0, 0, 0]
+    assert counts(truth) == [0, 0, 0, 1, 0]
+    assert counts(truth, right, replace(right, number=2)) == [3, 0, 0, 0, 1]

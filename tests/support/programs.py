@@ -38,9 +38,12 @@ def serving(*arguments, port=0):
         text=True,
     ) as server:
         try:
-            address = next(filter(None, (re.search(r"http://\S+", line) for line in server.stdout)))
+            address = next(
+                filter(None, (re.search(r"https?://\S+", line) for line in server.stdout))
+            )
             yield address[0]
             server.send_signal(signal.SIGINT)
-            assert (server.wait(20), server.stderr.read()) == (0, "")
+            ending = server.wait(20), server.stderr.read()
+            assert ending == (0, ""), ending
         finally:
             server.kill()

@@ -153,3 +153,12 @@ def test_a_tap_on_a_round_or_a_tile_that_has_gone_is_refused():
         game.seat_record(1, "west")
     with pytest.raises(InputError, match="look again"):
         game.seat_record(2, "west").settle_tile(999, Tile(6, 3))
+
+
+def test_a_casino_bank_goes_back_to_the_house_after_a_players_round():
+    game = game_after(CLEARED, table=CASINO)
+
+    game.name_banker("west", 1, round_number=None)
+    play_on(game, SHOWN, CLEARED)
+
+    assert (game.report.banker.seat, game.turn.banker) == ("west", "south")

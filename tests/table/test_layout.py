@@ -2,6 +2,7 @@ import pytest
 
 from paigow.rules import InputError
 from paigow.table.layout import load_table
+from paigow.table.layout import table_toml as saved
 
 from stills import table_toml
 
@@ -59,6 +60,8 @@ def test_a_file_saved_another_way_reads_the_same(load, content):
         ("[0.3, 0.7], [0.7, 0.7]", "[0.7, 0.7], [0.3, 0.7]", "crosses itself"),
         ("[1, 1]]", "[0.9, 0]]", "encloses nothing"),
         (", [1, 1]]", "]", "3 to 32 corners"),
+        ("rules =", "corners = [[0, 0], [1, 0], [0.2, 0.2], [0, 1]]\nrules =", "four corners"),
+        ("rules =", "corners = [[0.45, 0.5], [0.55, 0.5], [1, 1], [0, 1]]\nrules =", "too steep"),
         ("[[seats]]", "[[seats]", "not valid TOML.*line 5"),
         ("version = 1", "version = " + "[" * 5000, "not valid TOML"),
         (CLEAN, "", "empty"),
@@ -69,3 +72,11 @@ def test_a_file_saved_another_way_reads_the_same(load, content):
 def test_a_broken_file_names_its_fault(load, old, new, cause):
     with pytest.raises(InputError, match=f"table.toml: .*{cause}"):
         load(CLEAN.replace(old, new))
+
+
+def test_a_saved_table_reads_back(load):
+    more = 'source = "C:\\\\牌\\\\a.mp4"\ncorners = [[0.1, 0], [0.9, 0], [1, 1], [0, 1]]\n'
+    table = load(more + CLEAN.replace("east", 'a \\"b\\"'))
+
+    assert load(saved(table)) == table
+    assert (table.source, table.seat_names[1]) == ("C:\\牌\\a.mp4", 'a "b"')

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import pytest
 
@@ -13,10 +12,8 @@ from paigow.models.shipped import SHIPPED_MODELS
 from paigow.rules.tiles import FACES
 from paigow.vision.boxes import Box
 from paigow.vision.finder import Candidate, decode
-from paigow.vision.frames import Frame
 from paigow.vision.networks import load_networks
 from paigow.vision.second_look import look_again
-from paigow.vision.watcher import Watcher
 from paigow.vision.witnesses import decide, hear
 
 from stills import MAKE, on_felt, row
@@ -130,14 +127,25 @@ def test_suppression_keeps_a_slanting_neighbour_and_merges_both_spellings_of_a_b
     assert [candidate.box.x for candidate in decode(np.array(rows))] == [100, 114]
 
 
-def test_a_still_table_is_not_read_again_but_a_changed_pip_is(reader):
-    before, after = (
-        cv2.copyMakeBorder(on_felt(row(faces)).image_rgb, 0, 840, 0, 1600, cv2.BORDER_REPLICATE)
-        for faces in ("6-5 4-1", "6-5 5-1")
+def test_two_tiles_end_to_end_are_split_evenly_when_their_boxes_slip():
+    networks = load_networks(SHIPPED_MODELS)
+    first, second = row("5-5 6-4")
+    pair = [
+        replace(tile, xy=np.array([0, side * MAKE.length / 2]))
+        for tile, side in ((first, -1), (second, 1))
+    ]
+    image = on_felt(pair).image_rgb
+    length = MAKE.length * 32
+    boxes = (
+        Box(160, 120 - length * 0.37, length * 1.26, 32, math.pi / 2),
+        Box(160, 120 + length * 0.63, length * 0.74, 32, math.pi / 2),
     )
-    watcher = Watcher(reader)
+    blind = replace(networks, finder=lambda images: np.zeros((1, 7, 1), np.float32))
 
-    views = [watcher.look(Frame(image, n / 5)) for n, image in enumerate([before] * 5 + [after])]
+    heard = hear(networks, image, [Candidate(box, True, 0.9) for box in boxes])
 
-    assert [view.fresh for view in views] == [True, True, True, False, False, True]
-    assert {tile.face_name for tile in views[-1].sightings} == {"6-5", "5-1"}
+    assert not any(tile.sure for tile in decide(heard))
+    assert [(t.face_name, t.sure) for t in decide(look_again(blind, image, heard))] == [
+        ("5-5", True),
+        ("6-4", True),
+    ]

@@ -1,15 +1,12 @@
-import threading
-import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import islice
 
 import numpy as np
 import pytest
 
 from paigow.rules import InputError
-from paigow.vision.camera import live_frames
+from paigow.vision.folder import arriving_pictures, folder_pictures
 from paigow.vision.frames import Frame, video_frames
-from paigow.vision.images import preview_jpeg
+from paigow.vision.images import save_image
 
 from stills import write_video
 
@@ -62,30 +59,22 @@ def test_text_is_not_played_as_a_video(tmp_path, name):
         list(video_frames(tmp_path / name))
 
 
-def test_a_network_camera_that_drops_out_is_reported_lost_and_then_regained():
-    switched_on, stop = threading.Event(), threading.Event()
-    jpeg = preview_jpeg(noise(1)[0].image_rgb, 64)
+def test_a_folders_pictures_come_in_order_and_a_bad_one_is_named_last(tmp_path):
+    for name, level in (("shot 10.PNG", 3), ("shot 9.png", 2), ("Shot 1.png", 1)):
+        save_image(tmp_path / name, np.full((4, 4, 3), level, np.uint8))
+    (tmp_path / "shot 2.jpg").write_text("words")
+    (tmp_path / "notes.txt").write_text("words")
+    pictures = folder_pictures(tmp_path)
 
-    class Camera(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200 if switched_on.is_set() else 503)
-            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-            self.end_headers()
-            while switched_on.is_set():
-                head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
-                self.wfile.write(head.encode() + jpeg + b"\r\n")
-                time.sleep(0.02)
+    assert [int(image.max()) for image in islice(pictures, 3)] == [1, 2, 3]
+    with pytest.raises(InputError, match=r"shot 2\.jpg: not a JPEG"):
+        next(pictures)
 
-    with HTTPServer(("127.0.0.1", 0), Camera) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        frames = live_frames(f"http://127.0.0.1:{server.server_port}/video", stop)
-        try:
-            for _ in range(2):
-                switched_on.set()
-                assert next(filter(None, islice(frames, 10))).size_wh == (64, 48)
-                switched_on.clear()
-                assert None in islice(frames, 500)
-        finally:
-            stop.set()
-            switched_on.clear()
-            server.shutdown()
+
+def test_a_watched_folder_gives_each_new_picture_and_then_holds_it(tmp_path):
+    pictures = arriving_pictures(tmp_path)
+    assert next(pictures) is None
+
+    save_image(tmp_path / "a.png", np.full((4, 4, 3), 7, np.uint8))
+
+    assert [int(image.max()) for image in islice(pictures, 3)] == [7, 7, 7]

@@ -1,0 +1,90 @@
+"""A network camera on localhost, and a small table to put before it."""
+
+import threading
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cache
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import cv2
+import numpy as np
+
+from paigow.vision.images import preview_jpeg
+
+from stills import on_felt, row
+
+SIZE_WH = (800, 450)
+TILE_PX = 28
+SPOTS = {"south": (0.5, 0.85), "east": (0.85, 0.5), "west": (0.15, 0.5)}
+AREAS = {
+    seat: [[x - 0.14, y - 0.14], [x + 0.14, y - 0.14], [x + 0.14, y + 0.14], [x - 0.14, y + 0.14]]
+    for seat, (x, y) in SPOTS.items()
+}
+
+
+def at_seat(seat):
+    return (np.array(SPOTS[seat]) - 0.5) * SIZE_WH / TILE_PX
+
+
+def tiles_at(**seats):
+    """Each seat's tiles lie in a row, and a slash leaves a gap."""
+    return [
+        replace(tile, xy=tile.xy + at_seat(seat) + (place - 2, 0))
+        for seat, text in seats.items()
+        for place, name in enumerate(text.split())
+        if name != "/"
+        for tile in row(name)
+    ]
+
+
+@cache
+def table_rgb(**seats):
+    return on_felt(tiles_at(**seats), SIZE_WH, TILE_PX).image_rgb
+
+
+def with_a_crumb(image_rgb, seat, place):
+    """A white speck in the middle of one tile, which then has a pip too many."""
+    x, y = np.array(SPOTS[seat]) * SIZE_WH + ((place - 2) * TILE_PX, 0)
+    return cv2.circle(image_rgb.copy(), (round(x), round(y)), 4, (235, 235, 225), -1)
+
+
+class Camera:
+    """Sends `image_rgb` as MJPEG while `is_on`. While `is_mute` it accepts, and sends nothing."""
+
+    def __init__(self, image_rgb):
+        self.image_rgb, self.is_on, self.is_mute, self.address = image_rgb, True, False, ""
+
+    def send(self, viewer):
+        rng = np.random.default_rng(0)
+        while self.is_on:
+            time.sleep(0.08)
+            if not self.is_mute:
+                jpeg = preview_jpeg(cv2.add(self.image_rgb, (int(rng.integers(3)),) * 3), 2000)
+                head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+                viewer.write(head.encode() + jpeg + b"\r\n")
+
+
+@contextmanager
+def network_camera(image_rgb):
+    camera = Camera(image_rgb)
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200 if camera.is_on else 503)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            with suppress(OSError):
+                camera.send(self.wfile)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        camera.address = f"http://127.0.0.1:{server.server_port}/video"
+        try:
+            yield camera
+        finally:
+            camera.is_on = False
+            server.shutdown()

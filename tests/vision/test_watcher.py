@@ -1,0 +1,150 @@
+"""Runs of frames through the shipped models."""
+
+from itertools import count
+
+import cv2
+import numpy as np
+import pytest
+
+from paigow.datasets.render.arms import Arm
+from paigow.datasets.render.camera import aim_camera, rectangle
+from paigow.vision.checkup import check_picture
+from paigow.vision.frames import Frame
+from paigow.vision.plane import from_above, mapped
+from paigow.vision.watcher import Watcher
+
+from cameras import AREAS, SIZE_WH, TILE_PX, at_seat, table_rgb, tiles_at
+from stills import on_felt
+from stories import FIRST
+
+SHOWN = table_rgb(**FIRST)
+FACES = sorted(" ".join(FIRST.values()).replace("/", "").split())
+
+
+@pytest.fixture
+def watch(reader):
+    """Gives the last view of some frames. The table has already been read, and has come to rest."""
+    watcher, ticks = Watcher(reader, list(AREAS.values())), count()
+
+    def watch(*images_rgb):
+        return [watcher.look(Frame(image, next(ticks) / 10)) for image in images_rgb][-1]
+
+    watch(*[SHOWN] * 7)
+    return watch
+
+
+def sure(view):
+    return sorted(tile.face_name for tile in view.sightings if tile.sure)
+
+
+def fresh(view):
+    return sum(tile.fresh for tile in view.sightings)
+
+
+def test_a_still_table_is_not_read_again_but_a_seat_with_one_changed_pip_is(watch):
+    assert (sure(view := watch(SHOWN)), fresh(view)) == (FACES, 0)
+
+    view = watch(table_rgb(**FIRST | {"south": "6-6 6-6 / 6-5 4-1"}))
+
+    assert fresh(view) == 4
+    assert "4-1" in sure(view) and "5-1" not in sure(view)
+
+
+@pytest.mark.parametrize(
+    "spoiled",
+    [cv2.GaussianBlur(SHOWN, (0, 0), 4), cv2.convertScaleAbs(SHOWN, alpha=0.8)],
+    ids=["focus", "lamp"],
+)
+def test_hunting_focus_and_a_flickering_lamp_are_not_play(watch, spoiled):
+    view = watch(spoiled, SHOWN, spoiled)
+
+    assert (sure(view), fresh(view)) == (FACES, 0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_tiles_under_an_arm_are_covered_and_swept_ones_are_gone(watch, seed):
+    arm = Arm(at_seat("south") - (0, 1), 0.0, 1.2, seed)
+
+    under_arm = watch(*[on_felt([*tiles_at(**FIRST), arm], SIZE_WH, TILE_PX).image_rgb] * 2)
+    swept = watch(SHOWN, table_rgb(east=FIRST["east"], west=FIRST["west"]))
+
+    assert len(under_arm.covered_px) >= 2
+    assert (len(swept.sightings), swept.covered_px) == (8, ())
+
+
+def test_a_dark_picture_and_a_frozen_one_are_told(watch):
+    assert watch(SHOWN // 16).trouble == "dark"
+    assert watch(*[SHOWN] * 90).trouble is None
+    assert watch(*[SHOWN] * 20).trouble == "frozen"
+
+
+@pytest.mark.parametrize(
+    ("degrees", "shift", "bumped"), [(0, (40, 15), True), (4, (0, 0), True), (0, (3, 0), False)]
+)
+def test_a_bump_is_told_from_a_tremor(reader, room, stills, degrees, shift, bumped):
+    image = cv2.imread(str(stills / "round.png"), cv2.IMREAD_COLOR_RGB)
+    move = cv2.getRotationMatrix2D((960, 540), degrees, 1) + np.column_stack(
+        [np.zeros((2, 2)), shift]
+    )
+    watcher = Watcher(reader, list(room.areas.values()))
+    watcher.look(Frame(image, 0))
+
+    view = watcher.look(
+        Frame(cv2.warpAffine(image, move, (1920, 1080), borderMode=cv2.BORDER_REFLECT), 1)
+    )
+
+    assert (view.bumped_widths >= 1) == bumped
+
+
+def test_sliding_one_seats_tiles_is_no_bump(watch):
+    slid = table_rgb(**FIRST | {"south": "/ " + FIRST["south"]})
+
+    assert max(watch(slid).bumped_widths for _ in range(8)) == 0
+
+
+@pytest.mark.parametrize("azimuth", [0.0, 0.7, 1.57, 4.0])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_rectangles_corners_undo_the_tilt_without_mirroring(azimuth, order):
+    camera = aim_camera((1920, 1080), 30, 70, np.radians(40), azimuth)
+    to_plane = from_above(camera.project(rectangle(20, 12))[::order], (1920, 1080))
+
+    a, b, _, d = mapped(to_plane, camera.project(rectangle(1, 1) + np.array([15, -8])))
+
+    across, along = b - a, d - a
+    assert np.linalg.norm(across) == pytest.approx(np.linalg.norm(along), rel=0.06)
+    assert across @ along == pytest.approx(0, abs=1)
+    assert across[0] * along[1] - across[1] * along[0] > 0
+
+
+def test_marked_corners_let_a_steep_view_be_read(reader):
+    steep = aim_camera((1280, 720), 42, 40, np.radians(58), np.pi / 2)
+    flat = aim_camera(SIZE_WH, TILE_PX, 200, 0, 0)
+    warp = steep.level(0) @ np.linalg.inv(flat.level(0))
+    image = cv2.warpPerspective(SHOWN, warp, (1280, 720), borderValue=(30, 120, 70))
+    corners, *areas = (
+        mapped(warp, np.array(area) * SIZE_WH) / (1280, 720)
+        for area in ([(0, 0), (1, 0), (1, 1), (0, 1)], *AREAS.values())
+    )
+    watcher = Watcher(reader, areas, tuple(map(tuple, corners)))
+
+    views = [watcher.look(Frame(image, n / 10)) for n in range(3)]
+
+    assert sure(views[-1]) == FACES
+
+
+@pytest.mark.parametrize(
+    ("image_rgb", "per_s", "failing"),
+    [
+        (SHOWN, 30, []),
+        (SHOWN, 2, ["camera"]),
+        (table_rgb(), 0, ["tiles"]),
+        (cv2.resize(SHOWN, None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA), 0, ["size"]),
+        (cv2.GaussianBlur(SHOWN, (0, 0), 2.4), 0, ["sharpness"]),
+        (SHOWN // 4, 0, ["light"]),
+    ],
+    ids=lambda value: value[0] if isinstance(value, list) and value else "",
+)
+def test_the_check_names_what_to_change(reader, image_rgb, per_s, failing):
+    findings = check_picture(image_rgb, reader.read(image_rgb), per_s)
+
+    assert [each.topic for each in findings if not each.ok and each.topic != "reading"] == failing
