@@ -91,7 +91,8 @@ class Showing:
             self._bank_is_set |= bool(bank.setting) and any(opened)
         # Where the banker's tiles are never seen, the others' still make a round.
         whole = {seat for seat, record in shown.items() if record.has_lasted and record.setting}
-        self._kept |= whole if len(whole) >= 2 else set()
+        if len(whole) >= 2:
+            self._kept |= whole
 
     def _note_moves(self, seats: Seats) -> None:
         for seat in self._kept:

@@ -1,0 +1,37 @@
+"""Has a part of the picture changed? Flicker and wandering focus do not count."""
+
+import cv2
+import numpy as np
+
+from paigow.vision.arrays import Pixels
+
+THUMBNAIL_TILE_PX = 7
+_CHANGED_LEVELS = 16
+_BLURRED_DETAIL = 0.75  # of the detail before
+
+
+def thumbnail_of(image_rgb: Pixels, tile_px: float) -> Pixels:
+    shrink = max(1, min(int(tile_px // THUMBNAIL_TILE_PX), *image_rgb.shape[:2]))
+    height, width = (side // shrink for side in image_rgb.shape[:2])
+    whole = image_rgb[: height * shrink, : width * shrink]
+    return cv2.blur(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), (2, 2))
+
+
+def change_between(before: Pixels | None, after: Pixels, *, has_tiles: bool) -> Pixels | None:
+    """A mask of what differs, or None if the tiles have only gone out of focus."""
+    if before is None or before.shape != after.shape:
+        return np.ones(after.shape[:2], np.uint8)
+    # A flickering lamp scales the whole picture.
+    gain = (sum(cv2.mean(before)) + 1) / (sum(cv2.mean(after)) + 1)
+    levelled = cv2.convertScaleAbs(after, alpha=gain)
+    most = np.full(3, _CHANGED_LEVELS, float)
+    changed = cv2.bitwise_not(cv2.inRange(cv2.absdiff(levelled, before), np.zeros(3), most))
+    return None if has_tiles and changed.any() and _is_blurred(before, levelled) else changed
+
+
+def _is_blurred(before: Pixels, after: Pixels) -> bool:
+    """The same in the large, with less detail."""
+    coarse_before, coarse_after = (cv2.GaussianBlur(each, (0, 0), 2.5) for each in (before, after))
+    if np.max(cv2.absdiff(coarse_before, coarse_after)) > _CHANGED_LEVELS / 2:
+        return False
+    return cv2.norm(after, coarse_after) < cv2.norm(before, coarse_before) * _BLURRED_DETAIL
