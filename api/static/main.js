@@ -54,7 +54,7 @@ function show(next) {
   const ended = state.source === "video" && state.status === "ended" ? ", which has ended" : "";
   node("#status").textContent = SOURCES[state.source] + ended;
   tell(node("#name-banker"), state.banker && bankerLine(state));
-  if (!figure.querySelector("img")) {
+  if (!figure.querySelector("canvas")) {
     const hint = state.source === "none" ? "Drop a photo of tiles here" : "Waiting for a picture";
     figure.replaceChildren(html("p", "hint", hint));
   }

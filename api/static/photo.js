@@ -34,7 +34,7 @@ async function read(file, areas) {
     const answer = await send(file, bankerChoice.value);
     if (request !== latestRequest) return;
     note.textContent = summary(answer);
-    showPicture(figure, answer, areas);
+    await showPicture(figure, answer, areas);
     const judged = answer.round?.seats.length ? roundCards(answer.round) : [];
     panel.replaceChildren(...judged, html("h2", "", "Every tile"), tileList(answer.tiles));
   } catch (error) {

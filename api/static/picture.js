@@ -19,15 +19,24 @@ function markTile({ face, corners, status }) {
     svg("polygon", { points: corners.join(" ") }), svg("text", { x, y, "font-size": size }, label));
 }
 
-export function showPicture(figure, { picture, size, tiles }, areas = []) {
-  // The image element is kept, so that one frame stays up until the next is decoded.
-  if (!figure.querySelector("img")) {
-    const image = html("img", "");
-    image.alt = "The table, with each tile marked";
-    figure.replaceChildren(image, svg("svg", {}));
+// Drawn on a canvas: given to an <img>, each frame would stay in the browser's cache all evening.
+function decoded(dataAddress) {
+  const text = atob(dataAddress.slice(dataAddress.indexOf(",") + 1));
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return createImageBitmap(new Blob([bytes]));
+}
+
+export async function showPicture(figure, { picture, size, tiles }, areas = []) {
+  const bitmap = await decoded(picture);
+  if (!figure.querySelector("canvas")) {
+    const view = Object.assign(html("canvas", ""), { role: "img", ariaLabel: "The table, with each tile marked" });
+    figure.replaceChildren(view, svg("svg", {}));
   }
-  const [image, overlay] = figure.children;
-  image.src = picture;
+  const [view, overlay] = figure.children;
+  if (view.width !== bitmap.width || view.height !== bitmap.height) [view.width, view.height] = [bitmap.width, bitmap.height];
+  view.getContext("2d").drawImage(bitmap, 0, 0);
+  bitmap.close();
   overlay.setAttribute("viewBox", `0 0 ${size[0]} ${size[1]}`);
   overlay.replaceChildren(...areas.map((area) => markSeat(area, size)), ...tiles.map(markTile));
 }

@@ -112,8 +112,8 @@ async function save() {
   node("saved").replaceChildren(`Saved to ${file}. `, Object.assign(html("a", "", "Go to the table"), { href: "./" }));
 }
 
-function showLive(picture) {
-  showPicture(figure, { ...picture, tiles: checkedTiles.length ? checkedTiles : picture.tiles });
+async function showLive(picture) {
+  await showPicture(figure, { ...picture, tiles: checkedTiles.length ? checkedTiles : picture.tiles });
   if (canvas.parentNode !== figure) figure.append(canvas);
   if (String(size) !== String(picture.size)) {
     size = picture.size;
@@ -154,7 +154,7 @@ attempt(async () => {
 listen("dealer", {
   picture: showLive,
   state({ source, status }) {
-    if (source !== "none" && status !== "starting" && figure.querySelector("img")) return;
+    if (source !== "none" && status !== "starting" && figure.querySelector("canvas")) return;
     figure.replaceChildren(html("p", "hint", source === "none" ? "Choose a camera" : "Waiting for a picture"));
   },
 }, (trouble) => {

@@ -27,7 +27,7 @@ def table(page, camera, tmp_path):
     (tmp_path / "table.toml").write_text(table_toml(AREAS))
     with serving("serve", "--source", camera.address, "--home", tmp_path) as address:
         page.goto(address)
-        expect(page.locator("#live .picture img")).to_be_visible()
+        expect(page.locator("#live .picture canvas")).to_be_visible()
         yield address
 
 
@@ -54,7 +54,7 @@ def test_a_table_is_set_up_from_nothing_and_is_there_after_a_restart(page, camer
         for number, (seat, (x, y)) in enumerate(SPOTS.items(), start=1):
             page.get_by_label(f"Name of seat {number}").fill(seat)
             page.get_by_role("button", name=seat, exact=True).hover()
-            frame = page.locator(".picture img").bounding_box()
+            frame = page.locator(".picture canvas").bounding_box()
             page.mouse.down()
             page.mouse.move(frame["x"] + x * frame["width"], frame["y"] + y * frame["height"])
             page.mouse.up()
@@ -86,7 +86,7 @@ def test_a_round_is_streamed_group_by_group_to_dealer_and_players(page, camera, 
     camera.image_rgb = table_rgb(**FIRST)
     for screen in (page, display):
         expect(badges(screen)).to_have_text(["banker", "lose", "push"])
-    assert (display.locator(".tile").count(), display.locator("img").count()) == (12, 0)
+    assert (display.locator(".tile").count(), display.locator("img, canvas").count()) == (12, 0)
 
     camera.image_rgb = table_rgb()
     expect(page.locator("#name-banker")).to_have_text("Next banker: south, pile 2")
