@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import median
 
 from paigow.vision.arrays import Pixels
+from paigow.vision.crosswise import dispute_crosswise
 from paigow.vision.finder import FINDER_TILE_PX, LONGEST_INPUT_PX, find_tiles
 from paigow.vision.networks import load_networks
 from paigow.vision.second_look import look_again
@@ -21,7 +22,9 @@ class Reader:
     def read_at(self, image_rgb: Pixels, tile_px: float, *, twice: bool = True) -> list[Sighting]:
         """When the tiles' width is known."""
         heard = self._glance(image_rgb, tile_px)
-        return decide(look_again(self._networks, image_rgb, heard) if twice else heard)
+        if twice:
+            heard = look_again(self._networks, image_rgb, heard)
+        return decide(dispute_crosswise(self._networks, image_rgb, heard))
 
     def _glance(self, image_rgb: Pixels, tile_px: float) -> list[Testimony]:
         return hear(

@@ -34,6 +34,7 @@ class Testimony:
     chances: Floats  # one for each of FACE_CLASSES
     pips: Pips
     coloured: bool
+    disputed: bool = False  # another way of cutting it and its neighbour reads as well
 
     @cached_property
     def face(self) -> Tile | None:
@@ -99,6 +100,7 @@ def decide(testimonies: Sequence[Testimony]) -> list[Sighting]:
     for tile in tiles:
         sure = (
             tile.agrees
+            and not tile.disputed
             and _every_pip_has_one_tile(tile, tiles)
             and not _may_be_crosswise(tile, tiles)
         )

@@ -11,6 +11,7 @@ from paigow.datasets.render.arms import Arm
 from paigow.models.shipped import SHIPPED_MODELS
 from paigow.rules.tiles import FACES
 from paigow.vision.boxes import Box
+from paigow.vision.crosswise import dispute_crosswise
 from paigow.vision.finder import Candidate, decode
 from paigow.vision.networks import load_networks
 from paigow.vision.second_look import look_again
@@ -149,3 +150,18 @@ def test_two_tiles_end_to_end_are_split_evenly_when_their_boxes_slip():
         ("5-5", True),
         ("6-4", True),
     ]
+
+
+@pytest.mark.parametrize("degrees", [0, 90])
+def test_a_seamless_square_that_reads_both_ways_is_sure_neither_way(degrees):
+    networks = load_networks(SHIPPED_MODELS)
+    stubby = replace(MAKE, length=2.1, edge_shine=0.0, edge_shade=0.0, sheen=0.0)
+    image = on_felt([replace(tile, make=stubby) for tile in row("4-4 5-5")]).image_rgb
+    middle = Box(160, 120, 72, 32, math.radians(degrees))
+    centres = middle.to_picture(np.array([[-0.5, 0], [0.5, 0]]))
+    heard = hear(
+        networks, image, [Candidate(replace(middle, x=x, y=y), True, 0.9) for x, y in centres]
+    )
+    assert any(tile.sure for tile in decide(heard))
+
+    assert not any(tile.sure for tile in decide(dispute_crosswise(networks, image, heard)))

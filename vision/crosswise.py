@@ -1,0 +1,52 @@
+"""Two short tiles side by side make a near square, which may read as two others if cut across.
+
+4-4 beside 3-3 can pass for 4-3 twice. With no seam in sight, every witness can be fooled alike.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from paigow.vision.arrays import Pixels
+from paigow.vision.boxes import Box
+from paigow.vision.finder import Candidate
+from paigow.vision.networks import Networks
+from paigow.vision.witnesses import Testimony, hear
+
+_PLAINLY_LONGER = 1.15  # the pair's pips reach this much farther along than across
+
+
+def dispute_crosswise(
+    networks: Networks, image_rgb: Pixels, tiles: Sequence[Testimony]
+) -> list[Testimony]:
+    """A pair is disputed if the other way of cutting it also gives two faces."""
+    faces = [tile for tile in tiles if tile.face and tile.is_tile]
+    pairs = [pair for pair in combinations(faces, 2) if _is_near_square(*pair)]
+    others = hear(networks, image_rgb, [cut for pair in pairs for cut in _cut_across(*pair)])
+    disputed: set[Testimony] = set()
+    for pair, *other in zip(pairs, others[::2], others[1::2], strict=True):
+        likely = all(tile.face and tile.chance > 0.5 for tile in other)
+        differs = {tile.face for tile in other} != {tile.face for tile in pair}
+        if likely and differs and any(tile.agrees for tile in other):
+            disputed.update(pair)
+    return [replace(tile, disputed=True) if tile in disputed else tile for tile in tiles]
+
+
+def _is_near_square(first: Testimony, second: Testimony) -> bool:
+    box, other = first.candidate.box, second.candidate.box
+    if math.hypot(box.x - other.x, box.y - other.y) > 1.5 * box.width:
+        return False
+    pips_px = np.vstack([t.candidate.box.to_picture(t.own_pips.shares) for t in (first, second)])
+    across, along = np.ptp(pips_px @ box.axes().T, axis=0)
+    return bool(along < _PLAINLY_LONGER * across)
+
+
+def _cut_across(first: Testimony, second: Testimony) -> list[Candidate]:
+    a, b = first.candidate.box, second.candidate.box
+    length, width = (a.length + b.length) / 2, (a.width + b.width) / 2
+    middle = Box((a.x + b.x) / 2, (a.y + b.y) / 2, length, width, a.angle + math.pi / 2)
+    centres = middle.to_picture(np.array([[-0.5, 0], [0.5, 0]])).tolist()
+    return [Candidate(replace(middle, x=x, y=y), True, 1) for x, y in centres]
