@@ -22,9 +22,9 @@ class Rig:
         self._secret_file = table_file.with_name(f"{table_file.name}.secret")
         self._lock = Lock()
 
-    def use_saved_source(self, source: str) -> None:
+    def use_saved_source(self, source: str, password: str) -> None:
         is_path = folded(source) != PHONE and not source.isdecimal() and "://" not in source
-        self.use_source(str(self.table_file.parent / source) if is_path else source)
+        self.use_source(str(self.table_file.parent / source) if is_path else source, "", password)
 
     def use_source(self, source: str, user: str = "", password: str = "") -> None:
         """An address typed without its login takes the saved one, if that is for this address."""
@@ -32,10 +32,10 @@ class Rig:
             if folded(source) == PHONE:
                 self._board.follow(self.phone.feed())
                 return
-            if not (user or password):
-                source = next(
-                    (s for s in self._secrets() if parse_address(s).shown == source), source
-                )
+            fitting = (
+                secret for secret in self._secrets() if parse_address(secret).shown == source
+            )
+            source = next(fitting, source)
             self._board.follow(open_feed(source, user, password))
             self.phone.close()
 

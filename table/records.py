@@ -156,6 +156,8 @@ class SeatRecord:
             del tiles[number]
         reading = read_seat(self._rules, tuple(tiles.values()), self.first, self._pairing)
         self.reading, self.ruled = replace(reading, numbers=tuple(tiles)), True
+        if self._rules.hands_each == 1:
+            self.fault = ""  # there are no groups left to rule on
 
     def settle_groups(self, numbers: tuple[int, int]) -> None:
         """A person names two tiles that make one group."""

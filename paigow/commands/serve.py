@@ -34,7 +34,7 @@ def run(
             rig.use_source(source, password=password)
         elif table and table.source:
             try:
-                rig.use_saved_source(table.source)
+                rig.use_saved_source(table.source, password)
             except InputError as error:
                 # The page is where another source is chosen, so it must still open.
                 board.follow(failing_feed(error))

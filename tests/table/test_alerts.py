@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from paigow.rules import InputError, Tile
+from paigow.rules import InputError, Tile, ruleset
 
 from stories import CASINO, CLEARED, FIRST, HIGHS, SECOND, game_after, laid, play_on, summary, views
 
@@ -162,3 +162,14 @@ def test_a_casino_bank_goes_back_to_the_house_after_a_players_round():
     play_on(game, SHOWN, CLEARED)
 
     assert (game.report.banker.seat, game.turn.banker) == ("west", "south")
+
+
+def test_a_changed_family_hand_is_settled_by_naming_its_tile():
+    before, after = (laid(south="6-5 5-1", east=hand) for hand in ("6-6 6-3", "6-6 6-4"))
+    game = game_after((2, before), (4, after), table=replace(CASINO, rules=ruleset("family")))
+    assert (alerts(game), outcomes(game)) == ([("reset", "east")], ["unsure"])
+
+    record = game.seat_record(1, "east")
+    record.settle_tile(record.reading.numbers[1], Tile(6, 3))
+
+    assert outcomes(game) == ["win"]

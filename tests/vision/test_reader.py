@@ -8,6 +8,7 @@ import pytest
 
 from paigow.datasets.render import props
 from paigow.datasets.render.arms import Arm
+from paigow.datasets.render.makes import random_make
 from paigow.models.shipped import SHIPPED_MODELS
 from paigow.rules.tiles import FACES
 from paigow.vision.boxes import Box
@@ -155,7 +156,7 @@ def test_two_tiles_end_to_end_are_split_evenly_when_their_boxes_slip():
 @pytest.mark.parametrize("degrees", [0, 90])
 def test_a_seamless_square_that_reads_both_ways_is_sure_neither_way(degrees):
     networks = load_networks(SHIPPED_MODELS)
-    stubby = replace(MAKE, length=2.1, edge_shine=0.0, edge_shade=0.0, sheen=0.0)
+    stubby = replace(random_make(np.random.default_rng([5, 893])), edge_shine=0.0, edge_shade=0.0)
     image = on_felt([replace(tile, make=stubby) for tile in row("4-4 5-5")]).image_rgb
     middle = Box(160, 120, 72, 32, math.radians(degrees))
     centres = middle.to_picture(np.array([[-0.5, 0], [0.5, 0]]))
