@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from paigow.rules import InputError, Tile
+from paigow.rules.text import quoted
 from paigow.table.alerts import Alert, alerts_of
 from paigow.table.bank import Turn
 from paigow.table.layout import Table
@@ -191,7 +192,7 @@ class Game:
     def seat_record(self, round_number: int, seat: str) -> SeatRecord:
         shown = self._latest(round_number).showing.shown
         if seat not in shown:
-            raise InputError(f"{seat} has shown nothing in round {round_number}")
+            raise InputError(f"{quoted(seat)} has shown nothing in round {round_number}")
         return shown[seat]
 
     def _latest(self, round_number: int) -> _Round:
