@@ -23,6 +23,8 @@ class Server(uvicorn.Server):
     def _cut_off(self) -> None:
         for connection in list(self.server_state.connections):
             connection.transport.abort()
+        # One that was already closing ignores the abort.
+        self.server_state.connections.clear()
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count
 from pathlib import Path
 
 from paigow.rules.errors import InputError
@@ -12,6 +11,7 @@ from paigow.vision.images import load_image
 
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp")
 _PER_S, _FRAMES_EACH = 5, 10
+_FRAMES_BETWEEN = 11  # a gap after which no tile is taken for the last picture's
 
 
 def pictures_in(folder: Path) -> list[Path]:
@@ -25,9 +25,12 @@ def pictures_in(folder: Path) -> list[Path]:
 
 
 def held(images_rgb: Iterable[Pixels]) -> Iterator[Frame]:
-    ticks = count()
+    tick, last_rgb = 0, None
     for image_rgb in images_rgb:
-        yield from (Frame(image_rgb, next(ticks) / _PER_S) for _ in range(_FRAMES_EACH))
+        if last_rgb is not None and image_rgb is not last_rgb:
+            tick += _FRAMES_BETWEEN
+        yield from (Frame(image_rgb, (tick + n) / _PER_S) for n in range(_FRAMES_EACH))
+        tick, last_rgb = tick + _FRAMES_EACH, image_rgb
 
 
 def folder_pictures(folder: Path) -> Iterator[Pixels]:

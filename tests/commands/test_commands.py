@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 
+from paigow.datasets.play.film import Film
 from paigow.rules.verdicts import judge
 from paigow.vision.images import load_image, save_image
 
@@ -92,12 +93,15 @@ def test_overlays_are_saved_and_never_over_a_picture_or_each_other(photo, tmp_pa
     assert "would overwrite" in refusal("read", photo, "--overlay", photo)
 
 
-def test_replay_judges_a_picture_as_one_round(stills, staged):
+def test_replay_judges_a_picture_as_one_round(stills, room, staged, tmp_path):
+    # The first round has an even row, which only its history tells.
+    save_image(tmp_path / "round.png", Film(room).picture(staged[1], staged[1].shown_s + 0.3))
+
     (report,) = json_lines(
-        paigow("replay", stills / "round.png", "--table", stills / "table.toml", "--json")
+        paigow("replay", tmp_path / "round.png", "--table", stills / "table.toml", "--json")
     )
 
-    assert_as_filmed(report, staged[0])
+    assert_as_filmed(report, staged[1])
 
 
 def test_replay_follows_a_video_as_the_bank_passes(recording, staged):
