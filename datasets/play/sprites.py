@@ -10,13 +10,14 @@ import numpy as np
 
 from paigow.datasets.labels import load_labels
 from paigow.datasets.render.arms import Arm
-from paigow.datasets.render.camera import aim_camera, rectangle, rotation, transform
+from paigow.datasets.render.camera import aim_camera, rectangle, rotation
 from paigow.datasets.render.canvas import Canvas, Lamp
 from paigow.datasets.render.tiles import LaidTile
 from paigow.rules import InputError
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.images import load_image
+from paigow.vision.plane import mapped, shift
 
 _TILE_PX, _ARM_PX = 44, 16  # to a tile's width
 _ARM_HALF = (4.5, 16.5)
@@ -51,21 +52,17 @@ class Pasted:
         u_axis, v_axis = rotation(self.body.angle) / self.sprite.px_per_width
         plane = canvas.camera.plane([*self.body.xy, self.heights[1]], [*u_axis, 0], [*v_axis, 0])
         half_wh = np.array(self.sprite.rgba.shape[1::-1]) / 2
-        corners = transform(plane, rectangle(*half_wh))
+        corners = mapped(plane, rectangle(*half_wh))
         start = np.maximum(corners.min(0), 0).astype(int)
         end = np.minimum(corners.max(0) + 1, canvas.camera.size_wh).astype(int)
         if (end <= start).any():
             return
-        to_patch = _shift(-start - 0.5) @ plane @ _shift(0.5 - half_wh)
+        to_patch = shift(*(-start - 0.5)) @ plane @ shift(*(0.5 - half_wh))
         rgba = cv2.warpPerspective(self.sprite.rgba, to_patch, (end - start).tolist())
         under = canvas.image_rgb[start[1] : end[1], start[0] : end[0]]
         uncovered = cv2.cvtColor(255 - rgba[..., 3], cv2.COLOR_GRAY2RGB)
         colours = cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB)
         under[:] = cv2.add(cv2.multiply(under, uncovered, scale=1 / 255), colours)
-
-
-def _shift(xy: Floats) -> Floats:
-    return np.array([[1, 0, xy[0]], [0, 1, xy[1]], [0, 0, 1]])
 
 
 def painted_sprite(body: LaidTile | Arm, lamp: Lamp) -> Sprite:

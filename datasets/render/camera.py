@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from paigow.vision.arrays import Floats
+from paigow.vision.plane import mapped
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +18,10 @@ class Camera:
     matrix: Floats  # 3 x 4, to pixels whose centres lie at 0.5, 1.5, ...
 
     def project(self, points_xy: ArrayLike, z: float = 0.0) -> Floats:
-        return transform(self.level(z), points_xy)
+        return mapped(self.level(z), points_xy)
 
     def to_table(self, points_px: ArrayLike) -> Floats:
-        return transform(np.linalg.inv(self.level(0.0)), points_px)
+        return mapped(np.linalg.inv(self.level(0.0)), points_px)
 
     def level(self, z: float) -> Floats:
         """The homography from the horizontal plane at height `z` to pixels."""
@@ -46,12 +47,6 @@ def aim_camera(
     lens = np.array([[focal, 0, size_wh[0] / 2], [0, focal, size_wh[1] / 2], [0, 0, 1]])
     view = np.array([right, down, -up])
     return Camera(size_wh, tile_px, position, lens @ np.column_stack([view, -view @ position]))
-
-
-def transform(homography: Floats, points_xy: ArrayLike) -> Floats:
-    points = np.asarray(points_xy, float).reshape(-1, 2)
-    mapped: Floats = points @ homography[:, :2].T + homography[:, 2]
-    return mapped[:, :2] / mapped[:, 2:]
 
 
 def rotation(angle: float) -> Floats:

@@ -6,8 +6,9 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from paigow.datasets.render.camera import Camera, rectangle, rotation, transform
+from paigow.datasets.render.camera import Camera, rectangle, rotation
 from paigow.vision.arrays import Floats, Pixels
+from paigow.vision.plane import mapped
 
 NOBODY = -1
 _SUBPIXEL_BITS = 4
@@ -62,7 +63,7 @@ class Canvas:
 
     def patch(self, homography: Floats, half_u: float, half_v: float) -> Patch | None:
         """None if the piece is out of the picture."""
-        corners = transform(homography, rectangle(half_u, half_v))
+        corners = mapped(homography, rectangle(half_u, half_v))
         left, top = np.maximum(corners.min(0) - 1, 0).astype(int)
         right, bottom = np.minimum(corners.max(0) + 2, self.camera.size_wh).astype(int)
         area = cv2.contourArea(corners.astype(np.float32))

@@ -15,6 +15,7 @@ from paigow.datasets.render.surfaces import print_layout, random_surface
 from paigow.datasets.render.tiles import LaidTile
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats, Pixels
+from paigow.vision.plane import shift
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +28,7 @@ class Stage:
     optics: Optics
 
     def cropped(self, left: int, top: int, right: int, bottom: int) -> "Stage":
-        shift = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]])
-        size_wh, matrix = (right - left, bottom - top), shift @ self.camera.matrix
+        size_wh, matrix = (right - left, bottom - top), shift(-left, -top) @ self.camera.matrix
         return Stage(
             replace(self.camera, size_wh=size_wh, matrix=matrix),
             self.surface_rgb[top:bottom, left:right],
