@@ -13,6 +13,7 @@ from paigow.api.access import Access
 from paigow.api.app import create_app
 from paigow.api.board import Board
 from paigow.api.listening import Server, configured, listen
+from paigow.api.memory import keep_frames_off_the_heap
 from paigow.api.rig import Rig
 from paigow.api.tls import Certificate, own_addresses, self_signed
 from paigow.api.users import Users
@@ -41,6 +42,7 @@ def serve(
     board: Board, rules: RuleSet, rig: Rig | None, network: Network, begin: Callable[[], None]
 ) -> None:
     """`begin` opens the source, once the port is known to be free."""
+    keep_frames_off_the_heap()
     with listen(network.host, network.port) as listener, contextlib.suppress(KeyboardInterrupt):
         host, port = listener.getsockname()[:2]
         bound = ipaddress.ip_address(host)
