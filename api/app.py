@@ -8,10 +8,11 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import Field
 
 from paigow.api.access import COOKIE, SESSION_S, Access, allows
-from paigow.api.board import Board, Json
-from paigow.api.bodies import JsonRoute
-from paigow.api.dealer_routes import photo_routes, tap_routes
+from paigow.api.board import Board
+from paigow.api.bodies import Json, JsonRoute
+from paigow.api.dealer_routes import looking_routes, tap_routes
 from paigow.api.pages import bare_app, page
+from paigow.api.photo_routes import photo_routes
 from paigow.api.rig import Rig
 from paigow.api.rules_routes import rules_routes
 from paigow.api.setup_routes import setup_routes
@@ -22,6 +23,7 @@ from paigow.rules.rulesets import RuleSet
 
 _PAGES: dict[str, Role] = {
     "": "dealer",
+    "sheet": "dealer",
     "display": "viewer",
     "tap": "viewer",
     "ranks": "viewer",
@@ -42,6 +44,7 @@ def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) ->
         (_watching_routes(board, access), "viewer"),
         (rules_routes(rules, lambda: board.table.rules if board.table else rules), "viewer"),
         (tap_routes(board), "dealer"),
+        (looking_routes(board), "dealer"),
         (photo_routes(board), "dealer"),
         (setup_routes(board, rig, rules), "supervisor"),
     ]

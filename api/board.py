@@ -2,27 +2,27 @@
 
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 from threading import Event, Lock, Thread
 
+from paigow.api.bodies import Json
 from paigow.api.feeds import NO_FEED, Feed
 from paigow.api.journal import Journal
 from paigow.api.metrics import Metrics
-from paigow.api.snapshots import Crops, Snapshot
+from paigow.api.snapshots import Crops, Snapshot, SpotPictures
 from paigow.rules import InputError
-from paigow.table.events import Announcer
+from paigow.table.book.book import Book
+from paigow.table.desk import Desk
 from paigow.table.layout import Table
-from paigow.table.rounds import Game
 from paigow.vision.frames import Frame
 from paigow.vision.reader import Reader
 from paigow.vision.watcher import Watcher
 
 _UNSEEN_ROUND_S = 15.0  # a round could be played in this long
 _STOP_S = 3.0
-
-Json = dict[str, object]
+_KEYS_KEPT = 1000
 
 
 class Board:
@@ -30,13 +30,14 @@ class Board:
 
     def __init__(self, reader: Reader, table: Table | None) -> None:
         self.reader, self.feed = reader, NO_FEED
-        self.journal, self.metrics, self.crops = Journal(), Metrics(), Crops()
+        self.journal, self.metrics = Journal(), Metrics()
+        self.crops, self.spot_pictures = Crops(), SpotPictures()
         self.closing = Event()
         self.snapshot: Snapshot | None = None
         self.state: Json = {}
         self._lock = Lock()
-        self._game: Game | None = None
-        self._announcer = Announcer()
+        self._desk: Desk | None = None
+        self._keys: deque[str] = deque(maxlen=_KEYS_KEPT)
         self._watcher = Watcher(reader)
         self._follower: tuple[Thread, Event] | None = None
         self._status, self._problem = "starting", ""
@@ -45,15 +46,28 @@ class Board:
 
     @property
     def table(self) -> Table | None:
-        return self._game.table if self._game else None
+        return self._desk.game.table if self._desk else None
+
+    @property
+    def book(self) -> Book | None:
+        return self._desk.book if self._desk else None
+
+    def check_table(self, table: Table) -> None:
+        book = self.book
+        if book and any(book.balances.values()) and not table.is_same_game(book.coming.table):
+            raise InputError(
+                "other rules, seats or a first banker would lose the accounts:"
+                " print the sheet and end the evening first"
+            )
 
     def set_table(self, table: Table | None) -> None:
         """If only outlines have changed, the game goes on."""
         with self._lock:
             if table:
-                self._watcher = Watcher(self.reader, table.areas, table.corners)
-                if not (self._game and self._game.refit(table)):
-                    self._game, self._announcer, self._seen_s = Game(table), Announcer(), None
+                self._watcher = Watcher.of_table(self.reader, table)
+                if not (self._desk and self._desk.game.refit(table)):
+                    self._desk, self._seen_s = Desk(table), None
+                    self.spot_pictures = SpotPictures()
             self._publish()
 
     def follow(self, feed: Feed) -> None:
@@ -70,14 +84,16 @@ class Board:
             self._follower[1].set()
             self._follower[0].join(_STOP_S)
 
-    @contextmanager
-    def tap(self) -> Iterator[Game]:
-        """For a person's correction. Its results are told as the camera's are."""
+    def tap(self, key: str, change: Callable[[Desk], None]) -> Json:
+        """A person's tap, whose results are told as the camera's are. A `key` counts once."""
         with self._lock:
-            if self._game is None:
+            if self._desk is None:
                 raise InputError("no table is set up")
-            yield self._game
-            self._publish()
+            if not key or key not in self._keys:
+                change(self._desk)
+                self._keys.append(key)
+                self._publish()
+            return self.state
 
     def _follow(self, feed: Feed, stop: Event) -> None:
         status, problem, offset_s = "ended", "", None
@@ -101,21 +117,27 @@ class Board:
             status, problem = "failed", "an internal fault: see the server's output"
         if not stop.is_set():
             with self._lock:
-                if self._game:
-                    self._game.end()
+                if self._desk:
+                    self._desk.game.end()
             self._set_status(status, problem)
 
     def _read(self, frame: Frame, feed: Feed) -> None:
-        view = self._watcher.look(frame)
+        watcher, desk = self._watcher, self._desk
+        watcher.is_surveying = bool(desk and desk.game.opening.needs_survey)
+        view = watcher.look(frame)
         trouble = view.trouble if feed.newest or view.trouble == "dark" else None
         with self._lock:
             sightings = list(view.sightings)
-            if (game := self._game) and not trouble:
+            if desk and not trouble:
+                game = desk.game
                 if self._seen_s and frame.time_s - self._seen_s > _UNSEEN_ROUND_S and feed.newest:
                     game.doubt_the_count()
                 game.step(view)
                 sightings = [track.reading for track in game.tracks]
-                self._seen_s = frame.time_s if game.report else None
+                if game.opening.holds_play:
+                    sightings = list(view.survey or ())
+                self.spot_pictures.update(game, watcher.spot_picture)
+                self._seen_s = frame.time_s if game.has_begun else None
             self.snapshot = Snapshot(frame, sightings)
             self._status, self._problem = trouble or "playing", ""
             self._publish(frame)
@@ -126,11 +148,13 @@ class Board:
             self._publish()
 
     def _publish(self, frame: Frame | None = None) -> None:
-        game, feed = self._game, self.feed
-        report = game.report if game else None
+        desk, feed = self._desk, self.feed
+        if desk:
+            desk.catch_up()
+        game, report = (desk.game, desk.report) if desk else (None, None)
         if game and report and frame and not report.is_over:
             self.crops.update(report, game.tracks, frame)
-        for event in self._announcer.news(report):
+        for event in desk.news() if desk else ():
             self.journal.add(event)
             self.metrics.count(event)
         self.metrics.camera_up.set(self._status == "playing")
@@ -146,4 +170,5 @@ class Board:
             "holds": [hold.to_json() for hold in sorted(game.holds, key=str)] if game else [],
             "round": report.to_json() if report else None,
             "cleared": not (game and game.round_is_on_table),
+            "evening": desk.to_json() if desk else None,
         }

@@ -1,120 +1,66 @@
-"""What a dealer may do: settle doubts, name the banker, and have a photo read."""
+"""A dealer's taps, and what only a dealer may look at."""
 
-import asyncio
-import io
-from dataclasses import replace
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Header, HTTPException, Response
 
-from paigow.api.board import Board, Json
-from paigow.api.bodies import JsonRoute, limited_body
-from paigow.api.snapshots import Snapshot
-from paigow.rules import InputError, Tile
+from paigow.api.board import Board
+from paigow.api.bodies import Json, JsonRoute
+from paigow.api.tap_forms import TapForm
+from paigow.rules import InputError
 from paigow.rules.forms import Form
-from paigow.rules.text import whole_number
-from paigow.table.layout import seat_named
-from paigow.table.reports import judge_picture
-from paigow.vision.frames import Frame
-from paigow.vision.images import decode_image
+from paigow.table.book.sheet import sheet_json
 
-_MOST_UPLOAD_MEGABYTES = 64
-_MOST_UPLOADS_AT_ONCE = 4
+Key = Annotated[str, Header(alias="Idempotency-Key", max_length=100)]
 
 
-class TileForm(Form):
-    round: int
-    seat: str
-    tile: int
-    face: str | None
-
-
-class GroupForm(Form):
-    round: int
-    seat: str
-    tiles: tuple[int, int]
-
-
-class BankerForm(Form):
-    seat: str
-    pile: int = 1
-    round: int | None = None
-
-
-class SeatsFitForm(Form):
-    pass
+class UndoForm(Form):
+    tap: int
 
 
 def tap_routes(board: Board) -> APIRouter:
-    """Each answers with the new state. Sent twice, a tap changes nothing more."""
+    """Each answers with the new state."""
     router = APIRouter(prefix="/api", route_class=JsonRoute)
 
-    @router.post("/settle/tile")
-    def settle_tile(form: TileForm) -> Json:
-        """Name a tile's face, or with null say that it is no tile."""
-        face = None if form.face is None else Tile.parse(form.face)
-        with board.tap() as game:
-            game.seat_record(form.round, form.seat).settle_tile(form.tile, face)
-        return board.state
+    def add(kind: Any) -> None:
+        def tap(form: kind, key: Key = "") -> Json:
+            return board.tap(key, lambda desk: desk.tap(kind.words, form.act))
 
-    @router.post("/settle/group")
-    def settle_group(form: GroupForm) -> Json:
-        """Name two tiles that make one of the seat's groups."""
-        with board.tap() as game:
-            game.seat_record(form.round, form.seat).settle_groups(form.tiles)
-        return board.state
+        router.post(f"/{kind.route}", name=kind.__name__, description=kind.__doc__)(tap)
 
-    @router.post("/banker")
-    def name_banker(form: BankerForm) -> Json:
-        """For the latest round if its number is given, and otherwise for the next."""
-        with board.tap() as game:
-            pile = whole_number(form.pile, 1, game.table.rules.piles, "the pile")
-            game.name_banker(seat_named(form.seat, game.table.seat_names), pile, form.round)
-        return board.state
+    for kind in TapForm.__subclasses__():
+        add(kind)
 
-    @router.post("/seats-fit")
-    def confirm_seats(form: SeatsFitForm) -> Json:
-        """After a bump, say that the outlines still fit the seats."""
-        with board.tap() as game:
-            game.confirm_seats()
-        return board.state
+    @router.post("/undo")
+    def undo(form: UndoForm, key: Key = "") -> Json:
+        """Take back the last tap, which the state's `evening.undo` names."""
+        return board.tap(key, lambda desk: desk.undo(form.tap))
+
+    return router
+
+
+def looking_routes(board: Board) -> APIRouter:
+    router = APIRouter(prefix="/api")
+
+    @router.get("/sheet")
+    def sheet() -> Json:
+        """The evening's rounds, and who pays whom."""
+        if (book := board.book) is None:
+            raise InputError("no table is set up")
+        return sheet_json(book)
 
     @router.get("/crops/{tile}", response_class=Response)
     def crop(tile: int) -> Response:
-        if (jpeg := board.crops.jpeg(tile)) is None:
-            raise HTTPException(404, "no such tile in the latest round")
-        return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "no-store"})
+        return _picture(board.crops.jpeg(tile), "no such tile in the latest round")
+
+    @router.get("/spot", response_class=Response)
+    def spot(round: int, seat: str, at: Literal["close", "settlement"]) -> Response:
+        return _picture(board.spot_pictures.jpeg(round, seat, at), "no such picture is kept")
 
     return router
 
 
-def photo_routes(board: Board) -> APIRouter:
-    router = APIRouter(prefix="/api")
-    places = asyncio.Semaphore(_MOST_UPLOADS_AT_ONCE)
-    one_at_a_time = asyncio.Lock()  # a decoded photo may take hundreds of megabytes
-
-    def read_photo(upload: bytes, banker: str | None) -> Json:
-        frame = Frame(decode_image(io.BytesIO(upload), "the upload"), 0.0)
-        sightings, report = board.reader.read(frame.image_rgb), None
-        if table := board.table:
-            table = replace(table, banker=banker or table.banker)
-            report = judge_picture(table, sightings, frame.size_wh).to_json()
-        return Snapshot(frame, sightings).to_json() | {"round": report}
-
-    @router.post("/read")
-    async def read(request: Request, banker: str | None = None) -> Json:
-        """Read the picture that is the request's body. It leaves the game in play alone."""
-        if banker is not None:
-            if board.table is None:
-                raise InputError("a banker was named, but the server has no table file")
-            banker = seat_named(banker, board.table.seat_names)
-        if request.headers.get("content-type", "").startswith("multipart/"):
-            raise HTTPException(415, "send the picture itself as the body, not a form")
-        if places.locked():
-            raise HTTPException(429, f"{_MOST_UPLOADS_AT_ONCE} photos are being read: try again")
-        async with places:
-            upload = await limited_body(request, _MOST_UPLOAD_MEGABYTES)
-            async with one_at_a_time:
-                return await run_in_threadpool(read_photo, upload, banker)
-
-    return router
+def _picture(jpeg: bytes | None, if_missing: str) -> Response:
+    if jpeg is None:
+        raise HTTPException(404, if_missing)
+    return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "no-store"})

@@ -44,6 +44,9 @@ class Rig:
         with self._lock:
             feed, path = self._board.feed, self.table_file
             table = replace(table, source=feed.shown or None)
+            if old := self._board.table:
+                table = replace(table, chips=old.chips)  # the set-up page does not ask for them
+            self._board.check_table(table)
             if path.exists():
                 write_private(path.with_name(f"{path.name}.old"), read_text(path, 1))
             if feed.secret:

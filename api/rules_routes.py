@@ -9,7 +9,7 @@ from threading import Lock
 from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
-from paigow.api.bodies import JsonRoute
+from paigow.api.bodies import Json, JsonRoute
 from paigow.rules.amounts import optional_amount
 from paigow.rules.chart import chart
 from paigow.rules.forms import Form, Typed
@@ -21,8 +21,6 @@ from paigow.rules.strategy.advice import advise_typed
 from paigow.rules.strategy.chances import Opponent
 from paigow.rules.strategy.odds import Odds, exact_odds
 from paigow.rules.text import chosen
-
-Json = dict[str, object]
 
 
 class UnderRules(Form):

@@ -17,6 +17,7 @@ from paigow.api.memory import keep_frames_off_the_heap
 from paigow.api.rig import Rig
 from paigow.api.tls import Certificate, own_addresses, self_signed
 from paigow.api.users import Users
+from paigow.rules.play.accounts import who_pays_whom
 from paigow.rules.rulesets import RuleSet
 
 
@@ -65,5 +66,7 @@ def serve(
             print(f"Dashboard: {scheme}://{name}:{port}/ (Ctrl-C stops it)", flush=True)
         server.run([listener])
     board.stop()
+    if board.book and (payments := who_pays_whom(dict(board.book.balances))):
+        print("\n  ".join(["The accounts as they stood:", *(each.describe() for each in payments)]))
     if rig:
         rig.phone.close()

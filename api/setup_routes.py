@@ -6,8 +6,8 @@ from threading import Lock
 from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
-from paigow.api.board import Board, Json
-from paigow.api.bodies import JsonRoute
+from paigow.api.board import Board
+from paigow.api.bodies import Json, JsonRoute
 from paigow.api.rig import Rig
 from paigow.rules import InputError
 from paigow.rules.forms import Form
@@ -28,6 +28,7 @@ class SourceForm(Form):
 class SeatForm(Form):
     name: str
     area: list[Corner]
+    spot: list[Corner] | None = None
 
 
 class TableForm(Form):
@@ -35,6 +36,7 @@ class TableForm(Form):
     banker: str
     seats: list[SeatForm]
     corners: list[Corner] | None = None
+    dice_area: list[Corner] | None = None
 
 
 class CheckForm(Form):
@@ -61,8 +63,9 @@ def setup_routes(board: Board, rig: Rig | None, own_rules: RuleSet) -> APIRouter
             and {
                 "rules": table.rules.name,
                 "banker": table.banker,
-                "seats": [{"name": seat.name, "area": seat.area} for seat in table.seats],
+                "seats": [asdict(seat) for seat in table.seats],
                 "corners": table.corners,
+                "dice_area": table.dice_area,
             },
         }
 

@@ -1,11 +1,12 @@
-"""Pictures for the dealer's page: the latest frame, and each shown tile as it was read."""
+"""Pictures for the dealer's page: the latest frame, shown tiles, and betting spots."""
 
 import base64
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from paigow.table.reports import RoundReport
+from paigow.table.rounds import Game
 from paigow.table.tracker import Track
 from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import Box, cut_crop
@@ -14,6 +15,7 @@ from paigow.vision.images import preview_jpeg
 from paigow.vision.sighting import Polygon, Sighting
 
 _PREVIEW_PX = 1280
+_SPOT_PX, _SPOT_ROUNDS = 320, 50
 
 
 class Snapshot:
@@ -59,3 +61,32 @@ class Crops:
     def jpeg(self, number: int) -> bytes | None:
         kept = self._crops.get(number)
         return preview_jpeg(kept[1], _PREVIEW_PX) if kept else None
+
+
+class SpotPictures:
+    """Each spot at the close of bets and at settlement, for the last rounds."""
+
+    def __init__(self) -> None:
+        self._fresh: dict[int, Pixels] = {}
+        self._rounds: dict[int, dict[tuple[str, str], tuple[int, bytes]]] = {}
+
+    def update(self, game: Game, latest_picture: Callable[[str], Pixels | None]) -> None:
+        """On every frame, since a look's picture can be had only while it is the latest."""
+        prelude, before = game.prelude, self._fresh
+        moments = {"close": prelude.at_close, "settlement": prelude.at_settlement}
+        looks = {(s, when): look for when, each in moments.items() for s, look in each.items()}
+        pictures = {
+            look.picture: before[look.picture] if look.picture in before else latest_picture(seat)
+            for (seat, _), look in looks.items()
+        }
+        self._fresh = {number: rgb for number, rgb in pictures.items() if rgb is not None}
+        if game.latest and game.round_is_on_table:
+            kept = self._rounds.setdefault(game.latest.number, {})
+            for key, look in looks.items():
+                if look.picture in self._fresh and kept.get(key, (0,))[0] != look.picture:
+                    kept[key] = look.picture, preview_jpeg(self._fresh[look.picture], _SPOT_PX)
+            self._rounds.pop(game.latest.number - _SPOT_ROUNDS, None)
+
+    def jpeg(self, round_number: int, seat: str, moment: str) -> bytes | None:
+        kept = self._rounds.get(round_number, {}).get((seat, moment))
+        return kept[1] if kept else None

@@ -4,17 +4,15 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Callable
-from typing import Any
 
 from fastapi.concurrency import run_in_threadpool
 
 from paigow.api.board import Board
+from paigow.api.bodies import Json
 
 _HEARTBEAT_S = 1.0
 _PICTURE_S = 0.25
 _POLL_S = 0.015
-
-Json = dict[str, Any]
 
 
 async def stream(
@@ -57,7 +55,21 @@ def _state_for_players(state: Json) -> Json:
         seats = [_seat_for_players(seat) for seat in report["seats"]]
         banker = _hands(report["banker"], shown=any(seat["high"] for seat in seats))
         report = report | {"banker": banker, "seats": seats, "alerts": []}
-    return state | {"round": report, "problem": None}
+    evening = state["evening"]
+    if evening:
+        pages = {key: _page_for_players(evening[key]) for key in ("coming", "latest")}
+        evening = pages | {key: evening[key] for key in ("paused", "checking", "house")}
+    return state | {"round": report, "problem": None, "evening": evening}
+
+
+def _page_for_players(page: Json | None) -> Json | None:
+    """Names, dice and rulings, but nobody's money."""
+    if page is None:
+        return None
+    seats = [{key: s[key] for key in ("seat", "player", "outcome", "ruled")} for s in page["seats"]]
+    return {key: page[key] for key in ("round", "banker", "co_bank", "dice", "first", "void")} | {
+        "seats": seats
+    }
 
 
 def _event_for_players(kind: str, fields: Json) -> Json | None:

@@ -10,7 +10,7 @@ import onnx
 import torch
 
 from paigow.vision.boxes import CROP_WH
-from paigow.vision.classes import FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
+from paigow.vision.classes import DICE_CLASSES, FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
 from paigow.vision.networks import FOLDER_VERSION, MANIFEST, read_manifest
 
 # ultralytics' name for each network's task, and its classes: with these its tools open the files.
@@ -18,13 +18,14 @@ _TASKS = {
     "finder": ("obb", FINDER_CLASSES),
     "pips": ("detect", PIP_CLASSES),
     "faces": ("classify", FACE_CLASSES),
+    "dice": ("detect", DICE_CLASSES),
 }
 
 
 def export(name: str, network: torch.nn.Module, folder: Path) -> None:
     task, classes = _TASKS[name]
     model: Any = copy.deepcopy(network).eval().to(memory_format=torch.contiguous_format)
-    any_size = task == "obb"
+    any_size = name in ("finder", "dice")
     if task != "classify":
         head = model.model[-1]
         head.export, head.format, head.dynamic = True, "onnx", any_size

@@ -16,7 +16,7 @@ from paigow.datasets.play.room import random_room
 from paigow.datasets.play.script import staged_rounds
 from paigow.datasets.play.sprites import CROP_LENGTH, Sprite
 from paigow.datasets.play.video import write_h264
-from paigow.models.round_scores import RoundScore, score_views
+from paigow.models.round_scores import RoundScore, score_views, table_of
 from paigow.rules import ruleset
 from paigow.vision.frames import video_frames
 from paigow.vision.reader import Reader
@@ -24,7 +24,7 @@ from paigow.vision.watcher import Watcher
 
 _RULES_BY_SEED = ("traditional", "casino", "traditional", "casino", "family")
 _ROUNDS_PER_TABLE = 4  # so that the bank passes at each
-_FAULT_CHANCE = 0.02
+_FAULT_CHANCE, _LATE_BET_CHANCE = 0.02, 0.5
 _FRAMES_PER_S, _SIGHTINGS_PER_S = 6, (6, 10, 15)
 _BITS_PER_FRAME = 400_000
 
@@ -40,15 +40,15 @@ class Trial:
         seed, count = seed_and_rounds
         rules = ruleset(_RULES_BY_SEED[seed % len(_RULES_BY_SEED)])
         room = random_room(seed, rules, CROP_LENGTH if self.crops else None)
-        rounds = list(islice(staged_rounds(room, _FAULT_CHANCE), count))
+        rounds = list(islice(staged_rounds(room, _FAULT_CHANCE, 0, _LATE_BET_CHANCE), count))
         if self.models is None:
             return score_views(room, rounds, glimpses(room, rounds, _SIGHTINGS_PER_S[seed % 3]))
-        watcher = Watcher(Reader(self.models, threads=1), list(room.areas.values()))
+        watcher = Watcher.of_table(Reader(self.models, threads=1), table_of(room))
         with TemporaryDirectory() as folder:
             video = Path(folder) / "play.mp4"
             frames = Film(room, self.crops).frames(rounds, _FRAMES_PER_S)
             write_h264(video, frames, _BITS_PER_FRAME, _FRAMES_PER_S)
-            return score_views(room, rounds, map(watcher.look, video_frames(video)))
+            return score_views(room, rounds, map(watcher.look, video_frames(video)), filmed=True)
 
     def scores(self, rounds: int, first_seed: int) -> Iterator[RoundScore]:
         starts = range(0, rounds, _ROUNDS_PER_TABLE)

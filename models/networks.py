@@ -1,4 +1,4 @@
-"""The three networks and their losses, built from ultralytics' parts."""
+"""The networks and their losses, built from ultralytics' parts."""
 
 import paigow.models.offline  # noqa: F401
 
@@ -13,7 +13,7 @@ from ultralytics.nn.modules import OBB, Conv
 from ultralytics.nn.tasks import DetectionModel, OBBModel
 from ultralytics.utils.loss import v8OBBLoss
 
-from paigow.vision.classes import FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
+from paigow.vision.classes import DICE_CLASSES, FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
 
 _FINDER_WIDTH = 64
 # Layers are ultralytics' [from, repeats, module, arguments].
@@ -105,7 +105,16 @@ def tile_finder() -> nn.Module:
 
 
 def pip_detector() -> nn.Module:
-    model: Any = DetectionModel(_layout(_PIP_BACKBONE, "Detect", [len(PIP_CLASSES)]), verbose=False)
+    return _detector(_PIP_BACKBONE, len(PIP_CLASSES))
+
+
+def dice_pip_detector() -> nn.Module:
+    """It must see a whole die to tell the top from the sides, so it is one block deeper."""
+    return _detector([*_PIP_BACKBONE, [-1, 1, "Bottleneck", [32]]], len(DICE_CLASSES))
+
+
+def _detector(backbone: list[Any], classes: int) -> nn.Module:
+    model: Any = DetectionModel(_layout(backbone, "Detect", [classes]), verbose=False)
     model.args = SimpleNamespace(box=3.0, cls=2.0, dfl=1.0)
     return cast(nn.Module, model)
 

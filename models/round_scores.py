@@ -13,8 +13,18 @@ from paigow.table.reports import RoundReport, SeatReport
 from paigow.table.rounds import Game
 from paigow.vision.sighting import View
 
+Dice = tuple[int, ...]
+
 _OF_ROUNDS = ("rounds", "missed", "doubled", "faults", "faults_alerted", "false_alerts")
 _OF_SEATS = ("seats", "right", "wrong", "unsure", "unsure_in_faults", "unreported")
+_OF_SIDELINES = (
+    "throws",
+    "throws_right",
+    "throws_wrong",
+    "late_bets",
+    "late_bets_caught",
+    "false_late_bets",
+)
 
 
 @dataclass(slots=True)
@@ -34,7 +44,7 @@ class RoundScore:
         self.counts.update(rounds=1, faults=truth.fault is not None)
         if len(numbers) != 1:
             self._note("doubled" if numbers else "missed", where)
-        kinds = {alert.kind for report in reports for alert in report.alerts}
+        kinds = {alert.kind for report in reports for alert in report.alerts} - {"late_bet"}
         if truth.fault in kinds:
             self.counts["faults_alerted"] += 1
         elif truth.fault:
@@ -57,15 +67,43 @@ class RoundScore:
             else:
                 self._note("unsure", where, seat, final[seat].reason)
 
+    def add_sidelines(
+        self, where: str, truth: StagedRound, reports: Sequence[RoundReport], dice: Sequence[Dice]
+    ) -> None:
+        """`dice` are all the throws that were given as sure during the round."""
+        thrown = tuple(sorted(die.top for die in truth.dice))
+        self.counts.update(throws=1, late_bets=truth.late_bettor is not None)
+        if any(each != thrown for each in dice):
+            self._note("throws_wrong", where, f"{dice} for {thrown}")
+        elif dice:
+            self.counts["throws_right"] += 1
+        else:
+            self.notes.append(f"{where}: the dice were not read")
+        alerts = (alert for report in reports for alert in report.alerts)
+        alerted = {alert.seats[0] for alert in alerts if alert.kind == "late_bet"}
+        if truth.late_bettor in alerted:
+            self.counts["late_bets_caught"] += 1
+        elif truth.late_bettor:
+            self.notes.append(f"{where}: no alert for a late bet at {truth.late_bettor}")
+        for seat in alerted - {truth.late_bettor}:
+            self._note("false_late_bets", where, seat)
+
     def _note(self, kind: str, *details: str) -> None:
         self.counts[kind] += 1
         self.notes.append(f"{kind}: {', '.join(details)}")
 
     def to_json(self) -> dict[str, object]:
-        return {key: self.counts[key] for key in _OF_ROUNDS + _OF_SEATS} | {"notes": self.notes}
+        keys = _OF_ROUNDS + _OF_SEATS + _OF_SIDELINES
+        return {key: self.counts[key] for key in keys} | {"notes": self.notes}
 
     def describe(self) -> str:
         counts = self.counts
+        sidelines = [
+            f"dice read right: {share(counts['throws_right'], counts['throws'])} throws,"
+            f" and {counts['throws_wrong']} sure and wrong",
+            f"late bets caught: {share(counts['late_bets_caught'], counts['late_bets'])},"
+            f" and {counts['false_late_bets']} false alerts",
+        ]
         return "\n".join(
             [
                 *self.notes,
@@ -77,6 +115,7 @@ class RoundScore:
                     f"{key.replace('_', ' '):18}{share(counts[key], counts['seats'])} seats"
                     for key in _OF_SEATS[1:]
                 ),
+                *(sidelines if counts["throws"] else ()),
             ]
         )
 
@@ -92,15 +131,18 @@ def _is_wrong(truth: StagedRound, banker: SeatReport, player: SeatReport) -> boo
 
 
 def table_of(room: Room) -> Table:
-    seats = tuple(Seat(name, area) for name, area in room.areas.items())
-    return Table(room.rules, seats[0].name, seats)
+    seats = tuple(Seat(name, area, room.spots[name]) for name, area in room.areas.items())
+    return Table(room.rules, seats[0].name, seats, dice_area=room.dice_area)
 
 
-def score_views(room: Room, rounds: Sequence[StagedRound], views: Iterable[View]) -> RoundScore:
+def score_views(
+    room: Room, rounds: Sequence[StagedRound], views: Iterable[View], *, filmed: bool = False
+) -> RoundScore:
     """A reported round belongs to the staged one during which it first said anything of a seat."""
     game, starts_s = Game(table_of(room)), [staged.start_s for staged in rounds]
     states: dict[int, list[RoundReport]] = defaultdict(list)
     belongs: dict[int, int] = {}
+    throws: dict[int, list[Dice]] = defaultdict(list)
 
     def note(time_s: float) -> None:
         report = game.report
@@ -110,14 +152,20 @@ def score_views(room: Room, rounds: Sequence[StagedRound], views: Iterable[View]
                 belongs.setdefault(report.number, bisect_right(starts_s, time_s) - 1)
 
     for view in views:
+        before = game.prelude.dice
         game.step(view)
+        if game.prelude.dice not in (before, ()) and not game.round_is_on_table:
+            throws[bisect_right(starts_s, view.time_s) - 1].append(game.prelude.dice)
         note(view.time_s)
     game.end()
     note(starts_s[-1])
     score = RoundScore()
     for index, truth in enumerate(rounds):
         reports = [r for number in states if belongs.get(number) == index for r in states[number]]
-        score.add(f"seed {room.seed} round {index + 1}", truth, reports)
+        where = f"seed {room.seed} round {index + 1}"
+        score.add(where, truth, reports)
+        if filmed:
+            score.add_sidelines(where, truth, reports, throws[index])
     for number in states.keys() - belongs.keys():
         score.counts["doubled"] += 1
         score.notes.append(f"doubled: seed {room.seed}, an empty round {number}")

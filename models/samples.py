@@ -61,7 +61,7 @@ def finder_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
         height, width = boxed.scene.image_rgb.shape[:2]
         left, top = rng.integers(size - width + 1), rng.integers(size - height + 1)
         image: Pixels = np.full((size, size, 3), OUTSIDE_GREY, np.uint8)
-        image[top : top + height, left : left + width] = _relit(rng, boxed.scene.image_rgb)
+        image[top : top + height, left : left + width] = relit(rng, boxed.scene.image_rgb)
         boxes = [replace(box, x=box.x + left, y=box.y + top) for box, _ in boxed.tiles]
         # Three mirrorings, each by chance, give all eight symmetries of the square.
         if rng.random() < 0.5:
@@ -78,33 +78,33 @@ def finder_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
             [index, tile.face is None, box.x, box.y, box.length, box.width, box.angle]
             for box, (_, tile) in zip(boxes, boxed.tiles, strict=True)
         ]
-    return _detection_batch(images, np.reshape(rows, (-1, 7)) / (1, 1, size, size, size, size, 1))
+    return detection_batch(images, np.reshape(rows, (-1, 7)) / (1, 1, size, size, size, size, 1))
 
 
 def pip_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
     images, rows = [], []
     for index, boxed in enumerate(scenes):
         box, _ = _some_box(rng, boxed, share_right=0.92)
-        images.append(_relit(rng, cut_crop(boxed.scene.image_rgb, box)))
+        images.append(relit(rng, cut_crop(boxed.scene.image_rgb, box)))
         pips = np.vstack([np.zeros((0, 4)), *(tile.pips_px for tile in boxed.scene.tiles)])
         centres = shares_to_crop(box.to_shares(pips[:, :2])) / CROP_WH
         sizes = 2 * pips[:, 2:3] / (box.width, box.length) * TILE_IN_CROP_WH / CROP_WH
         labels = np.column_stack([np.full(len(pips), index), pips[:, 3], centres, sizes])
         rows.append(labels[((centres > 0) & (centres < 1)).all(1)])
-    return _detection_batch(images, np.vstack(rows))
+    return detection_batch(images, np.vstack(rows))
 
 
 def face_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
     images, classes = [], []
     for boxed in scenes:
         box, answer = _some_box(rng, boxed, share_right=0.74)
-        crop = _relit(rng, cut_crop(boxed.scene.image_rgb, box))
+        crop = relit(rng, cut_crop(boxed.scene.image_rgb, box))
         images.append(cv2.flip(crop, 1) if rng.random() < 0.5 else crop)
         classes.append(answer)
     return {"img": np.stack(images), "cls": np.array(classes)}
 
 
-def _detection_batch(images: list[Pixels], rows: Floats) -> Batch:
+def detection_batch(images: list[Pixels], rows: Floats) -> Batch:
     rows = rows.astype(np.float32)
     return {
         "img": np.stack(images),
@@ -114,7 +114,7 @@ def _detection_batch(images: list[Pixels], rows: Floats) -> Batch:
     }
 
 
-def _relit(rng: Generator, image_rgb: Pixels) -> Pixels:
+def relit(rng: Generator, image_rgb: Pixels) -> Pixels:
     """A scene is used several times, and should not look the same twice."""
     gains = np.exp(rng.normal(0, 0.1) + rng.normal(0, 0.035, 3))
     curve = np.linspace(0, 1, 256)[:, None] ** log_uniform(rng, 0.85, 1.18) * gains

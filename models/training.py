@@ -19,8 +19,8 @@ import torch
 from numpy.random import Generator
 from ultralytics.utils.torch_utils import ModelEMA
 
-from paigow.models import networks, samples
-from paigow.models.samples import Batch, BoxedScene
+from paigow.models import dice_samples, networks, samples
+from paigow.models.samples import Batch
 from paigow.rules.errors import InputError
 
 _TRAINING_STREAM = 1  # films draw from another, so no training scene is ever evaluated
@@ -33,8 +33,8 @@ _COOLING_SHARE = 0.5
 @dataclass(frozen=True, slots=True)
 class Recipe:
     network: Callable[[], torch.nn.Module]
-    scene: Callable[[Generator], BoxedScene]
-    batch: Callable[[Generator, list[BoxedScene]], Batch]
+    scene: Callable[[Generator], Any]
+    batch: Callable[[Generator, list[Any]], Batch]  # of those scenes
     batch_size: int
     fresh_scenes: int  # for each step; the rest of a batch is drawn from recent ones
     steps: int
@@ -50,6 +50,9 @@ RECIPES = {
     ),
     "faces": Recipe(
         networks.FaceClassifier, samples.reader_scene, samples.face_batch, 64, 3, 13000, 3e-3
+    ),
+    "dice": Recipe(
+        networks.dice_pip_detector, dice_samples.scene, dice_samples.batch, 24, 6, 12000, 6e-3
     ),
 }
 
@@ -83,7 +86,7 @@ class Training:
         """Go on until `steps` are done in all, yielding each step's loss."""
         recipe = self.recipe
         rng = np.random.default_rng([_TRAINING_STREAM, self.seed, self.step])
-        pool: deque[BoxedScene] = deque(maxlen=_POOL_SCENES)
+        pool: deque[object] = deque(maxlen=_POOL_SCENES)
         pool.extend(recipe.scene(rng) for _ in range(min(steps - self.step, _POOL_SCENES // 4)))
         while self.step < steps:
             pool.extend(recipe.scene(rng) for _ in range(recipe.fresh_scenes))

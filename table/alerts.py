@@ -5,12 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from paigow.rules.hands import surplus
+from paigow.rules.hands import Setting, setting_text, surplus
 from paigow.rules.rulesets import RuleSet
 from paigow.table.bank import Turn
 from paigow.table.showing import Showing
 
-Kind = Literal["impossible_tile", "wrong_count", "reset", "moved", "banker", "camera_moved"]
+Kind = Literal[
+    "impossible_tile",
+    "wrong_count",
+    "reset",
+    "moved",
+    "banker",
+    "camera_moved",
+    "house_way",
+    "late_bet",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +30,20 @@ class Alert:
 
     def to_json(self) -> dict[str, object]:
         return {"kind": self.kind, "seats": list(self.seats), "text": self.text}
+
+
+CAMERA_MOVED = Alert("camera_moved", (), "the camera has moved: check the seats' outlines")
+MAY_HAVE_MISSED = Alert("banker", (), "a round may have been missed: check who banks")
+WAS_VOIDED = Alert("banker", (), "the round was voided: check who banks")
+BANKER_DOUBTS = (MAY_HAVE_MISSED, WAS_VOIDED)
+
+
+def house_way_alert(seat: str, house_way: Setting) -> Alert:
+    return Alert("house_way", (seat,), f"not set the house way, which is {setting_text(house_way)}")
+
+
+def late_bet_alert(seat: str) -> Alert:
+    return Alert("late_bet", (seat,), "the betting spot changed after bets had closed")
 
 
 def alerts_of(rules: RuleSet, showing: Showing, turn: Turn) -> list[Alert]:

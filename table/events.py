@@ -20,9 +20,9 @@ class Announcer:
     def news(self, report: RoundReport | None) -> list[Event]:
         if report is None:
             return []
-        if (report.number, report.banker.seat) != self._about:
+        if (report.serial, report.banker.seat) != self._about:
             # With another banker, everything is news again.
-            self._about, self._told = (report.number, report.banker.seat), {}
+            self._about, self._told = (report.serial, report.banker.seat), {}
         if not report.is_over:
             self._told.pop("over", None)  # a round that was only hidden will end again
         events = []

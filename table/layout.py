@@ -3,11 +3,13 @@
 import json
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
 
 import tomli_w
 
+from paigow.rules.amounts import amount_text, parse_amount
 from paigow.rules.documents import Section, keyed, load_document
 from paigow.rules.errors import InputError, blaming
 from paigow.rules.rulesets import RuleSet, find_ruleset
@@ -18,6 +20,8 @@ from paigow.vision.sighting import Point, Polygon
 FILE_VERSION = 1
 _MOST_SEATS = 16
 _MOST_CORNERS = 32
+_MOST_CHIPS = 8
+_USUAL_CHIPS = tuple(map(Fraction, (1, 5, 10, 25, 50, 100)))
 _LEAST_RECTANGLE = 0.05  # of the frame
 _MOST_STRETCH = 3.0
 _OVERHANG = 0.5  # an area may reach past the frame; much more is pixels or percent
@@ -27,6 +31,7 @@ _OVERHANG = 0.5  # an area may reach past the frame; much more is pixels or perc
 class Seat:
     name: str
     area: tuple[Point, ...]  # fractions of the frame
+    spot: Polygon | None = None  # where its stakes lie
 
     def holds(self, point_px: Point, size_wh: tuple[int, int]) -> bool:
         return contains(self.area, (point_px[0] / size_wh[0], point_px[1] / size_wh[1]))
@@ -39,6 +44,16 @@ class Table:
     seats: tuple[Seat, ...]  # in dealing order
     source: str | None = None
     corners: Polygon | None = None  # of a rectangle on the table, to undo the camera's tilt
+    dice_area: Polygon | None = None
+    chips: tuple[Fraction, ...] = _USUAL_CHIPS
+
+    @property
+    def house_seat(self) -> str | None:
+        return None if self.rules.bank == "rotates" else self.banker
+
+    @property
+    def spots(self) -> dict[str, Polygon]:
+        return {seat.name: seat.spot for seat in self.seats if seat.spot}
 
     @property
     def areas(self) -> list[Polygon]:
@@ -48,6 +63,15 @@ class Table:
     def seat_names(self) -> list[str]:
         return [seat.name for seat in self.seats]
 
+    def is_same_game(self, other: "Table") -> bool:
+        """Whatever the outlines and the camera."""
+        return all(getattr(self, k) == getattr(other, k) for k in ("rules", "banker", "seat_names"))
+
+    def around_from(self, seat: str) -> list[str]:
+        """Every seat in dealing order, from this one."""
+        names = self.seat_names
+        return names[names.index(seat) :] + names[: names.index(seat)]
+
     def seats_at(self, point_px: Point, size_wh: tuple[int, int]) -> list[str]:
         return [seat.name for seat in self.seats if seat.holds(point_px, size_wh)]
 
@@ -56,15 +80,17 @@ def load_table(path: Path) -> Table:
     return load_document(path, FILE_VERSION, lambda document: _table(document, path.parent))
 
 
-def seat_named(name: str, seat_names: list[str]) -> str:
+def seat_named(name: str, seat_names: list[str], what: str = "banker ") -> str:
     for seat_name in seat_names:
         if folded(seat_name) == folded(name):
             return seat_name
-    raise InputError(f"banker {quoted(name)} is not a seat. {suggestion(name, seat_names)}")
+    raise InputError(f"{what}{quoted(name)} is not a seat. {suggestion(name, seat_names)}")
 
 
 def _table(document: Section, folder: Path) -> Table:
-    values = keyed(document, ("rules", "banker", "seats"), ("source", "corners"))
+    values = keyed(
+        document, ("rules", "banker", "seats"), ("source", "corners", "dice_area", "chips")
+    )
     return built_table(values, find_ruleset(str(values["rules"]), folder))
 
 
@@ -72,11 +98,17 @@ def table_toml(table: Table) -> str:
     rules = str(table.rules.file.resolve()) if table.rules.file else table.rules.name
     head = {"version": FILE_VERSION, "rules": rules, "banker": table.banker, "source": table.source}
     text = tomli_w.dumps({key: value for key, value in head.items() if value is not None})
-    if table.corners:
-        text += f"corners = {json.dumps(table.corners)}\n"
+    text += _outlines(corners=table.corners, dice_area=table.dice_area)
+    if table.chips != _USUAL_CHIPS:
+        text += f"chips = [{', '.join(map(amount_text, table.chips))}]\n"
     for seat in table.seats:
-        text += f"\n[[seats]]\n{tomli_w.dumps({'name': seat.name})}area = {json.dumps(seat.area)}\n"
+        text += f"\n[[seats]]\n{tomli_w.dumps({'name': seat.name})}"
+        text += _outlines(area=seat.area, spot=seat.spot)
     return text
+
+
+def _outlines(**outlines: Polygon | None) -> str:
+    return "".join(f"{key} = {json.dumps(area)}\n" for key, area in outlines.items() if area)
 
 
 def built_table(values: Section, rules: RuleSet) -> Table:
@@ -90,7 +122,18 @@ def built_table(values: Section, rules: RuleSet) -> Table:
     banker = seat_named(checked_name(values["banker"], "banker"), [seat.name for seat in seats])
     source = str(values["source"]) if "source" in values else None
     corners = _rectangle(values["corners"], seats) if "corners" in values else None
-    return Table(rules, banker, seats, source, corners)
+    dice_area = _area(values["dice_area"], "dice_area") if "dice_area" in values else None
+    chips = _chips(values["chips"]) if "chips" in values else _USUAL_CHIPS
+    return Table(rules, banker, seats, source, corners, dice_area, chips)
+
+
+def _chips(entry: object) -> tuple[Fraction, ...]:
+    if not (isinstance(entry, list) and 1 <= len(entry) <= _MOST_CHIPS):
+        raise InputError(f"chips must be a list of 1 to {_MOST_CHIPS} amounts")
+    chips = {parse_amount(chip, "a chip") for chip in entry}
+    if not all(chips):
+        raise InputError("a chip must be worth more than 0")
+    return tuple(sorted(chips))
 
 
 def _rectangle(entry: object, seats: tuple[Seat, ...]) -> Polygon:
@@ -104,9 +147,11 @@ def _rectangle(entry: object, seats: tuple[Seat, ...]) -> Polygon:
 
 def _seat(entry: object, number: int) -> Seat:
     with blaming(f"seat {number}"):
-        values = keyed(entry, ("name", "area"))
+        values = keyed(entry, ("name", "area"), ("spot",))
         name = checked_name(values["name"], "name")
-    return Seat(name, _area(values["area"], f"seat {quoted(name)}: area"))
+    where = f"seat {quoted(name)}"
+    spot = _area(values["spot"], f"{where}: spot") if "spot" in values else None
+    return Seat(name, _area(values["area"], f"{where}: area"), spot)
 
 
 def _area(corners: object, what: str) -> tuple[Point, ...]:

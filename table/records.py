@@ -6,6 +6,7 @@ from dataclasses import replace
 from paigow.rules import Hand, InputError, Tile
 from paigow.rules.hands import Setting, surplus
 from paigow.rules.rulesets import RuleSet
+from paigow.rules.verdicts import high_first
 from paigow.table.groups import PAIRINGS, Pairing, lie_together, pair_up
 from paigow.table.seats import IN_TWO_AREAS, SeatReading, read_seat
 from paigow.table.stillness import SeatNow
@@ -158,6 +159,11 @@ class SeatRecord:
         self.reading, self.ruled = replace(reading, numbers=tuple(tiles)), True
         if self._rules.hands_each == 1:
             self.fault = ""  # there are no groups left to rule on
+
+    def enter(self, setting: Setting) -> None:
+        """A person gives the hands, whatever the camera saw."""
+        self.reading = SeatReading((), high_first(self._rules, setting))
+        self.first, self.ruled, self.fault = None, True, ""
 
     def settle_groups(self, numbers: tuple[int, int]) -> None:
         """A person names two tiles that make one group."""

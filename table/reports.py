@@ -73,6 +73,7 @@ class RoundReport:
     is_over: bool = True
     pile: int = 1
     alerts: tuple[Alert, ...] = ()
+    serial: int = 0  # tells apart rounds that had one number
 
     def to_json(self) -> dict[str, object]:
         return {

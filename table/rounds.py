@@ -1,17 +1,21 @@
-"""Following play: when a round begins and ends, who banks it, and what a dealer corrects."""
+"""Following play: when a round begins and ends, and who banks it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from itertools import count
 
 from paigow.rules import InputError, Tile
+from paigow.rules.strategy.house_way import load_house_way
 from paigow.rules.text import quoted
-from paigow.table.alerts import Alert, alerts_of
+from paigow.table.alerts import BANKER_DOUBTS, CAMERA_MOVED, MAY_HAVE_MISSED, Alert
 from paigow.table.bank import Turn
 from paigow.table.layout import Table
+from paigow.table.opening import Opening
+from paigow.table.prelude import Prelude
 from paigow.table.records import SeatRecord
-from paigow.table.reports import RoundReport, judge_round
-from paigow.table.seats import SeatReading
+from paigow.table.reports import RoundReport
+from paigow.table.round import Round
 from paigow.table.showing import Seats, Showing
 from paigow.table.stillness import Stillness
 from paigow.table.succession import relation
@@ -20,116 +24,123 @@ from paigow.vision.sighting import View
 
 _CLEARED_S = 0.5  # a round's tiles must be gone this long for it to end
 _BUMPED_WIDTHS = 1.0
-_CAMERA_MOVED = Alert("camera_moved", (), "the camera has moved: check the seats' outlines")
-_MAY_HAVE_MISSED = Alert("banker", (), "a round may have been missed: check who banks")
-_APART = "never in sight at the same time as the banker's tiles"
-
-
-@dataclass(slots=True)
-class _Round:
-    number: int
-    turn: Turn
-    showing: Showing
-    holds: set[Alert]  # on every verdict, until a person lifts them
-    seen_s: float
-    is_over: bool = False
-    lying: set[str] = field(default_factory=set)  # seats that were never cleared after it
-    was_emptied: bool = False
-    was_dealt_over: bool = False
-
-    @property
-    def counts(self) -> bool:
-        """Or else the next round takes its number and its banker."""
-        shown = self.showing.shown
-        grouped = {seat for seat, record in shown.items() if record.has_group}
-        return self.showing.was_played or (self.turn.banker in grouped and len(grouped) >= 2)
 
 
 class Game:
     """Views and a dealer's taps go in. `report` is the latest round, revised until the next."""
 
     def __init__(self, table: Table) -> None:
+        if table.house_seat:
+            load_house_way(table.rules)  # now, so that no verdict waits for it
         self.table = table
         self.tracks: list[Track] = []
         self.holds: set[Alert] = set()  # on rounds still to come
+        self.latest: Round | None = None
+        self.named: Turn | None = None  # by a dealer, for the next round
+        self.seating: dict[str, bool] = {}  # seats that a dealer has said are taken, or are not
+        self.opening, self._prelude = Opening(), Prelude(table.rules)
+        self.is_paused = False
+        self.has_shown = False  # tiles of the round being played are face up, or have been
         self._tracker, self._stillness = Tracker(), Stillness(table)
-        self._round: _Round | None = None
         self._coming = Showing(table.rules)
-        self._named: Turn | None = Turn(table.banker)
+        self._serials = count(1)
+        self._now_s = 0.0
+        self._was_showing = False  # while paused
 
     @property
     def round_is_on_table(self) -> bool:
-        return self._round is not None and not self._round.is_over
+        return self.latest is not None and not self.latest.is_over
+
+    @property
+    def prelude(self) -> Prelude:
+        """Of the round on the table, or else of the next. One that did not count hands it on."""
+        last = self.latest
+        if last and last.is_over and last.counts and last.prelude is self._prelude:
+            self._prelude = Prelude(self.table.rules, last.seen_s, last.prelude.last_throw)
+        return self._prelude
+
+    @property
+    def has_begun(self) -> bool:
+        return self.latest is not None or self.prelude.is_dealt
+
+    @property
+    def coming_number(self) -> int:
+        last = self.latest
+        return last.number + (last.counts or not last.is_over) if last else 1
 
     @property
     def turn(self) -> Turn:
         """Of the round on the table, or else of the next."""
-        last = self._round
-        if last is None or (last.is_over and self._named):
-            return self._named or Turn(self.table.banker)
-        if not last.is_over or not last.counts:
+        last = self.latest
+        if last and not last.is_over:
             return last.turn
-        shown = last.showing.shown
-        read = (record.faces for record in shown.values() if record.setting and not record.fault)
-        faces: Counter[Tile] = sum(read, Counter())
-        return last.turn.following(self.table, frozenset(shown), faces)
+        if self.named or not last:
+            turn = self.named or Turn(self.table.banker)
+        elif last.counts:
+            shown = last.showing.shown
+            read = (each.faces for each in shown.values() if each.setting and not each.fault)
+            faces: Counter[Tile] = sum(read, Counter())
+            turn = last.turn.following(self.table, frozenset(shown), faces, self.seating)
+        else:
+            turn = last.turn
+        is_vacant = self.seating.get(turn.banker) is False
+        return turn.passed(self.table, self.seating) if is_vacant else turn
 
     @property
     def report(self) -> RoundReport | None:
-        if (last := self._round) is None:
-            return None
-        alerts = [
-            *sorted(last.holds, key=str),
-            *alerts_of(self.table.rules, last.showing, last.turn),
-        ]
-        readings = {
-            seat: self._reading(last, seat, record, alerts)
-            for seat, record in last.showing.shown.items()
-        }
-        report = judge_round(self.table, last.turn.banker, readings, is_over=last.is_over)
-        return replace(report, number=last.number, pile=last.turn.pile, alerts=tuple(alerts))
-
-    def _reading(
-        self, last: _Round, seat: str, record: SeatRecord, alerts: list[Alert]
-    ) -> SeatReading:
-        banker, reading = last.turn.banker, record.reading
-        for alert in alerts:
-            if (not alert.seats and seat == banker) or (seat in alert.seats and not record.ruled):
-                return reading.doubted(alert.text)
-        if record.fault:
-            return reading.doubted(record.fault)
-        apart = banker in last.showing.shown and not last.showing.were_together(seat, banker)
-        waiting = not (last.is_over or record.ruled)
-        if apart and reading.setting and not record.ruled:
-            # One of the two may belong to another round.
-            return replace(reading.doubted(_APART), pending=waiting and not record.has_lasted)
-        pending = waiting and not reading.setting and not record.is_overdue
-        return replace(reading, first=record.first, pending=pending)
+        return self.latest.report(self.table) if self.latest else None
 
     def step(self, view: View) -> None:
         if view.trouble == "dark":
             return
         if view.bumped_widths >= _BUMPED_WIDTHS:
-            self.holds.add(_CAMERA_MOVED)
-            if self._round and self.round_is_on_table:
-                self._round.holds.add(_CAMERA_MOVED)
-        self.tracks = self._tracker.update(view)
+            self.hold(CAMERA_MOVED)
+        self.tracks, self._now_s = self._tracker.update(view), view.time_s
         seats = self._stillness.update(view, self.tracks)
-        if self._round and not self._round.is_over:
-            self._follow(self._round, seats, view.time_s)
+        if self._is_held(view, seats):
+            return
+        if self.latest and not self.latest.is_over:
+            self._follow(self.latest, seats)
         else:
-            self._await_round(seats, view.time_s)
+            self._await_round(seats)
+        self._follow_prelude(view, seats)
 
-    def _follow(self, last: _Round, seats: Seats, now_s: float) -> None:
-        last.showing.forget_glimpses(seats)
-        if not last.showing.has_left(seats, last.turn.banker):
-            last.seen_s = now_s
-            last.showing.record(seats, last.turn.banker)
-        elif now_s - last.seen_s >= _CLEARED_S:
-            last.is_over, last.lying = True, last.showing.still_there(seats)
+    def _is_held(self, view: View, seats: Seats) -> bool:
+        """By the opening check, or by a pause."""
+        last, opening = self.latest, self.opening
+        in_play = self.prelude.is_dealt or bool(last and last.is_over and last.counts)
+        opening.step(self.table, view, in_play=in_play)
+        if opening.holds_play:
+            self._coming = Showing(self.table.rules)
+            if last and last.number == 1 and not (opening.is_asked or in_play):
+                # It was the spread being laid out.
+                self.latest, self.named, self.has_shown = None, last.turn, False
+        if self.is_paused or opening.is_asked:
+            showing = sum(now.shows_a_hand for now in seats.values())
+            if self._was_showing and not showing:
+                self.doubt_the_count()
+            self._was_showing = showing >= (1 if self._was_showing else 2)
+            self._was_showing &= not opening.spread_lies
+        else:
+            self._was_showing = False
+        return self.is_paused or opening.holds_play
 
-    def _await_round(self, seats: Seats, now_s: float) -> None:
-        last, turn = self._round, self.turn
+    def _follow(self, last: Round, seats: Seats) -> None:
+        showing, banker = last.showing, last.turn.banker
+        showing.forget_glimpses(seats)
+        if last.is_vouched_for and not showing.was_seen:
+            # Its tiles may all lie face down, and then only the sweep ends it.
+            has_left = seats[banker].is_empty and sum(bool(n.tiles) for n in seats.values()) < 2
+        else:
+            has_left = showing.has_left(seats, banker)
+        if not has_left:
+            last.seen_s = self._now_s
+            showing.record(seats, banker, self.table.house_seat)
+        elif self._now_s - last.seen_s >= _CLEARED_S:
+            last.is_over, last.lying = True, showing.still_there(seats)
+
+    def _await_round(self, seats: Seats) -> None:
+        last, turn = self.latest, self.turn
         if last:
             last.lying &= last.showing.still_there(seats)
             last.was_emptied |= seats[last.turn.banker].is_empty
@@ -139,71 +150,99 @@ class Game:
         coming.forget_glimpses(seats)
         if coming.has_left(seats, turn.banker):
             coming = self._coming = Showing(self.table.rules)
-        coming.record(seats, turn.banker)
+        coming.record(seats, turn.banker, self.table.house_seat)
         if len(coming.shown) < 2:
             return
         kind = "new"
-        if last:
+        if last and last.showing.was_seen:
             kind = relation(self.table.rules, coming, last.showing, dealt_since=last.was_dealt_over)
         if last and kind == "same":
-            self._round = _Round(last.number, last.turn, last.showing, last.holds, now_s)
+            self.latest = replace(last, seen_s=self._now_s, is_over=False, lying=set())
+            self.latest.was_emptied = self.latest.was_dealt_over = False
+            self._prelude, self._coming = last.prelude, Showing(self.table.rules)
         elif kind == "new":
-            if last:
-                coming.pass_over({seat: last.showing.shown[seat] for seat in last.lying})
-            number = last.number + last.counts if last else 1
-            self._round, self._named = _Round(number, turn, coming, set(self.holds), now_s), None
-        if kind != "unclear":
-            self._coming = Showing(self.table.rules)
+            self._begin_round()
+
+    def _begin_round(self) -> Round:
+        if last := self.latest:
+            self._coming.pass_over({seat: last.showing.shown[seat] for seat in last.lying})
+        parts = self.turn, self._coming, self.prelude, set(self.holds), self._now_s
+        self.latest = Round(self.coming_number, next(self._serials), *parts)
+        self.named, self._coming = None, Showing(self.table.rules)
+        return self.latest
+
+    def _follow_prelude(self, view: View, seats: Seats) -> None:
+        last = self.latest
+        if last and not last.is_over:
+            shown, judged = set(last.showing.shown), last.judged
+            self.has_shown = last.counts and last.showing.was_seen
+        else:
+            shown, judged = self._coming.shown.keys() - (last.lying if last else ()), []
+            self.has_shown = False
+        self.has_shown |= any(seats[seat].shows_a_hand or seats[seat].covered for seat in shown)
+        self.prelude.step(view, seats, has_shown=self.has_shown, judged=judged)
 
     def end(self) -> None:
         """For the end of a video: a round that is still open stands as it is."""
-        if self._round:
-            self._round.is_over = True
-
-    def doubt_the_count(self) -> None:
-        """Play went on unseen. Only a bank that passes by counting is then in doubt."""
-        if self.table.rules.bank == "rotates":
-            self.holds.add(_MAY_HAVE_MISSED)
+        if self.latest:
+            self.latest.is_over = True
 
     def refit(self, table: Table) -> bool:
         """Takes new outlines for the same game. False if it is another game."""
-        old = self.table
-        if (table.rules, table.banker, table.seat_names) != (old.rules, old.banker, old.seat_names):
+        if not table.is_same_game(self.table):
             return False
         self.table, self._stillness = table, Stillness(table)
-        self.confirm_seats()
+        # They are cut anew, so no later look at a spot would match an earlier one.
+        self.prelude.at_close, self.prelude.at_settlement = {}, {}
+        self.lift(CAMERA_MOVED)
         return True
 
-    def confirm_seats(self) -> None:
-        self._lift(_CAMERA_MOVED)
+    def doubt_the_count(self) -> None:
+        """Play may have gone on unseen, and the bank have changed hands."""
+        if self.table.rules.bank != "house":
+            self.holds.add(MAY_HAVE_MISSED)
 
-    def name_banker(self, seat: str, pile: int, round_number: int | None) -> None:
+    def hold(self, alert: Alert) -> None:
+        self.holds.add(alert)
+        if self.latest and not self.latest.is_over:
+            self.latest.holds.add(alert)
+
+    def lift(self, *alerts: Alert) -> None:
+        self.holds.difference_update(alerts)
+        if self.latest:
+            self.latest.holds.difference_update(alerts)
+
+    def name_banker(
+        self, seat: str, pile: int, round_number: int | None, *, co_bank: bool = False
+    ) -> None:
         """For the latest round, which is then judged again, or with None for the next."""
-        if round_number is not None:
-            last = self._latest(round_number)
-            keeps_pile = pile == last.turn.pile and not last.turn.was_reshuffled(last.showing.faces)
-            last.turn = replace(last.turn, banker=seat) if keeps_pile else Turn(seat, pile)
-            self._named = None
-            self._lift(_MAY_HAVE_MISSED)
-        else:
-            self._named = Turn(seat, pile)
-            self.holds.discard(_MAY_HAVE_MISSED)
+        if round_number is None:
+            self.named = Turn(seat, pile, co_bank=co_bank)
+            self.holds.difference_update(BANKER_DOUBTS)
+            return
+        last = self.numbered(round_number)
+        keeps_pile = pile == last.turn.pile and not last.turn.was_reshuffled(last.showing.faces)
+        kept = last.turn if keeps_pile else Turn(seat, pile)
+        last.turn, self.named = replace(kept, banker=seat, co_bank=co_bank), None
+        self.lift(*BANKER_DOUBTS)
+
+    def vouch_for(self, round_number: int) -> Round:
+        """A person says that this round was played. If it is the next, it begins now."""
+        begins = round_number == self.coming_number and not self.round_is_on_table
+        played = self._begin_round() if begins else self.numbered(round_number)
+        played.is_vouched_for = True
+        return played
 
     def seat_record(self, round_number: int, seat: str) -> SeatRecord:
-        shown = self._latest(round_number).showing.shown
+        shown = self.numbered(round_number).showing.shown
         if seat not in shown:
             raise InputError(f"{quoted(seat)} has shown nothing in round {round_number}")
         return shown[seat]
 
-    def _latest(self, round_number: int) -> _Round:
-        if self._round is None or self._round.number != round_number:
+    def numbered(self, round_number: int) -> Round:
+        if self.latest is None or self.latest.number != round_number:
             raise InputError(f"round {round_number} is not the latest, so it cannot be changed")
-        return self._round
-
-    def _lift(self, hold: Alert) -> None:
-        self.holds.discard(hold)
-        if self._round:
-            self._round.holds.discard(hold)
+        return self.latest
 
 
 def finished_rounds(table: Table, views: Iterable[View]) -> Iterator[RoundReport]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from paigow.rules import Hand, Tile
-from paigow.rules.hands import Setting, surplus
+from paigow.rules.hands import Setting, surplus, tiles_of
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.verdicts import high_first
 from paigow.table.groups import Pairing, pair_up, possible_pairings
@@ -27,7 +27,7 @@ class SeatReading:
 
     @property
     def faces(self) -> Counter[Tile]:
-        return sure_faces(self.tiles)
+        return Counter(tiles_of(self.setting)) if self.setting else sure_faces(self.tiles)
 
     def doubted(self, doubt: str) -> "SeatReading":
         return replace(self, setting=None, doubt=doubt, first=None, pending=False)

@@ -1,9 +1,11 @@
 """What the seats showed between one clearing of the table and the next."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from copy import copy
 
 from paigow.rules import Tile
+from paigow.rules.hands import Setting
 from paigow.rules.rulesets import RuleSet
 from paigow.table.records import ALTERED_S, SeatRecord, copies
 from paigow.table.stillness import SeatNow
@@ -20,6 +22,7 @@ class Showing:
         self._records: dict[str, SeatRecord] = {}
         self._kept: set[str] = set()  # seats whose faces were surely shown, not just glimpsed
         self._together: set[tuple[str, str]] = set()
+        self._entered: set[str] = set()
         self._bank_is_set = False
         self._left_over: dict[str, SeatRecord] = {}
         self.moves: dict[tuple[str, str], Tile] = {}  # by the seats that it left and reached
@@ -42,8 +45,35 @@ class Showing:
         whole = (record.setting or record.is_overdue for record in self.shown.values())
         return sum(map(bool, whole)) >= 2
 
+    @property
+    def was_seen(self) -> bool:
+        """Or else all that is known of it was entered by a person."""
+        return any(record.face_up_s for record in self.shown.values())
+
     def were_together(self, seat: str, other: str) -> bool:
-        return (seat, other) in self._together
+        return (seat, other) in self._together or other in self._entered
+
+    def enter(self, seat: str, setting: Setting) -> None:
+        """A person gives a seat's hands."""
+        self._records.setdefault(seat, SeatRecord(self._rules)).enter(setting)
+        self._kept.add(seat)
+        self._entered.add(seat)
+        self._left_over.pop(seat, None)
+
+    def bookmark(self, seat: str) -> Callable[[], None]:
+        """A way back to the seat's record as it is now."""
+        record, was_entered = copy(self._records.get(seat)), seat in self._entered
+
+        def restore() -> None:
+            if not was_entered:
+                self._entered.discard(seat)
+            if record:
+                self._records[seat] = record
+            else:
+                self._records.pop(seat, None)
+                self._kept.discard(seat)
+
+        return restore
 
     def forget_glimpses(self, seats: Seats) -> None:
         for seat, record in list(self._records.items()):
@@ -52,13 +82,14 @@ class Showing:
             if seat not in self._kept and self._is_no_hand(seat, seats):
                 del self._records[seat]
 
-    def record(self, seats: Seats, banker: str) -> None:
+    def record(self, seats: Seats, banker: str, house: str | None) -> None:
+        """Where the bank shows first, it and the house set their tiles in the open."""
         for seat, now in seats.items():
             if seat in self._left_over and self._is_still_there(self._left_over[seat], now):
                 continue
             self._left_over.pop(seat, None)
             if seat in self._records or (now.shows_a_hand and not self._is_no_hand(seat, seats)):
-                may_set = seat == banker and self._rules.showing == "banker_first"
+                may_set = seat in (banker, house) and self._rules.showing == "banker_first"
                 record = self._records.setdefault(seat, SeatRecord(self._rules))
                 record.observe(now, may_set=may_set and not self._bank_is_set)
         in_sight = [seat for seat, each in self._records.items() if each.is_in_sight(seats[seat])]
@@ -107,7 +138,7 @@ class Showing:
                 left_s = record.last_seen_s.get((face, nth), now.time_s)
                 for other in self._kept - {seat}:
                     held = copies(seats[other].faces) & {(face, 0), (face, 1)}
-                    if any(self._records[other].arrived_s.get(copy, 0) > left_s for copy in held):
+                    if any(self._records[other].arrived_s.get(each, 0) > left_s for each in held):
                         self.moves[seat, other] = face
 
     def has_left(self, seats: Seats, banker: str) -> bool:

@@ -1,13 +1,40 @@
 """Has a part of the picture changed? Flicker and wandering focus do not count."""
 
+import math
+
 import cv2
 import numpy as np
 
-from paigow.vision.arrays import Pixels
+from paigow.vision.arrays import Floats, Pixels
 
 THUMBNAIL_TILE_PX = 7
 _CHANGED_LEVELS = 16
 _BLURRED_DETAIL = 0.75  # of the detail before
+
+
+class Rest:
+    """Since when a part of the picture has looked as it does."""
+
+    def __init__(self) -> None:
+        self.since_s = math.inf
+        self._thumbnail: Pixels | None = None
+
+    def has_changed(self, thumbnail: Pixels, now_s: float) -> bool:
+        change = change_between(self._thumbnail, thumbnail, has_tiles=False)
+        if changed := change is not None and bool(change.any()):
+            self._thumbnail, self.since_s = thumbnail, now_s
+        return changed
+
+
+def window_around(image_rgb: Pixels, area_px: Floats, margin: float) -> tuple[Pixels, Floats]:
+    """With its top left corner. The margin is a share of the area's shorter side."""
+    reach = margin * np.ptp(area_px, axis=0).min()
+    corner = np.clip(area_px.min(0) - reach, 0, np.array(image_rgb.shape[1::-1]) - 1).astype(int)
+    (left, top), (right, bottom) = (
+        corner,
+        np.maximum(area_px.max(0) + reach, corner + 1).astype(int),
+    )
+    return image_rgb[top:bottom, left:right], corner
 
 
 def thumbnail_of(image_rgb: Pixels, tile_px: float) -> Pixels:

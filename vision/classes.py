@@ -4,6 +4,7 @@ from paigow.rules.tiles import FACES
 
 FINDER_CLASSES = ("up", "down")
 PIP_CLASSES = ("white", "red")
+DICE_CLASSES = ("pip", *"123456")  # a top face's pips, and that face as a whole
 # "part" is a covered tile or a box astride tiles; "none" is anything else.
 FACE_CLASSES = (*map(str, FACES), "back", "part", "none")
 BACK, PART, NONE = range(len(FACES), len(FACE_CLASSES))

@@ -16,7 +16,7 @@ import onnxruntime
 
 FOLDER_VERSION = 1
 MANIFEST = "model.json"
-NETWORK_NAMES = ("finder", "pips", "faces")
+NETWORK_NAMES = ("finder", "pips", "faces", "dice")
 _MOST_THREADS = 4
 
 
@@ -47,6 +47,7 @@ class Networks:
     finder: Network
     pips: Network
     faces: Network
+    dice: Network
 
 
 def read_manifest(folder: Path) -> dict[str, object]:

@@ -6,10 +6,11 @@ from statistics import median
 
 from paigow.vision.arrays import Pixels
 from paigow.vision.crosswise import dispute_crosswise
+from paigow.vision.dice import read_dice, search_dice
 from paigow.vision.finder import FINDER_TILE_PX, LONGEST_INPUT_PX, find_tiles
 from paigow.vision.networks import load_networks
 from paigow.vision.second_look import look_again
-from paigow.vision.sighting import Sighting
+from paigow.vision.sighting import DieSighting, Sighting
 from paigow.vision.witnesses import Testimony, decide, hear
 
 _SCALE_STEP = 1.7  # the finder copes with widths over a range of about 2.2
@@ -41,6 +42,12 @@ class Reader:
         if not best:
             return []
         return _in_reading_order(self.read_at(image_rgb, typical_width(best)))
+
+    def read_dice(self, image_rgb: Pixels, die_px: float | None = None) -> list[DieSighting]:
+        detector = self._networks.dice
+        return (
+            read_dice(detector, image_rgb, die_px) if die_px else search_dice(detector, image_rgb)
+        )
 
 
 def sure_faces(sightings: Sequence[Sighting]) -> list[Sighting]:

@@ -1,6 +1,7 @@
 """What vision hands on: tiles as seen in one frame. No pixels, so `table` may import it."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -45,6 +46,34 @@ class Sighting:
 
 
 @dataclass(frozen=True, slots=True)
+class DieSighting:
+    value: int
+    centre_px: Point
+    width_px: float
+    sure: bool
+
+    def to_json(self) -> dict[str, object]:
+        centre = [round(at, 1) for at in self.centre_px]
+        return {"value": self.value, "centre": centre, "status": "sure" if self.sure else "unsure"}
+
+
+@dataclass(frozen=True, slots=True)
+class Throw:
+    number: int  # the same for as long as the dice lie as they do, even after an arm has passed
+    values: tuple[int, ...]
+    sure: bool
+    rested_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class SpotLook:
+    """A clear look at a betting spot."""
+
+    lie: int  # the same while its chips lie as they did
+    picture: int  # names this look's picture
+
+
+@dataclass(frozen=True, slots=True)
 class View:
     """One frame's sightings."""
 
@@ -54,3 +83,6 @@ class View:
     covered_px: tuple[Point, ...] = ()  # where a tile lay, and the bare table does not show
     bumped_widths: float = 0.0  # how far the whole picture has just jumped, in tile widths
     trouble: Trouble | None = None
+    throw: Throw | None = None
+    spots: Mapping[str, SpotLook] = field(default_factory=dict)  # by seat, if clear and still
+    survey: tuple[Sighting, ...] | None = None  # every tile in the picture, if that is being read

@@ -1,20 +1,38 @@
 """Reading a run of frames, zone by zone."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Protocol, Self
 
 import numpy as np
 
+from paigow.vision.arrays import Pixels
+from paigow.vision.dice_cup import DiceCup
 from paigow.vision.frames import Frame
 from paigow.vision.health import Health
 from paigow.vision.plane import from_above
 from paigow.vision.reader import Reader
 from paigow.vision.sighting import Point, Polygon, Sighting, View
+from paigow.vision.spots import Spot
+from paigow.vision.survey import Survey
 from paigow.vision.zone import Scale, Zone
 
 _WHOLE_FRAME = ((0, 0), (1, 0), (1, 1), (0, 1))
 _TILES_ACROSS = 60  # until a tile is read, suppose that the picture spans a table
 _SAME_TILE_WIDTHS = 0.4
+
+
+class Layout(Protocol):
+    """A table's places, in fractions of the frame."""
+
+    @property
+    def areas(self) -> Sequence[Polygon]: ...
+    @property
+    def corners(self) -> Polygon | None: ...
+    @property
+    def dice_area(self) -> Polygon | None: ...
+    @property
+    def spots(self) -> Mapping[str, Polygon]: ...
 
 
 class Watcher:
@@ -23,11 +41,22 @@ class Watcher:
     def __init__(
         self, reader: Reader, areas: Sequence[Polygon] = (), corners: Polygon | None = None
     ) -> None:
+        self.is_surveying = False  # it stops by itself when tiles are dealt
         self._reader, self._areas, self._corners = reader, areas or [_WHOLE_FRAME], corners
-        self._health = Health()
+        self._layout: Layout | None = None
+        self._health, self._survey = Health(), Survey(reader)
         self._size_wh = (0, 0)
         self._scale = Scale(0)
         self._zones: list[Zone] = []
+        self._cup: DiceCup | None = None
+        self._spots: dict[str, Spot] = {}
+
+    @classmethod
+    def of_table(cls, reader: Reader, table: Layout) -> Self:
+        """It also watches the dice and the betting spots, and looks for the opening spread."""
+        watcher = cls(reader, table.areas, table.corners)
+        watcher._layout, watcher.is_surveying = table, True
+        return watcher
 
     def look(self, frame: Frame) -> View:
         trouble = self._health.trouble(frame)
@@ -37,14 +66,29 @@ class Watcher:
             self._lay_out(frame.size_wh)
         sightings: list[Sighting] = []
         covered_px: list[Point] = []
+        showing = dealt = 0
         for zone in self._zones:
             seen, covered = zone.look(frame)
             sightings += [tile for tile in seen if not _is_among(tile, sightings)]
             covered_px += covered
-        bumped = self._health.jump_px(frame) / self._scale.tile_px
+            face_up = any(tile.face for tile in seen)
+            showing, dealt = showing + face_up, dealt + (bool(seen) and not face_up)
+        survey = self._survey.look(frame, sightings) if self.is_surveying else None
+        self.is_surveying &= dealt < 2
+        tile_px = self._scale.tile_px
         return View(
-            frame.time_s, frame.size_wh, tuple(sightings), tuple(covered_px), bumped, trouble
+            *(frame.time_s, frame.size_wh, tuple(sightings), tuple(covered_px)),
+            bumped_widths=self._health.jump_px(frame) / tile_px,
+            trouble=trouble,
+            # No verdict should wait for dice.
+            throw=self._cup.look(frame, tile_px, may_read=showing < 2) if self._cup else None,
+            spots={seat: look for seat, spot in self._spots.items() if (look := spot.look(frame))},
+            survey=survey,
         )
+
+    def spot_picture(self, seat: str) -> Pixels | None:
+        """Of the latest look at it."""
+        return self._spots[seat].picture_rgb if seat in self._spots else None
 
     def _lay_out(self, size_wh: tuple[int, int]) -> None:
         self._size_wh, self._scale = size_wh, Scale(max(22, max(size_wh) / _TILES_ACROSS))
@@ -53,6 +97,10 @@ class Watcher:
             Zone(self._reader, np.array(area) * size_wh, to_plane, self._scale)
             for area in self._areas
         ]
+        if table := self._layout:
+            self._spots = {s: Spot(np.array(spot) * size_wh) for s, spot in table.spots.items()}
+            if table.dice_area:
+                self._cup = DiceCup(self._reader, np.array(table.dice_area) * size_wh)
 
 
 def _is_among(tile: Sighting, others: Sequence[Sighting]) -> bool:

@@ -2,16 +2,26 @@
 import { stayAwake } from "./awake.js";
 import { html, refill, tell } from "./dom.js";
 import "./nav.js";
-import { bankerLine, roundCards } from "./round.js";
+import { pageInPlay } from "./pages.js";
+import { bankerLine, dealLine, roundCards, roundTitle } from "./round.js";
 import { listen } from "./stream.js";
+import { t } from "./words.js";
 
 const live = document.querySelector("#live");
 
+function title(state) {
+  if (!state.evening) return t("No table is set up");
+  const banker = bankerLine(state, pageInPlay(state));
+  return state.round ? t("{0}. {1}", roundTitle(state), banker) : banker;
+}
+
 function show(state) {
-  const { round, cleared, banker } = state;
-  const heading = round ? `Round ${round.round}${cleared ? " is over" : ""}. ` : "";
-  document.querySelector("#title").textContent = banker ? heading + bankerLine(state) : "No table is set up";
-  refill(live, round, () => (round ? roundCards(round) : [html("p", "hint", "Waiting for tiles to be shown.")]));
+  const { round, cleared, evening } = state;
+  document.querySelector("#title").textContent = title(state);
+  tell(document.querySelector("#deal"), evening && (evening.paused ? t("Paused: no round is judged.") : dealLine(pageInPlay(state))));
+  refill(live, [round, evening?.latest], () => (round
+    ? [html("h2", "unseen", roundTitle(state)), ...roundCards(round, evening.latest)]
+    : [html("p", "hint", t("Waiting for tiles to be shown."))]));
   live.classList.toggle("cleared", cleared);
 }
 

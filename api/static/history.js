@@ -1,26 +1,33 @@
 // The last rounds in a line each, built from events, so that none is lost to a reconnection.
 import { html } from "./dom.js";
+import { outcomeWord } from "./round.js";
+import { listed, said, t } from "./words.js";
 
 const ROUNDS_SHOWN = 8;
 
 export function keepHistory(list) {
   const rounds = [];
+  const rulings = new Map(); // by round, since one may come before its round or long after
 
   function line({ round, banker, outcomes, alerts }) {
-    const results = [...outcomes].map(([seat, outcome]) => `${seat} ${outcome}`);
-    return html("li", "", html("b", "", `Round ${round}`), ` (banker ${banker}): ${[...results, ...alerts].join(", ")}`);
+    const ruled = rulings.get(String(round));
+    const final = new Map([...outcomes, ...(ruled?.seats ?? []).map(({ seat, ruling }) => [seat, ruling])]);
+    const results = ruled?.void ? [outcomeWord("void")] : [...final].map(([seat, outcome]) => `${seat} ${outcomeWord(outcome)}`);
+    return html("li", "", html("b", "", t("Round {0}", round)), " ", t("(banker {0}): {1}", banker, listed([...results, ...alerts])));
   }
 
+  const redraw = () => list.replaceChildren(...rounds.map(line));
   const noting = (note) => (event) => {
     if (rounds[0]?.round !== event.round) rounds.unshift({ round: event.round, outcomes: new Map(), alerts: [] });
-    rounds.splice(ROUNDS_SHOWN);
+    for (const { round } of rounds.splice(ROUNDS_SHOWN)) rulings.delete(String(round));
     note(rounds[0], event);
-    list.replaceChildren(...rounds.map(line));
+    redraw();
   };
 
   return {
     round: noting((round, { banker }) => Object.assign(round, { banker, outcomes: new Map(), alerts: [] })),
     outcome: noting((round, { seat, outcome }) => round.outcomes.set(seat, outcome)),
-    alert: noting((round, { text }) => round.alerts.push(`alert: ${text}`)),
+    alert: noting((round, { text }) => round.alerts.push(t("alert: {0}", said(text)))),
+    ruling: (event) => redraw(rulings.set(event.round, event)),
   };
 }

@@ -1,69 +1,81 @@
 // The dealer's page.
 import { stayAwake } from "./awake.js";
-import { button, html, refill, tell } from "./dom.js";
+import { tap } from "./dialog.js";
+import { html, refill, tell } from "./dom.js";
 import { keepHistory } from "./history.js";
+import { ledger } from "./ledger.js";
+import { openMenu } from "./menu.js";
 import "./nav.js";
+import { notices } from "./notices.js";
+import { pageInPlay } from "./pages.js";
 import { acceptPhotos } from "./photo.js";
 import { showPicture } from "./picture.js";
-import { askBanker, doubtfulTiles } from "./questions.js";
-import { bankerLine, roundCards } from "./round.js";
-import { ask } from "./server.js";
+import { askBanker, askDice, doubtfulTiles } from "./questions.js";
+import { bankerLine, dealLine, roundCards, roundTitle } from "./round.js";
+import { seatStrip } from "./seats.js";
+import { speakResults } from "./speech.js";
 import { listen } from "./stream.js";
+import { said, t } from "./words.js";
 
 const SOURCES = {
-  none: "No camera",
-  picture: "A still picture",
-  folder: "Pictures from a folder",
-  video: "A recording",
-  camera: "Live camera",
-  phone: "Live, from a phone",
-  rendered: "Demo: rendered rounds, read by the real models",
+  none: t("No camera"),
+  picture: t("A still picture"),
+  folder: t("Pictures from a folder"),
+  video: t("A recording"),
+  camera: t("Live camera"),
+  phone: t("Live, from a phone"),
+  rendered: t("Demo: rendered rounds, read by the real models"),
 };
 
 const node = (selector) => document.querySelector(selector);
 const [live, figure, panel] = ["#live", "#live .picture", "#live .round"].map(node);
 let state;
+const now = () => state;
 
-function panelContent({ areas, round, cleared }) {
+function panelContent({ round, evening }) {
   if (round) {
-    const title = `Round ${round.round}${cleared ? " is over" : ""}`;
-    return [html("h2", "", title), ...roundCards(round, (seat) => doubtfulTiles(round.round, seat))];
+    const cards = roundCards(round, evening.latest, (seat) => doubtfulTiles(round.round, seat));
+    return [html("h2", "", roundTitle(state)), ...cards];
   }
-  if (areas.length) return [html("p", "hint", "Waiting for tiles to be shown.")];
-  const setUp = Object.assign(html("a", "", "Set up the table"), { href: "setup" });
-  return [html("p", "hint", setUp, " to have its rounds judged.")];
+  if (evening) return [html("p", "hint", t("Waiting for tiles to be shown."))];
+  const setUp = Object.assign(html("a", "", t("Set up the table")), { href: "setup" });
+  return [html("p", "hint", t("No rounds are judged yet."), " ", setUp)];
 }
 
-function alertRow({ kind, seats, text }, round) {
-  const remedy = {
-    banker: button("Name the banker", () => askBanker(state, round)),
-    camera_moved: button("They still fit", () => ask("seats-fit", {})),
-  };
-  const where = seats.length ? ` at ${seats.join(" and ")}` : "";
-  return html("p", "alert", `\u26a0 Alert${where}: ${text}.`, remedy[kind] ?? "");
-}
-
-function alertRows({ round, holds }) {
-  const own = round?.alerts ?? [];
-  const coming = holds.filter((hold) => !own.some(({ kind }) => kind === hold.kind));
-  return [...own.map((alert) => alertRow(alert, round.round)), ...coming.map((hold) => alertRow(hold, null))];
+function showHeader({ source, status, evening }) {
+  const page = evening && pageInPlay(state);
+  const camera = source === "video" && status === "ended" ? t("A recording, which has ended") : SOURCES[source];
+  node("#status").textContent = evening?.coming.dealer ? t("{0}. Dealer: {1}", camera, evening.coming.dealer) : camera;
+  tell(node("#name-banker"), page && bankerLine(state, page));
+  tell(node("#dice"), page && (dealLine(page) || (evening.dice_unsure ? t("Dice unsure: tap them in") : t("Dice"))));
+  tell(node("#undo"), evening?.undo && t("Undo: {0}", said(evening.undo.words)));
 }
 
 function show(next) {
   state = next;
-  const ended = state.source === "video" && state.status === "ended" ? ", which has ended" : "";
-  node("#status").textContent = SOURCES[state.source] + ended;
-  tell(node("#name-banker"), state.banker && bankerLine(state));
+  const { round, cleared, holds, evening } = state;
+  showHeader(state);
   if (!figure.querySelector("canvas")) {
-    const hint = state.source === "none" ? "Drop a photo of tiles here" : "Waiting for a picture";
+    const hint = state.source === "none" ? t("Drop a photo of tiles here") : t("Waiting for a picture");
     figure.replaceChildren(html("p", "hint", hint));
   }
-  refill(panel, [state.round, state.cleared, state.areas.length], () => panelContent(state));
-  refill(node("#alerts"), [state.round?.round, state.round?.alerts, state.holds], () => alertRows(state));
-  panel.classList.toggle("cleared", state.cleared);
+  const { coming, latest, paused, checking, check_asked: asked, set_check: check, for_money: forMoney } = evening ?? {};
+  const places = [coming, latest].map((page) => [page?.round, page?.void, page?.seats.map((seat) =>
+    [seat.seat, seat.player, seat.stakes, seat.ruled && seat.outcome])]);
+  const judged = round?.seats.every(({ outcome }) => outcome !== "pending");
+  refill(panel, [round, cleared, places[1], !evening], () => panelContent(state));
+  refill(node("#seats"), [places, cleared, forMoney], () => (evening ? seatStrip(now) : []));
+  refill(node("#alerts"), [latest?.round, round?.alerts, holds, paused, checking, asked, check, latest?.sample && [latest.sample, judged, cleared]], () => notices(now));
+  refill(node("#ledger"), [cleared, latest?.steps, evening?.balances, evening?.unsettled, evening?.trust], () => (evening ? ledger(state) : []));
+  panel.classList.toggle("cleared", cleared);
+  speakResults(state);
 }
 
+const choosePhoto = acceptPhotos(now);
 node("#name-banker").onclick = () => askBanker(state, state.cleared ? null : state.round.round);
+node("#dice").onclick = () => askDice(state);
+node("#undo").onclick = () => tap("undo", { tap: state.evening.undo.tap });
+node("#more").onclick = () => openMenu(state, choosePhoto);
 listen("dealer", {
   ...keepHistory(node("#history")),
   state: show,
@@ -72,5 +84,4 @@ listen("dealer", {
   tell(node("#alarm"), trouble);
   live.classList.toggle("stale", Boolean(trouble));
 });
-acceptPhotos(() => state);
 stayAwake();

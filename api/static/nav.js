@@ -1,14 +1,15 @@
 // The links between pages, as far as this login may follow them.
 import { button, html } from "./dom.js";
 import { ask } from "./server.js";
+import { languageChoice, t } from "./words.js";
 
 const ROLES = ["viewer", "dealer", "supervisor"];
 const PAGES = [
-  ["", "Table", "dealer"],
-  ["display", "Players", "viewer"],
-  ["tap", "Tap in", "viewer"],
-  ["ranks", "Ranks", "viewer"],
-  ["setup", "Set up", "supervisor"],
+  ["", t("Table"), "dealer"],
+  ["display", t("Players"), "viewer"],
+  ["tap", t("Tap in"), "viewer"],
+  ["ranks", t("Ranks"), "viewer"],
+  ["setup", t("Set up"), "supervisor"],
 ];
 
 function link([path, title]) {
@@ -19,6 +20,6 @@ function link([path, title]) {
 
 ask("me").then(({ role, login }) => {
   const open = PAGES.filter(([, , least]) => ROLES.indexOf(role) >= ROLES.indexOf(least));
-  const logOut = button("Log out", () => ask("logout", {}).then(() => location.reload()));
-  document.querySelector("nav").replaceChildren(...open.map(link), ...(login ? [logOut] : []));
+  const logOut = button(t("Log out"), () => ask("logout", {}).then(() => location.reload()));
+  document.querySelector("nav").replaceChildren(...open.map(link), languageChoice(), ...(login ? [logOut] : []));
 }, () => {});

@@ -1,16 +1,17 @@
 // Outlines that are dragged over the picture: whole, or by a corner.
 import { svg } from "./dom.js";
+import { t } from "./words.js";
 
 const KEY_STEP = 0.005;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 // `shape.area` is in fractions of the frame, and is changed in place.
 function outline(canvas, size, shape, kind, onChange) {
-  const unit = Math.max(...size) / 60;
+  const unit = Math.max(...size) / (kind === "place" ? 110 : 60);
   const polygon = svg("polygon", { tabindex: 0, role: "button", "aria-label": shape.name });
   const label = svg("text", { "font-size": unit * 1.3 }, shape.name);
   const handles = shape.area.map((_, index) =>
-    svg("circle", { r: unit * 0.6, tabindex: 0, role: "button", "aria-label": `${shape.name}, corner ${index + 1}` }));
+    svg("circle", { r: unit * 0.6, tabindex: 0, role: "button", "aria-label": t("{0}, corner {1}", shape.name, index + 1) }));
 
   function draw() {
     const points = shape.area.map(([x, y]) => [x * size[0], y * size[1]]);
@@ -60,8 +61,13 @@ function outline(canvas, size, shape, kind, onChange) {
   return svg("g", { class: kind }, polygon, label, ...handles);
 }
 
-export function drawOutlines(canvas, size, seats, corners, onChange) {
-  const table = corners ? [outline(canvas, size, { name: "table", area: corners }, "corners", onChange)] : [];
+export function drawOutlines(canvas, size, { seats, corners, diceArea }, onChange) {
+  const shapes = [
+    [t("table"), corners, "corners"],
+    ...seats.map(({ name, area }) => [name, area, "outline"]),
+    ...seats.map(({ name, spot }) => [t("spot of {0}", name), spot, "place"]),
+    [t("dice"), diceArea, "place"],
+  ].filter(([, area]) => area);
   canvas.setAttribute("viewBox", `0 0 ${size[0]} ${size[1]}`);
-  canvas.replaceChildren(...table, ...seats.map((seat) => outline(canvas, size, seat, "outline", onChange)));
+  canvas.replaceChildren(...shapes.map(([name, area, kind]) => outline(canvas, size, { name, area }, kind, onChange)));
 }

@@ -1,6 +1,7 @@
 // Sends this phone's camera to the table, a JPEG at a time, so that frames never queue.
 import { stayAwake } from "./awake.js";
 import { tell } from "./dom.js";
+import { said, t } from "./words.js";
 
 const LEAST_GAP_MS = 100;
 const RETRY_MS = 1000;
@@ -14,14 +15,14 @@ async function openCamera() {
   if (video.srcObject?.active) return;
   const wanted = { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } };
   video.srcObject = await navigator.mediaDevices.getUserMedia({ video: wanted }).catch((error) => {
-    throw new Error(`the browser gave no camera (${error.name}). Allow it for this page`);
+    throw new Error(t("the browser gave no camera ({0}). Allow it for this page", error.name));
   });
 }
 
 async function sendFrame() {
   await video.play();
   // A hidden or muted camera repeats its last frame, which must not pass for a live one.
-  if (document.hidden || video.srcObject.getVideoTracks()[0].muted) throw new Error("the camera is paused");
+  if (document.hidden || video.srcObject.getVideoTracks()[0].muted) throw new Error(t("the camera is paused"));
   [canvas.width, canvas.height] = [video.videoWidth, video.videoHeight];
   canvas.getContext("2d").drawImage(video, 0, 0);
   const response = await fetch(`frame?sender=${sender}`, {
@@ -30,13 +31,13 @@ async function sendFrame() {
     body: await new Promise((resolve) => { canvas.toBlob(resolve, "image/jpeg", 0.85); }),
     signal: AbortSignal.timeout(5000),
   }).catch(() => {
-    throw new Error("no contact with the table");
+    throw new Error(t("no contact with the table"));
   });
   if (!response.ok) throw new Error((await response.json()).detail);
 }
 
 stayAwake((held) => {
-  node("awake").textContent = held ? "The screen will stay on." : "Turn the screen's auto-lock off: this browser cannot.";
+  node("awake").textContent = held ? t("The screen will stay on.") : t("Turn the screen's auto-lock off: this browser cannot.");
 });
 for (;;) {
   const gap = pause(LEAST_GAP_MS);
@@ -44,9 +45,9 @@ for (;;) {
     await openCamera();
     await sendFrame();
     tell(node("problem"), null);
-    node("status").textContent = `Sending ${canvas.width} x ${canvas.height}`;
+    node("status").textContent = t("Sending {0} x {1}", canvas.width, canvas.height);
   } catch (error) {
-    tell(node("problem"), `Not sending: ${error.message}. Trying again.`);
+    tell(node("problem"), t("Not sending: {0}. Trying again.", said(error.message)));
     node("status").textContent = "";
     await pause(RETRY_MS);
   }

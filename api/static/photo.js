@@ -3,6 +3,7 @@ import { html } from "./dom.js";
 import { showPicture } from "./picture.js";
 import { roundCards, tileList } from "./round.js";
 import { answerOf } from "./server.js";
+import { said, t } from "./words.js";
 
 const dialog = document.querySelector("#photo");
 const note = document.querySelector("#photo-note");
@@ -13,35 +14,36 @@ let latestRequest = 0;
 async function send(file, banker) {
   const query = banker ? `?${new URLSearchParams({ banker })}` : "";
   const response = await fetch(`api/read${query}`, { method: "POST", body: file }).catch(() => {
-    throw new Error("the server did not take it. Is it running, and is the file under 64 MB?");
+    throw new Error(t("the server did not take it. Is it running, and is the file under 64 MB?"));
   });
   return answerOf(response);
 }
 
 function summary({ tiles, round }) {
   const unsure = tiles.filter((tile) => tile.status !== "sure").length;
-  if (!tiles.length) return "No tiles were found.";
-  const count = `${tiles.length} ${tiles.length === 1 ? "tile" : "tiles"}, ${unsure} unsure.`;
-  return round ? `${count} Verdicts hold only if the seats' outlines and the banker fit this photo.` : count;
+  if (!tiles.length) return t("No tiles were found.");
+  const count = t("Tiles: {0}. Unsure: {1}.", tiles.length, unsure);
+  return round ? `${count} ${t("Verdicts hold only if the seats' outlines and the banker fit this photo.")}` : count;
 }
 
 async function read(file, areas) {
   const request = ++latestRequest;
   figure.replaceChildren();
   panel.replaceChildren();
-  note.textContent = "Reading";
+  note.textContent = t("Reading");
   try {
     const answer = await send(file, bankerChoice.value);
     if (request !== latestRequest) return;
     note.textContent = summary(answer);
     await showPicture(figure, answer, areas);
     const judged = answer.round?.seats.length ? roundCards(answer.round) : [];
-    panel.replaceChildren(...judged, html("h2", "", "Every tile"), tileList(answer.tiles));
+    panel.replaceChildren(...(judged.length ? [html("h2", "unseen", t("Seats"))] : []), ...judged, html("h2", "", t("Every tile")), tileList(answer.tiles));
   } catch (error) {
-    if (request === latestRequest) note.textContent = `Not read: ${error.message}`;
+    if (request === latestRequest) note.textContent = t("Not read: {0}", said(error.message));
   }
 }
 
+// Gives the function that opens the file picker.
 export function acceptPhotos(currentState) {
   function open(file) {
     if (!file) return;
@@ -56,7 +58,6 @@ export function acceptPhotos(currentState) {
   }
 
   const picker = document.querySelector("#file");
-  document.querySelector("#choose").addEventListener("click", () => picker.click());
   picker.addEventListener("change", () => {
     open(picker.files[0]);
     picker.value = "";
@@ -66,4 +67,5 @@ export function acceptPhotos(currentState) {
     event.preventDefault();
     open(event.dataTransfer.files[0]);
   });
+  return () => picker.click();
 }

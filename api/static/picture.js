@@ -1,5 +1,6 @@
 // The camera's picture, with seats and tiles marked on it.
 import { html, svg } from "./dom.js";
+import { t } from "./words.js";
 
 function markSeat({ seat, area }, [width, height]) {
   const points = area.map(([x, y]) => [x * width, y * height]);
@@ -30,7 +31,7 @@ function decoded(dataAddress) {
 export async function showPicture(figure, { picture, size, tiles }, areas = []) {
   const bitmap = await decoded(picture);
   if (!figure.querySelector("canvas")) {
-    const view = Object.assign(html("canvas", ""), { role: "img", ariaLabel: "The table, with each tile marked" });
+    const view = Object.assign(html("canvas", ""), { role: "img", ariaLabel: t("The table, with each tile marked") });
     figure.replaceChildren(view, svg("svg", {}));
   }
   const [view, overlay] = figure.children;

@@ -3,6 +3,7 @@ import { html, tell } from "./dom.js";
 import "./nav.js";
 import { ask, offerRules } from "./server.js";
 import { drawTile } from "./tiles.js";
+import { saidEach, t } from "./words.js";
 
 const select = document.querySelector("#rules");
 const problem = document.querySelector("#problem");
@@ -20,9 +21,9 @@ async function show() {
   const { rules, hands, tiles, notes } = await ask("ranks", { rules: select.value });
   problem.hidden = true;
   document.querySelector("#chart").replaceChildren(
-    html("h2", "", `Hands, best first (${rules})`), html("ol", "", ...hands.map(rung)),
-    html("ul", "", ...notes.map((note) => html("li", "", note))),
-    html("h2", "", "Single tiles, best first"), html("ol", "", ...tiles.map(rung)));
+    html("h2", "", t("Hands, best first ({0})", t(rules))), html("ol", "", ...hands.map(rung)),
+    html("ul", "", ...notes.map((note) => html("li", "", saidEach(note)))),
+    html("h2", "", t("Single tiles, best first")), html("ol", "", ...tiles.map(rung)));
 }
 
 function complain(error) {

@@ -1,13 +1,14 @@
 // Choosing the camera, placing the seats, checking the picture and saving the table.
 import { html, svg, tell } from "./dom.js";
-import { LAYOUTS } from "./layouts.js";
+import { LAYOUTS, middleDiceArea, spotBefore } from "./layouts.js";
 import "./nav.js";
 import { drawOutlines } from "./outlines.js";
 import { showPicture } from "./picture.js";
 import { ask, offerRules } from "./server.js";
 import { listen } from "./stream.js";
+import { said, saidEach, t } from "./words.js";
 
-const SAVED_LAYOUT = "As saved";
+const SAVED_LAYOUT = t("As saved");
 const node = (id) => document.getElementById(id);
 const figure = document.querySelector(".picture");
 const canvas = svg("svg", { class: "editor" });
@@ -15,6 +16,7 @@ const form = node("source");
 const layouts = new Map(LAYOUTS);
 let seats = [];
 let corners = null;
+let diceArea = null;
 let size = null;
 let checkedTiles = [];
 
@@ -25,7 +27,7 @@ const attempt = (step) => async (event) => {
   try {
     await step();
   } catch (error) {
-    tell(node("problem"), error.message);
+    tell(node("problem"), said(error.message));
     node("problem").scrollIntoView({ block: "nearest" });
   }
 };
@@ -35,7 +37,7 @@ function unsaved() {
 }
 
 function redraw() {
-  if (size) drawOutlines(canvas, size, seats, corners, unsaved);
+  if (size) drawOutlines(canvas, size, { seats, corners, diceArea }, unsaved);
   unsaved();
 }
 
@@ -48,11 +50,12 @@ function useLayout() {
   const layout = layouts.get(node("layout").value);
   seats = structuredClone(layout.seats);
   node("rules").value = layout.rules;
+  node("spots").checked = seats.some(({ spot }) => spot);
   node("names").replaceChildren(...seats.map((seat, index) => Object.assign(html("input", ""), {
     value: seat.name,
     size: 6,
     maxLength: 40,
-    ariaLabel: `Name of seat ${index + 1}`,
+    ariaLabel: t("Name of seat {0}", index + 1),
     oninput({ target }) {
       seat.name = target.value;
       offerBankers();
@@ -73,9 +76,9 @@ function showSource({ source, phone }) {
   if (source && form[kind]) form[kind].value = source;
   form.user.value = form.password.value = "";
   showSourceFields();
-  const advice = "Scan this with a phone on the same network. Its browser will warn of the certificate, which this machine made: go on to the page.";
+  const advice = t("Scan this with a phone on the same network. Its browser will warn of the certificate, which this machine made: go on to the page.");
   node("phone-links").replaceChildren(phone.length ? html("p", "hint", advice) : "", ...phone.map(({ link, qr }) =>
-    html("p", "", Object.assign(html("img", ""), { src: qr, alt: "The link as a QR code" }),
+    html("p", "", Object.assign(html("img", ""), { src: qr, alt: t("The link as a QR code") }),
       Object.assign(html("a", "", link), { href: link }))));
 }
 
@@ -85,7 +88,7 @@ function isInside([x, y], area) {
 }
 
 async function check() {
-  node("findings").replaceChildren(html("li", "", "Checking"));
+  node("findings").replaceChildren(html("li", "", t("Checking")));
   const { findings, tiles } = await ask("setup/check", {}).finally(() => node("findings").replaceChildren());
   checkedTiles = tiles;
   const centres = tiles.filter(({ face }) => face !== "back")
@@ -93,23 +96,24 @@ async function check() {
   const counts = centres.map((centre) => seats.filter(({ area }) => isInside(centre, area)).length);
   const astray = counts.filter((count) => count !== 1).length;
   if (centres.length) {
-    const text = `${astray} face-up tiles lie in no outline, or in two. Move the outlines.`;
-    findings.push({ ok: !astray, text: astray ? text : "Every face-up tile lies in one seat's outline." });
+    const text = t("{0} face-up tiles lie in no outline, or in two. Move the outlines.", astray);
+    findings.push({ ok: !astray, text: astray ? text : t("Every face-up tile lies in one seat's outline.") });
   }
   node("findings").replaceChildren(...findings.map(({ ok, text }) =>
-    html("li", ok ? "good" : "poor", html("b", "", ok ? "\u2713 Good. " : "\u2717 Change. "), text)));
+    html("li", ok ? "good" : "poor", html("b", "", ok ? `\u2713 ${t("Good.")} ` : `\u2717 ${t("Change.")} `), saidEach(text))));
   setTimeout(() => { checkedTiles = []; }, 10_000);
 }
 
 async function save() {
-  const rounded = (area) => area.map((point) => point.map((share) => Number(share.toFixed(4))));
+  const rounded = (area) => area?.map((point) => point.map((share) => Number(share.toFixed(4))));
   const { file } = await ask("setup/table", {
     rules: node("rules").value,
     banker: node("banker").value,
-    seats: seats.map(({ name, area }) => ({ name, area: rounded(area) })),
-    corners: corners && rounded(corners),
+    seats: seats.map(({ name, area, spot }) => ({ name, area: rounded(area), spot: rounded(spot) })),
+    corners: rounded(corners),
+    dice_area: rounded(diceArea),
   });
-  node("saved").replaceChildren(`Saved to ${file}. `, Object.assign(html("a", "", "Go to the table"), { href: "./" }));
+  node("saved").replaceChildren(t("Saved to {0}.", file), " ", Object.assign(html("a", "", t("Go to the table")), { href: "./" }));
 }
 
 async function showLive(picture) {
@@ -126,7 +130,7 @@ form.onsubmit = attempt(async () => {
   const kind = form.kind.value;
   const login = kind === "network" ? { user: form.user.value, password: form.password.value } : {};
   const source = kind === "phone" ? kind : form[kind].value.trim();
-  if (!source) throw new Error("Give the source's number, address or path.");
+  if (!source) throw new Error(t("Give the source's number, address or path."));
   showSource(await ask("setup/source", { source, ...login }));
   unsaved();
 });
@@ -134,6 +138,14 @@ node("layout").onchange = useLayout;
 node("rules").onchange = node("banker").onchange = unsaved;
 node("tilted").onchange = ({ target }) => {
   corners = target.checked ? [[0.06, 0.06], [0.94, 0.06], [0.94, 0.94], [0.06, 0.94]] : null;
+  redraw();
+};
+node("spots").onchange = ({ target }) => {
+  for (const seat of seats) seat.spot = target.checked ? spotBefore(seat.area) : null;
+  redraw();
+};
+node("reads-dice").onchange = ({ target }) => {
+  diceArea = target.checked ? middleDiceArea() : null;
   redraw();
 };
 node("check").onclick = attempt(check);
@@ -147,6 +159,8 @@ attempt(async () => {
   node("layout").replaceChildren(...[...layouts.keys()].map((name) => new Option(name, name, false, name === SAVED_LAYOUT)));
   corners = setup.table?.corners ?? null;
   node("tilted").checked = Boolean(corners);
+  diceArea = setup.table?.dice_area ?? null;
+  node("reads-dice").checked = Boolean(diceArea);
   showSource(setup);
   useLayout();
   node("steps").hidden = false;
@@ -155,7 +169,7 @@ listen("dealer", {
   picture: showLive,
   state({ source, status }) {
     if (source !== "none" && status !== "starting" && figure.querySelector("canvas")) return;
-    figure.replaceChildren(html("p", "hint", source === "none" ? "Choose a camera" : "Waiting for a picture"));
+    figure.replaceChildren(html("p", "hint", source === "none" ? t("Choose a camera") : t("Waiting for a picture")));
   },
 }, (trouble) => {
   node("status").textContent = trouble ?? "";

@@ -1,18 +1,19 @@
 // The server's events. An EventSource can go silent for good, so silence reopens it.
 import { ask } from "./server.js";
+import { said, t } from "./words.js";
 
 const SILENCE_MS = 4000;
-const NO_CONTACT = "No contact with the server. Reconnecting; nothing below is live.";
+const NO_CONTACT = t("No contact with the server. Reconnecting; nothing below is live.");
 const TROUBLES = {
-  lost: "Camera lost",
-  dark: "The picture is dark",
-  frozen: "The picture is frozen",
-  failed: "Reading has stopped",
+  lost: t("Camera lost"),
+  dark: t("The picture is dark"),
+  frozen: t("The picture is frozen"),
+  failed: t("Reading has stopped"),
 };
 
 function trouble({ status, problem }) {
   if (!TROUBLES[status]) return null;
-  return `${TROUBLES[status]}${problem ? `: ${problem}` : ""}. Nothing below is live.`;
+  return t("{0}. Nothing below is live.", problem ? t("{0}: {1}", TROUBLES[status], said(problem)) : TROUBLES[status]);
 }
 
 // `handlers` are by event name. `onTrouble` is given a message, or null when all is well.

@@ -1,7 +1,8 @@
 // One seat's card on the tap-in page: its tiles, stakes, verdict and advice.
 import { button, html } from "./dom.js";
-import { comparisons } from "./round.js";
+import { comparisons, outcomeWord } from "./round.js";
 import { drawTile } from "./tiles.js";
+import { listed, said, t } from "./words.js";
 
 function field(label, size, inputMode, onInput) {
   const input = html("input", "");
@@ -12,11 +13,11 @@ function field(label, size, inputMode, onInput) {
 function adviceTable({ cases, ways }) {
   const row = (tag, cells) => html("tr", "", ...cells.map((cell) => html(tag, "", cell)));
   const share = (count) => `${((100 * count) / cases).toFixed(1)}%`;
-  return html("table", "", row("th", ["Setting", "Win", "Push", "Lose", "Value", ""]), ...ways.map((way) =>
+  return html("table", "", row("th", [t("Setting"), t("Win"), t("Push"), t("Lose"), t("Value"), t("Note")]), ...ways.map((way) =>
     row("td", [
       way.groups.map((faces) => faces.join(" ")).join(" / "),
       share(way.win), share(way.push), share(way.lose), way.value.toFixed(3),
-      [way.best && "best", way.house_way && "house way"].filter(Boolean).join(", "),
+      listed([way.best && t("best"), way.house_way && t("house way")].filter(Boolean)),
     ])));
 }
 
@@ -27,20 +28,20 @@ export class TapSeat {
   #badge = html("span", "badge");
   #why = html("div", "");
   #advice = html("div", "advice");
-  #adviseButton = button("Advise", () => this.#advise());
+  #adviseButton = button(t("Advise"), () => this.#advise());
   #money = html("div", "actions");
 
   constructor(number, tilesEach, events) {
     this.number = number;
-    this.name = number ? `seat ${number}` : "the banker";
+    this.name = number ? t("seat {0}", number) : t("the banker");
     this.faces = Array(tilesEach).fill(null);
     this.#events = events;
     this.#money.append(this.#adviseButton);
     if (number) {
-      this.#money.prepend(button("Add onlooker", () => this.#addBet(true).focus()));
+      this.#money.prepend(button(t("Add onlooker"), () => this.#addBet(true).focus()));
       this.#addBet(false);
     }
-    const title = html("h2", "", html("span", "name", number ? `Seat ${number}` : "Banker"), this.#badge);
+    const title = html("h2", "", html("span", "name", number ? t("Seat {0}", number) : t("Banker")), this.#badge);
     this.card = html("article", "", this.#slots, html("div", "", title, this.#why, this.#money), this.#advice);
   }
 
@@ -62,7 +63,7 @@ export class TapSeat {
     const slots = this.faces.map((face, slot) => {
       const place = button(face ? drawTile(face) : "", () => this.#events.slotTapped(slot));
       place.className = `slot${isNext && slot === this.faces.indexOf(null) ? " next" : ""}`;
-      place.setAttribute("aria-label", face ? `Take back ${face}` : `Empty place of ${this.name}`);
+      place.setAttribute("aria-label", face ? t("Take back {0}", face) : t("Empty place of {0}", this.name));
       return place;
     });
     const hands = [slots.slice(0, 2), slots.slice(2)].filter((hand) => hand.length);
@@ -74,14 +75,14 @@ export class TapSeat {
 
   showVerdict(verdict) {
     this.card.className = `seat ${this.number ? verdict?.outcome ?? "" : "banker"}`;
-    this.#badge.textContent = verdict?.outcome ?? "";
+    this.#badge.textContent = verdict ? outcomeWord(verdict.outcome) : "";
     this.#badge.hidden = !verdict;
     this.#why.replaceChildren(...(verdict ? comparisons(verdict) : []));
   }
 
   #addBet(onlooker) {
-    const [amount, amountLabel] = field("Stake", 5, "decimal", this.#events.edited);
-    const [who, whoLabel] = onlooker ? field("Onlooker", 8, "text", this.#events.edited) : [null, ""];
+    const [amount, amountLabel] = field(t("Stake"), 5, "decimal", this.#events.edited);
+    const [who, whoLabel] = onlooker ? field(t("Onlooker"), 8, "text", this.#events.edited) : [null, ""];
     this.#bets.push({ who, amount });
     const bet = html("span", "actions", whoLabel, amountLabel);
     if (onlooker) this.#money.append(bet);
@@ -91,7 +92,7 @@ export class TapSeat {
 
   async #advise() {
     const asked = this.text;
-    const content = await this.#events.advise().then(adviceTable, (error) => error.message);
+    const content = await this.#events.advise().then(adviceTable, (error) => said(error.message));
     if (asked === this.text) this.#advice.replaceChildren(content);
   }
 }

@@ -4,6 +4,7 @@ import "./nav.js";
 import { ask, offerRules } from "./server.js";
 import { TapSeat } from "./tap-seat.js";
 import { CIVIL, FACES, faceButton } from "./tiles.js";
+import { listed, said, t } from "./words.js";
 
 const FIRST_SEATS = 4;
 
@@ -72,9 +73,9 @@ function refresh() {
     button.disabled = !next || used.filter((each) => each === face).length >= (CIVIL.includes(face) ? 2 : 1);
   }
   for (const seat of seats) seat.showTiles(seat === next);
-  const prompt = next ? `Tap the tiles of ${next.name}, hand by hand.` : "Tap a placed tile to take it back.";
-  node("next").textContent = options.piles === "1" ? prompt : `Pile ${pile}. ${prompt}`;
-  node("again").textContent = pile < Number(options.piles) ? "Second pile" : "Next round";
+  const prompt = next ? t("Tap the tiles of {0}, hand by hand.", next.name) : t("Tap a placed tile to take it back.");
+  node("next").textContent = options.piles === "1" ? prompt : t("Pile {0}. {1}", pile, prompt);
+  node("again").textContent = pile < Number(options.piles) ? t("Second pile") : t("Next round");
   node("shuffle").hidden = options.piles === "1";
   node("add").hidden = seats.length >= Number(options.seats);
   node("undo").disabled = !history.length;
@@ -82,15 +83,15 @@ function refresh() {
 }
 
 function showProblem(error) {
-  tell(node("problem"), error?.message);
+  tell(node("problem"), error && said(error.message));
 }
 
 function showSettlement({ steps, net }) {
-  const totals = Object.entries(net).map(([who, amount]) => `${who} ${amount > 0 ? "+" : ""}${amount}`);
+  const totals = Object.entries(net).map(([who, amount]) => `${said(who)} ${amount > 0 ? "+" : ""}${amount}`);
   node("settlement").replaceChildren(
-    html("h2", "", "Settlement"),
-    html("ol", "", ...steps.map((step) => html("li", "", step))),
-    html("p", "hint", totals.length ? `Net: ${totals.join(", ")}` : "Nothing is staked."));
+    html("h2", "", t("Settlement")),
+    html("ol", "", ...steps.map((step) => html("li", "", said(step)))),
+    html("p", "hint", totals.length ? t("Net: {0}", listed(totals)) : t("Nothing is staked.")));
 }
 
 async function judge() {
@@ -111,7 +112,7 @@ async function judge() {
   const dice = typed("dice") ? [typed("dice")] : [];
   if (dice.length) {
     const plan = await answer("deal", { dice, players: players.length });
-    if (plan) node("deal").textContent = plan.steps.join(" ");
+    if (plan) node("deal").textContent = plan.steps.map(said).join(" ");
   }
   if (!banker.isFull || !players.some((seat) => seat.isFull)) return;
   const hands = { banker: banker.text, players: players.map((seat) => (seat.isFull ? seat.text : null)) };
@@ -122,7 +123,7 @@ async function judge() {
   if (!staked.length || request !== latestRequest) return;
   const waiting = staked.find((seat) => !seat.isFull);
   if (waiting) {
-    node("settlement").append(html("p", "hint", `The settlement waits for the tiles of ${waiting.name}.`));
+    node("settlement").append(html("p", "hint", t("The settlement waits for the tiles of {0}.", waiting.name)));
     return;
   }
   const money = { bank: typed("bank"), funds: typed("funds"), limit: typed("limit"), dice };

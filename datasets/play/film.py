@@ -11,11 +11,11 @@ from paigow.datasets.play.motion import Pose
 from paigow.datasets.play.room import SIZE_WH, Room
 from paigow.datasets.play.script import StagedRound
 from paigow.datasets.play.sprites import Pasted, Sprite, painted_sprite
-from paigow.datasets.render import props
 from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.canvas import Thing
-from paigow.datasets.render.chance import any_angle, new_seed, pick, sometimes
+from paigow.datasets.render.chance import pick, sometimes
 from paigow.datasets.render.optics import develop
+from paigow.datasets.render.props import Prop
 from paigow.datasets.render.scene import paint_things, random_stage
 from paigow.datasets.render.tiles import LaidTile
 from paigow.rules import Tile
@@ -47,7 +47,6 @@ class Film:
         noise = rng.standard_normal((*sheet_wh[::-1], 1), np.float32) * stage.optics.noise
         self._noise = np.repeat((noise + 128).clip(0, 255).astype(np.uint8), 3, axis=2)
         self._flicker, self._hunt_px = sometimes(rng, 0.25, 0.02, 0.1), sometimes(rng, 0.25, 2, 6)
-        self._props = self._dice_and_chips()
         self._arm = painted_sprite(arm_at(room, Pose(0, 0)), stage.lamp)
         self._sprites: dict[tuple[int, Tile | None], Sprite] = {}
         self._shown: dict[object, tuple[Thing, Floats]] = {}
@@ -73,6 +72,7 @@ class Film:
 
     def _clean(self, staged: StagedRound, time_s: float) -> Pixels:
         poses: dict[object, Pose] = {n: path.at(time_s) for n, path in enumerate(staged.tiles)}
+        poses |= {prop: path.at(time_s) for prop, path in staged.props}
         poses |= {path: path.at(time_s) for path in staged.arms}
         before, self._shown = self._shown, {}
         for key, pose in poses.items():
@@ -91,7 +91,10 @@ class Film:
 
     def _thing(self, key: object, pose: Pose, face: Tile | None) -> tuple[Thing, Floats]:
         """With the box of pixels that it or its shadow may touch."""
-        if isinstance(key, int):
+        thing: Thing
+        if isinstance(key, Prop):
+            thing = replace(key, xy=np.array(pose[:2]), angle=pose.angle)
+        elif isinstance(key, int):
             tile = LaidTile(
                 face, np.array(pose[:2]), pose.angle, self._room.make, key * 7919, pose.level
             )
@@ -120,26 +123,9 @@ class Film:
             if (reach[:2] < end).all() and (reach[2:] > start).all()
         ]
         stage = self._stage.cropped(*start.tolist(), *end.tolist())
-        painted_rgb = paint_things(stage, [*self._props_near(start, end), *near]).image_rgb
+        painted_rgb = paint_things(stage, near).image_rgb
         (left, top), (right, bottom) = box[:2] - start, box[2:] - start
         return develop(painted_rgb, stage.optics, self._rng)[top:bottom, left:right]
-
-    def _props_near(self, start: Floats, end: Floats) -> list[Thing]:
-        camera = self._room.camera
-        reach = 6 * camera.tile_px
-        centres = camera.project([prop.xy for prop in self._props])
-        near: Floats = np.asarray(((centres > start - reach) & (centres < end + reach)).all(1))
-        return [prop for prop, is_near in zip(self._props, near, strict=True) if is_near]
-
-    def _dice_and_chips(self) -> list[props.Prop]:
-        rng = self._rng
-        die = replace(props.die(rng, np.zeros(2)), half_u=0.33, half_v=0.33, heights=(0, 0.66))
-        dice = [
-            replace(die, xy=rng.normal((13, y), 0.2), angle=any_angle(rng), seed=new_seed(rng))
-            for y in (-1.5, 0, 1.5)
-        ]
-        spots = (place.shifted(rng.uniform(-5, 5), -4.6) for place in self._room.places.values())
-        return dice + [props.chip(rng, np.array(spot[:2])) for spot in spots]
 
 
 def _merged(boxes: list[Floats]) -> list[list[int]]:

@@ -11,13 +11,14 @@ from paigow.datasets.render.chance import any_angle
 from paigow.datasets.render.makes import Make, random_make
 from paigow.rules.rulesets import RuleSet
 from paigow.vision.arrays import Floats
-from paigow.vision.sighting import Point
+from paigow.vision.sighting import Polygon
 
 SIZE_WH = (1920, 1080)
 DEMO_SEED = 30  # green felt
 _FILM_STREAM = 2  # training draws from another
 _MOST_TILT_DEGREES = 30
-_AREA_HALF = (7.0, 3.5)
+_AREA_HALF, _SPOT_HALF, _DICE_HALF = (7.0, 3.5), 1.4, 2.4
+DICE_PLACE = Pose(13.6, 0)
 # Counterclockwise as seen from above: a share of the frame each way, and the seat's turn.
 _RING = [
     (0.5, 0.84, 0),
@@ -43,13 +44,31 @@ class Room:
         return np.random.default_rng([_FILM_STREAM, self.seed, *purpose])
 
     def outline(self, seat: str) -> Floats:
-        return np.array([self.places[seat].shifted(*at)[:2] for at in rectangle(*_AREA_HALF)])
+        return _outline(self.places[seat], *_AREA_HALF)
+
+    def spot(self, seat: str) -> Pose:
+        return self.places[seat].shifted(0, -4.2)
 
     @property
-    def areas(self) -> dict[str, tuple[Point, ...]]:
-        """As a table file gives them."""
-        shares = {seat: self.camera.project(self.outline(seat)) / SIZE_WH for seat in self.places}
-        return {seat: tuple(map(tuple, area.round(4).tolist())) for seat, area in shares.items()}
+    def areas(self) -> dict[str, Polygon]:
+        return {seat: self._as_filed(self.outline(seat)) for seat in self.places}
+
+    @property
+    def spots(self) -> dict[str, Polygon]:
+        outlines = {seat: _outline(self.spot(seat), _SPOT_HALF, _SPOT_HALF) for seat in self.places}
+        return {seat: self._as_filed(outline) for seat, outline in outlines.items()}
+
+    @property
+    def dice_area(self) -> Polygon:
+        return self._as_filed(_outline(DICE_PLACE, _DICE_HALF, _DICE_HALF))
+
+    def _as_filed(self, outline: Floats) -> Polygon:
+        """As a table file gives it."""
+        return tuple(map(tuple, (self.camera.project(outline) / SIZE_WH).round(4).tolist()))
+
+
+def _outline(place: Pose, half_across: float, half_along: float) -> Floats:
+    return np.array([place.shifted(*at)[:2] for at in rectangle(half_across, half_along)])
 
 
 def random_room(seed: int, rules: RuleSet, tile_length: float | None = None) -> Room:

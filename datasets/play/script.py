@@ -1,5 +1,6 @@
 """Staging rounds as they are really played, from the shuffle to the sweep."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -7,10 +8,15 @@ from typing import Literal
 
 from paigow.datasets.play.motion import Path, Pose
 from paigow.datasets.play.room import Room
+from paigow.datasets.play.sidelines import Sidelines
 from paigow.datasets.play.stagehand import REACH_S, Stagehand
 from paigow.datasets.render.chance import pick
+from paigow.datasets.render.dice import Die
+from paigow.datasets.render.props import Prop
 from paigow.rules import Hand, Tile
-from paigow.rules.hands import Setting
+from paigow.rules.hands import Setting, tiles_of
+from paigow.rules.strategy.house_way import load_house_way
+from paigow.rules.strategy.ways import as_deal
 from paigow.rules.tiles import FULL_SET
 from paigow.rules.verdicts import high_first, judge
 
@@ -30,9 +36,14 @@ class StagedRound:
     faces: list[Tile]
     tiles: list[Path]
     arms: list[Path]
+    props: list[tuple[Prop, Path]]
+    dice: list[Die]
+    late_bettor: str | None
 
 
-def staged_rounds(room: Room, fault_chance: float, linger_s: float = 0) -> Iterator[StagedRound]:
+def staged_rounds(
+    room: Room, fault_chance: float, linger_s: float = 0, late_bet_chance: float = 0
+) -> Iterator[StagedRound]:
     """Without end. The bank passes as the rules say."""
     rules, rng = room.rules, room.rng(1)
     seats = list(room.places)
@@ -40,23 +51,34 @@ def staged_rounds(room: Room, fault_chance: float, linger_s: float = 0) -> Itera
         seats.pop(int(rng.integers(1, len(seats))))
     poses = Stagehand(rng, room.make.length, []).scatter(len(FULL_SET))
     start_s = 0.0
+    dice: list[Die] = []
     for index in count():
         shuffle, pile = divmod(index, rules.piles)
         order = room.rng(2, shuffle).permutation(len(FULL_SET)).tolist()
         turns = index // rules.rounds_per_bank if rules.bank == "rotates" else 0
-        play = _Play(room, index, poses, seats, seats[turns % len(seats)])
-        staged = play.stage(order, pile, fault_chance, linger_s, start_s)
+        play = _Play(room, index, poses, seats, seats[turns % len(seats)], dice)
+        staged = play.stage(order, pile, (fault_chance, late_bet_chance), linger_s, start_s)
+        dice = staged.dice
         poses, start_s = [path.last for path in staged.tiles], start_s + staged.seconds
         yield staged
 
 
 class _Play:
     def __init__(
-        self, room: Room, index: int, poses: Sequence[Pose], seats: list[str], banker: str
+        self,
+        room: Room,
+        index: int,
+        poses: Sequence[Pose],
+        seats: list[str],
+        banker: str,
+        dice: list[Die],
     ) -> None:
         self._rules, self._places, self._banker = room.rules, room.places, banker
         self._rng = rng = room.rng(3, index)
         self._hand = Stagehand(rng, room.make.length, poses)
+        self._sidelines = Sidelines(room, self._hand, room.rng(7, index), dice)
+        self._spots = [room.spot(seat) for seat in room.places]
+        self._late_bettor: str | None = None
         self._dealer = room.places[banker]
         self._house_banks = room.rules.bank != "rotates"
         first = seats.index(banker)
@@ -72,15 +94,28 @@ class _Play:
         self._fault: Fault | None = None
 
     def stage(
-        self, order: list[int], pile: int, fault_chance: float, linger_s: float, start_s: float
+        self,
+        order: list[int],
+        pile: int,
+        chances: tuple[float, float],
+        linger_s: float,
+        start_s: float,
     ) -> StagedRound:
-        hand = self._hand
+        """`chances` are of a fault, and of a late bet."""
+        hand, sidelines, (fault_chance, late_bet_chance) = self._hand, self._sidelines, chances
+        if self._rng.random() < late_bet_chance:
+            self._late_bettor = pick(self._rng, self._players)
         if pile == 0:
             self._shuffle(order)
+        if self._rules.stake_time == "before_dice":
+            sidelines.stake(self._players)
+        sidelines.throw_dice(self._dealer)
         self._deal(order[pile * len(order) // self._rules.piles :])
         wanted = pick(self._rng, FAULTS) if self._rng.random() < fault_chance else None
         self._spoil_the_deal(wanted)
         self._set_in_secret()
+        if self._rules.stake_time == "after_setting":
+            sidelines.stake(self._players)
         if self._rules.showing == "by_hand":
             self._show_by_hand()
         else:
@@ -88,6 +123,7 @@ class _Play:
         shown_s = max(self._rested_s.values()) + REACH_S
         self._meddle(wanted)
         hand.wait(0.8 + linger_s, 1.6 + linger_s)
+        sidelines.clear(self._dealer)
         for seat in self._rng.permutation(list(self._held)).tolist():
             self._sweep(seat, self._rng.uniform(0.1, 0.5))
         hand.wait(0.7, 1.0)
@@ -100,8 +136,11 @@ class _Play:
             shown_s=shown_s,
             seconds=hand.now_s,
             faces=self._faces,
-            tiles=hand.tiles,
+            tiles=hand.tiles[: len(FULL_SET)],
             arms=hand.arms,
+            props=sidelines.props,
+            dice=sidelines.dice,
+            late_bettor=self._late_bettor,
         )
 
     def _shuffle(self, order: list[int]) -> None:
@@ -151,6 +190,8 @@ class _Play:
         for seat in (self._banker, *self._players):
             place, tiles = self._places[seat], self._held[seat]
             tiles[:] = rng.permutation(tiles).tolist()
+            if seat == self._banker and self._house_banks:
+                tiles[:] = self._the_house_way(tiles)
             laid = self._laid[seat] = hand.groups(place, self._rules.hands_each)[: len(tiles)]
             hands = [Hand(self._faces[a], self._faces[b]) for a, b in _pairs(tiles)]
             self._settings[seat] = high_first(self._rules, hands)
@@ -170,6 +211,14 @@ class _Play:
                 self._sweep(seat, 0.3)
                 hand.wait(-0.5, -0.4)
         hand.wait(0.6, 1.0)
+
+    def _the_house_way(self, tiles: list[int]) -> list[int]:
+        way = load_house_way(self._rules)[as_deal(self._faces[tile] for tile in tiles)].way
+        left = list(tiles)
+        return [
+            left.pop([self._faces[tile] for tile in left].index(face))
+            for face in tiles_of(way.setting)
+        ]
 
     def _look_at(self, tiles: list[int], place: Pose) -> None:
         """Tiles are lifted out of sight, or now and then held where the camera catches them."""
@@ -195,6 +244,8 @@ class _Play:
                 hand.carry(self._held[seat], self._laid[seat][:2] + apart, 0.2, self._places[seat])
         for first in range(0, self._rules.tiles_each, 2):
             for seat in seats:
+                if seat == self._banker and not first:
+                    self._bet_late()
                 self._open(seat, slice(first, first + 2), self._places[seat])
                 hand.wait(-0.2, 0.3)
             hand.wait(0.5, 1.0)
@@ -207,6 +258,7 @@ class _Play:
         hand.wait(0.5, 1.5)
         self._open(banker, slice(None), self._dealer)
         hand.wait(0.4, 1.0)
+        self._bet_late()
         for seat in self._players:
             for part in [slice(None)] if rng.random() < 0.6 else [slice(2), slice(2, None)]:
                 self._open(seat, part, self._dealer)
@@ -217,7 +269,13 @@ class _Play:
                 and judge(self._rules, setting, self._settings[banker]).outcome == "win"
             )
             if not won and seat not in self._players[-2:]:
+                self._sidelines.collect(seat, self._dealer)
                 self._sweep(seat, 0.4)
+
+    def _bet_late(self) -> None:
+        if self._late_bettor:
+            self._hand.wait(0.5, 1.0)
+            self._sidelines.bet_late(self._late_bettor)
 
     def _open(self, seat: str, part: slice, by: Pose) -> None:
         tiles, poses = self._held[seat][part], self._laid[seat][part]
@@ -275,8 +333,13 @@ class _Play:
         heap = [
             pose._replace(y=pose.y + (2 if pose.y > 0 else -2), face_up=face_up) for pose in heap
         ]
-        self._hand.carry(tiles, heap, seconds, self._dealer)
+        self._hand.carry(tiles, list(map(self._off_the_spots, heap)), seconds, self._dealer)
         self._hand.wait(-0.35, -0.1)
+
+    def _off_the_spots(self, pose: Pose) -> Pose:
+        near = (spot for spot in self._spots if math.dist(spot[:2], pose[:2]) < 3.2)
+        spot = next(near, None)
+        return pose._replace(x=spot.x + math.copysign(4.5, pose.x - spot.x)) if spot else pose
 
 
 def _pairs(tiles: list[int]) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render import props
+from paigow.datasets.render import dice, props
 from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.camera import Camera, aim_camera, rotation
 from paigow.datasets.render.canvas import Thing
@@ -135,7 +135,7 @@ def _tee(rng: Generator, across: float, along: float) -> list[Spot]:
 
 
 def _add_props(rng: Generator, camera: Camera, make: Make, things: list[Thing]) -> None:
-    kinds = [props.chip, props.die, props.card, props.western_domino, props.oddment]
+    kinds = [props.chip, dice.die, props.card, props.western_domino, props.oddment]
     for _ in range(pick(rng, [0, 1, 3, 6], [4, 3, 2, 1]) if things else rng.integers(6)):
         kind = pick(rng, kinds, [6, 4, 2, 3, 2])
         xy = _somewhere(rng, camera)

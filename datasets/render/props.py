@@ -10,10 +10,10 @@ from paigow.datasets.render.canvas import Canvas, Patch, mix, unit
 from paigow.datasets.render.chance import near_colour, new_seed, noise_at, pick
 from paigow.vision.arrays import Floats
 
-_WHITE, _IVORY, _BLACK, _RED = (238, 238, 235), (230, 218, 185), (24, 24, 26), (195, 30, 40)
-_BRIGHT = [_RED, (35, 70, 175), (30, 135, 75), (230, 190, 50), (120, 55, 150), (230, 120, 40)]
+WHITE, IVORY, BLACK, RED = (238, 238, 235), (230, 218, 185), (24, 24, 26), (195, 30, 40)
+BRIGHT = [RED, (35, 70, 175), (30, 135, 75), (230, 190, 50), (120, 55, 150), (230, 120, 40)]
 _CORNERS = [(-1, -1), (1, 1), (-1, 1), (1, -1)]
-_DIE_SPOTS = [
+DIE_SPOTS = [
     [(9, 9)],  # a blank: its spot lies off the face
     [(0, 0)],
     _CORNERS[:2],
@@ -46,7 +46,7 @@ class Prop:
         patch = canvas.flat_patch(self.xy, self.heights[1], self.angle, self.half_u, self.half_v)
         if patch is not None:
             rgb = self.pattern(np.random.default_rng(self.seed), patch)
-            canvas.blend(patch, rgb, patch.inside(self.distance(patch)))
+            canvas.blend(patch, rgb, patch.inside(self.distance(patch)), owner)
 
     def distance(self, patch: Patch) -> Floats:
         return patch.box_distance(self.half_u, self.half_v, min(0.1, self.half_u))
@@ -57,8 +57,8 @@ class Prop:
     def ink(self, rng: Generator) -> Floats:
         """A colour that shows on this one."""
         if self.rgb.mean() < 150:
-            return near_colour(rng, _WHITE)
-        return near_colour(rng, pick(rng, [_BLACK, _BLACK, _BLACK, *_BRIGHT]))
+            return near_colour(rng, WHITE)
+        return near_colour(rng, pick(rng, [BLACK, BLACK, BLACK, *BRIGHT]))
 
 
 class Chip(Prop):
@@ -79,34 +79,13 @@ class Chip(Prop):
         return mix(self.rgb, self.ink(rng), np.maximum(spots, patch.inside(ring)))
 
 
-class Die(Prop):
-    def paint_sides(self, canvas: Canvas) -> None:
-        super().paint_sides(canvas)
-        centre = np.array([*self.xy, sum(self.heights) / 2])
-        for side in range(4):
-            along, out = (np.append(axis, 0) for axis in rotation(self.angle + side * np.pi / 2))
-            if out @ (canvas.camera.position - centre) < 0.15 * canvas.camera.position[2]:
-                continue
-            plane = canvas.camera.plane(centre + out * self.half_u, along, [0, 0, 1])
-            if patch := canvas.patch(plane, self.half_u, self.half_u):
-                rgb = self.pattern(np.random.default_rng([self.seed, side]), patch) * 0.75
-                canvas.blend(patch, rgb, patch.inside(self.distance(patch)))
-
-    def pattern(self, rng: Generator, patch: Patch) -> Floats:
-        count = int(rng.integers(1, 7))
-        ink = near_colour(rng, _RED) if count in (1, 4) and self.rgb.min() > 150 else self.ink(rng)
-        radius = self.half_u * (0.36 if count == 1 else rng.uniform(0.17, 0.25))
-        centres = np.array(_DIE_SPOTS[count]) * self.half_u * 0.52
-        return mix(self.rgb, ink, _spots(patch, centres, radius))
-
-
 class WesternDomino(Prop):
     def pattern(self, rng: Generator, patch: Patch) -> Floats:
         bar = patch.box_distance(self.half_u * 0.85, rng.uniform(0.025, 0.05), 0.02)
         rgb = mix(self.rgb, self.ink(rng), patch.inside(bar))
         radius = self.half_u * rng.uniform(0.16, 0.25)
         for end in (-1, 1):
-            centres = np.array(pick(rng, _DIE_SPOTS)) * self.half_u * 0.55
+            centres = np.array(pick(rng, DIE_SPOTS)) * self.half_u * 0.55
             centres[:, 1] += end * self.half_v / 2
             rgb = mix(rgb, self.ink(rng), _spots(patch, centres, radius))
         return rgb
@@ -120,9 +99,9 @@ class Card(Prop):
             return mix(self.rgb, self.ink(rng), weave * inner)
         rgb = self.rgb
         for end in (-1, 1):
-            centres = np.array(pick(rng, _DIE_SPOTS[1:])) * (self.half_u * 0.45, self.half_v * 0.2)
+            centres = np.array(pick(rng, DIE_SPOTS[1:])) * (self.half_u * 0.45, self.half_v * 0.2)
             centres[:, 1] += end * self.half_v * 0.55
-            ink = near_colour(rng, pick(rng, [_BLACK, _RED]))
+            ink = near_colour(rng, pick(rng, [BLACK, RED]))
             rgb = mix(rgb, ink, _spots(patch, centres, rng.uniform(0.12, 0.28)))
         return rgb
 
@@ -134,26 +113,20 @@ def _spots(patch: Patch, centres: Floats, radius: float) -> Floats:
 
 def chip(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
     radius = rng.uniform(0.7, 0.95)
-    rgb = near_colour(rng, pick(rng, [_BLACK, _BLACK, _WHITE, *_BRIGHT]), 8)
+    rgb = near_colour(rng, pick(rng, [BLACK, BLACK, WHITE, *BRIGHT]), 8)
     heights = z, z + 0.13 * pick(rng, [1, 1, 1, 2, 3, 5, 8])
     return Chip(xy, rng.uniform(0, 7), radius, radius, heights, rgb, new_seed(rng))
 
 
-def die(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
-    half = pick(rng, [rng.uniform(0.25, 0.42), rng.uniform(0.4, 1.3)], [6, 1])
-    rgb = near_colour(rng, pick(rng, [_WHITE, _IVORY, _RED, _BLACK], [4, 2, 2, 1]), 5)
-    return Die(xy, rng.uniform(0, 7), half, half, (z, z + 2 * half), rgb, new_seed(rng))
-
-
 def western_domino(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
-    rgb = near_colour(rng, pick(rng, [_WHITE, _IVORY, _BLACK]), 4)
+    rgb = near_colour(rng, pick(rng, [WHITE, IVORY, BLACK]), 4)
     half = rng.uniform(0.45, 0.6)
     return WesternDomino(xy, rng.uniform(0, 7), half, 2 * half, (z, z + 0.3), rgb, new_seed(rng))
 
 
 def card(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
     half_u, half_v = pick(rng, [(1.25, 1.75), (rng.uniform(0.45, 0.7), rng.uniform(1.3, 2))])
-    rgb = near_colour(rng, pick(rng, [_WHITE, _IVORY]), 6)
+    rgb = near_colour(rng, pick(rng, [WHITE, IVORY]), 6)
     return Card(xy, rng.uniform(0, 7), half_u, half_v, (z, z + 0.02), rgb, new_seed(rng))
 
 
@@ -161,8 +134,8 @@ def oddment(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
     """A phone, a pen, a lighter or a box. A dark one never has a tile's proportions."""
     dark_shapes = [(rng.uniform(1.2, 2), rng.uniform(2, 3.5)), (0.17, 3.0), (0.7, 0.8), (0.5, 4.5)]
     if rng.random() < 0.6:
-        (half_u, half_v), rgb = pick(rng, dark_shapes), near_colour(rng, _BLACK, 5)
+        (half_u, half_v), rgb = pick(rng, dark_shapes), near_colour(rng, BLACK, 5)
     else:
         half_u, half_v = rng.uniform(0.3, 1), rng.uniform(0.8, 2)
-        rgb = near_colour(rng, pick(rng, [_WHITE, *_BRIGHT]), 20)
+        rgb = near_colour(rng, pick(rng, [WHITE, *BRIGHT]), 20)
     return Prop(xy, rng.uniform(0, 7), half_u, half_v, (z, z + 0.3), rgb, new_seed(rng))

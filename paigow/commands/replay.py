@@ -21,7 +21,7 @@ def run(source: Path, table_file: Path, models: Path, as_json: bool) -> None:
         return
     report = None
     frames = held(folder_pictures(source)) if is_folder(source) else video_frames(source)
-    watcher = Watcher(reader, table.areas, table.corners)
+    watcher = Watcher.of_table(reader, table)
     for report in finished_rounds(table, map(watcher.look, frames)):
         show(report, as_json)
     if report is None:

@@ -1,10 +1,16 @@
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=90_000)
+from cameras import AREAS, network_camera, table_rgb
+from dealers import Dealer
+from programs import serving
+from stills import table_toml
+
+expect.set_options(timeout=int(os.environ.get("TMO", 90_000)))
 
 
 @pytest.fixture
@@ -30,3 +36,35 @@ def launch():
 @pytest.fixture
 def page(launch):
     return launch()
+
+
+@pytest.fixture
+def camera():
+    with network_camera(table_rgb()) as camera:
+        yield camera
+
+
+@pytest.fixture
+def open_table(page, camera, tmp_path):
+    """Opens the dealer's page on a table with this file, and gives the server's address."""
+    with ExitStack() as stack:
+
+        def open_table(table_file):
+            (tmp_path / "table.toml").write_text(table_file)
+            arguments = "serve", "--source", camera.address, "--home", tmp_path
+            address = stack.enter_context(serving(*arguments))
+            page.goto(address)
+            expect(page.locator("#live .picture canvas")).to_be_visible()
+            return address
+
+        yield open_table
+
+
+@pytest.fixture
+def table(open_table):
+    return open_table(table_toml(AREAS))
+
+
+@pytest.fixture
+def dealer(page, camera):
+    return Dealer(page, camera)

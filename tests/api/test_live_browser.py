@@ -3,32 +3,15 @@
 import re
 
 import cv2
-import pytest
 from playwright.sync_api import expect
 
 from paigow.api.users import Users
 from paigow.table.layout import load_table
 
-from cameras import AREAS, SPOTS, network_camera, table_rgb, with_a_crumb
+from cameras import AREAS, SPOTS, table_rgb, with_a_crumb
 from programs import serving
 from stills import table_toml
 from stories import FIRST, HIGHS, SECOND
-
-
-@pytest.fixture
-def camera():
-    with network_camera(table_rgb()) as camera:
-        yield camera
-
-
-@pytest.fixture
-def table(page, camera, tmp_path):
-    """The dealer's page, open on a table that is set up. Gives the server's address."""
-    (tmp_path / "table.toml").write_text(table_toml(AREAS))
-    with serving("serve", "--source", camera.address, "--home", tmp_path) as address:
-        page.goto(address)
-        expect(page.locator("#live .picture canvas")).to_be_visible()
-        yield address
 
 
 def badges(page):

@@ -1,6 +1,8 @@
 import json
+import re
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import takewhile
@@ -182,3 +184,30 @@ def test_a_camera_lost_for_a_rounds_length_puts_the_banker_in_doubt(reader, gap_
 
     assert any(time.sleep(0.01) or board.state["status"] == "ended" for _ in range(3000))
     assert [hold["kind"] for hold in board.state["holds"]] == holds
+
+
+def test_tablets_acting_at_once_leave_one_true_book_which_viewers_do_not_see(client):
+    def add_one(key):
+        amount = "0"
+        while True:
+            body = {"round": 1, "seat": "east", "amount": int(amount) + 1, "was": amount}
+            answer = client.post("/api/stake", json=body, headers={"Idempotency-Key": key})
+            if answer.is_success:
+                return int(answer.json()["evening"]["coming"]["seats"][1]["stakes"][0]["amount"])
+            amount = re.search(r"changed to (\d+)", answer.json()["detail"])[1]
+
+    missed = {"banker": "south", "results": [{"seat": "east", "result": "win"}]}
+    with ThreadPoolExecutor(8) as pool:
+        stake = max(pool.map(add_one, map(str, range(8))))
+        once = {"Idempotency-Key": "once"}
+        list(
+            pool.map(lambda _: client.post("/api/missed-round", json=missed, headers=once), "abcd")
+        )
+
+    assert client.get("/api/sheet").json()["payments"] == [
+        {"from": "south", "to": "east", "amount": str(stake)}
+    ]
+    assert "amount" not in json.dumps(next(events(client.base_url, "&view=players")))
+    seats = [{"name": name, "area": area} for name, area in AREAS.items()]
+    other_game = {"rules": "casino", "banker": "south", "seats": seats}
+    assert "would lose the accounts" in client.post("/api/setup/table", json=other_game).text

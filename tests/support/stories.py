@@ -49,7 +49,7 @@ def laid(**seats):
     ]
 
 
-def views(*spells, per_s=5, start_s=0):
+def views(*spells, per_s=5, start_s=0, **extras):
     """Each spell is (seconds, the tiles in sight), and perhaps the tiles that are covered."""
     frames = [
         (tiles, *more) for seconds, tiles, *more in spells for _ in range(round(seconds * per_s))
@@ -60,6 +60,7 @@ def views(*spells, per_s=5, start_s=0):
             SIZE_WH,
             tuple(tiles),
             tuple(t.centre_px for c in covered for t in c),
+            **extras,
         )
         for index, (tiles, *covered) in enumerate(frames)
     ]

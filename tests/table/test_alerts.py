@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from paigow.rules import InputError, Tile, ruleset
+from paigow.table.alerts import CAMERA_MOVED
 
 from stories import CASINO, CLEARED, FIRST, HIGHS, SECOND, game_after, laid, play_on, summary, views
 
@@ -117,7 +118,7 @@ def test_after_a_bump_verdicts_wait_until_the_seats_are_confirmed():
     play_on(game, SHOWN)
     assert (alerts(game), outcomes(game)) == ([("camera_moved",)], ["unsure", "unsure"])
 
-    game.confirm_seats()
+    game.lift(CAMERA_MOVED)
 
     assert outcomes(game) == ["lose", "push"]
 

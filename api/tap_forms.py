@@ -1,0 +1,282 @@
+"""Each of a dealer's taps as it arrives, and what it then does at the desk."""
+
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from paigow.rules import Tile
+from paigow.rules.amounts import optional_amount, parse_amount
+from paigow.rules.forms import Form, Typed
+from paigow.rules.hands import parse_setting
+from paigow.rules.text import checked_name, whole_number
+from paigow.table.book.page import OWN, Place, Ruling
+from paigow.table.desk import Desk, Undo
+from paigow.table.layout import seat_named
+from paigow.table.taps import on_book, on_play, on_tiles
+
+
+class TapForm(Form):
+    route: ClassVar[str]
+    words: ClassVar[str]  # for the button that undoes it
+
+    def act(self, desk: Desk) -> Undo | None:
+        raise NotImplementedError
+
+
+def _seat(desk: Desk, typed: str) -> str:
+    return seat_named(typed, desk.game.table.seat_names, what="")
+
+
+class SettleTile(TapForm):
+    """Name a tile's face, or with null say that it is no tile."""
+
+    route = "settle/tile"
+    words = "the tile"
+    round: int
+    seat: str
+    tile: int
+    face: str | None
+
+    def act(self, desk: Desk) -> Undo:
+        face = None if self.face is None else Tile.parse(self.face)
+        return on_tiles.settle_tile(desk, self.round, _seat(desk, self.seat), self.tile, face)
+
+
+class SettleGroup(TapForm):
+    """Name two tiles that make one of the seat's groups."""
+
+    route = "settle/group"
+    words = "the groups"
+    round: int
+    seat: str
+    tiles: tuple[int, int]
+
+    def act(self, desk: Desk) -> Undo:
+        return on_tiles.settle_groups(desk, self.round, _seat(desk, self.seat), self.tiles)
+
+
+class EnterHand(TapForm):
+    """Give a seat's hands, in the latest round or the next."""
+
+    route = "hand"
+    words = "the hand"
+    round: int
+    seat: str
+    hands: str
+
+    def act(self, desk: Desk) -> Undo:
+        setting = parse_setting(self.hands, desk.game.table.rules.hands_each)
+        return on_tiles.enter_hand(desk, self.round, _seat(desk, self.seat), setting)
+
+
+class HouseHand(TapForm):
+    """Reset the house's hand to the house way, or let it stand."""
+
+    route = "house-hand"
+    words = "the ruling"
+    round: int
+    reset: bool
+
+    def act(self, desk: Desk) -> Undo:
+        return on_tiles.rule_on_house_hand(desk, self.round, reset=self.reset)
+
+
+class NameBanker(TapForm):
+    """For the latest round if its number is given, and otherwise for the next."""
+
+    route = "banker"
+    words = "the banker"
+    seat: str
+    pile: int = 1
+    round: int | None = None
+    co_bank: bool = False
+
+    def act(self, desk: Desk) -> Undo:
+        pile = whole_number(self.pile, 1, desk.game.table.rules.piles, "the pile")
+        seat = _seat(desk, self.seat)
+        return on_play.name_banker(desk, self.round, seat, pile, co_bank=self.co_bank)
+
+
+class SeatsFit(TapForm):
+    """After a bump, say that the outlines still fit the seats."""
+
+    route = "seats-fit"
+    words = "the outlines"
+
+    def act(self, desk: Desk) -> Undo:
+        return on_play.confirm_seats(desk)
+
+
+class Dice(TapForm):
+    route = "dice"
+    words = "the dice"
+    round: int
+    dice: list[int] = Field(max_length=4)
+
+    def act(self, desk: Desk) -> Undo:
+        return on_play.give_dice(desk, self.round, self.dice)
+
+
+class Pause(TapForm):
+    route = "pause"
+    words = "the pause"
+    paused: bool
+
+    def act(self, desk: Desk) -> Undo:
+        return on_play.pause(desk, paused=self.paused)
+
+
+class CheckSet(TapForm):
+    route = "set-check"
+    words = "the set check"
+    asked: bool
+
+    def act(self, desk: Desk) -> Undo:
+        return on_play.check_set(desk, asked=self.asked)
+
+
+class StakePlace(Form):
+    seat: str
+    onlooker: Typed | None = None
+
+    def place(self, desk: Desk) -> Place:
+        onlooker = OWN if self.onlooker is None else desk.book.person(self.onlooker)
+        return _seat(desk, self.seat), onlooker
+
+
+class MissedStake(StakePlace):
+    amount: Typed
+
+
+class MissedResult(Form):
+    seat: str
+    result: Ruling
+
+
+class MissedRound(TapForm):
+    """Enter a round that the camera did not see. Stakes that are left out are the standing ones."""
+
+    route = "missed-round"
+    words = "the missed round"
+    banker: str
+    results: list[MissedResult] = Field(max_length=16)
+    stakes: list[MissedStake] = Field([], max_length=200)
+
+    def act(self, desk: Desk) -> Undo:
+        results = {_seat(desk, each.seat): each.result for each in self.results}
+        stakes = {each.place(desk): parse_amount(each.amount, "a stake") for each in self.stakes}
+        return on_play.enter_missed_round(desk, _seat(desk, self.banker), results, stakes)
+
+
+class EndEvening(TapForm):
+    """Clear the accounts, the stakes and the players' names."""
+
+    route = "end-evening"
+    words = "the evening's end"
+
+    def act(self, desk: Desk) -> Undo:
+        return on_play.end_evening(desk)
+
+
+class SeatPlayer(TapForm):
+    """Name a seat's player, or with null leave it empty. `was` is who sat there."""
+
+    route = "player"
+    words = "the player"
+    seat: str
+    player: Typed | None
+    was: str | None
+
+    def act(self, desk: Desk) -> Undo:
+        return on_book.seat_player(desk, _seat(desk, self.seat), self.player, self.was)
+
+
+class Stake(TapForm, StakePlace):
+    """Set a stake. With `was`, it is refused if someone has changed it meanwhile."""
+
+    route = "stake"
+    words = "the stake"
+    round: Typed
+    amount: Typed
+    was: Typed | None = None
+
+    def act(self, desk: Desk) -> None:
+        amount, was = parse_amount(self.amount, "a stake"), optional_amount(self.was, "was")
+        on_book.stake(desk, self.round, self.place(desk), amount, was)
+
+
+class LetStand(TapForm, StakePlace):
+    route = "let-stand"
+    words = "the ruling"
+    round: Typed
+
+    def act(self, desk: Desk) -> None:
+        on_book.let_stand(desk, self.round, self.place(desk))
+
+
+class RuleOnSeat(TapForm):
+    """Void a seat or give its result. With null it goes back to the tiles."""
+
+    route = "ruling"
+    words = "the ruling"
+    round: Typed
+    seat: str
+    ruling: Ruling | None
+
+    def act(self, desk: Desk) -> None:
+        on_book.rule_on_seat(desk, self.round, _seat(desk, self.seat), self.ruling)
+
+
+class VoidRound(TapForm):
+    route = "void-round"
+    words = "the ruling"
+    round: Typed
+
+    def act(self, desk: Desk) -> Undo:
+        return on_book.void_round(desk, self.round)
+
+
+class Sampling(TapForm):
+    route = "sampling"
+    words = "the sampling"
+    percent: int
+
+    def act(self, desk: Desk) -> Undo:
+        return on_book.sample(desk, whole_number(self.percent, 0, 100, "the percentage"))
+
+
+class SampleAnswer(TapForm):
+    route = "sample"
+    words = "the answer"
+    round: Typed
+    right: bool
+
+    def act(self, desk: Desk) -> None:
+        on_book.answer_sample(desk, self.round, right=self.right)
+
+
+class HandOver(TapForm):
+    route = "dealer"
+    words = "the dealer"
+    name: Typed
+
+    def act(self, desk: Desk) -> None:
+        on_book.hand_over(desk, checked_name(self.name, "a name"))
+
+
+class Limit(TapForm):
+    route = "limit"
+    words = "the limit"
+    limit: Typed | None
+
+    def act(self, desk: Desk) -> None:
+        on_book.set_limit(desk, optional_amount(self.limit, "the limit"))
+
+
+class PlayFor(TapForm):
+    route = "play-for"
+    words = "playing for stakes"
+    stakes: Literal["money", "verdicts"]
+
+    def act(self, desk: Desk) -> None:
+        on_book.play_for(desk, money=self.stakes == "money")

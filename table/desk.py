@@ -1,0 +1,159 @@
+"""The dealer's desk, which keeps the book in step with the game, and can take a tap back."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import count
+from random import Random
+
+from paigow.rules import InputError
+from paigow.rules.amounts import amount_text
+from paigow.table.book.book import Book
+from paigow.table.book.page import Page
+from paigow.table.book.sheet import Json, accounts_json, page_json
+from paigow.table.events import Announcer, Event
+from paigow.table.layout import Table
+from paigow.table.reports import RoundReport
+from paigow.table.round import Round
+from paigow.table.rounds import Game
+
+_TAPS_KEPT = 20
+
+Undo = Callable[[], None]
+
+
+@dataclass(frozen=True, slots=True)
+class _Tap:
+    number: int
+    words: str
+    book: Book  # as it was before
+    booked: tuple[int, str] | None
+    undo: Undo | None  # for what it did outside the book
+
+
+class Desk:
+    def __init__(self, table: Table, chance: Random | None = None) -> None:
+        self.game, self.book = Game(table), Book.opened(table)
+        self.report: RoundReport | None = None
+        self.sampled_percent = 0
+        self.closed_serial = 0  # rounds up to this one belong to an evening that has ended
+        self._chance = chance or Random()
+        self._booked: tuple[int, str] | None = None  # the latest round's serial, and its page
+        self._taps: deque[_Tap] = deque(maxlen=_TAPS_KEPT)
+        self._tap_numbers = count(1)
+        self._announcer = Announcer()
+        self._news: list[Event] = []
+        self._had_shown = False
+        self._book_json: tuple[Book | None, Json] = None, {}
+
+    @property
+    def latest_page(self) -> Page | None:
+        booked = self._booked and self._booked[0] > self.closed_serial
+        return self.book.page(self._booked[1]) if self._booked and booked else None
+
+    def tap(self, words: str, act: Callable[["Desk"], Undo | None]) -> None:
+        """`act` checks all that it is given before it changes anything."""
+        book, booked = self.book, self._booked
+        undo = act(self)
+        self.catch_up()
+        self._tell_rulings(book)
+        self._taps.append(_Tap(next(self._tap_numbers), words, book, booked, undo))
+
+    def undo(self, number: int) -> None:
+        if not self._taps or self._taps[-1].number != number:
+            raise InputError("that tap is no longer the last, so it was not undone")
+        tap, before = self._taps.pop(), self.book
+        self.book, self._booked = tap.book, tap.booked
+        if tap.undo:
+            tap.undo()
+        self.catch_up()
+        self._tell_rulings(before)
+
+    def catch_up(self) -> None:
+        """After anything that may have changed the game."""
+        game, latest = self.game, self.game.latest
+        report = self.report = game.report
+        self._news += self._announcer.news(report)
+        if game.has_shown and not self._had_shown:
+            self._taps.clear()  # or undoing one could change a stake without its being marked late
+        self._had_shown = game.has_shown
+        played = latest if latest and (latest.counts or not latest.is_over) else None
+        if (played and played.serial) != (self._booked and self._booked[0]):
+            self._turn_the_page(played)
+        if played and report and (page := self.latest_page):
+            entered = frozenset(s for s, record in played.showing.shown.items() if record.ruled)
+            revised = self._under(replace(page.showing(report), entered=entered), played)
+            if revised != page:
+                self.book = self.book.with_page(revised)
+        if (coming := self._coming()) != self.book.coming:
+            self.book = replace(self.book, coming=coming)
+
+    def _turn_the_page(self, played: Round | None) -> None:
+        label = str(played.number if played else self.game.coming_number)
+        if (page := self.latest_page) and page.label == label:
+            self.book = self.book.withdrawn(label)
+        self._booked = (played.serial, label) if played else None
+        self._taps.clear()
+        if played and played.serial > self.closed_serial:
+            sampled = self._chance.random() * 100 < self.sampled_percent
+            coming = replace(self.book.coming, label=label, sample="asked" if sampled else None)
+            self.book = replace(self.book, coming=coming).begun(str(played.number + 1))
+
+    def _coming(self) -> Page:
+        game, last = self.game, self.latest_page
+        coming = replace(self.book.coming, label=str(game.coming_number))
+        if not game.round_is_on_table:
+            coming = self._under(coming, None)
+        if not game.has_shown and any(wager.is_late for wager in coming.wagers.values()):
+            coming = replace(coming, wagers=coming.carried_over().wagers)  # it was only a glimpse
+        if last and last.banker == last.table.house_seat:
+            own = {stake.who: stake.amount for stake in last.stakes.values() if not stake.onlooker}
+            coming = replace(coming, staked_against_house={**last.staked_against_house, **own})
+        return coming
+
+    def _under(self, page: Page, played: Round | None) -> Page:
+        """With the banker and the dice of that round, or else of the next."""
+        game = self.game
+        turn, prelude = (played.turn, played.prelude) if played else (game.turn, game.prelude)
+        return replace(
+            page, banker=turn.banker, pile=turn.pile, co_bank=turn.co_bank, dice=prelude.dice
+        )
+
+    def _tell_rulings(self, before: Book) -> None:
+        old = {page.label: page for page in (*before.pages, before.coming)}
+        for page in (*self.book.pages, self.book.coming):
+            was = old.get(page.label)
+            if was and (was.rulings, was.is_void) != (page.rulings, page.is_void):
+                rulings = [{"seat": seat, "ruling": each} for seat, each in page.rulings.items()]
+                fields = {"round": page.label, "void": page.is_void, "seats": rulings}
+                self._news.append(Event("ruling", fields))
+
+    def news(self) -> list[Event]:
+        """Since it was last asked."""
+        news, self._news = self._news, []
+        return news
+
+    def to_json(self) -> Json:
+        game, book = self.game, self.book
+        if self._book_json[0] is not book:
+            latest = self.latest_page
+            pages = {"coming": page_json(book.coming), "latest": latest and page_json(latest)}
+            self._book_json = book, pages | accounts_json(book)
+        rules, opening = game.table.rules, game.opening
+        return self._book_json[1] | {
+            "for_money": book.coming.for_money,
+            "chips": [amount_text(chip) for chip in game.table.chips],
+            "house": game.table.house_seat,
+            "bank": rules.bank,
+            "tiles_each": rules.tiles_each,
+            "dice_thrown": 0 if rules.dice == "random_number" else int(rules.dice),
+            "dice_unsure": game.prelude.dice_are_unsure,
+            "sampled_percent": self.sampled_percent,
+            "paused": game.is_paused,
+            "checking": opening.holds_play,
+            "check_asked": opening.is_asked,
+            "set_check": opening.check.to_json() if opening.check and opening.holds_play else None,
+            "undo": {"tap": self._taps[-1].number, "words": self._taps[-1].words}
+            if self._taps
+            else None,
+        }

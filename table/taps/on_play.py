@@ -1,0 +1,91 @@
+"""Taps that steer the course of play."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from paigow.rules import InputError
+from paigow.rules.play.deal import dealing_order
+from paigow.table.alerts import BANKER_DOUBTS, CAMERA_MOVED, MAY_HAVE_MISSED
+from paigow.table.book.book import Book, with_stake
+from paigow.table.book.page import Place, Ruling
+from paigow.table.desk import Desk, Undo
+from paigow.table.taps.common import in_turn, keeping, keeping_holds
+
+
+def name_banker(desk: Desk, number: int | None, seat: str, pile: int, *, co_bank: bool) -> Undo:
+    game, table = desk.game, desk.game.table
+    if table.rules.bank == "house" and seat != table.house_seat:
+        raise InputError("only the house banks at this table")
+    if co_bank and table.house_seat in (None, seat):
+        raise InputError("a co-bank is shared between a player and the house")
+    page = desk.book.coming if number is None else desk.book.page(str(number))
+    if seat not in page.players:
+        raise InputError(f"nobody sits at {seat}")
+    undos = [keeping(game, "named"), keeping_holds(desk, *BANKER_DOUBTS)]
+    if number is not None:
+        turn = game.numbered(number).turn
+        undos.append(lambda: setattr(game.numbered(number), "turn", turn))
+    game.name_banker(seat, pile, number, co_bank=co_bank)
+    return in_turn(*undos)
+
+
+def confirm_seats(desk: Desk) -> Undo:
+    undo = keeping_holds(desk, CAMERA_MOVED)
+    desk.game.lift(CAMERA_MOVED)
+    return undo
+
+
+def give_dice(desk: Desk, number: int, dice: Sequence[int]) -> Undo:
+    game = desk.game
+    dealing_order(game.table.rules, game.table.seat_names, dice)
+    is_next = number == game.coming_number and not game.round_is_on_table
+    prelude = game.prelude if is_next else game.numbered(number).prelude
+    undo = keeping(prelude, "dice", "dice_are_unsure")
+    prelude.dice, prelude.dice_are_unsure = tuple(sorted(dice)), False
+    return undo
+
+
+def pause(desk: Desk, *, paused: bool) -> Undo:
+    undo = keeping(desk.game, "is_paused")
+    desk.game.is_paused = paused
+    return undo
+
+
+def check_set(desk: Desk, *, asked: bool) -> Undo:
+    undo = keeping(desk.game.opening, "is_asked")
+    desk.game.opening.is_asked = asked
+    return undo
+
+
+def enter_missed_round(
+    desk: Desk, banker: str, results: Mapping[str, Ruling], stakes: Mapping[Place, Fraction]
+) -> Undo:
+    """Its tiles are gone, so it stands on the dealer's word. Who banks now is then asked."""
+    game, book = desk.game, desk.book
+    following = (desk.latest_page if game.round_is_on_table else None) or book.coming
+    if banker not in following.players:
+        raise InputError(f"nobody sits at {banker}")
+    if game.table.rules.bank == "house" and banker != game.table.house_seat:
+        raise InputError("only the house banks at this table")
+    rulings = {seat: result for seat, result in results.items() if seat != banker}
+    page = replace(following.carried_over(), banker=banker, rulings=rulings)
+    for place, amount in stakes.items():
+        page = with_stake(page, place, amount, late=False)
+    desk.book = book.with_missed(page, following.label)
+    undo = keeping_holds(desk, MAY_HAVE_MISSED)
+    if game.table.rules.bank == "rotates":
+        game.hold(MAY_HAVE_MISSED)
+    return undo
+
+
+def end_evening(desk: Desk) -> Undo:
+    game = desk.game
+    undo = in_turn(keeping(desk, "closed_serial"), keeping(game, "seating"))
+    coming = desk.book.coming
+    fresh = replace(
+        Book.opened(game.table).coming, dealer=coming.dealer, for_money=coming.for_money
+    )
+    desk.book, game.seating = Book(fresh), {}
+    desk.closed_serial = game.latest.serial if game.latest else 0
+    return undo

@@ -1,0 +1,50 @@
+"""A dealer at the dashboard, with a camera over the table."""
+
+from playwright.sync_api import expect
+
+from cameras import table_rgb
+
+_BETWEEN_TAPS_MS = 360  # any quicker in one place is a double tap
+
+
+class Dealer:
+    def __init__(self, page, camera):
+        self.page, self.camera, self.taps = page, camera, 0
+
+    def tap(self, *names):
+        """Buttons, by the start of their names. In a dialog only its own count."""
+        for name in names:
+            self.page.wait_for_timeout(_BETWEEN_TAPS_MS)
+            within = self.page.locator("body:not(:has(dialog[open])), dialog[open]")
+            exact = within.get_by_role("button", name=name, exact=True)
+            loose = within.get_by_role("button", name=name)
+            expect(loose.first).to_be_visible()
+            (exact if exact.count() else loose).first.click()
+            self.taps += 1
+
+    def type(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(text)
+        self.page.keyboard.press("Enter")
+
+    def seat(self, place, name):
+        self.tap(place)
+        self.type("Player", name)
+        expect(self.page.locator("#seats")).to_contain_text(f"{name} at")
+
+    def show(self, hands, *steps):
+        self.camera.image_rgb = table_rgb(**hands)
+        self.expect_steps(*steps)
+
+    def expect_steps(self, *steps):
+        expect(self.page.locator("#ledger .steps li")).to_have_text(list(steps))
+
+    def sweep(self):
+        self.camera.image_rgb = table_rgb()
+        expect(self.page.locator("#live .round h2")).to_contain_text("is over")
+
+    def expect_accounts(self, **accounts):
+        rows = self.page.locator(".accounts tr")
+        expect(rows).to_have_count(len(accounts))
+        for who, amount in accounts.items():
+            row = rows.filter(has=self.page.get_by_role("rowheader", name=who, exact=True))
+            expect(row.locator("td")).to_have_text(amount.replace("-", "\N{MINUS SIGN}"))

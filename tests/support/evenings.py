@@ -1,0 +1,73 @@
+"""A dealer's desk, played from stories and tapped as the routes tap it."""
+
+from random import Random
+
+from paigow.api.tap_forms import TapForm
+from paigow.table.book.sheet import sheet_json
+from paigow.table.desk import Desk
+
+from stories import CLEARED, TABLE, laid, views
+
+FORMS = {form.route: form for form in TapForm.__subclasses__()}
+
+
+class Evening:
+    def __init__(self, table=TABLE, **stakes):
+        self.desk, self._now_s = Desk(table, Random(0)), 0
+        self.desk.catch_up()
+        for seat, amount in stakes.items():
+            self.stake(seat, amount)
+
+    def watch(self, *spells, **extras):
+        """`extras` are further fields of every view."""
+        for view in views(*spells, start_s=self._now_s + 0.2, **extras):
+            self.desk.game.step(view)
+            self.desk.catch_up()
+            self._now_s = view.time_s
+        return self
+
+    def play(self, *rounds):
+        for hands in rounds:
+            self.watch((2, laid(**hands)), CLEARED)
+        return self
+
+    def tap(self, route, **body):
+        self.desk.tap(route, FORMS[route](**body).act)
+        return self
+
+    def stake(self, seat, amount, **more):
+        return self.tap(
+            "stake", **{"round": self.desk.book.coming.label, **more}, seat=seat, amount=amount
+        )
+
+    def undo(self):
+        self.desk.undo(self.state["undo"]["tap"])
+        return self
+
+    @property
+    def state(self):
+        return self.desk.to_json()
+
+    @property
+    def sheet(self):
+        return sheet_json(self.desk.book)
+
+    @property
+    def balances(self):
+        return {e["who"]: e["amount"] for e in self.state["balances"] if e["amount"] != "0"}
+
+    @property
+    def steps(self):
+        return [(s["do"], s["amount"], s["who"]) for s in self.state["latest"]["steps"]]
+
+    @property
+    def unsettled(self):
+        return [(each["round"], each["who"], each["why"]) for each in self.state["unsettled"]]
+
+    @property
+    def alerts(self):
+        return [(alert.kind, *alert.seats) for alert in self.desk.report.alerts]
+
+    @property
+    def outcomes(self):
+        return {player.seat: player.outcome for player in self.desk.report.players}

@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from paigow.datasets.render.dice import random_dice_make, throw
+from paigow.datasets.render.props import chip
+from paigow.vision.dice_cup import DiceCup
+from paigow.vision.frames import Frame
+from paigow.vision.images import load_image
+
+from stills import on_felt, row
+
+AREA_PX = np.array([[60, 20], [260, 20], [260, 220], [60, 220]])
+
+
+def thrown(seed):
+    rng = np.random.default_rng(seed)
+    return throw(rng, random_dice_make(rng), 0.33, 3, 1.2)
+
+
+def throws_seen(reader, *scenes):
+    """What the cup last says of each scene, which lasts three seconds."""
+    cup = DiceCup(reader, AREA_PX)
+    return [
+        [cup.look(Frame(image, 3 * n + tick / 6), 32, may_read=True) for tick in range(18)][-1]
+        for n, image in enumerate(on_felt(things).image_rgb for things in scenes)
+    ]
+
+
+@pytest.mark.parametrize("tile_px", [28, 150])
+@pytest.mark.parametrize("seed", range(4))
+def test_dice_of_any_size_are_read(reader, seed, tile_px):
+    dice = thrown(seed)
+
+    read = reader.read_dice(on_felt(dice, (tile_px * 5, tile_px * 5), tile_px).image_rgb)
+
+    assert sorted(die.value for die in read if die.sure) == sorted(die.top for die in dice)
+
+
+def test_a_throw_keeps_its_number_when_it_is_hidden_and_comes_back(reader):
+    first, hidden, again, second = throws_seen(reader, thrown(1), [], thrown(1), thrown(2))
+
+    assert (first.values, first.sure) == (tuple(sorted(die.top for die in thrown(1))), True)
+    assert (hidden, again.number, second.number) == (None, first.number, first.number + 1)
+
+
+def test_tiles_chips_and_dice_outside_the_area_are_no_throw(reader):
+    chips = [chip(np.random.default_rng(n), np.array([n * 2 - 2, 0])) for n in range(3)]
+    aside = [replace(die, xy=np.array([3.55, n - 1.0])) for n, die in enumerate(thrown(1))]
+
+    assert throws_seen(reader, row("6-5 4-4 1-1"), chips, aside) == [None] * 3
+
+
+def test_the_real_dice_are_never_surely_misread(reader, shared):
+    dice = reader.read_dice(load_image(shared / "photos" / "dice.jpg"))
+
+    truth = [6 if die.centre_px[0] < 360 else 2 for die in dice if die.sure]
+    assert [die.value for die in dice if die.sure] == truth != []

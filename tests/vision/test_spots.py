@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from paigow.datasets.render.arms import Arm
+from paigow.datasets.render.props import chip
+from paigow.vision.frames import Frame
+from paigow.vision.spots import Spot
+
+from stills import on_felt, row
+
+AREA_PX = np.array([[115, 75], [205, 75], [205, 165], [115, 165]])
+STAKE = replace(chip(np.random.default_rng(1), np.zeros(2)), heights=(0, 0.13))
+ON_TOP = replace(STAKE, heights=(0.13, 0.26), angle=STAKE.angle + 0.4)
+BESIDE = replace(STAKE, xy=np.array([1.0, 0.5]))
+
+
+def picture(*things):
+    return on_felt(things).image_rgb
+
+
+def lies(*pictures):
+    """For each, after two seconds: the number of its lie, or None if the spot is not clear."""
+    spot = Spot(AREA_PX)
+    looks = [
+        [spot.look(Frame(image, 2 * n + tick / 6)) for tick in range(12)][-1]
+        for n, image in enumerate(pictures)
+    ]
+    return [look and look.lie for look in looks]
+
+
+@pytest.mark.parametrize("after", [[STAKE, ON_TOP], [STAKE, BESIDE], []])
+def test_a_chip_added_or_taken_is_a_change_and_putting_it_right_is_seen(after):
+    before, changed, restored = lies(picture(STAKE), picture(*after), picture(STAKE))
+
+    assert changed not in (None, before) and restored == before
+
+
+@pytest.mark.parametrize(
+    "spoiled",
+    [
+        lambda: picture(STAKE, Arm(np.array([0, -3.0]), 0.0, 2.2, 1)),
+        lambda: cv2.blur(picture(STAKE), (7, 7)),
+        lambda: cv2.convertScaleAbs(picture(STAKE), alpha=1.2),
+        lambda: picture(STAKE) // 2,
+        lambda: np.roll(picture(STAKE), 1, axis=1),
+        lambda: picture(STAKE, replace(row("6-5")[0], xy=np.array([2.2, 0]))),
+    ],
+    ids=["arm", "focus", "flicker", "shadow", "tremble", "tile beside it"],
+)
+def test_nothing_else_is_a_change(spoiled):
+    before, during, after = lies(picture(STAKE), spoiled(), picture(STAKE))
+
+    assert during in (None, before) and after == before is not None
+
+
+def test_a_lasting_change_of_light_does_not_blind_it():
+    dim = [picture(*things) // 2 for things in ([STAKE], [STAKE, BESIDE])]
+
+    before, *_, rested, changed = lies(picture(STAKE), *[dim[0]] * 4, dim[1])
+
+    assert rested == before and changed not in (None, before)
