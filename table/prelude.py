@@ -19,7 +19,7 @@ class Prelude:
         self.at_close: dict[str, SpotLook] = {}
         self.at_settlement: dict[str, SpotLook] = {}  # until then, the latest look
         self._rules, self._since_s = rules, since_s
-        self._settled: set[str] = set()
+        self._judged_s: dict[str, float] = {}
 
     @property
     def changed_spots(self) -> list[str]:
@@ -37,13 +37,14 @@ class Prelude:
         if self._rules.stake_time == "before_dice":
             is_open &= thrown or not (self.dice or self.is_dealt)
         if is_open:
-            self.at_close, self.at_settlement, self._settled = dict(view.spots), {}, set()
+            self.at_close, self.at_settlement = dict(view.spots), {}
             return
-        for seat in view.spots.keys() - self._settled:
-            # A spot that was hidden at the close has the benefit of the doubt until it is seen.
-            self.at_close.setdefault(seat, view.spots[seat])
-            self.at_settlement[seat] = view.spots[seat]
-        self._settled.update(judged)
+        self._judged_s = {seat: self._judged_s.get(seat, view.time_s) for seat in judged}
+        for seat, look in view.spots.items():
+            if look.rested_s <= self._judged_s.get(seat, math.inf):
+                # A spot that was hidden at the close has the benefit of the doubt until it is seen.
+                self.at_close.setdefault(seat, look)
+                self.at_settlement[seat] = look
 
     def _take(self, throw: Throw, awaits_the_deal: bool) -> bool:
         """Dice still lying from the last round, or moved aside after the deal, are no throw."""

@@ -1,6 +1,9 @@
 """Reading dice. The detector gives two witnesses: each top face as a whole, and its pips."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 import cv2
@@ -18,10 +21,12 @@ _MOST_RIVAL = 0.35  # of the best value's score
 # In widths of the die.
 _SAME_DIE, _SAME_PIP, _PIP_REACH, _MOST_LOPSIDED, _MIDDLE = 0.55, 0.13, 0.5, 0.09, 0.11
 _SCALE_STEP = 1.5
+SCALES = (1.0, 0.88, 1.14, 0.78, 1.3, 0.94, 1.07)  # so that votes do not share one mistake
+_AGREEING_READS = 3
 
 
 def read_dice(detector: Network, image_rgb: Pixels, die_px: float) -> list[DieSighting]:
-    """Dice of about a known width, from left to right."""
+    """Dice of about a known width."""
     scale = min(DIE_PX / die_px, _LONGEST_INPUT_PX / max(image_rgb.shape[:2]))
     if min(image_rgb.shape[:2]) * scale < DIE_PX / 2:
         return []
@@ -39,7 +44,33 @@ def search_dice(detector: Network, image_rgb: Pixels) -> list[DieSighting]:
     while die_px < min(image_rgb.shape[:2]):
         best = max(best, read_dice(detector, image_rgb, die_px), key=_evidence)
         die_px *= _SCALE_STEP
-    return read_dice(detector, image_rgb, median(die.width_px for die in best)) if best else []
+    if not best:
+        return []
+    die_px = median(die.width_px for die in best)
+    return voted([read_dice(detector, image_rgb, die_px * scale) for scale in SCALES])
+
+
+def voted(reads: Sequence[Sequence[DieSighting]]) -> list[DieSighting]:
+    """A die is sure if it was surely read several times, and never surely as anything else."""
+    places: list[list[DieSighting]] = []
+    for die in (die for read in reads for die in read):
+        if place := next((place for place in places if is_at(die, place[0])), None):
+            place.append(die)
+        else:
+            places.append([die])
+    dice = []
+    for place in places:
+        votes = Counter(die.value for die in place if die.sure)
+        # A shape that few reads took for a die, and none surely, is none.
+        if votes or 2 * len(place) >= len(reads):
+            value = (votes or Counter(die.value for die in place)).most_common(1)[0][0]
+            sure = len(votes) == 1 and votes.total() >= _AGREEING_READS
+            dice.append(replace(place[0], value=value, sure=sure))
+    return sorted(dice, key=lambda die: die.centre_px)
+
+
+def is_at(die: DieSighting, other: DieSighting) -> bool:
+    return math.dist(die.centre_px, other.centre_px) < 0.3 * die.width_px
 
 
 def _evidence(dice: Sequence[DieSighting]) -> tuple[int, int]:
@@ -60,7 +91,7 @@ def _decoded(rows: Floats) -> list[DieSighting]:
         sure = score >= _SURE_SCORE and rival <= _MOST_RIVAL * score
         sure = sure and _spell(_pips_on(rows, centre, width), value)
         dice.append(DieSighting(value, tuple(centre.tolist()), width, bool(sure)))
-    return sorted(dice, key=lambda die: die.centre_px)
+    return dice
 
 
 def _pips_on(rows: Floats, centre: Floats, width: float) -> Floats:

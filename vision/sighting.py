@@ -71,6 +71,7 @@ class SpotLook:
 
     lie: int  # the same while its chips lie as they did
     picture: int  # names this look's picture
+    rested_s: float  # it has looked so since then
 
 
 @dataclass(frozen=True, slots=True)

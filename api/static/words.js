@@ -26,8 +26,8 @@ const patterns = Object.entries(sentences).map(([english, template]) => {
   const escaped = english.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
   const nested = [...escaped.matchAll(SLOT)].map(([, kind]) => kind === "\\*");
   const shape = new RegExp(`^${escaped.replace(SLOT, (_, kind) => (kind === "#" ? "([\\d.]+)" : "(.+?)"))}$`);
-  return { shape, nested, template, fixed: escaped.replace(SLOT, "").length };
-}).sort((one, other) => other.fixed - one.fixed);
+  return { shape, nested, template, opening: english.search(/\{|$/), fixed: escaped.replace(SLOT, "").length };
+}).sort((one, other) => other.opening - one.opening || other.fixed - one.fixed); // the most particular first
 
 // What the server said, in English. A sentence that is not known stays so.
 export function said(sentence) {

@@ -18,13 +18,16 @@ group = click.Group()
 @option(
     "--overlay", type=PATH, help="Save the marked picture to this file, or several to a folder."
 )
+@option("--dice", is_flag=True, help="Read dice too.")
 @options.models
 @options.as_json
-def _read(images: tuple[str, ...], overlay: Path | None, models: Path, as_json: bool) -> None:
+def _read(
+    images: tuple[str, ...], overlay: Path | None, dice: bool, models: Path, as_json: bool
+) -> None:
     """List the tiles in pictures: JPEG, PNG, WebP, TIFF or BMP."""
     from paigow.commands.read import run
 
-    sys.exit(run(list(images), overlay, models, as_json))
+    sys.exit(run(list(images), overlay, dice, models, as_json))
 
 
 @group.command("replay")

@@ -8,24 +8,28 @@ from paigow.rules import InputError
 from paigow.vision.images import check_saveable, load_image, save_image
 from paigow.vision.overlay import mark
 from paigow.vision.reader import Reader
-from paigow.vision.sighting import Sighting
+from paigow.vision.sighting import DieSighting, Sighting
 
 
 @dataclass(frozen=True, slots=True)
 class _Reading:
     image: str
     tiles: list[Sighting]
+    dice: list[DieSighting] | None
 
     def to_json(self) -> object:
-        return {"image": self.image, "tiles": [tile.to_json() for tile in self.tiles]}
+        dice = {} if self.dice is None else {"dice": [die.to_json() for die in self.dice]}
+        return {"image": self.image, "tiles": [tile.to_json() for tile in self.tiles], **dice}
 
     def describe(self) -> str:
         faces = " ".join(tile.face_name + ("" if tile.sure else "?") for tile in self.tiles)
         unsure = sum(not tile.sure for tile in self.tiles)
-        return f"{self.image}: {faces or 'no tiles'}" + (f" ({unsure} unsure)" if unsure else "")
+        line = f"{self.image}: {faces or 'no tiles'}" + (f" ({unsure} unsure)" if unsure else "")
+        dice = " ".join(f"{die.value}{'' if die.sure else '?'}" for die in self.dice or ())
+        return line if self.dice is None else f"{line}; dice: {dice or 'none'}"
 
 
-def run(images: list[str], overlay: Path | None, models: Path, as_json: bool) -> int:
+def run(images: list[str], overlay: Path | None, dice: bool, models: Path, as_json: bool) -> int:
     overlays = _overlay_paths([Path(image) for image in images], overlay) if overlay else None
     reader = Reader(models)
     status = DONE
@@ -33,7 +37,7 @@ def run(images: list[str], overlay: Path | None, models: Path, as_json: bool) ->
         try:
             image_rgb = load_image(Path(image))
             tiles = reader.read(image_rgb)
-            show(_Reading(image, tiles), as_json)
+            show(_Reading(image, tiles, reader.read_dice(image_rgb) if dice else None), as_json)
             if overlays:
                 save_image(overlays[index], mark(image_rgb, tiles))
         except InputError as error:

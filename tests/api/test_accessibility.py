@@ -73,4 +73,4 @@ def test_the_pages_pass_axe_at_three_widths(axe, page, camera, table, dealer):
         expect(page.locator(sign).first).to_be_visible()
         check(name)
 
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))

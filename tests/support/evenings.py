@@ -13,17 +13,17 @@ FORMS = {form.route: form for form in TapForm.__subclasses__()}
 
 class Evening:
     def __init__(self, table=TABLE, **stakes):
-        self.desk, self._now_s = Desk(table, Random(0)), 0
+        self.desk, self.now_s = Desk(table, Random(0)), 0
         self.desk.catch_up()
         for seat, amount in stakes.items():
             self.stake(seat, amount)
 
     def watch(self, *spells, **extras):
         """`extras` are further fields of every view."""
-        for view in views(*spells, start_s=self._now_s + 0.2, **extras):
+        for view in views(*spells, start_s=self.now_s + 0.2, **extras):
             self.desk.game.step(view)
             self.desk.catch_up()
-            self._now_s = view.time_s
+            self.now_s = view.time_s
         return self
 
     def play(self, *rounds):

@@ -29,8 +29,8 @@ def throw(number, *values, sure=True, rested_s=1e9):
     return Throw(number, values, sure, rested_s)
 
 
-def spots(lie):
-    return {"east": SpotLook(lie, lie)}
+def spots(lie, rested_s=0):
+    return {"east": SpotLook(lie, lie, rested_s)}
 
 
 @pytest.mark.parametrize(
@@ -124,12 +124,12 @@ def test_a_spot_that_changes_between_the_close_and_settlement_is_an_alert(
     table, changed_at, is_late
 ):
     stages = {"waiting": {}, "thrown": {}, "dealt": DEALT, "half shown": HIGHS, "paid": FIRST}
-    evening, lie = Evening(table), 1
+    evening, looks = Evening(table), spots(1)
     for stage, hands in stages.items():
         dice = None if stage == "waiting" else throw(1, 1, 2, 3)
-        evening.watch((1.5, laid(**hands)), spots=spots(lie), throw=dice)
-        lie += stage == changed_at
-        evening.watch((1, laid(**hands)), spots=spots(lie), throw=dice)
+        evening.watch((1.5, laid(**hands)), spots=looks, throw=dice)
+        looks = spots(2, evening.now_s + 0.1) if stage == changed_at else looks
+        evening.watch((1, laid(**hands)), spots=looks, throw=dice)
 
     assert evening.alerts == [("late_bet", "east")] * is_late
     assert evening.outcomes["east"] == "lose"

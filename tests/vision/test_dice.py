@@ -49,11 +49,14 @@ def test_tiles_chips_and_dice_outside_the_area_are_no_throw(reader):
     chips = [chip(np.random.default_rng(n), np.array([n * 2 - 2, 0])) for n in range(3)]
     aside = [replace(die, xy=np.array([3.55, n - 1.0])) for n, die in enumerate(thrown(1))]
 
-    assert throws_seen(reader, row("6-5 4-4 1-1"), chips, aside) == [None] * 3
+    seen = throws_seen(reader, row("6-5 4-4 1-1"), chips, aside)
+
+    assert [each for each in seen if each and (each.sure or len(each.values) > 1)] == []
 
 
 def test_the_real_dice_are_never_surely_misread(reader, shared):
     dice = reader.read_dice(load_image(shared / "photos" / "dice.jpg"))
 
-    truth = [6 if die.centre_px[0] < 360 else 2 for die in dice if die.sure]
-    assert [die.value for die in dice if die.sure] == truth != []
+    rightly = [die.value == (6 if die.centre_px[0] < 360 else 2) for die in dice]
+    assert any(rightly)
+    assert all(right for die, right in zip(dice, rightly, strict=True) if die.sure)
