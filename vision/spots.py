@@ -114,8 +114,12 @@ def _steadied(after: Pixels, before: Pixels, inside: Pixels) -> Pixels:
         after, shift(-x, -y)[:2], one.shape[::-1], borderMode=cv2.BORDER_REPLICATE
     )
     # If the cloth around the spot fits worse for it, then it was the chips that moved.
-    misfits = [cv2.norm(each, before, cv2.NORM_L2, 1 - inside) for each in (moved, after)]
-    return moved if misfits[0] <= 1.1 * misfits[1] else after
+    fits = (
+        cv2.norm(moved, before, cv2.NORM_L2, part)
+        <= most * cv2.norm(after, before, cv2.NORM_L2, part)
+        for part, most in ((inside, 0.8), (1 - inside, 1.1))
+    )
+    return moved if all(fits) else after
 
 
 def _likeness(before: Pixels, after: Pixels, inside: Pixels) -> Likeness:
