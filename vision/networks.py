@@ -18,6 +18,7 @@ FOLDER_VERSION = 1
 MANIFEST = "model.json"
 NETWORK_NAMES = ("finder", "pips", "faces", "dice")
 _MOST_THREADS = 4
+_LARGE_INPUT_PX = 500_000
 
 
 class Network:
@@ -27,6 +28,9 @@ class Network:
         # Three sessions' idle threads would otherwise spin and starve each other.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 4
+        # Or one whole picture would leave hundreds of megabytes held for good.
+        self._giving_back = onnxruntime.RunOptions()
+        self._giving_back.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
         try:
             self._session = onnxruntime.InferenceSession(
                 path.read_bytes(), options, providers=["CPUExecutionProvider"]
@@ -38,7 +42,9 @@ class Network:
         """One row of output for each image of a stack."""
         planes = images_rgb.transpose(0, 3, 1, 2).astype(np.float32, order="C")
         planes /= 255
-        output: Floats = self._session.run(None, {"images": planes})[0]
+        options = self._giving_back if images_rgb[..., 0].size > _LARGE_INPUT_PX else None
+        # Copied, since the output would pin the memory that it lies in.
+        output: Floats = self._session.run(None, {"images": planes}, options)[0].copy()
         return output
 
 

@@ -10,7 +10,7 @@ from dealers import Dealer
 from programs import serving
 from stills import table_toml
 
-expect.set_options(timeout=int(os.environ.get("TMO", 90_000)))
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture

@@ -43,6 +43,9 @@ def test_a_table_is_set_up_from_nothing_and_is_there_after_a_restart(page, camer
             page.mouse.up()
         page.get_by_role("button", name="Check the picture").click()
         expect(page.locator("#findings .good")).to_have_count(6)
+        page.get_by_label("Read the dice").check()
+        page.get_by_label("Watch the stakes").check()
+        expect(page.locator(".editor .place")).to_have_count(4)
         page.get_by_role("button", name="Save the table").click()
         expect(page.locator("#saved")).to_contain_text("Saved")
         assert "p%40ss" not in page.content() + page.request.get(f"{address}api/setup").text()
@@ -51,6 +54,7 @@ def test_a_table_is_set_up_from_nothing_and_is_there_after_a_restart(page, camer
 
     saved = load_table(tmp_path / "table.toml")
     assert (saved.source, saved.seat_names, len(saved.corners)) == (camera.address, list(SPOTS), 4)
+    assert (list(saved.spots), len(saved.dice_area)) == (list(SPOTS), 4)
     assert "admin:p%40ss%231@" in (tmp_path / "table.toml.secret").read_text()
     with serving("serve", "--home", tmp_path) as address:
         page.goto(address)

@@ -62,6 +62,10 @@ def test_a_file_saved_another_way_reads_the_same(load, content):
         (", [1, 1]]", "]", "3 to 32 corners"),
         ("rules =", "corners = [[0, 0], [1, 0], [0.2, 0.2], [0, 1]]\nrules =", "four corners"),
         ("rules =", "corners = [[0.45, 0.5], [0.55, 0.5], [1, 1], [0, 1]]\nrules =", "too steep"),
+        ("rules =", "chips = [5, 0]\nrules =", "worth more than 0"),
+        ("rules =", "chips = 5\nrules =", "list of 1 to 8"),
+        ("rules =", "dice_area = [[0, 0]]\nrules =", "dice_area must be"),
+        ('name = "east"', 'name = "east"\nspot = [[0, 0], [9, 0], [0, 1]]', '"east": spot has'),
         ("[[seats]]", "[[seats]", "not valid TOML.*line 5"),
         ("version = 1", "version = " + "[" * 5000, "not valid TOML"),
         (CLEAN, "", "empty"),
@@ -80,3 +84,12 @@ def test_a_saved_table_reads_back(load):
 
     assert load(saved(table)) == table
     assert (table.source, table.seat_names[1]) == ("C:\\牌\\a.mp4", 'a "b"')
+
+
+def test_spots_dice_and_chips_survive_saving(load):
+    corner = "[[0, 0], [0.1, 0], [0, 0.1]]"
+    text = CLEAN.replace("rules =", f"chips = [100, 0.25]\ndice_area = {corner}\nrules =")
+    table = load(text.replace('name = "east"', f'name = "east"\nspot = {corner}'))
+
+    assert (table.chips, list(table.spots), len(table.dice_area)) == ((0.25, 100), ["east"], 3)
+    assert load(saved(table)) == table
