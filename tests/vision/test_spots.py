@@ -43,12 +43,13 @@ def test_a_chip_added_or_taken_is_a_change_and_putting_it_right_is_seen(after):
     [
         lambda: picture(STAKE, Arm(np.array([0, -3.0]), 0.0, 2.2, 1)),
         lambda: cv2.blur(picture(STAKE), (7, 7)),
+        lambda: cv2.blur(picture(STAKE), (12, 12)),
         lambda: cv2.convertScaleAbs(picture(STAKE), alpha=1.2),
         lambda: picture(STAKE) // 2,
         lambda: np.roll(picture(STAKE), 1, axis=1),
         lambda: picture(STAKE, replace(row("6-5")[0], xy=np.array([2.2, 0]))),
     ],
-    ids=["arm", "focus", "flicker", "shadow", "tremble", "tile beside it"],
+    ids=["arm", "focus", "no focus", "flicker", "shadow", "tremble", "tile beside it"],
 )
 def test_nothing_else_is_a_change(spoiled):
     before, during, after = lies(picture(STAKE), spoiled(), picture(STAKE))
