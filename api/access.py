@@ -62,6 +62,12 @@ class Access:
             self.log_in(request, name, password, token)
         return self._role(token)
 
+    def name_of(self, request: Request) -> str | None:
+        """Of a request whose role has been checked."""
+        scheme, _, basic = request.headers.get("authorization", "").partition(" ")
+        token = f"basic {basic}" if scheme.lower() == "basic" else request.cookies.get(COOKIE, "")
+        return self._sessions.get(_key(token), (None,))[0]
+
     def needs(self, least: Role) -> Callable[[Request], Role]:
         def check(request: Request) -> Role:
             if (role := self.role_of(request)) is None:

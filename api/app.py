@@ -43,7 +43,7 @@ def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) ->
     guarded: list[tuple[APIRouter, Role]] = [
         (_watching_routes(board, access), "viewer"),
         (rules_routes(rules, lambda: board.table.rules if board.table else rules), "viewer"),
-        (tap_routes(board), "dealer"),
+        (tap_routes(board, access), "dealer"),
         (looking_routes(board), "dealer"),
         (photo_routes(board), "dealer"),
         (setup_routes(board, rig, rules), "supervisor"),

@@ -3,7 +3,8 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from threading import Event, Lock, Thread
 
@@ -12,6 +13,8 @@ from paigow.api.feeds import NO_FEED, Feed
 from paigow.api.journal import Journal
 from paigow.api.metrics import Metrics
 from paigow.api.snapshots import Crops, Snapshot, SpotPictures
+from paigow.evidence.filming import Filming
+from paigow.evidence.recorder import UNSEEN_ROUND_S, Recorder
 from paigow.rules import InputError
 from paigow.table.book.book import Book
 from paigow.table.desk import Desk
@@ -20,7 +23,6 @@ from paigow.vision.frames import Frame
 from paigow.vision.reader import Reader
 from paigow.vision.watcher import Watcher
 
-_UNSEEN_ROUND_S = 15.0  # a round could be played in this long
 _STOP_S = 3.0
 _KEYS_KEPT = 1000
 
@@ -28,8 +30,12 @@ _KEYS_KEPT = 1000
 class Board:
     """One thread follows the feed. Others read `state`, which is replaced whole, or `tap`."""
 
-    def __init__(self, reader: Reader, table: Table | None) -> None:
-        self.reader, self.feed = reader, NO_FEED
+    def __init__(
+        self, reader: Reader, table: Table | None, recorder: Recorder | None = None
+    ) -> None:
+        self.reader, self.feed, self.recorder = reader, NO_FEED, recorder
+        self._filming = Filming(recorder) if recorder else None
+        self._unfilmed: list[int] = []  # events logged since the last frame
         self.journal, self.metrics = Journal(), Metrics()
         self.crops, self.spot_pictures = Crops(), SpotPictures()
         self.closing = Event()
@@ -66,7 +72,8 @@ class Board:
             if table:
                 self._watcher = Watcher.of_table(self.reader, table)
                 if not (self._desk and self._desk.game.refit(table)):
-                    self._desk, self._seen_s = Desk(table), None
+                    self._desk = self.recorder.desk_for(table) if self.recorder else Desk(table)
+                    self._seen_s = None
                     self.spot_pictures = SpotPictures()
             self._publish()
 
@@ -83,6 +90,21 @@ class Board:
         if self._follower:
             self._follower[1].set()
             self._follower[0].join(_STOP_S)
+
+    def close(self) -> None:
+        self.stop()
+        if self._filming:
+            with self._lock:
+                self._filming.close()
+                self._filming = None
+                self._publish()
+
+    @contextmanager
+    def still(self) -> Iterator[Desk | None]:
+        """Holds play still, for a change that may or may not touch this evening."""
+        with self._lock:
+            yield self._desk
+            self._publish()
 
     def tap(self, key: str, change: Callable[[Desk], None]) -> Json:
         """A person's tap, whose results are told as the camera's are. A `key` counts once."""
@@ -128,9 +150,11 @@ class Board:
         trouble = view.trouble if feed.newest or view.trouble == "dark" else None
         with self._lock:
             sightings = list(view.sightings)
+            if desk is not self._desk:
+                return  # another table was set up meanwhile
             if desk and not trouble:
                 game = desk.game
-                if self._seen_s and frame.time_s - self._seen_s > _UNSEEN_ROUND_S and feed.newest:
+                if self._seen_s and frame.time_s - self._seen_s > UNSEEN_ROUND_S and feed.newest:
                     game.doubt_the_count()
                 game.step(view)
                 sightings = [track.reading for track in game.tracks]
@@ -141,6 +165,10 @@ class Board:
             self.snapshot = Snapshot(frame, sightings)
             self._status, self._problem = trouble or "playing", ""
             self._publish(frame)
+            if desk and self.recorder and self._filming and not trouble:
+                self.recorder.pulse()
+                self._filming.see(desk, frame, sightings, self._unfilmed)
+                self._unfilmed = []
 
     def _set_status(self, status: str, problem: str) -> None:
         with self._lock:
@@ -154,7 +182,12 @@ class Board:
         game, report = (desk.game, desk.report) if desk else (None, None)
         if game and report and frame and not report.is_over:
             self.crops.update(report, game.tracks, frame)
-        for event in desk.news() if desk else ():
+        news, recorder = desk.news() if desk else [], self.recorder
+        if desk and recorder:
+            news = recorder.record(desk, news)
+            seqs = (seq for event in news if isinstance(seq := event.fields.get("seq"), int))
+            self._unfilmed = [*self._unfilmed, *seqs][-_KEYS_KEPT:]
+        for event in news:
             self.journal.add(event)
             self.metrics.count(event)
         self.metrics.camera_up.set(self._status == "playing")
@@ -170,5 +203,6 @@ class Board:
             "holds": [hold.to_json() for hold in sorted(game.holds, key=str)] if game else [],
             "round": report.to_json() if report else None,
             "cleared": not (game and game.round_is_on_table),
+            "evidence": recorder and recorder.to_json(),
             "evening": desk.to_json() if desk else None,
         }

@@ -1,15 +1,20 @@
 """A dealer's taps, and what only a dealer may look at."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Header, HTTPException, Response
+from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 
+from paigow.api.access import Access
 from paigow.api.board import Board
 from paigow.api.bodies import Json, JsonRoute
 from paigow.api.tap_forms import TapForm
+from paigow.evidence.books import book_of
 from paigow.rules import InputError
 from paigow.rules.forms import Form
 from paigow.table.book.sheet import sheet_json
+from paigow.table.desk import Desk
+from paigow.table.events import Event
 
 Key = Annotated[str, Header(alias="Idempotency-Key", max_length=100)]
 
@@ -18,13 +23,25 @@ class UndoForm(Form):
     tap: int
 
 
-def tap_routes(board: Board) -> APIRouter:
+def tap_routes(board: Board, access: Access) -> APIRouter:
     """Each answers with the new state."""
     router = APIRouter(prefix="/api", route_class=JsonRoute)
 
+    def told(request: Request, key: str, tap: str, form: Form, act: Callable[[Desk], None]) -> Json:
+        """A tap is itself an event, of the round that it names or else of the one in play."""
+        given, login = form.model_dump(mode="json"), access.name_of(request)
+
+        def change(desk: Desk) -> None:
+            in_play = (desk.game.round_is_on_table and desk.latest_page) or desk.book.coming
+            label = str(given.get("round") or in_play.label)
+            fields: Json = {"round": label, "tap": tap, "given": given, "login": login}
+            desk.tell_first(Event("tap", fields), lambda: act(desk))
+
+        return board.tap(key, change)
+
     def add(kind: Any) -> None:
-        def tap(form: kind, key: Key = "") -> Json:
-            return board.tap(key, lambda desk: desk.tap(kind.words, form.act))
+        def tap(form: kind, request: Request, key: Key = "") -> Json:
+            return told(request, key, kind.route, form, lambda desk: desk.tap(kind.words, form.act))
 
         router.post(f"/{kind.route}", name=kind.__name__, description=kind.__doc__)(tap)
 
@@ -32,9 +49,9 @@ def tap_routes(board: Board) -> APIRouter:
         add(kind)
 
     @router.post("/undo")
-    def undo(form: UndoForm, key: Key = "") -> Json:
+    def undo(form: UndoForm, request: Request, key: Key = "") -> Json:
         """Take back the last tap, which the state's `evening.undo` names."""
-        return board.tap(key, lambda desk: desk.undo(form.tap))
+        return told(request, key, "undo", form, lambda desk: desk.undo(form.tap))
 
     return router
 
@@ -43,11 +60,17 @@ def looking_routes(board: Board) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.get("/sheet")
-    def sheet() -> Json:
-        """The evening's rounds, and who pays whom."""
-        if (book := board.book) is None:
+    def sheet(evening: Annotated[int | None, Query(ge=1, le=10**9)] = None) -> Json:
+        """This evening's rounds, or a stored one's, and who pays whom."""
+        book, recorder = board.book, board.recorder
+        if recorder and evening and evening != (book and book.evening):
+            book = book_of(recorder.store, evening)
+        if book is None:
             raise InputError("no table is set up")
-        return sheet_json(book)
+        unrecorded = (
+            [each for each in recorder.unrecorded if book.has_played(each)] if recorder else []
+        )
+        return sheet_json(book) | {"unrecorded": unrecorded}
 
     @router.get("/crops/{tile}", response_class=Response)
     def crop(tile: int) -> Response:

@@ -65,7 +65,7 @@ def serve(
             scheme = "https" if certificate else "http"
             print(f"Dashboard: {scheme}://{name}:{port}/ (Ctrl-C stops it)", flush=True)
         server.run([listener])
-    board.stop()
+    board.close()
     if board.book and (payments := who_pays_whom(dict(board.book.balances))):
         print("\n  ".join(["The accounts as they stood:", *(each.describe() for each in payments)]))
     if rig:

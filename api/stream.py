@@ -59,7 +59,7 @@ def _state_for_players(state: Json) -> Json:
     if evening:
         pages = {key: _page_for_players(evening[key]) for key in ("coming", "latest")}
         evening = pages | {key: evening[key] for key in ("paused", "checking", "house")}
-    return state | {"round": report, "problem": None, "evening": evening}
+    return state | {"round": report, "problem": None, "evidence": None, "evening": evening}
 
 
 def _page_for_players(page: Json | None) -> Json | None:
@@ -76,7 +76,7 @@ def _event_for_players(kind: str, fields: Json) -> Json | None:
     if kind == "outcome":
         banker = _hands(fields["banker"], shown=bool(fields["high"]))
         return _seat_for_players(fields) | {"round": fields["round"], "banker": banker}
-    return None if kind == "alert" else fields
+    return None if kind in ("alert", "tap") else fields
 
 
 def _seat_for_players(seat: Json) -> Json:

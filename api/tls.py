@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from paigow.api.private_files import write_private
+from paigow.rules.private_files import write_private
 
 _LIFETIME = datetime.timedelta(days=800)  # Apple's devices refuse more than 825
 _SPARE = datetime.timedelta(days=2)

@@ -9,10 +9,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from paigow.api.private_files import write_private
 from paigow.rules import InputError
 from paigow.rules.files import read_text
 from paigow.rules.forms import first_fault
+from paigow.rules.private_files import write_private
 from paigow.rules.text import checked_name, chosen, folded
 
 Role = Literal["viewer", "dealer", "supervisor"]

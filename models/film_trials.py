@@ -15,10 +15,10 @@ from paigow.datasets.play.glimpses import glimpses
 from paigow.datasets.play.room import random_room
 from paigow.datasets.play.script import staged_rounds
 from paigow.datasets.play.sprites import CROP_LENGTH, Sprite
-from paigow.datasets.play.video import write_h264
 from paigow.models.round_scores import RoundScore, score_views, table_of
 from paigow.rules import ruleset
 from paigow.vision.frames import video_frames
+from paigow.vision.h264 import write_h264
 from paigow.vision.reader import Reader
 from paigow.vision.watcher import Watcher
 

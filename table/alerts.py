@@ -57,7 +57,9 @@ def _moves(rules: RuleSet, showing: Showing) -> Iterator[Alert]:
     counts = {
         seat: len(record.reading.tiles)
         for seat, record in showing.shown.items()
-        if record.is_overdue and len(record.reading.tiles) != rules.tiles_each
+        if record.is_overdue
+        and record.reading.tiles
+        and len(record.reading.tiles) != rules.tiles_each
     }
     short, over = ([s for s, n in counts.items() if n == rules.tiles_each + d] for d in (-1, 1))
     for seat, count in counts.items():

@@ -32,11 +32,14 @@ class _Tap:
 
 
 class Desk:
-    def __init__(self, table: Table, chance: Random | None = None) -> None:
-        self.game, self.book = Game(table), Book.opened(table)
+    def __init__(self, table: Table, chance: Random | None = None, first_number: int = 1) -> None:
+        self.game, self.book = Game(table, first_number), Book.opened(table)
         self.report: RoundReport | None = None
         self.sampled_percent = 0
-        self.closed_serial = 0  # rounds up to this one belong to an evening that has ended
+        # A store knows of rounds and evenings that this book does not.
+        self.is_label_taken: Callable[[str], bool] = lambda label: False
+        self.next_evening: Callable[[], int] = lambda: self.book.evening + 1
+        self.closed_serial = -1  # rounds up to this one belong to an evening that has ended
         self._chance = chance or Random()
         self._booked: tuple[int, str] | None = None  # the latest round's serial, and its page
         self._taps: deque[_Tap] = deque(maxlen=_TAPS_KEPT)
@@ -69,6 +72,34 @@ class Desk:
         self.catch_up()
         self._tell_rulings(before)
 
+    def take_up(self, played: Round, *, is_booked: bool) -> None:
+        """After a restart, with a round whose page is in the book already, or never will be."""
+        self._booked = played.serial, str(played.number)
+        self.closed_serial = -1 if is_booked else played.serial
+
+    def correct(self, page: Page) -> None:
+        """By a supervisor. No dealer's tap from before it can be undone."""
+        self._taps.clear()
+        before, old, game = self.book, self.latest_page, self.game
+        if before.has_played(page.label):
+            self.book = before.with_page(page)
+        if old and old.label == page.label:
+            # The latest page follows the game, so the game must be told.
+            played = game.vouch_for(int(page.label))
+            for seat, setting in page.hands.items():
+                if setting != old.hands.get(seat):
+                    played.showing.enter(seat, setting)
+            if (page.banker, page.co_bank) != (old.banker, old.co_bank):
+                game.name_banker(page.banker, page.pile, played.number, co_bank=page.co_bank)
+        self.catch_up()
+        self._tell_rulings(before)
+
+    def tell_first(self, cause: Event, act: Callable[[], None]) -> None:
+        """The cause goes before its effects, and is not told if it is refused."""
+        place = len(self._news)
+        act()
+        self._news.insert(place, cause)
+
     def catch_up(self) -> None:
         """After anything that may have changed the game."""
         game, latest = self.game, self.game.latest
@@ -83,6 +114,10 @@ class Desk:
         if played and report and (page := self.latest_page):
             entered = frozenset(s for s, record in played.showing.shown.items() if record.ruled)
             revised = self._under(replace(page.showing(report), entered=entered), played)
+            bank = played.showing.shown.get(played.turn.banker)
+            if played.holds and bank and bank.setting and not bank.fault:
+                # Verdicts are withheld, but a supervisor who names the banker will need these.
+                revised = replace(revised, hands={**revised.hands, revised.banker: bank.setting})
             if revised != page:
                 self.book = self.book.with_page(revised)
         if (coming := self._coming()) != self.book.coming:

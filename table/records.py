@@ -160,6 +160,13 @@ class SeatRecord:
         if self._rules.hands_each == 1:
             self.fault = ""  # there are no groups left to rule on
 
+    def recall(
+        self, setting: Setting | None, first: Hand | None, doubt: str, *, was_seen: bool
+    ) -> None:
+        """As it stood before a restart."""
+        self.reading, self.first = SeatReading((), setting, doubt), first
+        self._first_is_firm, self.face_up_s = first is not None, _LASTING_S * was_seen
+
     def enter(self, setting: Setting) -> None:
         """A person gives the hands, whatever the camera saw."""
         self.reading = SeatReading((), high_first(self._rules, setting))

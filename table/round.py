@@ -32,6 +32,7 @@ class Round:
     was_dealt_over: bool = False
     is_vouched_for: bool = False  # a person has ruled on it, so it was played
     house_hand_stands: bool = False
+    earlier_late_bets: tuple[str, ...] = ()  # from before a restart
 
     @property
     def counts(self) -> bool:
@@ -46,14 +47,18 @@ class Round:
         whole = [s for s, each in self.showing.shown.items() if each.setting or each.is_overdue]
         return [s for s in whole if s != self.turn.banker] if self.turn.banker in whole else []
 
+    @property
+    def late_bets(self) -> list[str]:
+        changed = dict.fromkeys((*self.earlier_late_bets, *self.prelude.changed_spots))
+        return [seat for seat in changed if seat != self.turn.banker and seat in self.showing.shown]
+
     def report(self, table: Table) -> RoundReport:
         shown = self.showing.shown
         alerts = [*sorted(self.holds, key=str), *alerts_of(table.rules, self.showing, self.turn)]
         readings = {seat: self._reading(seat, record, alerts) for seat, record in shown.items()}
         # These two are about the money, so the verdicts stand.
         alerts += [house_way_alert(*each) for each in self.house_departures(table).items()]
-        late = (seat for seat in self.prelude.changed_spots if seat != self.turn.banker)
-        alerts += [late_bet_alert(seat) for seat in late if seat in shown]
+        alerts += map(late_bet_alert, self.late_bets)
         report = judge_round(table, self.turn.banker, readings, is_over=self.is_over)
         return replace(
             report, number=self.number, serial=self.serial, pile=self.turn.pile, alerts=(*alerts,)

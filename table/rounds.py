@@ -29,10 +29,10 @@ _BUMPED_WIDTHS = 1.0
 class Game:
     """Views and a dealer's taps go in. `report` is the latest round, revised until the next."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, first_number: int = 1) -> None:
         if table.house_seat:
             load_house_way(table.rules)  # now, so that no verdict waits for it
-        self.table = table
+        self.table, self.first_number = table, first_number
         self.tracks: list[Track] = []
         self.holds: set[Alert] = set()  # on rounds still to come
         self.latest: Round | None = None
@@ -66,7 +66,7 @@ class Game:
     @property
     def coming_number(self) -> int:
         last = self.latest
-        return last.number + (last.counts or not last.is_over) if last else 1
+        return last.number + (last.counts or not last.is_over) if last else self.first_number
 
     @property
     def turn(self) -> Turn:
@@ -112,7 +112,7 @@ class Game:
         opening.step(self.table, view, in_play=in_play)
         if opening.holds_play:
             self._coming = Showing(self.table.rules)
-            if last and last.number == 1 and not (opening.is_asked or in_play):
+            if last and last.number == self.first_number and not (opening.is_asked or in_play):
                 # It was the spread being laid out.
                 self.latest, self.named, self.has_shown = None, last.turn, False
         if self.is_paused or opening.is_asked:

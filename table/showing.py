@@ -1,7 +1,7 @@
 """What the seats showed between one clearing of the table and the next."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 
 from paigow.rules import Tile
@@ -59,6 +59,13 @@ class Showing:
         self._kept.add(seat)
         self._entered.add(seat)
         self._left_over.pop(seat, None)
+
+    def recall(self, seat: str, seen_with: Iterable[str]) -> SeatRecord:
+        """A blank record for a seat that was shown before a restart."""
+        self._kept.add(seat)
+        self._together |= {(seat, other) for other in seen_with}
+        self._bank_is_set = True
+        return self._records.setdefault(seat, SeatRecord(self._rules))
 
     def bookmark(self, seat: str) -> Callable[[], None]:
         """A way back to the seat's record as it is now."""

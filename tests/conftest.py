@@ -7,9 +7,9 @@ from hypothesis import settings
 from paigow.datasets.play.film import Film
 from paigow.datasets.play.room import DEMO_SEED, random_room
 from paigow.datasets.play.script import staged_rounds
-from paigow.datasets.play.video import write_h264
 from paigow.models.shipped import SHIPPED_MODELS
 from paigow.rules import ruleset
+from paigow.vision.h264 import write_h264
 from paigow.vision.images import save_image
 from paigow.vision.reader import Reader
 

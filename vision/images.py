@@ -14,7 +14,8 @@ from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import OUTSIDE_GREY
 
 MOST_MEGAPIXELS = 100
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
+_HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftypmif1")
+_FORMATS: tuple[str, ...] = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
 _SAVED_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 
@@ -32,21 +33,29 @@ def decode_image(file: BinaryIO, name: str) -> Pixels:
     start = file.read(16)
     if not start:
         raise InputError(f"{name}: the file is empty")
-    if start[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1"):
-        raise InputError(f"{name}: HEIC pictures cannot be read: save it as JPEG")
+    is_heic, formats = start[4:12] in _HEIC_BRANDS, _FORMATS
+    if is_heic:
+        from pillow_heif import register_heif_opener
+
+        # It turns the picture upright itself, and resets the EXIF tag that says the same.
+        register_heif_opener()
+        formats = ("HEIF",)
     file.seek(0)
     try:
         # Pillow warns of large pictures below our own limit, and of harmless flaws in EXIF.
-        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=formats) as image:
             if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
                 raise Image.DecompressionBombError
             ImageOps.exif_transpose(image, in_place=True)
             return _rgb(image)
     except Image.DecompressionBombError:
         raise InputError(f"{name}: the picture is over {MOST_MEGAPIXELS} megapixels") from None
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        if isinstance(error, UnidentifiedImageError) and not start.startswith(_SIGNATURES):
-            raise NotAPictureError(f"{name}: not a JPEG, PNG, WebP, TIFF or BMP picture") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        is_known = is_heic or start.startswith(_SIGNATURES)
+        if isinstance(error, UnidentifiedImageError) and not is_known:
+            raise NotAPictureError(
+                f"{name}: not a JPEG, PNG, HEIC, WebP, TIFF or BMP picture"
+            ) from None
         raise InputError(f"{name}: the picture is cut off or damaged") from error
 
 
@@ -74,11 +83,17 @@ def save_image(path: Path, image_rgb: Pixels) -> None:
         raise InputError(f"{path}: cannot be written: {error}") from error
 
 
-def preview_jpeg(image_rgb: Pixels, longest_px: int) -> bytes:
+def shrunk(image_rgb: Pixels, longest_px: int) -> Pixels:
     scale = min(1, longest_px / max(image_rgb.shape[:2]))
     size_wh = [max(1, round(side * scale)) for side in image_rgb.shape[1::-1]]
     method = cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA
-    small_bgr = cv2.cvtColor(
-        cv2.resize(image_rgb, size_wh, interpolation=method), cv2.COLOR_RGB2BGR
-    )
-    return cv2.imencode(".jpg", small_bgr, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+    return cv2.resize(image_rgb, size_wh, interpolation=method)
+
+
+def jpeg_of(image_rgb: Pixels, quality: int) -> bytes:
+    image_bgr = cv2.cvtColor(image_rgb, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".jpg", image_bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def preview_jpeg(image_rgb: Pixels, longest_px: int) -> bytes:
+    return jpeg_of(shrunk(image_rgb, longest_px), 80)

@@ -19,10 +19,10 @@ from paigow.datasets.play.broadcast import Broadcast
 from paigow.datasets.play.film import Film
 from paigow.datasets.play.room import DEMO_SEED, random_room
 from paigow.datasets.play.script import StagedRound, staged_rounds
-from paigow.datasets.play.video import write_h264
 from paigow.models.round_scores import table_of
 from paigow.rules import InputError, ruleset
 from paigow.table.layout import table_toml
+from paigow.vision.h264 import write_h264
 
 _ROUNDS = 4  # played over and over
 _FRAMES_PER_S = 30

@@ -1,6 +1,7 @@
 """`paigow demo`."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from paigow.api.board import Board
 from paigow.api.feeds import Feed, paced
@@ -8,6 +9,7 @@ from paigow.api.server import Network, serve
 from paigow.datasets.play.film import Film
 from paigow.datasets.play.room import DEMO_SEED, random_room
 from paigow.datasets.play.script import staged_rounds
+from paigow.evidence.keeping import Keeping, recording
 from paigow.models.round_scores import table_of
 from paigow.rules.rulesets import preset
 from paigow.vision.reader import Reader
@@ -19,9 +21,11 @@ _LINGER_S = 6.0  # time for a person to read the verdicts
 def run(seed: int | None, rules: str, models: Path, network: Network) -> None:
     room = random_room(DEMO_SEED if seed is None else seed, preset(rules))
     frames = Film(room).frames(staged_rounds(room, 0, _LINGER_S), _FRAMES_PER_S)
-    board, feed = (
-        Board(Reader(models), table_of(room)),
-        Feed("rendered", lambda s: paced(frames, s)),
-    )
+    reader, feed = Reader(models), Feed("rendered", lambda stop: paced(frames, stop))
     print("These rounds are rendered, not filmed. The real models read them from their pixels.")
-    serve(board, room.rules, None, network, lambda: board.follow(feed))
+    with (
+        TemporaryDirectory() as folder,
+        recording(Keeping(Path(folder), days=1, gigabytes=1), models) as recorder,
+    ):
+        board = Board(reader, table_of(room), recorder)
+        serve(board, room.rules, None, network, lambda: board.follow(feed))

@@ -7,6 +7,7 @@ from paigow.api.feeds import NO_FEED, failing_feed
 from paigow.api.phone import Phone
 from paigow.api.rig import Rig
 from paigow.api.server import Network, serve
+from paigow.evidence.keeping import Keeping, recording
 from paigow.rules import InputError, ruleset
 from paigow.table.layout import load_table
 from paigow.vision.reader import Reader
@@ -20,25 +21,28 @@ def run(
     models: Path,
     network: Network,
     phone_port: int,
+    keeping: Keeping | None,
 ) -> None:
     if table_file and rules:
         raise InputError("give --table or --rules, not both: a table file names its rules")
     path = table_file or network.home / "table.toml"
     table = load_table(path) if table_file or (path.exists() and not rules) else None
     in_force = table.rules if table else ruleset(rules or "traditional")
-    board = Board(Reader(models), table)
-    rig = Rig(board, path, Phone(network.home, phone_port))
+    reader = Reader(models)
+    with recording(keeping, models) as recorder:
+        board = Board(reader, table, recorder)
+        rig = Rig(board, path, Phone(network.home, phone_port))
+        serve(board, in_force, rig, network, lambda: _begin(board, rig, source, password))
 
-    def begin() -> None:
-        if source:
-            rig.use_source(source, password=password)
-        elif table and table.source:
-            try:
-                rig.use_saved_source(table.source, password)
-            except InputError as error:
-                # The page is where another source is chosen, so it must still open.
-                board.follow(failing_feed(error))
-        else:
-            board.follow(NO_FEED)
 
-    serve(board, in_force, rig, network, begin)
+def _begin(board: Board, rig: Rig, source: str | None, password: str) -> None:
+    if source:
+        rig.use_source(source, password=password)
+    elif board.table and board.table.source:
+        try:
+            rig.use_saved_source(board.table.source, password)
+        except InputError as error:
+            # The page is where another source is chosen, so it must still open.
+            board.follow(failing_feed(error))
+    else:
+        board.follow(NO_FEED)

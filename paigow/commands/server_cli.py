@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import click
-from click import IntRange, argument, option
+from click import FloatRange, IntRange, argument, option
 
 from paigow.commands import options
 from paigow.commands.options import PATH
@@ -36,6 +36,10 @@ _home = option(
 @option("--login", is_flag=True, help="Ask for a login on localhost too, as behind a proxy.")
 @option("--cert", type=PATH, help="A PEM certificate, in place of the self-signed one.")
 @option("--key", type=PATH, help="Its key, if that is in another file.")
+@option("--store", type=PATH, help="The evidence store, in place of `evidence` in the home folder.")
+@option("--no-store", is_flag=True, help="Keep no evidence, and forget the evening on stopping.")
+@option("--keep-days", type=FloatRange(0.01, 36500), default=90.0, help="Then a round is deleted.")
+@option("--keep-gigabytes", type=FloatRange(0.001, 1e6), default=20.0, help="The oldest go first.")
 @_home
 def _serve(
     source: str | None,
@@ -48,6 +52,10 @@ def _serve(
     login: bool,
     cert: Path | None,
     key: Path | None,
+    store: Path | None,
+    no_store: bool,
+    keep_days: float,
+    keep_gigabytes: float,
     home: Path,
 ) -> None:
     """Watch a table, and serve the dashboard.
@@ -57,12 +65,16 @@ def _serve(
     from paigow.api.server import Network
     from paigow.api.tls import Certificate
     from paigow.commands.serve import run
+    from paigow.evidence.keeping import Keeping
 
     if key and not cert:
         raise InputError("--key goes with --cert")
+    if store and no_store:
+        raise InputError("give --store or --no-store, not both")
+    keeping = None if no_store else Keeping(store or home / "evidence", keep_days, keep_gigabytes)
     network = Network(host, port, home, login, Certificate(cert, key) if cert else None)
     password = os.environ.get("PAIGOW_CAMERA_PASSWORD", "")
-    run(source, password, table, rules, models, network, phone_port)
+    run(source, password, table, rules, models, network, phone_port, keeping)
 
 
 @group.command("demo")

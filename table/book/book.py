@@ -1,6 +1,6 @@
 """The evening's pages and accounts. Each change gives a new book, so undoing is going back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from string import ascii_lowercase
@@ -20,6 +20,7 @@ class Book:
     coming: Page  # the next round's
     pages: tuple[Page, ...] = ()
     balances: Mapping[str, Fraction] = field(default_factory=dict)
+    evening: int = 1
 
     @classmethod
     def opened(cls, table: Table) -> "Book":
@@ -27,11 +28,21 @@ class Book:
         players = {seat: _nameless(table, seat) for seat in table.seat_names}
         return cls(Page(table, "1", table.banker, players))
 
+    @classmethod
+    def of(cls, evening: int, coming: Page, pages: Sequence[Page]) -> "Book":
+        book, whole = cls(coming, evening=evening), tuple(pages)
+        for page in pages:
+            book = book._rebalanced(whole, None, page)
+        return book
+
     def page(self, label: str) -> Page:
         for page in (self.coming, *reversed(self.pages)):
             if page.label == label:
                 return page
         raise InputError(f"there is no round {quoted(label)} in this evening")
+
+    def has_played(self, label: str) -> bool:
+        return any(page.label == label for page in reversed(self.pages))
 
     def with_page(self, page: Page) -> "Book":
         """In place of the one with its label."""
@@ -51,12 +62,13 @@ class Book:
         book = self._rebalanced(tuple(each for each in self.pages if each is not page), page, None)
         return replace(book, coming=replace(self.coming, label=label, rulings=page.rulings))
 
-    def with_missed(self, page: Page, before: str) -> "Book":
+    def with_missed(self, page: Page, before: str, is_taken: Callable[[str], bool]) -> "Book":
         """Placed before that round, and numbered after the one that it follows."""
         labels = [each.label for each in self.pages]
         place = labels.index(before) if before in labels else len(labels)
         free = (f"{int(before) - 1}{letter}" for letter in ascii_lowercase)
-        if (label := next((label for label in free if label not in labels), None)) is None:
+        label = next((each for each in free if each not in labels and not is_taken(each)), None)
+        if label is None:
             raise InputError(f"at most {len(ascii_lowercase)} missed rounds go between two others")
         page = replace(page, label=label)
         return self._rebalanced((*self.pages[:place], page, *self.pages[place:]), None, page)

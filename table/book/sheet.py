@@ -16,6 +16,7 @@ Json = dict[str, object]
 
 def sheet_json(book: Book) -> Json:
     return {
+        "evening": book.evening,
         "rules": book.coming.table.rules.name,
         "rounds": [page_json(page) for page in book.pages],
         "payments": [payment.to_json() for payment in who_pays_whom(dict(book.balances))],

@@ -4,24 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from paigow.rules import InputError
 from paigow.rules.play.deal import dealing_order
 from paigow.table.alerts import BANKER_DOUBTS, CAMERA_MOVED, MAY_HAVE_MISSED
 from paigow.table.book.book import Book, with_stake
+from paigow.table.book.corrections import check_banker
 from paigow.table.book.page import Place, Ruling
 from paigow.table.desk import Desk, Undo
 from paigow.table.taps.common import in_turn, keeping, keeping_holds
 
 
 def name_banker(desk: Desk, number: int | None, seat: str, pile: int, *, co_bank: bool) -> Undo:
-    game, table = desk.game, desk.game.table
-    if table.rules.bank == "house" and seat != table.house_seat:
-        raise InputError("only the house banks at this table")
-    if co_bank and table.house_seat in (None, seat):
-        raise InputError("a co-bank is shared between a player and the house")
-    page = desk.book.coming if number is None else desk.book.page(str(number))
-    if seat not in page.players:
-        raise InputError(f"nobody sits at {seat}")
+    game, page = desk.game, desk.book.coming if number is None else desk.book.page(str(number))
+    check_banker(page, seat, co_bank=co_bank)
     undos = [keeping(game, "named"), keeping_holds(desk, *BANKER_DOUBTS)]
     if number is not None:
         turn = game.numbered(number).turn
@@ -64,15 +58,12 @@ def enter_missed_round(
     """Its tiles are gone, so it stands on the dealer's word. Who banks now is then asked."""
     game, book = desk.game, desk.book
     following = (desk.latest_page if game.round_is_on_table else None) or book.coming
-    if banker not in following.players:
-        raise InputError(f"nobody sits at {banker}")
-    if game.table.rules.bank == "house" and banker != game.table.house_seat:
-        raise InputError("only the house banks at this table")
+    check_banker(following, banker, co_bank=False)
     rulings = {seat: result for seat, result in results.items() if seat != banker}
     page = replace(following.carried_over(), banker=banker, rulings=rulings)
     for place, amount in stakes.items():
         page = with_stake(page, place, amount, late=False)
-    desk.book = book.with_missed(page, following.label)
+    desk.book = book.with_missed(page, following.label, desk.is_label_taken)
     undo = keeping_holds(desk, MAY_HAVE_MISSED)
     if game.table.rules.bank == "rotates":
         game.hold(MAY_HAVE_MISSED)
@@ -86,6 +77,6 @@ def end_evening(desk: Desk) -> Undo:
     fresh = replace(
         Book.opened(game.table).coming, dealer=coming.dealer, for_money=coming.for_money
     )
-    desk.book, game.seating = Book(fresh), {}
-    desk.closed_serial = game.latest.serial if game.latest else 0
+    desk.book, game.seating = Book(fresh, evening=desk.next_evening()), {}
+    desk.closed_serial = game.latest.serial if game.latest else -1
     return undo

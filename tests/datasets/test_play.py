@@ -10,11 +10,11 @@ from paigow.datasets.play.film import Film
 from paigow.datasets.play.room import random_room
 from paigow.datasets.play.script import staged_rounds
 from paigow.datasets.play.sprites import photographed_sprites
-from paigow.datasets.play.video import write_h264
 from paigow.rules import InputError, ruleset
 from paigow.rules.hands import tiles_of
 from paigow.rules.tiles import FACES, FULL_SET
 from paigow.vision.frames import Frame
+from paigow.vision.h264 import write_h264
 from paigow.vision.images import save_image
 
 from stills import on_felt, row

@@ -1,4 +1,4 @@
-"""Frames as an H.264 file, as a camera would send them."""
+"""Frames as an H.264 file, as a camera would send them and any browser plays them."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -14,9 +14,15 @@ _TICK = Fraction(1, 1000)
 _KEYFRAME_EVERY = 30
 
 
-def write_h264(path: Path, frames: Iterable[Frame], bits_per_frame: int, per_s: float) -> None:
+def write_h264(
+    path: Path,
+    frames: Iterable[Frame],
+    bits_per_frame: int,
+    per_s: float,
+    preset: str = "superfast",
+) -> None:
     """Odd sizes are padded, since `yuv420p`, which every player takes, needs even ones."""
-    options = {"preset": "superfast", "tune": "zerolatency", "g": str(_KEYFRAME_EVERY)}
+    options = {"preset": preset, "tune": "zerolatency", "g": str(_KEYFRAME_EVERY)}
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", Fraction(per_s).limit_denominator(), options)
         assert isinstance(stream, av.VideoStream)

@@ -1,5 +1,6 @@
 """Files that the server writes: replaced whole or not at all, and only for their owner."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -11,6 +12,8 @@ def write_private(path: Path, text: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
             part.write(text.encode())
+            part.flush()
+            os.fsync(part.fileno())
         Path(part.name).replace(path)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None

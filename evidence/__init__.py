@@ -1,0 +1,1 @@
+"""The evidence log: what lay on the table, and proof that the record was not changed."""

@@ -1,0 +1,43 @@
+"""What was in force for a round: the rules, the table file and the models."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+from paigow.evidence.chain import Json
+from paigow.rules.files import open_file, read_text
+from paigow.rules.rulesets import preset
+from paigow.table.layout import Seat, Table, table_toml
+from paigow.vision.networks import NETWORK_NAMES
+
+
+def model_hashes(folder: Path) -> dict[str, str]:
+    hashes = {}
+    for name in NETWORK_NAMES:
+        with open_file(folder / f"{name}.onnx") as file:
+            hashes[name] = hashlib.sha256(file.read()).hexdigest()
+    return hashes
+
+
+def context_of(table: Table, models: dict[str, str]) -> Json:
+    """Whole, since the files that it came from may change."""
+    rules = table.rules
+    return {
+        "rules": rules.name,
+        "options": rules.options(),
+        "house_way": read_text(rules.house_way, 1) if table.house_seat else None,
+        "seats": table.seat_names,
+        "first_banker": table.banker,
+        "table_file": table_toml(table),
+        "models": models,
+    }
+
+
+def table_in(context: Json) -> Table:
+    """Enough of it to judge and settle by."""
+    rules = replace(preset("traditional").changed(context["options"]), name=context["rules"])
+    return Table(rules, context["first_banker"], tuple(Seat(name, ()) for name in context["seats"]))
+
+
+def is_same_game(context: Json, other: Json) -> bool:
+    return all(context[key] == other[key] for key in ("options", "seats", "first_banker"))

@@ -1,0 +1,101 @@
+"""Keeping a store open for a table, and within its age and size."""
+
+import logging
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from threading import Event, Thread
+
+from sqlalchemy import Connection, func, select, update
+
+from paigow.evidence.chain import NO_ROUND, Entry
+from paigow.evidence.contexts import model_hashes
+from paigow.evidence.recorder import Recorder, saved_desk
+from paigow.evidence.schema import events, rounds
+from paigow.evidence.store import Store
+from paigow.rules import InputError
+
+_EVERY_S = 300.0
+_AT_ONCE = 200
+_DAY_US = 86_400_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Keeping:
+    folder: Path
+    days: float
+    gigabytes: float
+
+
+@contextmanager
+def recording(keeping: Keeping | None, models: Path) -> Iterator[Recorder | None]:
+    if keeping is None:
+        yield None
+        return
+    stop = Event()
+
+    def tidy() -> None:
+        while not stop.is_set():
+            try:
+                has_more = expire(store, keeping) > 0
+            except InputError as error:
+                has_more = False
+                logging.getLogger(__name__).warning("old rounds were not deleted: %s", error)
+            stop.wait(0.1 if has_more else _EVERY_S)
+
+    with closing(Store(keeping.folder)) as store:
+        tidier = Thread(target=tidy, daemon=True)
+        tidier.start()
+        try:
+            yield Recorder(store, model_hashes(models))
+        finally:
+            stop.set()
+            tidier.join()
+
+
+def expire(store: Store, keeping: Keeping) -> int:
+    """Deletes some of the oldest rounds, if any are due, and says of how many.
+
+    A disputed round stays whole. Those of the open evening lose only their pictures, since its
+    accounts rest on them. Each event keeps its hash, so the chain still verifies.
+    """
+    with store.writing:  # or a dispute might be opened between choosing and deleting
+        due = _due(store, keeping)
+        gone = [entry.round for entry in due if entry.fields["records"]]
+        if due:
+            store.append(due, also=partial(_remove_bodies, gone))
+    for entry in due:
+        shutil.rmtree(store.media_folder(entry.round), ignore_errors=True)
+    return len(due)
+
+
+def _due(store: Store, keeping: Keeping) -> list[Entry]:
+    saved, column = saved_desk(store), rounds.c
+    is_open = func.coalesce(column.evening, -1) == (saved["evening"] if saved else -2)
+    coming = saved["coming"]["label"] if saved else NO_ROUND
+    has_something = (column.media_bytes > 0) | ((column.record_bytes > 0) & ~is_open)
+    query = (
+        select(column.round, column.touched_us, column.media_bytes, column.record_bytes, is_open)
+        .where(has_something, ~column.is_held, column.round.not_in([NO_ROUND, coming]))
+        .order_by(column.touched_us)
+        .limit(_AT_ONCE)
+    )
+    with store.reading() as connection:
+        held_bytes = connection.scalar(select(func.sum(column.media_bytes + column.record_bytes)))
+        oldest = connection.execute(query).all()
+    excess, due = (held_bytes or 0) - keeping.gigabytes * 1e9, []
+    for label, touched_us, media_bytes, record_bytes, of_open_evening in oldest:
+        is_old = store.now_us() - touched_us > keeping.days * _DAY_US
+        if is_old or excess > 0:
+            fields = {"records": not of_open_evening, "for": "age" if is_old else "size"}
+            due.append(Entry(label, "expired", fields))
+            excess -= media_bytes + record_bytes * (not of_open_evening)
+    return due
+
+
+def _remove_bodies(labels: list[str], connection: Connection) -> None:
+    own = events.c.round.in_(labels) & (events.c.kind != "expired")
+    connection.execute(update(events).where(own).values(body=None))

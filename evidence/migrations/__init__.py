@@ -1,0 +1,1 @@
+"""Each change to the store's tables, for Alembic."""
