@@ -10,7 +10,9 @@ from pydantic import Field
 from paigow.api.access import COOKIE, SESSION_S, Access, allows
 from paigow.api.board import Board
 from paigow.api.bodies import Json, JsonRoute
+from paigow.api.case_routes import case_routes
 from paigow.api.dealer_routes import looking_routes, tap_routes
+from paigow.api.evidence_routes import evidence_routes
 from paigow.api.pages import bare_app, page
 from paigow.api.photo_routes import photo_routes
 from paigow.api.rig import Rig
@@ -18,12 +20,17 @@ from paigow.api.rules_routes import rules_routes
 from paigow.api.setup_routes import setup_routes
 from paigow.api.stream import stream
 from paigow.api.users import Role
+from paigow.evidence.dossier import NoSuchRoundError
+from paigow.evidence.store import UnwritableError
 from paigow.rules.forms import Form
 from paigow.rules.rulesets import RuleSet
 
 _PAGES: dict[str, Role] = {
     "": "dealer",
     "sheet": "dealer",
+    "history": "dealer",
+    "round": "dealer",
+    "case": "supervisor",
     "display": "viewer",
     "tap": "viewer",
     "ranks": "viewer",
@@ -40,17 +47,33 @@ class LoginForm(Form):
 
 def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) -> FastAPI:
     app = bare_app(with_schema=True)
+
+    def in_force() -> RuleSet:
+        return board.table.rules if board.table else rules
+
     guarded: list[tuple[APIRouter, Role]] = [
         (_watching_routes(board, access), "viewer"),
-        (rules_routes(rules, lambda: board.table.rules if board.table else rules), "viewer"),
+        (rules_routes(rules, in_force), "viewer"),
         (tap_routes(board, access), "dealer"),
         (looking_routes(board), "dealer"),
         (photo_routes(board), "dealer"),
+        (evidence_routes(board, access), "dealer"),
+        (case_routes(board, access, in_force), "supervisor"),
         (setup_routes(board, rig, rules), "supervisor"),
     ]
     for router, role in guarded:
         app.include_router(router, dependencies=[Depends(access.needs(role))])
     app.include_router(_login_routes(access))
+
+    @app.exception_handler(NoSuchRoundError)
+    def not_stored(request: Request, error: NoSuchRoundError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 404)
+
+    @app.exception_handler(UnwritableError)
+    @app.exception_handler(OSError)
+    def not_written(request: Request, error: Exception) -> JSONResponse:
+        cause = getattr(error, "strerror", None) or error
+        return JSONResponse({"detail": f"the store cannot be written: {cause}"}, 507)
 
     def open_page(request: Request) -> Response:
         name, role = request.scope["route"].path.strip("/"), access.role_of(request)
@@ -64,9 +87,11 @@ def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) ->
 
     @app.get("/healthz")
     def health() -> JSONResponse:
-        """503 while the camera is lost, dark or frozen, or reading has failed."""
-        status = board.state["status"]
-        return JSONResponse({"status": status}, 503 if status in _UNWELL else 200)
+        """503 while the camera is lost, dark or frozen, or reading or recording fails."""
+        status, evidence = board.state["status"], board.state["evidence"]
+        unrecorded = {"unrecorded": True} if evidence and evidence["trouble"] else {}
+        is_well = status not in _UNWELL and not unrecorded
+        return JSONResponse({"status": status, **unrecorded}, 200 if is_well else 503)
 
     return app
 

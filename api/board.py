@@ -14,7 +14,7 @@ from paigow.api.journal import Journal
 from paigow.api.metrics import Metrics
 from paigow.api.snapshots import Crops, Snapshot, SpotPictures
 from paigow.evidence.filming import Filming
-from paigow.evidence.recorder import UNSEEN_ROUND_S, Recorder
+from paigow.evidence.recorder import UNSEEN_ROUND_S, Recorder, seqs_of
 from paigow.rules import InputError
 from paigow.table.book.book import Book
 from paigow.table.desk import Desk
@@ -185,8 +185,7 @@ class Board:
         news, recorder = desk.news() if desk else [], self.recorder
         if desk and recorder:
             news = recorder.record(desk, news)
-            seqs = (seq for event in news if isinstance(seq := event.fields.get("seq"), int))
-            self._unfilmed = [*self._unfilmed, *seqs][-_KEYS_KEPT:]
+            self._unfilmed = [*self._unfilmed, *seqs_of(news)][-_KEYS_KEPT:]
         for event in news:
             self.journal.add(event)
             self.metrics.count(event)

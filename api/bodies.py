@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Callable, Coroutine
 from decimal import Decimal
-from typing import Any
+from typing import Any, BinaryIO
 
 from fastapi import HTTPException, Request, Response
 from fastapi.routing import APIRoute
@@ -43,17 +43,21 @@ class JsonRoute(APIRoute):
 
 
 async def limited_body(request: Request, most_megabytes: int) -> bytes:
+    body = io.BytesIO()
+    await stream_body(request, body, most_megabytes, _TIMEOUT_S)
+    return body.getvalue()
+
+
+async def stream_body(request: Request, body: BinaryIO, most_megabytes: int, most_s: int) -> None:
     most_bytes = most_megabytes * 1_000_000
     too_large = HTTPException(413, f"the upload is over {most_megabytes} MB")
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large
-    body = io.BytesIO()
     try:
-        async with asyncio.timeout(_TIMEOUT_S):
+        async with asyncio.timeout(most_s):
             async for chunk in request.stream():
                 if body.tell() + len(chunk) > most_bytes:
                     raise too_large
                 body.write(chunk)
     except (TimeoutError, ClientDisconnect):
-        raise HTTPException(408, f"the upload did not finish in {_TIMEOUT_S} s") from None
-    return body.getvalue()
+        raise HTTPException(408, f"the upload did not finish in {most_s} s") from None

@@ -19,12 +19,14 @@ _SPOT_PX, _SPOT_ROUNDS = 320, 50
 
 
 class Snapshot:
-    def __init__(self, frame: Frame, sightings: Sequence[Sighting]) -> None:
-        self.frame, self._sightings = frame, sightings
+    def __init__(
+        self, frame: Frame, sightings: Sequence[Sighting], longest_px: int = _PREVIEW_PX
+    ) -> None:
+        self.frame, self._sightings, self._longest_px = frame, sightings, longest_px
 
     def to_json(self) -> dict[str, object]:
         # The picture travels with its overlays: they stay in step, and a tab needs one connection.
-        jpeg = base64.b64encode(preview_jpeg(self.frame.image_rgb, _PREVIEW_PX)).decode()
+        jpeg = base64.b64encode(preview_jpeg(self.frame.image_rgb, self._longest_px)).decode()
         return {
             "picture": f"data:image/jpeg;base64,{jpeg}",
             "size": self.frame.size_wh,

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from sqlalchemy import func, select
 
 from paigow.evidence.archive import Archive
-from paigow.evidence.chain import Link
+from paigow.evidence.chain import Link, iso_time
 from paigow.evidence.contexts import table_in
 from paigow.evidence.schema import events, rounds
 from paigow.rules import InputError
@@ -18,22 +18,29 @@ from paigow.table.book.stored import restore_page
 CASES = 0  # the evening of rounds that were uploaded, which belong to no accounts
 
 
-def page_links(archive: Archive, evening: int | None) -> Iterator[Link]:
-    """Each round's latest page, of one evening or else of all."""
+def page_links(archive: Archive, evening: int | None) -> Iterator[tuple[int, Link]]:
+    """Each round's time and latest page, of one evening or else of all."""
     inner = events.alias()
     is_own = (inner.c.round == rounds.c.round) & (inner.c.kind == "page")
     latest = select(func.max(inner.c.seq)).where(is_own).scalar_subquery()
     chosen = rounds.c.evening.is_not(None) if evening is None else rounds.c.evening == evening
-    query = select(events).select_from(rounds).join(events, events.c.seq == latest).where(chosen)
+    query = (
+        select(rounds.c.time_us, events)
+        .select_from(rounds)
+        .join(events, events.c.seq == latest)
+        .where(chosen)
+    )
     with archive.reading() as connection:
-        yield from (Link(*row) for row in connection.execute(query.order_by(rounds.c.id)))
+        yield from (
+            (row[0], Link(*row[1:])) for row in connection.execute(query.order_by(rounds.c.id))
+        )
 
 
-def pages_of(archive: Archive, evening: int | None) -> Iterator[tuple[int, Page]]:
-    """Each with its evening."""
+def pages_of(archive: Archive, evening: int | None) -> Iterator[tuple[int, str, Page]]:
+    """Each with its evening and its time."""
     table = cache(lambda seq: table_in(archive.link(seq).fields))
-    for fields in (link.fields for link in page_links(archive, evening)):
-        yield fields["evening"], restore_page(table(fields["context"]), fields)
+    for time_us, fields in ((time, link.fields) for time, link in page_links(archive, evening)):
+        yield fields["evening"], iso_time(time_us), restore_page(table(fields["context"]), fields)
 
 
 def in_playing_order(pages: list[Page]) -> list[Page]:
@@ -41,7 +48,7 @@ def in_playing_order(pages: list[Page]) -> list[Page]:
 
 
 def book_of(archive: Archive, evening: int) -> Book:
-    pages = [page for _, page in pages_of(archive, evening)] if evening != CASES else []
+    pages = [page for *_, page in pages_of(archive, evening)] if evening != CASES else []
     if not pages:
         raise InputError(f"no rounds of evening {evening} are stored")
     return Book.of(evening, pages[-1].carried_over(), in_playing_order(pages))

@@ -1,6 +1,6 @@
 """A round's pictures: the frames in which its seats were read, and a clip of it all."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -22,7 +22,7 @@ _MOST_CLIPS, _MOST_FRAMES = 3, 40  # of one round
 _FRAME_QUALITY = 92
 
 
-def frame_fields(frame: Frame, seats: dict[str, Sequence[Sighting]]) -> Json:
+def frame_fields(frame: Frame, seats: Mapping[str, Sequence[Sighting]]) -> Json:
     tiles = {seat: [tile.to_json() for tile in each] for seat, each in seats.items()}
     return {"role": "frame", "size": frame.size_wh, "seats": tiles}
 

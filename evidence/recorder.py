@@ -67,7 +67,7 @@ class Recorder:
             and is_same_game(context, context_of(table, self.models))
         ):
             pages = [
-                restore_page(table, e.fields) for e in page_links(self.store, saved["evening"])
+                restore_page(table, e.fields) for _, e in page_links(self.store, saved["evening"])
             ]
             desk = resume_desk(table, saved, in_playing_order(pages), number + 1)
             self._logged = {desk.book.evening: {page.label: page for page in pages}}
@@ -162,6 +162,10 @@ class Recorder:
     def already_logged(self, evening: int, page: Page) -> None:
         if evening in self._logged:
             self._logged[evening][page.label] = page
+
+
+def seqs_of(news: Sequence[Event]) -> list[int]:
+    return [seq for event in news if isinstance(seq := event.fields.get("seq"), int)]
 
 
 def saved_desk(store: Store) -> Json | None:

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from paigow.commands import bench_cli, camera_cli, rules_cli, server_cli
+from paigow.commands import bench_cli, camera_cli, evidence_cli, rules_cli, server_cli
 from paigow.commands.output import BAD_INPUT, complain
 from paigow.rules import InputError
 
@@ -13,6 +13,7 @@ _paigow = click.Group(
     help="Read Pai Gow tiles through a camera, and judge each round.",
     commands={
         **camera_cli.group.commands,
+        **evidence_cli.group.commands,
         **rules_cli.group.commands,
         **server_cli.group.commands,
         "bench": bench_cli.group,

@@ -21,7 +21,7 @@ _LEAST_RATIO = 1.5
 
 def pair_up(tiles: Sequence[Sighting]) -> Pairing | None:
     """None unless the groups are plainly farther from each other than their own tiles are."""
-    apart = {(a, b): _apart(tiles[a], tiles[b]) for a, b in combinations(range(4), 2)}
+    apart = {(a, b): apart(tiles[a], tiles[b]) for a, b in combinations(range(4), 2)}
     for pairing in PAIRINGS:
         within = max(apart[pair] for pair in pairing)
         between = min(gap for pair, gap in apart.items() if pair not in pairing)
@@ -31,7 +31,7 @@ def pair_up(tiles: Sequence[Sighting]) -> Pairing | None:
 
 
 def lie_together(tile: Sighting, other: Sighting) -> bool:
-    return _apart(tile, other) <= _WIDEST_GAP_IN_GROUP
+    return apart(tile, other) <= _WIDEST_GAP_IN_GROUP
 
 
 def possible_pairings(tiles: Sequence[Sighting]) -> list[Pairing]:
@@ -39,11 +39,12 @@ def possible_pairings(tiles: Sequence[Sighting]) -> list[Pairing]:
     return [
         pairing
         for pairing in PAIRINGS
-        if all(_apart(tiles[a], tiles[b]) < _NO_TILE_BETWEEN for a, b in pairing)
+        if all(apart(tiles[a], tiles[b]) < _NO_TILE_BETWEEN for a, b in pairing)
     ]
 
 
-def _apart(tile: Sighting, other: Sighting) -> float:
+def apart(tile: Sighting, other: Sighting) -> float:
+    """The gap between two tiles, in widths."""
     return min(_separation(tile, other), _separation(other, tile))
 
 

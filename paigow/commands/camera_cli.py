@@ -33,13 +33,14 @@ def _read(
 @group.command("replay")
 @argument("source", type=PATH)
 @option("--table", type=PATH, required=True, help="The table file.")
+@option("--store", type=PATH, help="Keep each round in this evidence store, made if need be.")
 @options.models
 @options.as_json
-def _replay(source: Path, table: Path, models: Path, as_json: bool) -> None:
+def _replay(source: Path, table: Path, store: Path | None, models: Path, as_json: bool) -> None:
     """Judge every round in a video or a folder, or one settled round in a picture."""
     from paigow.commands.replay import run
 
-    run(source, table, models, as_json)
+    run(source, table, store, models, as_json)
 
 
 @group.command("train")

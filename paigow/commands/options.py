@@ -17,3 +17,10 @@ models = click.option(
     show_default=False,
     help="A folder made by `paigow train`, in place of the shipped models.",
 )
+home = click.option(
+    "--home",
+    type=PATH,
+    envvar="PAIGOW_HOME",
+    default=click.get_app_dir("paigow"),
+    help="Holds the users, the certificate, and by default the table file and the store.",
+)

@@ -4,7 +4,7 @@ import json
 import sys
 from typing import Protocol
 
-DONE, BAD_INPUT = 0, 2
+DONE, CHECK_FAILED, BAD_INPUT = 0, 1, 2
 
 
 class Result(Protocol):

@@ -1,28 +1,72 @@
 """`paigow replay`."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from paigow.commands.output import complain, show
 from paigow.rules.files import is_folder
-from paigow.table.layout import load_table
-from paigow.table.reports import judge_picture
+from paigow.table.layout import Table, load_table
+from paigow.table.reports import RoundReport, judge_picture
 from paigow.table.rounds import finished_rounds
 from paigow.vision.folder import folder_pictures, held
-from paigow.vision.frames import still_picture, video_frames
+from paigow.vision.frames import Frame, still_picture, video_frames
 from paigow.vision.reader import Reader
 from paigow.vision.watcher import Watcher
 
 
-def run(source: Path, table_file: Path, models: Path, as_json: bool) -> None:
-    table = load_table(table_file)
-    reader = Reader(models)
-    if not is_folder(source) and (picture := still_picture(source)):
-        show(judge_picture(table, reader.read(picture.image_rgb), picture.size_wh), as_json)
-        return
-    report = None
+@dataclass(frozen=True, slots=True)
+class _Stored:
+    """A replay counts from 1, whatever the store held before."""
+
+    report: RoundReport
+    stored_as: int
+
+    def to_json(self) -> object:
+        return self.report.to_json() | {"stored_as": str(self.stored_as)}
+
+    def describe(self) -> str:
+        return f"{self.report.describe()}\nstored as round {self.stored_as}"
+
+
+def run(source: Path, table_file: Path, store: Path | None, models: Path, as_json: bool) -> None:
+    table, reader = load_table(table_file), Reader(models)
+    picture = None if is_folder(source) else still_picture(source)
     frames = held(folder_pictures(source)) if is_folder(source) else video_frames(source)
-    watcher = Watcher.of_table(reader, table)
-    for report in finished_rounds(table, map(watcher.look, frames)):
-        show(report, as_json)
-    if report is None:
+    results: Iterable[RoundReport | _Stored]
+    if store:
+        results = _stored(store, models, table, reader, picture or frames)
+    elif picture:
+        results = [_judged(table, reader, picture)]
+    else:
+        results = finished_rounds(table, map(Watcher.of_table(reader, table).look, frames))
+    result = None
+    for result in results:
+        show(result, as_json)
+    if result is None:
         complain(f"{source}: no round was shown at this table's seats")
+
+
+def _judged(table: Table, reader: Reader, picture: Frame) -> RoundReport:
+    return judge_picture(table, reader.read(picture.image_rgb), picture.size_wh)
+
+
+def _stored(
+    folder: Path, models: Path, table: Table, reader: Reader, seen: Frame | Iterable[Frame]
+) -> Iterator[_Stored]:
+    from paigow.evidence.books import highest
+    from paigow.evidence.contexts import model_hashes
+    from paigow.evidence.recorder import Recorder
+    from paigow.evidence.replays import store_picture, stored_rounds
+    from paigow.evidence.store import Store
+
+    with closing(Store(folder)) as store:
+        recorder, (earlier, _) = Recorder(store, model_hashes(models), live=False), highest(store)
+        reports: Iterable[RoundReport]
+        if isinstance(seen, Frame):
+            reports = [store_picture(recorder, table, seen, _judged(table, reader, seen))]
+        else:
+            reports = stored_rounds(recorder, table, Watcher.of_table(reader, table), seen)
+        for report in reports:
+            yield _Stored(replace(report, number=report.number - earlier), report.number)

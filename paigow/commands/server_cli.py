@@ -16,13 +16,6 @@ group = click.Group()
 _PORT = IntRange(0, 65535)
 _host = option("--host", default="127.0.0.1", help="Any other address needs a login and HTTPS.")
 _port = option("--port", type=_PORT, default=8000, help="0 takes any free port.")
-_home = option(
-    "--home",
-    type=PATH,
-    envvar="PAIGOW_HOME",
-    default=click.get_app_dir("paigow"),
-    help="Holds the users, the certificate, and the table file unless one is named.",
-)
 
 
 @group.command("serve")
@@ -40,7 +33,7 @@ _home = option(
 @option("--no-store", is_flag=True, help="Keep no evidence, and forget the evening on stopping.")
 @option("--keep-days", type=FloatRange(0.01, 36500), default=90.0, help="Then a round is deleted.")
 @option("--keep-gigabytes", type=FloatRange(0.001, 1e6), default=20.0, help="The oldest go first.")
-@_home
+@options.home
 def _serve(
     source: str | None,
     table: Path | None,
@@ -83,7 +76,7 @@ def _serve(
 @options.models
 @_host
 @_port
-@_home
+@options.home
 def _demo(seed: int | None, rules: str, models: Path, host: str, port: int, home: Path) -> None:
     """Play rendered rounds through the models into the dashboard."""
     from paigow.api.server import Network
@@ -96,7 +89,7 @@ def _demo(seed: int | None, rules: str, models: Path, host: str, port: int, home
 @argument("name", required=False)
 @option("--role", help="viewer, dealer or supervisor. Asks for the user's new password.")
 @option("--remove", is_flag=True)
-@_home
+@options.home
 def _user(name: str | None, role: str | None, remove: bool, home: Path) -> None:
     """List the dashboard's users, or add, change or remove one."""
     from paigow.api.users import ROLES, Users

@@ -53,13 +53,17 @@ class SettledStake:
         """From the bank, before the house's charges."""
         return self.covered * _SIGNS[self.outcome]
 
+    @property
+    def net(self) -> Fraction:
+        return self.won - self.commission - self.fee
+
     def to_json(self) -> dict[str, object]:
         amounts = {
             "stake": self.stake.amount,
             "covered": self.covered,
             "commission": self.commission,
             "fee": self.fee,
-            "net": self.won - self.commission - self.fee,
+            "net": self.net,
         }
         return {
             "seat": self.stake.seat,
@@ -101,7 +105,7 @@ class Settlement:
     def net(self) -> Balances:
         net: Balances = defaultdict(Fraction)
         for each in self.stakes:
-            net[each.stake.who] += each.won - each.commission - each.fee
+            net[each.stake.who] += each.net
         taken = -total(each.won for each in self.stakes)
         bank_charges = self.bank_commission + self.bank_fee
         net[self.bank.who] += taken * self.bank.own_share - bank_charges

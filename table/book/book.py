@@ -1,6 +1,6 @@
 """The evening's pages and accounts. Each change gives a new book, so undoing is going back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from string import ascii_lowercase
@@ -76,21 +76,12 @@ class Book:
     def _rebalanced(self, pages: tuple[Page, ...], old: Page | None, new: Page | None) -> "Book":
         balances = dict(self.balances)
         for page, sign in ((old, -1), (new, 1)):
-            if page and page.reckoning.settlement.stakes:
-                for who, amount in page.reckoning.settlement.net.items():
-                    balances[who] = balances.get(who, Fraction()) + sign * amount
+            for who, amount in page.net.items() if page else ():
+                balances[who] = balances.get(who, Fraction()) + sign * amount
         return replace(self, pages=pages, balances=balances)
 
     def person(self, typed: str) -> str:
-        """A name is one person in any letter case, and keeps its first spelling."""
-        name, coming = checked_name(typed, "a name"), self.coming
-        if folded(name) == HOUSE:
-            raise InputError(f'"{HOUSE}" cannot be a person\'s name')
-        onlookers = (onlooker for _, onlooker in coming.wagers if onlooker)
-        known = {folded(who): who for who in (*self.balances, *coming.players.values(), *onlookers)}
-        if folded(name) not in known and len(known) >= _MOST_PEOPLE:
-            raise InputError(f"an evening has at most {_MOST_PEOPLE} people")
-        return known.get(folded(name), name)
+        return person_in(self.coming, typed, self.balances)
 
     def staked(self, label: str, place: Place, amount: Fraction, *, late: bool) -> "Book":
         """In that round, and standing from then on unless the seat has changed hands."""
@@ -118,12 +109,24 @@ class Book:
             players[seat] = name
         return self.with_page(replace(page, players=players, wagers=wagers))
 
-    def ruled(self, label: str, seat: str, ruling: Ruling | None) -> "Book":
-        page = self.page(label)
-        if seat == page.banker:
-            raise InputError("the banker has no result of their own: void the round instead")
-        rulings = {each: given for each, given in page.rulings.items() if each != seat}
-        return self.with_page(replace(page, rulings=rulings | ({seat: ruling} if ruling else {})))
+
+def person_in(page: Page, typed: str, others: Iterable[str] = ()) -> str:
+    """A name is one person in any letter case, and keeps its first spelling."""
+    name = checked_name(typed, "a name")
+    if folded(name) == HOUSE:
+        raise InputError(f'"{HOUSE}" cannot be a person\'s name')
+    onlookers = (onlooker for _, onlooker in page.wagers if onlooker)
+    known = {folded(who): who for who in (*others, *page.players.values(), *onlookers)}
+    if folded(name) not in known and len(known) >= _MOST_PEOPLE:
+        raise InputError(f"an evening has at most {_MOST_PEOPLE} people")
+    return known.get(folded(name), name)
+
+
+def with_ruling(page: Page, seat: str, ruling: Ruling | None) -> Page:
+    if seat == page.banker:
+        raise InputError("the banker has no result of their own: void the round instead")
+    rulings = {each: given for each, given in page.rulings.items() if each != seat}
+    return replace(page, rulings=rulings | ({seat: ruling} if ruling else {}))
 
 
 def with_stake(page: Page, place: Place, amount: Fraction, *, late: bool) -> Page:

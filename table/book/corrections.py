@@ -6,7 +6,7 @@ from dataclasses import replace
 from paigow.rules import InputError
 from paigow.rules.hands import Setting, check_one_set, surplus, tiles_of
 from paigow.rules.verdicts import Outcome, high_first, judge
-from paigow.table.book.page import Page
+from paigow.table.book.page import Page, Place, Wager
 
 
 def with_hands(page: Page, hands: Mapping[str, Setting]) -> Page:
@@ -26,6 +26,15 @@ def with_banker(page: Page, seat: str, *, co_bank: bool) -> Page:
     rulings = {each: ruling for each, ruling in page.rulings.items() if each != seat}
     page = replace(page, banker=seat, co_bank=co_bank, rulings=rulings)
     return judged_again(replace(page, verdicts=dict.fromkeys(shown)), set(page.hands))
+
+
+def with_stake_standing(page: Page, place: Place) -> Page:
+    """A supervisor's figure is what lay there at the close, whatever the limit."""
+    if place not in page.wagers:
+        return page
+    amount = page.wagers[place].amount
+    wager = Wager(amount, stands=page.is_over_limit(amount))
+    return replace(page, for_money=True, wagers={**page.wagers, place: wager})
 
 
 def check_banker(page: Page, seat: str, *, co_bank: bool) -> None:

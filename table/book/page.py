@@ -59,6 +59,7 @@ class Page:
     rulings: Mapping[str, Ruling] = field(default_factory=dict)
     is_void: bool = False
     sample: Sample | None = None
+    is_corrected: bool = False  # by a supervisor
 
     def showing(self, report: RoundReport) -> "Page":
         """With the tiles as they now stand."""
@@ -127,6 +128,11 @@ class Page:
         }
         settlement = settle(replace(rules, over_limit="stands"), self.bank, playing, outcomes)
         return Reckoning(settlement, returned, unsettled)
+
+    @property
+    def net(self) -> dict[str, Fraction]:
+        settlement = self.reckoning.settlement
+        return settlement.net if settlement.stakes else {}
 
     def needs_ruling(self, place: Place) -> bool:
         """Chips over the limit are on the table already, so they are held and not refused."""

@@ -37,7 +37,6 @@ def accounts_json(book: Book) -> Json:
 
 
 def page_json(page: Page) -> Json:
-    net = page.reckoning.settlement.net if page.reckoning.settlement.stakes else {}
     return {
         "round": page.label,
         "banker": page.banker,
@@ -48,9 +47,10 @@ def page_json(page: Page) -> Json:
         "dice": page.dice,
         "first": page.first_dealt,
         "void": page.is_void,
+        "corrected": page.is_corrected,
         "seats": [_seat_json(page, seat) for seat in page.table.seat_names],
         "steps": list(_steps(page)),
-        "net": [_amount_of(who, amount) for who, amount in net.items()],
+        "net": [_amount_of(who, amount) for who, amount in page.net.items()],
         "alerts": [alert.to_json() for alert in page.alerts],
         "sample": page.sample if any(page.verdicts.values()) else None,
     }

@@ -13,7 +13,7 @@ from paigow.table.layout import Table
 Stored = dict[str, Any]
 
 _PLAIN = ("label", "banker", "players", "pile", "co_bank", "dealer", "for_money")
-_PLAIN_RESULTS = ("verdicts", "rulings", "is_void", "sample")
+_PLAIN_RESULTS = ("verdicts", "rulings", "is_void", "sample", "is_corrected")
 
 
 def store_page(page: Page) -> Stored:

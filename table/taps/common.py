@@ -42,6 +42,7 @@ def keeping_holds(desk: Desk, *alerts: Alert) -> Undo:
 
 
 def vouch_for(desk: Desk, number: int) -> tuple[Round, Undo]:
+    check_uncorrected(desk, str(number))
     game, last, named = desk.game, desk.game.latest, desk.game.named
     was_vouched_for = bool(last and last.is_vouched_for)
     played = game.vouch_for(number)
@@ -60,4 +61,11 @@ def open_page(desk: Desk, label: str) -> Page:
     page = desk.book.page(label)
     if page is not desk.book.coming and page is not desk.latest_page:
         raise InputError(f"round {label} is not the latest, so it cannot be changed")
+    check_uncorrected(desk, label)
     return page
+
+
+def check_uncorrected(desk: Desk, label: str) -> None:
+    page = desk.latest_page
+    if page and page.label == label and page.is_corrected:
+        raise InputError(f"a supervisor has corrected round {label}, so only they can change it")

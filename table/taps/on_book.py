@@ -6,6 +6,7 @@ from fractions import Fraction
 from paigow.rules import InputError
 from paigow.rules.amounts import amount_text
 from paigow.table.alerts import WAS_VOIDED
+from paigow.table.book.book import with_ruling
 from paigow.table.book.page import Place, Ruling
 from paigow.table.desk import Desk, Undo
 from paigow.table.taps.common import in_turn, keeping, keeping_holds, open_page, vouch_for
@@ -50,9 +51,9 @@ def rule_on_seat(desk: Desk, label: str, seat: str, ruling: Ruling | None) -> No
     page = desk.book.page(label)
     if page is desk.book.coming and ruling not in ("void", None):
         raise InputError(f"round {label} has not been shown, so a seat can only be voided")
-    if page.verdicts.get(seat):
+    if page.verdicts.get(seat) or page.is_corrected:
         open_page(desk, label)
-    desk.book = desk.book.ruled(label, seat, ruling)
+    desk.book = desk.book.with_page(with_ruling(page, seat, ruling))
 
 
 def void_round(desk: Desk, label: str) -> Undo:

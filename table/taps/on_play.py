@@ -10,11 +10,12 @@ from paigow.table.book.book import Book, with_stake
 from paigow.table.book.corrections import check_banker
 from paigow.table.book.page import Place, Ruling
 from paigow.table.desk import Desk, Undo
-from paigow.table.taps.common import in_turn, keeping, keeping_holds
+from paigow.table.taps.common import check_uncorrected, in_turn, keeping, keeping_holds
 
 
 def name_banker(desk: Desk, number: int | None, seat: str, pile: int, *, co_bank: bool) -> Undo:
     game, page = desk.game, desk.book.coming if number is None else desk.book.page(str(number))
+    check_uncorrected(desk, page.label)
     check_banker(page, seat, co_bank=co_bank)
     undos = [keeping(game, "named"), keeping_holds(desk, *BANKER_DOUBTS)]
     if number is not None:

@@ -3,10 +3,11 @@
 from paigow.rules import InputError, Tile
 from paigow.rules.hands import Setting, check_one_set, tiles_of
 from paigow.table.desk import Desk, Undo
-from paigow.table.taps.common import in_turn, vouch_for
+from paigow.table.taps.common import check_uncorrected, in_turn, vouch_for
 
 
 def settle_tile(desk: Desk, number: int, seat: str, tile: int, face: Tile | None) -> Undo:
+    check_uncorrected(desk, str(number))
     record = desk.game.seat_record(number, seat)
     undo = desk.game.numbered(number).showing.bookmark(seat)
     record.settle_tile(tile, face)
@@ -14,6 +15,7 @@ def settle_tile(desk: Desk, number: int, seat: str, tile: int, face: Tile | None
 
 
 def settle_groups(desk: Desk, number: int, seat: str, tiles: tuple[int, int]) -> Undo:
+    check_uncorrected(desk, str(number))
     record = desk.game.seat_record(number, seat)
     undo = desk.game.numbered(number).showing.bookmark(seat)
     record.settle_groups(tiles)

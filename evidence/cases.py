@@ -1,0 +1,97 @@
+"""Making a stored round of an upload, once a person has checked its seats."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import func, select
+
+from paigow.evidence.books import CASES
+from paigow.evidence.chain import NO_ROUND, Entry, Json
+from paigow.evidence.clips import CLIP_BITS_PER_FRAME, CLIP_PER_S, CLIP_PX
+from paigow.evidence.contexts import context_of
+from paigow.evidence.filming import frame_fields, frame_jpeg
+from paigow.evidence.recorder import Recorder, page_entry
+from paigow.evidence.schema import rounds
+from paigow.evidence.store import Store
+from paigow.evidence.uploads import Moment, Upload
+from paigow.rules import InputError
+from paigow.rules.hands import Setting, check_one_set, tiles_of
+from paigow.rules.rulesets import RuleSet
+from paigow.rules.text import folded, quoted
+from paigow.rules.verdicts import high_first
+from paigow.table.book.book import Book
+from paigow.table.book.corrections import judged_again
+from paigow.table.layout import Seat, Table
+from paigow.table.seats import read_seat
+from paigow.vision.frames import Frame
+from paigow.vision.h264 import write_h264
+from paigow.vision.images import shrunk
+from paigow.vision.sighting import Sighting
+
+
+@dataclass(frozen=True, slots=True)
+class CaseSeat:
+    name: str
+    moment: Moment
+    tiles: tuple[Sighting, ...]
+    setting: Setting | None  # as the person left it
+
+
+def open_case(
+    recorder: Recorder,
+    upload: Upload,
+    rules: RuleSet,
+    seats: Sequence[CaseSeat],
+    banker: str,
+    signed: Json,
+) -> str:
+    """It is disputed from the start, and belongs to no evening. Gives its label."""
+    names = [seat.name for seat in seats]
+    for name in (name for name in names if [*map(folded, names)].count(folded(name)) > 1):
+        raise InputError(f"two seats are named {quoted(name)}")
+    hands = {seat.name: high_first(rules, seat.setting) for seat in seats if seat.setting}
+    check_one_set({name: tiles_of(setting) for name, setting in hands.items()})
+    table, store = Table(rules, banker, tuple(Seat(name, ()) for name in names)), recorder.store
+    entered = (
+        s.name for s in seats if hands.get(s.name) not in (None, read_seat(rules, s.tiles).setting)
+    )
+    page = replace(
+        Book.opened(table).coming,
+        hands=hands,
+        verdicts=dict.fromkeys(name for name in names if name != banker),
+        entered=frozenset(entered),
+    )
+    context = context_of(table, recorder.models) | {"table_file": None}
+    label = _next_label(store)
+    media = _media(store, label, upload, seats)
+    (in_force,) = store.append([Entry(NO_ROUND, "context", context)])
+    page = judged_again(replace(page, label=label), set(hands))
+    store.append([page_entry(page, CASES, in_force.seq), *media, Entry(label, "dispute", signed)])
+    return label
+
+
+def _next_label(store: Store) -> str:
+    with store.reading() as connection:
+        cases = connection.scalar(select(func.count()).where(rounds.c.round.between("c", "d")))
+    return f"c{(cases or 0) + 1}"
+
+
+def _media(store: Store, label: str, upload: Upload, seats: Sequence[CaseSeat]) -> list[Entry]:
+    media, wanted = [], {seat.moment.time_s for seat in seats}
+
+    def keep(frame: Frame) -> Frame:
+        if frame.time_s in wanted:
+            tiles = {seat.name: seat.tiles for seat in seats if seat.moment.time_s == frame.time_s}
+            fields = frame_fields(frame, tiles) | {"clip_s": frame.time_s}
+            media.append(store.save_media(label, frame_jpeg(frame), ".jpg", fields))
+        return Frame(shrunk(frame.image_rgb, CLIP_PX), frame.time_s)
+
+    if upload.is_video:
+        clip = store.scratch_file(".mp4")
+        write_h264(clip, map(keep, upload.frames()), CLIP_BITS_PER_FRAME, CLIP_PER_S, "ultrafast")
+        size_wh = seats[0].moment.size_wh
+        fields: Json = {"role": "clip", "size": size_wh, "marks": [], "overlay": None}
+        media.append(store.take_media(label, clip, fields))
+    else:
+        keep(next(upload.frames()))
+    return [*media, store.take_media(label, upload.path, {"role": "original"})]

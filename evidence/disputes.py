@@ -1,0 +1,66 @@
+"""Disputing and correcting a round. Each step is a new event, and nothing is erased."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from paigow.evidence.chain import Entry, Json
+from paigow.evidence.dossier import Dossier
+from paigow.evidence.recorder import Recorder, page_entry
+from paigow.evidence.store import Store
+from paigow.rules import InputError
+from paigow.table.book.page import Page
+from paigow.table.book.sheet import page_json
+from paigow.table.desk import Desk
+
+
+def open_dispute(store: Store, label: str, signed: Json) -> None:
+    """`signed` says who, and why. The round is then held from deletion."""
+    with store.writing:
+        dossier = Dossier.of(store, label)
+        if not dossier.is_disputed:
+            store.append([Entry(dossier.page.label, "dispute", signed)])
+
+
+def close_dispute(store: Store, label: str, signed: Json) -> None:
+    with store.writing:
+        dossier = Dossier.of(store, label)
+        if dossier.is_disputed:
+            store.append([Entry(dossier.page.label, "dispute_closed", signed)])
+
+
+def correct(
+    recorder: Recorder,
+    desk: Desk | None,
+    label: str,
+    change: Callable[[Page], Page],
+    signed: Json,
+    *,
+    seen_seq: int | None,
+) -> None:
+    """It is logged first, so one that cannot be recorded changes nothing.
+
+    `seen_seq` is the page that the supervisor was looking at.
+    """
+    store = recorder.store
+    with store.writing:
+        dossier = Dossier.of(store, label)
+        label, stored = dossier.page.label, dossier.of_kind("page")[-1]
+        is_open = desk is not None and desk.book.has_played(label)
+        before = desk.book.page(label) if desk and is_open else dossier.page
+        after = change(before)
+        if after == before:
+            raise InputError("the round already stands so")
+        if seen_seq not in (None, stored.seq):
+            raise InputError("the round has changed since you opened it: look again")
+        after = replace(after, is_corrected=True)
+        effect = {"net_before": page_json(before)["net"], "net_after": page_json(after)["net"]}
+        opening = [] if dossier.is_disputed else [Entry(label, "dispute", _who_and_why(signed))]
+        page = page_entry(after, dossier.evening, dossier.context.seq)
+        store.append([*opening, Entry(label, "correction", signed | effect), page])
+        recorder.already_logged(dossier.evening, after)
+    if desk:
+        desk.correct(after)
+
+
+def _who_and_why(signed: Json) -> Json:
+    return {key: signed[key] for key in ("name", "login", "reason")}

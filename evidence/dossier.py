@@ -1,0 +1,118 @@
+"""All that is known of one round, put together from its events."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from paigow.evidence.archive import Archive, round_label
+from paigow.evidence.chain import Json, Link, iso_time, public_key
+from paigow.evidence.contexts import table_in
+from paigow.rules import InputError
+from paigow.rules.verdicts import judge
+from paigow.table.book.page import Page
+from paigow.table.book.sheet import page_json
+from paigow.table.book.stored import restore_page
+
+_BOOKKEEPING = ("page", "media")
+
+
+class NoSuchRoundError(InputError):
+    pass
+
+
+@dataclass(frozen=True)
+class Dossier:
+    links: list[Link]
+    context: Link
+    key: str
+
+    @classmethod
+    def of(cls, archive: Archive, typed: str) -> "Dossier":
+        links = archive.links(label := round_label(typed))
+        last = [link for link in links if link.kind in ("page", "withdrawn")][-1:]
+        if last and last[0].body is None:
+            raise NoSuchRoundError(f"round {label} has been deleted for its age or for space")
+        if not last or last[0].kind == "withdrawn":
+            raise NoSuchRoundError(f"no round {label} is stored")
+        return cls(links, archive.link(last[0].fields["context"]), archive.public_key)
+
+    def of_kind(self, *kinds: str) -> list[Link]:
+        return [link for link in self.links if link.kind in kinds and link.body]
+
+    @property
+    def evening(self) -> int:
+        return int(self.of_kind("page")[-1].fields["evening"])
+
+    @cached_property
+    def page(self) -> Page:
+        return self._restored(self.of_kind("page")[-1])
+
+    @property
+    def original(self) -> Page | None:
+        """As it stood before its first correction, if it has one."""
+        first = next((link.seq for link in self.of_kind("correction")), 0)
+        before = [link for link in self.of_kind("page") if link.seq < first]
+        return self._restored(before[-1]) if before else None
+
+    def _restored(self, link: Link) -> Page:
+        return restore_page(table_in(self.context.fields), link.fields)
+
+    @property
+    def media(self) -> list[Link]:
+        """What retention has left."""
+        expired = max((link.seq for link in self.of_kind("expired")), default=0)
+        return [link for link in self.of_kind("media") if link.seq > expired]
+
+    @property
+    def is_disputed(self) -> bool:
+        return [link.kind for link in self.of_kind("dispute", "dispute_closed")][-1:] == ["dispute"]
+
+    @property
+    def fault(self) -> str | None:
+        """Of its own events only. `verify` checks the media and the chain."""
+        key = public_key(self.key)
+        for nth, link in enumerate(self.links, start=1):
+            if link.nth != nth:
+                return f"an event before {link.title()} is missing"
+        faults = ((link, link.fault(key)) for link in (self.context, *self.links))
+        return next((f"{link.title()}: {fault}" for link, fault in faults if fault), None)
+
+    def to_json(self, *, with_media: bool = True) -> Json:
+        context, original = self.context.fields, self.original
+        return {
+            "round": self.page.label,
+            "revision": self.of_kind("page")[-1].seq,
+            "evening": self.evening,
+            "time": iso_time(self.of_kind("page")[0].time_us),
+            "page": judged_json(self.page),
+            "original": original and judged_json(original),
+            "rules": context["rules"],
+            "tiles_each": self.page.table.rules.tiles_each,
+            "house": self.page.table.house_seat,
+            "disputed": self.is_disputed,
+            "gaps": [link.fields["cause"] for link in self.of_kind("gap")],
+            "expired": bool(self.of_kind("expired")),
+            "fault": self.fault,
+            "key": self.key,
+            "models": context["models"],
+            "events": [
+                {"seq": e.seq, "time": iso_time(e.time_us), "kind": e.kind, "fields": e.fields}
+                for e in self.links
+                if e.body and e.kind not in _BOOKKEEPING
+            ],
+            "media": [link.fields | {"seq": link.seq} for link in self.media]
+            if with_media
+            else None,
+        }
+
+
+def judged_json(page: Page) -> Json:
+    """With each comparison in words."""
+    fields: Json = page_json(page)
+    bank = page.hands.get(page.banker)
+    for seat in fields["seats"]:
+        own = page.hands.get(seat["seat"])
+        is_judged = own and bank and page.verdicts.get(seat["seat"])
+        verdict = judge(page.table.rules, own, bank).to_json() if own and bank and is_judged else {}
+        seat |= {key: verdict.get(key) for key in ("high", "low", "why")}
+        seat["shown"] = seat["seat"] in (page.banker, *page.verdicts, *page.rulings)
+    return fields

@@ -1,0 +1,79 @@
+"""A photo or a video of a table that was never set up, and the moments read from it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from paigow.evidence.clips import CLIP_PER_S
+from paigow.rules import InputError
+from paigow.vision.change import change_between, thumbnail_of
+from paigow.vision.frames import Frame, still_picture, video_frames
+from paigow.vision.images import shrunk
+from paigow.vision.reader import Reader, sure_faces
+from paigow.vision.sighting import Sighting
+
+MOST_UPLOAD_MEGABYTES, MOST_VIDEO_S = 500, 300
+_MOMENTS_TRIED, _MOMENTS_KEPT = 12, 24
+_TRIED_PX = 1920
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    time_s: float
+    size_wh: tuple[int, int]
+    tiles: list[Sighting]
+
+
+class Upload:
+    def __init__(self, path: Path, reader: Reader) -> None:
+        self.path, self._reader = path, reader
+        self.moments: dict[float, Moment] = {}
+        self.seconds = 0.0  # of a video
+        self.is_video = False  # known once a frame has been read
+
+    def frames(self) -> Iterator[Frame]:
+        if picture := still_picture(self.path):
+            yield picture
+            return
+        self.is_video = True
+        for frame in video_frames(self.path, CLIP_PER_S):
+            if frame.time_s > MOST_VIDEO_S:
+                raise InputError(
+                    f"the video is over {MOST_VIDEO_S // 60} minutes: cut the round out"
+                )
+            yield Frame(frame.image_rgb, round(frame.time_s, 3))
+
+    def frame_at(self, time_s: float) -> Frame:
+        for frame in self.frames():
+            if frame.time_s >= time_s - 0.5 / CLIP_PER_S:
+                break
+        return frame
+
+    def read(self, frame: Frame) -> Moment:
+        if frame.time_s not in self.moments:
+            if len(self.moments) >= _MOMENTS_KEPT:
+                raise InputError(f"at most {_MOMENTS_KEPT} moments of one video are read")
+            tiles = self._reader.read(frame.image_rgb)
+            self.moments[frame.time_s] = Moment(frame.time_s, frame.size_wh, tiles)
+        return self.moments[frame.time_s]
+
+    def best_frame(self) -> Frame:
+        """Of the calmest frame in each stretch, the one in which most tiles are surely read."""
+        frames = self.frames()
+        first = next(frames)
+        if not self.is_video:
+            return first
+        stirs, before = {}, None
+        for frame in chain([first], frames):
+            thumbnail = thumbnail_of(frame.image_rgb, max(frame.size_wh) / 30)
+            change = change_between(before, thumbnail, has_tiles=False)
+            stirs[frame.time_s], before = 0.0 if change is None else float(change.mean()), thumbnail
+        self.seconds = max(stirs)
+        stretch_s = max(self.seconds / _MOMENTS_TRIED, 1.0)
+        calmest = {t // stretch_s: t for t in sorted(stirs, key=lambda t: (-stirs[t], t))}
+        tried = (frame for frame in self.frames() if frame.time_s in calmest.values())
+        return max(tried, key=self._faces_in)
+
+    def _faces_in(self, frame: Frame) -> int:
+        return len(sure_faces(self._reader.read(shrunk(frame.image_rgb, _TRIED_PX))))

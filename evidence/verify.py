@@ -1,0 +1,150 @@
+"""Checking a store from its first event to its last, in one pass and flat memory."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from sqlalchemy import Connection, exists, select
+
+from paigow.evidence import schema
+from paigow.evidence.archive import Archive, DamagedError
+from paigow.evidence.chain import FORMAT_VERSION, Head, Json, Link, is_signed, public_key
+from paigow.evidence.schema import events, rounds
+from paigow.rules import InputError
+from paigow.rules.text import quoted
+
+# What a value of the wrong type or shape raises, in a row or a file that was tampered with.
+MALFORMED = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
+
+
+class AlteredError(Exception):
+    pass
+
+
+@dataclass(slots=True)
+class Verification:
+    altered: str | None = None  # the first thing found
+    events: int = 0
+    files: int = 0
+    key: str = ""
+    head: Head | None = None
+
+    def to_json(self) -> Json:
+        counts = {"events": self.events, "files": self.files, "key": self.key}
+        return {
+            "ok": not self.altered,
+            "altered": self.altered,
+            **counts,
+            "head": self.head and str(self.head),
+        }
+
+    def describe(self) -> str:
+        if self.altered:
+            return f"ALTERED: {self.altered}"
+        counts = f"Intact: {self.events} events and {self.files} media files."
+        return f"{counts}\nKey:  {self.key}\nHead: {self.head}"
+
+
+def verify_store(folder: Path, head: Head | None = None, key: str | None = None) -> Verification:
+    """`head` and `key` were copied earlier, and kept where the store's keeper cannot reach."""
+    result = Verification()
+    try:
+        with Archive.opened(folder) as archive, archive.reading() as connection:
+            _check_chain(archive, connection, head, key, result)
+            _check_listing(connection)
+    except (AlteredError, DamagedError) as error:
+        result.altered = str(error)
+    except InputError:
+        raise
+    except MALFORMED:
+        result.altered = f"event {result.events + 1} is malformed"
+    return result
+
+
+def _check_chain(
+    archive: Archive,
+    connection: Connection,
+    copied: Head | None,
+    key: str | None,
+    result: Verification,
+) -> None:
+    at, verifier = Head(0, ""), None
+    ordered = select(events).order_by(events.c.seq).execution_options(yield_per=500)
+    for link in (Link(*row) for row in connection.execute(ordered)):
+        if link.seq != at.seq + 1:
+            raise AlteredError(f"event {at.seq + 1} is missing")
+        if verifier is None:
+            if link.fields["version"] != FORMAT_VERSION:
+                raise AlteredError(f"event 1 is not of format version {FORMAT_VERSION}")
+            result.key = link.fields["public_key"]
+            verifier = public_key(result.key)
+            check_key(result.key, key)
+        if fault := link.fault(verifier):
+            raise AlteredError(f"{link.title()}: {fault}")
+        if link.previous != at.hash:
+            raise AlteredError(f"{link.title()}: it does not follow from the one before")
+        if link.body is None and not _was_expired(archive, link, records=True):
+            raise AlteredError(f"{link.title()}: its content was removed")
+        if link.kind == "media" and link.body:
+            result.files += _check_media(archive, link)
+        at, result.events = Head(link.seq, link.hash), link.seq
+        if copied and copied.seq == at.seq and copied != at:
+            raise AlteredError(f"the log up to event {at.seq} is not the one whose head was copied")
+    heads = connection.execute(select(schema.head)).all()
+    last = heads[0] if len(heads) == 1 else None
+    if not (verifier and last and is_signed(verifier, f"head {Head(*last[:2])}", last.signature)):
+        raise AlteredError("the log's signed head is missing or was changed")
+    for end in filter(None, (Head(*last[:2]), copied)):
+        if end.seq > at.seq:
+            raise AlteredError(f"event {at.seq + 1} is missing: the log once reached {end.seq}")
+    if Head(*last[:2]) != at:
+        raise AlteredError("the log's signed head is not that of its last event")
+    result.head = at
+
+
+def check_key(found: str, expected: str | None) -> None:
+    if expected and expected != found:
+        raise AlteredError(f"it is signed with another key, {quoted(found, 64)}")
+
+
+def _was_expired(archive: Archive, link: Link, *, records: bool) -> bool:
+    """Looked up afresh, since retention may be at work. That event is checked in its own turn."""
+    query = select(events).where(events.c.round == link.round, events.c.kind == "expired")
+    with archive.reading() as connection:
+        later = [Link(*row) for row in connection.execute(query.where(events.c.seq > link.seq))]
+    return any(each.body and (each.fields["records"] or not records) for each in later)
+
+
+def _check_media(archive: Archive, link: Link) -> bool:
+    """False if retention has removed it."""
+    path = archive.media_folder(link.round) / link.fields["file"]
+    where = f"{path.relative_to(archive.folder).as_posix()}, of {link.title()},"
+    try:
+        with path.open("rb") as file:
+            if file_hash(file) != link.fields["sha256"]:
+                raise AlteredError(f"{where} was changed")
+    except OSError as error:
+        if not _was_expired(archive, link, records=False):
+            raise AlteredError(f"{where} is missing or unreadable: {error.strerror}") from None
+        return False
+    return True
+
+
+def _check_listing(connection: Connection) -> None:
+    """The list of rounds is not signed, but one left off it would be hidden from the pages."""
+    later = events.alias()
+    is_listed = exists().where(rounds.c.round == events.c.round, rounds.c.evening.is_not(None))
+    was_withdrawn = exists().where(
+        later.c.round == events.c.round, later.c.kind == "withdrawn", later.c.seq > events.c.seq
+    )
+    hidden = select(events.c.round).where(events.c.kind == "page", events.c.body.is_not(None))
+    if label := connection.scalar(hidden.where(~is_listed, ~was_withdrawn).limit(1)):
+        raise AlteredError(f"round {quoted(label)} was taken off the list of rounds")
+
+
+def file_hash(file: BinaryIO) -> str:
+    digest = hashlib.sha256()
+    while block := file.read(1 << 20):
+        digest.update(block)
+    return digest.hexdigest()
