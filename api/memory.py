@@ -4,7 +4,7 @@ import ctypes
 import platform
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
-_LARGE_BYTES, _SPARE_BYTES = 1 << 20, 8 << 20
+_LARGE_BYTES, _SPARE_BYTES = 256 << 10, 2 << 20
 
 
 def keep_frames_off_the_heap() -> None:

@@ -60,3 +60,9 @@ def highest(archive: Archive) -> tuple[int, int]:
         query = select(func.max(rounds.c.number), func.max(rounds.c.evening))
         number, evening = connection.execute(query).one()
     return number or 0, evening or 0
+
+
+def with_gaps(archive: Archive, evening: int) -> list[str]:
+    query = select(rounds.c.round).where(rounds.c.evening == evening)
+    with archive.reading() as connection:
+        return list(connection.scalars(query.where(rounds.c.marks.contains("unrecorded"))))

@@ -93,6 +93,9 @@ class Desk:
                 game.name_banker(page.banker, page.pile, played.number, co_bank=page.co_bank)
         self.catch_up()
         self._tell_rulings(before)
+        seats = [{"seat": seat, "outcome": page.outcome(seat) or "unsure"} for seat in page.verdicts]
+        fields = {"round": page.label, "banker": page.banker, "seats": seats}
+        self._news.append(Event("corrected", dict(fields)))
 
     def tell_first(self, cause: Event, act: Callable[[], None]) -> None:
         """The cause goes before its effects, and is not told if it is refused."""

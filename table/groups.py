@@ -21,10 +21,10 @@ _LEAST_RATIO = 1.5
 
 def pair_up(tiles: Sequence[Sighting]) -> Pairing | None:
     """None unless the groups are plainly farther from each other than their own tiles are."""
-    apart = {(a, b): apart(tiles[a], tiles[b]) for a, b in combinations(range(4), 2)}
+    gaps = {(a, b): apart(tiles[a], tiles[b]) for a, b in combinations(range(4), 2)}
     for pairing in PAIRINGS:
-        within = max(apart[pair] for pair in pairing)
-        between = min(gap for pair, gap in apart.items() if pair not in pairing)
+        within = max(gaps[pair] for pair in pairing)
+        between = min(gap for pair, gap in gaps.items() if pair not in pairing)
         if within <= _WIDEST_GAP_IN_GROUP and between >= within * _LEAST_RATIO + _LEAST_MARGIN:
             return pairing
     return None

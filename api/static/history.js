@@ -5,7 +5,7 @@ import { listed, said, t } from "./words.js";
 
 const ROUNDS_SHOWN = 8;
 
-export function keepHistory(list) {
+export function keepHistory(list, isStored) {
   const rounds = [];
   const rulings = new Map(); // by round, since one may come before its round or long after
 
@@ -13,7 +13,8 @@ export function keepHistory(list) {
     const ruled = rulings.get(String(round));
     const final = new Map([...outcomes, ...(ruled?.seats ?? []).map(({ seat, ruling }) => [seat, ruling])]);
     const results = ruled?.void ? [outcomeWord("void")] : [...final].map(([seat, outcome]) => `${seat} ${outcomeWord(outcome)}`);
-    return html("li", "", html("b", "", t("Round {0}", round)), " ", t("(banker {0}): {1}", banker, listed([...results, ...alerts])));
+    const title = Object.assign(html("a", "", t("Round {0}", round)), isStored() && { href: `round?n=${round}` });
+    return html("li", "", title, " ", t("(banker {0}): {1}", banker, listed([...results, ...alerts])));
   }
 
   const redraw = () => list.replaceChildren(...rounds.map(line));
@@ -28,6 +29,10 @@ export function keepHistory(list) {
     round: noting((round, { banker }) => Object.assign(round, { banker, outcomes: new Map(), alerts: [] })),
     outcome: noting((round, { seat, outcome }) => round.outcomes.set(seat, outcome)),
     alert: noting((round, { text }) => round.alerts.push(t("alert: {0}", said(text)))),
+    corrected: ({ round, banker, seats }) => {
+      const known = rounds.find((each) => String(each.round) === round) ?? {};
+      redraw(Object.assign(known, { banker, outcomes: new Map(seats.map(({ seat, outcome }) => [seat, outcome])) }));
+    },
     ruling: (event) => redraw(rulings.set(event.round, event)),
   };
 }

@@ -31,11 +31,12 @@ const node = (selector) => document.querySelector(selector);
 const [live, figure, panel] = ["#live", "#live .picture", "#live .round"].map(node);
 let state;
 const now = () => state;
+const isUnrecorded = () => state.evidence?.unrecorded.includes(String(state.round?.round));
 
 function panelContent({ round, evening }) {
   if (round) {
     const cards = roundCards(round, evening.latest, (seat) => doubtfulTiles(round.round, seat));
-    return [html("h2", "", roundTitle(state)), ...cards];
+    return [html("h2", "", roundTitle(state), isUnrecorded() ? html("span", "reason", " ", t("({0})", t("evidence missing"))) : ""), ...cards];
   }
   if (evening) return [html("p", "hint", t("Waiting for tiles to be shown."))];
   const setUp = Object.assign(html("a", "", t("Set up the table")), { href: "setup" });
@@ -63,9 +64,9 @@ function show(next) {
   const places = [coming, latest].map((page) => [page?.round, page?.void, page?.seats.map((seat) =>
     [seat.seat, seat.player, seat.stakes, seat.ruled && seat.outcome])]);
   const judged = round?.seats.every(({ outcome }) => outcome !== "pending");
-  refill(panel, [round, cleared, places[1], !evening], () => panelContent(state));
+  refill(panel, [round, cleared, places[1], !evening, isUnrecorded()], () => panelContent(state));
   refill(node("#seats"), [places, cleared, forMoney], () => (evening ? seatStrip(now) : []));
-  refill(node("#alerts"), [latest?.round, round?.alerts, holds, paused, checking, asked, check, latest?.sample && [latest.sample, judged, cleared]], () => notices(now));
+  refill(node("#alerts"), [state.evidence?.trouble, latest?.round, round?.alerts, holds, paused, checking, asked, check, latest?.sample && [latest.sample, judged, cleared]], () => notices(now));
   refill(node("#ledger"), [cleared, latest?.steps, evening?.balances, evening?.unsettled, evening?.trust], () => (evening ? ledger(state) : []));
   panel.classList.toggle("cleared", cleared);
   speakResults(state);
@@ -77,7 +78,7 @@ node("#dice").onclick = () => askDice(state);
 node("#undo").onclick = () => tap("undo", { tap: state.evening.undo.tap });
 node("#more").onclick = () => openMenu(state, choosePhoto);
 listen("dealer", {
-  ...keepHistory(node("#history")),
+  ...keepHistory(node("#history"), () => state?.evidence !== null),
   state: show,
   picture: (picture) => showPicture(figure, picture, state.areas),
 }, (trouble) => {

@@ -6,6 +6,7 @@ import { languageChoice, t } from "./words.js";
 const ROLES = ["viewer", "dealer", "supervisor"];
 const PAGES = [
   ["", t("Table"), "dealer"],
+  ["history", t("History"), "dealer"],
   ["display", t("Players"), "viewer"],
   ["tap", t("Tap in"), "viewer"],
   ["ranks", t("Ranks"), "viewer"],
@@ -18,8 +19,9 @@ function link([path, title]) {
   return anchor;
 }
 
-ask("me").then(({ role, login }) => {
-  const open = PAGES.filter(([, , least]) => ROLES.indexOf(role) >= ROLES.indexOf(least));
+export const role = ask("me").then(({ role: own, login }) => {
+  const open = PAGES.filter(([, , least]) => ROLES.indexOf(own) >= ROLES.indexOf(least));
   const logOut = button(t("Log out"), () => ask("logout", {}).then(() => location.reload()));
   document.querySelector("nav").replaceChildren(...open.map(link), languageChoice(), ...(login ? [logOut] : []));
-}, () => {});
+  return own;
+}, () => null);

@@ -11,7 +11,7 @@ function markSeat({ seat, area }, [width, height]) {
     svg("polygon", { points: points.join(" ") }), svg("text", { x, y, "font-size": size }, seat));
 }
 
-function markTile({ face, corners, status }) {
+export function markTile({ face, corners, status }) {
   const [a, b, c] = corners;
   const [x, y] = [(a[0] + c[0]) / 2, (a[1] + c[1]) / 2];
   const size = Math.hypot(a[0] - b[0], a[1] - b[1]) * 0.5;

@@ -19,7 +19,7 @@ function seatLine(seat) {
   return t("{0}: {1}", seatTitle(seat), listed([tiles(seat), result, stakes.length && t("staked {0}", listed(stakes))].filter(Boolean)));
 }
 
-function roundRow(page) {
+function roundRow(page, unrecorded) {
   const banker = seatOn(page, page.banker);
   const cells = [
     [page.dealer],
@@ -31,21 +31,21 @@ function roundRow(page) {
     ],
     [netText(page.net)],
   ];
-  const label = bracketed(page.round, [/\D/.test(page.round) && t("missed")]);
+  const label = bracketed(page.round, [/\D/.test(page.round) && t("missed"), page.corrected && t("corrected"), unrecorded.includes(page.round) && t("evidence missing")]);
   return html("tr", "", Object.assign(html("th", "", label), { scope: "row" }), ...cells.map((cell) => html("td", "", ...lines(cell))));
 }
 
-function show({ rules, rounds, payments, balances, unsettled, trust }) {
+function show({ rules, rounds, payments, balances, unsettled, trust, unrecorded }) {
   const node = (id) => document.getElementById(id);
   node("about").textContent = t("Rules: {0}. Rounds: {1}. As of {2}.", t(rules), rounds.length, new Date().toLocaleString(language));
   const paid = payments.map(({ from, to, amount }) => t("{0} pays {1} {2}", person(from), person(to), amount));
   node("payments").replaceChildren(...(paid.length ? paid : [t("Nobody owes anything.")]).map((text) => html("li", "", text)));
   node("open").replaceChildren(...lines([unsettled.length && `\u26a0 ${t("These are left out of the accounts:")}`, ...unsettled.map(unsettledText)]));
   node("balances").replaceChildren(...(balances.length ? [html("h2", "", t("Accounts")), accountsTable(balances)] : []));
-  node("rounds").replaceChildren(...rounds.map(roundRow));
+  node("rounds").replaceChildren(...rounds.map((page) => roundRow(page, unrecorded)));
   node("trust").textContent = trustLine(trust);
   document.querySelector("main").hidden = false;
 }
 
 document.querySelector("#print").onclick = () => print();
-ask("sheet").then(show, (error) => tell(document.querySelector("#problem"), said(error.message)));
+ask(`sheet${location.search}`).then(show, (error) => tell(document.querySelector("#problem"), said(error.message)));
