@@ -27,21 +27,35 @@ def tap_routes(board: Board, access: Access) -> APIRouter:
     """Each answers with the new state."""
     router = APIRouter(prefix="/api", route_class=JsonRoute)
 
-    def told(request: Request, key: str, tap: tuple[str, str], form: Form, act: Callable[[Desk], None]) -> Json:
+    def told(
+        request: Request, key: str, tap: tuple[str, str], form: Form, act: Callable[[Desk], None]
+    ) -> Json:
         """A tap is itself an event, of the round that it names or else of the one in play."""
         given, login = form.model_dump(mode="json"), access.name_of(request)
 
         def change(desk: Desk) -> None:
             in_play = (desk.game.round_is_on_table and desk.latest_page) or desk.book.coming
             label = str(given.get("round") or in_play.label)
-            fields: Json = {"round": label, "tap": tap[0], "words": tap[1], "given": given, "login": login}
+            fields: Json = {
+                "round": label,
+                "tap": tap[0],
+                "words": tap[1],
+                "given": given,
+                "login": login,
+            }
             desk.tell_first(Event("tap", fields), lambda: act(desk))
 
         return board.tap(key, change)
 
     def add(kind: Any) -> None:
         def tap(form: kind, request: Request, key: Key = "") -> Json:
-            return told(request, key, (kind.route, kind.words), form, lambda desk: desk.tap(kind.words, form.act))
+            return told(
+                request,
+                key,
+                (kind.route, kind.words),
+                form,
+                lambda desk: desk.tap(kind.words, form.act),
+            )
 
         router.post(f"/{kind.route}", name=kind.__name__, description=kind.__doc__)(tap)
 
@@ -51,7 +65,9 @@ def tap_routes(board: Board, access: Access) -> APIRouter:
     @router.post("/undo")
     def undo(form: UndoForm, request: Request, key: Key = "") -> Json:
         """Take back the last tap, which the state's `evening.undo` names."""
-        return told(request, key, ("undo", "undoing the last"), form, lambda desk: desk.undo(form.tap))
+        return told(
+            request, key, ("undo", "undoing the last"), form, lambda desk: desk.undo(form.tap)
+        )
 
     return router
 

@@ -48,7 +48,7 @@ def correct(
         is_open = desk is not None and desk.book.has_played(label)
         before = desk.book.page(label) if desk and is_open else dossier.page
         after = change(before)
-        if after == before:
+        if replace(after, entered=before.entered) == before:
             raise InputError("the round already stands so")
         if seen_seq not in (None, stored.seq):
             raise InputError("the round has changed since you opened it: look again")

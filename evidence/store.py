@@ -50,7 +50,8 @@ class Store(Archive):
         try:
             self._claim()
             self._migrate()
-            self._key, self._head = self._own_key(), self._checked_head()
+            self._key = self._own_key()
+            self._head = self._checked_head()
             if not self._head.seq:
                 public = self._key.public_key().public_bytes_raw().hex()
                 first = {"version": FORMAT_VERSION, "public_key": public}
@@ -87,7 +88,9 @@ class Store(Archive):
                 connection.commit()
 
     def _own_key(self) -> Ed25519PrivateKey:
-        if not self.head().seq:
+        with self.reading() as connection:
+            is_new = connection.scalar(select(schema.events.c.seq).limit(1)) is None
+        if is_new and not self.head().seq:
             new = Ed25519PrivateKey.generate()
             pem = new.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
             write_private(self.folder / KEY_FILE, pem.decode())

@@ -91,9 +91,11 @@ def _check_chain(
         at, result.events = Head(link.seq, link.hash), link.seq
         if copied and copied.seq == at.seq and copied != at:
             raise AlteredError(f"the log up to event {at.seq} is not the one whose head was copied")
+    if verifier is None:
+        raise AlteredError("event 1 is missing")
     heads = connection.execute(select(schema.head)).all()
     last = heads[0] if len(heads) == 1 else None
-    if not (verifier and last and is_signed(verifier, f"head {Head(*last[:2])}", last.signature)):
+    if not (last and is_signed(verifier, f"head {Head(*last[:2])}", last.signature)):
         raise AlteredError("the log's signed head is missing or was changed")
     for end in filter(None, (Head(*last[:2]), copied)):
         if end.seq > at.seq:

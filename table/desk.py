@@ -93,7 +93,9 @@ class Desk:
                 game.name_banker(page.banker, page.pile, played.number, co_bank=page.co_bank)
         self.catch_up()
         self._tell_rulings(before)
-        seats = [{"seat": seat, "outcome": page.outcome(seat) or "unsure"} for seat in page.verdicts]
+        seats = [
+            {"seat": seat, "outcome": page.outcome(seat) or "unsure"} for seat in page.verdicts
+        ]
         fields = {"round": page.label, "banker": page.banker, "seats": seats}
         self._news.append(Event("corrected", dict(fields)))
 

@@ -7,6 +7,7 @@ from paigow.rules.rulesets import RuleSet
 from paigow.table.showing import Seats
 from paigow.vision.sighting import SpotLook, Throw, View
 
+_STAKING_S = 1.3  # a spot hidden for longer before the close may have taken a stake unseen
 _REDEAL_S = 1.0  # with every seat empty for this long, whatever lay there was no deal
 
 
@@ -19,6 +20,7 @@ class Prelude:
         self.at_close: dict[str, SpotLook] = {}
         self.at_settlement: dict[str, SpotLook] = {}  # until then, the latest look
         self._rules, self._since_s = rules, since_s
+        self._seen_s: dict[str, float] = {}  # when each spot was last clear, while bets were open
         self._judged_s: dict[str, float] = {}
 
     @property
@@ -26,7 +28,9 @@ class Prelude:
         looks = self.at_settlement.items()
         return [seat for seat, look in looks if look.lie != self.at_close[seat].lie]
 
-    def step(self, view: View, seats: Seats, *, has_shown: bool, judged: Collection[str]) -> None:
+    def step(
+        self, view: View, seats: Seats, *, has_shown: bool, judged: Collection[str], banker: str
+    ) -> None:
         if sum(now.only_backs for now in seats.values()) >= 2:
             self.is_dealt = True
         elif all(now.is_empty and now.quiet_s >= _REDEAL_S for now in seats.values()):
@@ -37,9 +41,16 @@ class Prelude:
         if self._rules.stake_time == "before_dice":
             is_open &= thrown or not (self.dice or self.is_dealt)
         if is_open:
-            self.at_close, self.at_settlement = dict(view.spots), {}
+            self._seen_s |= dict.fromkeys(view.spots, view.time_s)
+            looks = {**self.at_close, **view.spots}.items()
+            self.at_close = {
+                s: e for s, e in looks if view.time_s - self._seen_s.get(s, 0) <= _STAKING_S
+            }
+            self.at_settlement = {}
             return
-        self._judged_s = {seat: self._judged_s.get(seat, view.time_s) for seat in judged}
+        # The camera may know the banker's hand from a peek, but nothing is paid while it lies down.
+        now_s = math.inf if seats[banker].only_backs or not seats[banker].tiles else view.time_s
+        self._judged_s = {seat: min(self._judged_s.get(seat, math.inf), now_s) for seat in judged}
         for seat, look in view.spots.items():
             if look.rested_s <= self._judged_s.get(seat, math.inf):
                 # A spot that was hidden at the close has the benefit of the doubt until it is seen.

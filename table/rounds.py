@@ -180,7 +180,9 @@ class Game:
             shown, judged = self._coming.shown.keys() - (last.lying if last else ()), []
             self.has_shown = False
         self.has_shown |= any(seats[seat].shows_a_hand or seats[seat].covered for seat in shown)
-        self.prelude.step(view, seats, has_shown=self.has_shown, judged=judged)
+        self.prelude.step(
+            view, seats, has_shown=self.has_shown, judged=judged, banker=self.turn.banker
+        )
 
     def end(self) -> None:
         """For the end of a video: a round that is still open stands as it is."""

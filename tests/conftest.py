@@ -27,6 +27,12 @@ def private_home(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """Or one test's server would resume another's evening."""
+    monkeypatch.setenv("PAIGOW_HOME", str(tmp_path_factory.mktemp("home")))
+
+
 @pytest.fixture(scope="session")
 def reader():
     return Reader(SHIPPED_MODELS)

@@ -15,6 +15,7 @@ _MOST_GAIN, _LOOSE_GAIN = 1.3, 0.1
 _TREMBLE_PX = 2.0
 _SMEAR, _DETAIL_WEIGHT = 0.12, 2.0
 _COARSE_PX, _COARSE_LEVELS, _BLURRED_DETAIL = 5.0, 14, 0.75
+_DEFOCUS_PX, _UNEXPLAINED = (0.6, 0.9, 1.3), 0.7
 _NEIGHBOURS, _NEAR = np.ones((3, 3), np.uint8), np.ones((9, 9), np.uint8)
 
 
@@ -76,12 +77,16 @@ def _steadied(after: Pixels, before: Pixels, inside: Pixels) -> Pixels:
 
 
 def _is_refocused(before: Pixels, after: Pixels, inside: Pixels) -> bool:
-    """The same in the large, but one has far less detail."""
+    """The same in the large, but one has far less detail, or is nearly the other blurred."""
     coarse = [cv2.GaussianBlur(each, (0, 0), _COARSE_PX) for each in (before, after)]
     if cv2.norm(coarse[0], coarse[1], cv2.NORM_INF, inside) > _COARSE_LEVELS:
         return False
     details = [cv2.norm(e, cv2.blur(e, (3, 3)), cv2.NORM_L2, inside) for e in (before, after)]
-    return min(details) < _BLURRED_DETAIL * max(details)
+    sharp, soft = (before, after) if details[0] > details[1] else (after, before)
+    blurred = (cv2.GaussianBlur(sharp, (0, 0), sigma) for sigma in _DEFOCUS_PX)
+    misfit = min(cv2.norm(each, soft, cv2.NORM_L2, inside) for each in blurred)
+    is_explained = misfit < _UNEXPLAINED * cv2.norm(sharp, soft, cv2.NORM_L2, inside)
+    return is_explained or min(details) < _BLURRED_DETAIL * max(details)
 
 
 def _difference(one: Pixels, other: Pixels, flicker: float) -> Pixels:

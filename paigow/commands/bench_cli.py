@@ -25,3 +25,13 @@ def _live(minutes: float, as_json: bool) -> None:
     from paigow.commands.bench_live import time_live
 
     show(time_live(minutes), as_json)
+
+
+@group.command("store")
+@click.option("--rounds", type=click.IntRange(100, 10**7), default=100_000, help="To store first.")
+@options.as_json
+def _store(rounds: int, as_json: bool) -> None:
+    """Fill a store, and time search, a round's page and verification."""
+    from paigow.commands.bench_store import time_store
+
+    show(time_store(rounds), as_json)

@@ -83,7 +83,7 @@ def time_live(minutes: float) -> LiveTimes:
         camera = Broadcast(folder / "play.mp4", lap_s)
         with (
             camera.on_air(),
-            _serving(folder, camera.address) as address,
+            serving(folder, "--source", camera.address) as address,
             sync_playwright() as tool,
         ):
             page = tool.chromium.launch(executable_path=browser).new_page()
@@ -123,9 +123,9 @@ def _metric(samples: list[str], name: str) -> list[float]:
 
 
 @contextmanager
-def _serving(home: Path, source: str) -> Iterator[str]:
+def serving(home: Path, *options: str) -> Iterator[str]:
     command = [sys.executable, "-m", "paigow", "serve", "--port=0", f"--home={home}"]
-    with subprocess.Popen([*command, "--source", source], stdout=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, text=True) as run:
         try:
             assert run.stdout
             yield run.stdout.readline().split()[1]

@@ -13,6 +13,9 @@ WIDTHS = {"phone": (360, 740), "tablet": (1024, 768), "desktop": (1680, 1000)}
 PAGES = {
     "display": ".seat",
     "sheet": "#rounds tr",
+    "history": "#found li",
+    "round?n=1": ".seen canvas",
+    "case": "#rules",
     "tap": ".slot",
     "ranks": "#chart li",
     "setup": ".editor .outline",

@@ -12,8 +12,8 @@ FORMS = {form.route: form for form in TapForm.__subclasses__()}
 
 
 class Evening:
-    def __init__(self, table=TABLE, **stakes):
-        self.desk, self.now_s = Desk(table, Random(0)), 0
+    def __init__(self, table=TABLE, desk=None, **stakes):
+        self.desk, self.now_s = desk or Desk(table, Random(0)), 0
         self.desk.catch_up()
         for seat, amount in stakes.items():
             self.stake(seat, amount)
@@ -23,8 +23,12 @@ class Evening:
         for view in views(*spells, start_s=self.now_s + 0.2, **extras):
             self.desk.game.step(view)
             self.desk.catch_up()
+            self.caught_up(view)
             self.now_s = view.time_s
         return self
+
+    def caught_up(self, view=None):
+        pass
 
     def play(self, *rounds):
         for hands in rounds:
@@ -33,6 +37,7 @@ class Evening:
 
     def tap(self, route, **body):
         self.desk.tap(route, FORMS[route](**body).act)
+        self.caught_up()
         return self
 
     def stake(self, seat, amount, **more):
@@ -42,6 +47,7 @@ class Evening:
 
     def undo(self):
         self.desk.undo(self.state["undo"]["tap"])
+        self.caught_up()
         return self
 
     @property

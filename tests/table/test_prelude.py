@@ -142,6 +142,12 @@ def test_without_dice_a_casinos_bets_close_at_the_deal():
 
 
 def test_a_spot_hidden_at_the_close_is_taken_as_it_next_appears():
-    evening = Evening().watch(CLEARED, spots=spots(1)).watch((1, laid(**DEALT)), (1, laid(**HIGHS)))
+    evening = Evening().watch(CLEARED, spots=spots(1)).watch((2, laid(**DEALT)), (1, laid(**HIGHS)))
 
     assert evening.watch((2, laid(**FIRST)), spots=spots(2)).alerts == []
+
+
+def test_a_spot_hidden_only_by_the_arm_that_shows_the_first_group_is_still_watched():
+    evening = Evening().watch((2, laid(**DEALT)), spots=spots(1)).watch((1, laid(**HIGHS)))
+
+    assert evening.watch((2, laid(**FIRST)), spots=spots(2)).alerts == [("late_bet", "east")]

@@ -1,0 +1,164 @@
+"""Disputes in a real Chromium."""
+
+import io
+
+import cv2
+import httpx
+import numpy as np
+import pillow_heif
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from paigow.api.users import Users
+from paigow.evidence.bundle import verify_bundle
+from paigow.table.proposals import propose_seats
+from paigow.vision.frames import Frame
+from paigow.vision.images import decode_image, load_image
+
+from cameras import AREAS, table_rgb
+from programs import paigow, serving
+from stills import table_toml, write_video
+from stories import FIRST, SECOND
+
+
+def sign(page, dealer, *taps):
+    page.get_by_label("Your name").fill("Wu")
+    page.get_by_label("Reason").fill("<i>as the clip shows</i>")
+    dealer.tap(*taps)
+
+
+def sideways_heic(image_rgb):
+    """As a phone saves it: turned, with the turn stated both by the container and in EXIF."""
+    pillow_heif.register_heif_opener()
+    picture, exif = Image.fromarray(np.rot90(image_rgb)), Image.Exif()
+    exif[0x0112] = 6
+    picture.save(content := io.BytesIO(), "HEIF", quality=90, exif=exif)
+    return content.getvalue()
+
+
+def test_a_wrong_reading_is_disputed_corrected_exported_and_verified(page, table, dealer, tmp_path):
+    # East's 6-2 has lost two pips to the camera, so a low hand of 9 is surely read as 7.
+    dealer.tap("Stake of east", "25")
+    dealer.show(FIRST, "Collect 25 from east")
+    dealer.sweep()
+    dealer.show(SECOND, "Pay 25 to east")
+    dealer.sweep()
+
+    page.get_by_role("link", name="History").click()
+    expect(page.locator("#found li")).to_have_count(2)
+    page.get_by_label("Seat or name").fill("East")
+    page.get_by_label("Result").select_option("lose")
+    expect(page.locator("#found b")).to_have_text(["Round 1"])
+    page.locator("#found a").click()
+
+    east = page.locator(".seat", has_text="east")
+    expect(east.locator(".seen canvas")).to_have_count(4)
+    expect(east.locator(".why").last).to_contain_text("7 against 7, both led by 6-5")
+    expect(page.locator(".track .outcome")).to_have_count(2)
+    expect(page.locator("#scrubber .mark")).to_have_count(12)
+    assert page.locator("video").evaluate("(video) => video.videoWidth") == 800
+    page.get_by_label("Overlay").uncheck()
+    expect(page.locator("#scrubber svg")).to_be_hidden()
+
+    dealer.tap("Open a dispute")
+    sign(page, dealer, "Sign")
+    expect(page.locator("#alerts")).to_contain_text("will not be deleted")
+    page.wait_for_timeout(400)
+    east.get_by_role("button", name="Correct the tiles").click()
+    dealer.tap("Tile 4 of east: 4-2", "6-2")
+    sign(page, dealer, "Sign")
+    expect(east.locator(".badge")).to_have_text("push")
+    expect(east).to_contain_text("Before the correction: 1-1 1-1 / 6-5 4-2, lose")
+    expect(page.locator("#timeline li").last).not_to_be_empty()
+    expect(page.locator("#timeline")).to_contain_text("<i>as the clip shows</i>")
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export").click()
+    result = verify_bundle(download.value.path())
+    assert (result.altered, result.files >= 3) == (None, True)
+    assert result.key in paigow("verify", "--store", tmp_path / "evidence").stdout
+    page.goto(table)
+    dealer.expect_accounts(east="+25", south="-25")
+
+
+def test_a_heic_photo_is_turned_once():
+    image_rgb = table_rgb(**FIRST)
+
+    read = decode_image(io.BytesIO(sideways_heic(image_rgb)), "photo")
+
+    assert read.shape == image_rgb.shape and cv2.absdiff(read, image_rgb).mean() < 3
+
+
+def test_the_real_sets_sixteen_pairs_are_proposed_as_sixteen_hands(reader, shared):
+    tiles = reader.read(load_image(shared / "photos" / "paigow-pairs.jpg"))
+
+    seats = [[tiles[place].face.pips for place in seat] for seat in propose_seats(tiles, 2)]
+
+    assert (len(seats), sum(one == other for one, other in seats)) == (16, 15)  # and the Supreme
+
+
+@pytest.mark.parametrize("kind", ["heic", "mp4"])
+def test_a_phones_photo_or_video_becomes_a_case(page, dealer, tmp_path, kind):
+    path, shown = tmp_path / f"upload.{kind}", FIRST | {"west": "4-4 4-4 5-5 6-3"}
+    if kind == "heic":
+        path.write_bytes(sideways_heic(table_rgb(**shown)))
+    else:
+        moments = [({}, 0), ({}, 0.1), (shown, 1.3), (shown, 1.9), (shown, 2.0), ({}, 3.4)]
+        frames = [Frame(np.rot90(table_rgb(**each), -1).copy(), at) for each, at in moments]
+        write_video(path, frames, rotation=90)
+
+    with serving("serve", "--home", tmp_path) as address:
+        page.goto(f"{address}case")
+        expect(page.locator("#rules option")).to_have_count(3)
+        page.get_by_label("Photo or video").set_input_files(path)
+        expect(page.locator("#case-seats .seat")).to_have_count(3)
+        expect(page.locator("#case-seats .reason")).to_contain_text("two clear groups")
+        page.get_by_label("Banker").first.check()
+        page.get_by_label("The tiles and groups above are right").check()
+        sign(page, dealer, "Judge and keep it")
+
+        expect(page.locator("h1")).to_have_text("Round c1")
+        expect(page.locator(".badge")).to_have_text(["banker", "lose", "push"])
+        expect(page.locator(".seen canvas")).to_have_count(12)
+        expect(page.locator("#scrubber video")).to_have_count(kind == "mp4")
+        (tmp_path / "c1.zip").write_bytes(page.request.get(f"{address}api/rounds/c1/export").body())
+        assert verify_bundle(tmp_path / "c1.zip").altered is None
+
+
+def test_pictures_wait_for_the_rounds_end_and_corrections_for_a_supervisor(camera, tmp_path):
+    (tmp_path / "table.toml").write_text(table_toml(AREAS))
+    for role in ("viewer", "dealer", "supervisor"):
+        Users(tmp_path).put(role, role, "a long word")
+    camera.image_rgb = table_rgb(**FIRST)
+    signed = {"name": "Wu", "reason": "asked"}
+
+    with serving("serve", "--login", "--source", camera.address, "--home", tmp_path) as address:
+
+        def ask(role, route, **request):
+            method, auth = "POST" if request else "GET", (role, "a long word")
+            url = f"{address}api/{route}"
+            return httpx.request(method, url, auth=auth, timeout=60, trust_env=False, **request)
+
+        def once_there_are_pictures(role):
+            answers = (ask(role, "rounds/1").json().get("media") for _ in range(2000))
+            return f"rounds/1/media/{next(filter(None, answers))[0]['file']}"
+
+        picture = once_there_are_pictures("supervisor")
+        statuses = [ask(role, picture).status_code for role in ("viewer", "dealer", "supervisor")]
+        assert (statuses, ask("dealer", "rounds/1").json()["media"]) == ([403, 403, 200], None)
+        camera.image_rgb = table_rgb()
+        assert ask("dealer", once_there_are_pictures("dealer")).status_code == 200
+
+        void = signed | {"change": {"void": True}}
+        assert ask("dealer", "rounds/1/correction", json=void).status_code == 403
+        assert (
+            "changed since"
+            in ask("supervisor", "rounds/1/correction", json=void | {"seen": 1}).text
+        )
+        assert "empty" in ask("supervisor", "rounds/1/correction", json=void | {"reason": " "}).text
+        events = ask("supervisor", "rounds/1/correction", json=void).json()["events"]
+        assert [e["fields"]["login"] for e in events if e["kind"] == "correction"] == ["supervisor"]
+        assert ask("supervisor", "rounds/7").status_code == 404
+        refused = ask("supervisor", "uploads?rules=casino", content=b"words").json()["detail"]
+        assert refused.startswith("the upload: not a picture or a video")

@@ -1,0 +1,149 @@
+"""Against south's bank, FIRST has east lose and west push, and SECOND has both win."""
+
+import time
+
+import pytest
+
+from paigow.evidence import disputes
+from paigow.evidence.books import book_of
+from paigow.evidence.dossier import Dossier
+from paigow.evidence.keeping import Keeping, expire
+from paigow.evidence.search import Search, search
+from paigow.evidence.verify import verify_store
+from paigow.rules import InputError
+
+from stores import SIGNED
+from stories import CASINO, CLEARED, FIRST, SECOND, laid
+
+
+def found(evening, **wanted):
+    return [each["round"] for each in search(evening.store, Search(**wanted))["rounds"]]
+
+
+def test_a_round_keeps_its_frames_its_clip_and_what_was_in_force(start):
+    evening = start().watch((1, laid(south=FIRST["south"], east=FIRST["east"])))
+
+    dossier = Dossier.of(evening.play(FIRST).filmed().store, "1")
+
+    media = [link.fields for link in dossier.media]
+    assert [list(e["seats"]) for e in media if "seats" in e] == [["south", "east"], ["west"]]
+    (clip,) = (each for each in media if each["role"] == "clip")
+    assert [seq for seq, _ in clip["marks"]] == [event.fields["seq"] for event in evening.shown]
+    context = dossier.context.fields
+    assert context["options"]["ties"] == "banker" and 'name = "east"' in context["table_file"]
+
+
+@pytest.mark.parametrize("rounds_later", [0, 3])
+@pytest.mark.parametrize(
+    ("change", "balances"),
+    [
+        # 6-5 with 6-2 is 9, which beats the banker's low hand of 7.
+        ({"hands": {"east": "1-1 1-1 / 6-5 6-2"}}, {}),
+        # The banker then has 8 and 3, which both of east's hands and both of west's beat.
+        ({"hands": {"south": "6-6 6-5 / 6-6 5-1"}}, {"east": "25", "west": "10", "south": "-35"}),
+        # Against east's bank west's 9 takes the low hand, and south has staked nothing.
+        ({"banker": "east"}, {}),
+        ({"seat": "east", "stake": 5}, {"east": "-5", "south": "5"}),
+        (
+            {"seat": "east", "onlooker": "Di", "stake": 5},
+            {"east": "-25", "Di": "-5", "south": "30"},
+        ),
+        ({"seat": "east", "ruling": "void"}, {}),
+        ({"void": True}, {}),
+    ],
+)
+def test_a_correction_is_judged_again_and_the_accounts_follow(
+    start, rounds_later, change, balances
+):
+    evening = start(east=25, west=10).play(FIRST).stake("east", 0).stake("west", 0)
+    evening.play(*[SECOND, FIRST, SECOND][:rounds_later])
+
+    evening.correct(1, **change).watch(CLEARED)
+
+    assert evening.balances == balances
+    dossier = Dossier.of(evening.store, "1")
+    assert (dossier.original.net["east"], dossier.is_disputed) == (-25, True)
+    assert start().balances == balances
+
+
+def test_a_round_of_an_ended_evening_is_corrected_in_its_own_accounts(start):
+    evening = start(east=25).play(FIRST).tap("end-evening")
+
+    evening.correct(1, seat="east", stake=40)
+
+    assert (book_of(evening.store, 1).balances["east"], evening.balances) == (-40, {})
+    assert evening.state["undo"] is None
+
+
+def test_a_round_withheld_for_its_banker_is_judged_once_that_is_corrected(start):
+    evening = start(CASINO, east=25)
+    evening.desk.game.doubt_the_count()
+    evening.play(FIRST, SECOND)
+    assert evening.balances == {}
+
+    assert evening.correct(1, banker="south").balances == {"east": "-25", "house": "25"}
+
+
+@pytest.mark.parametrize(
+    ("label", "change", "cause"),
+    [
+        (1, {"hands": {"east": "6-6 1-1 / 6-5 4-2"}}, "6-6 appears 3 times"),
+        (1, {"hands": {"east": FIRST["east"]}}, "already stands so"),
+        (1, {"seat": "eats", "stake": 5}, 'Did you mean "east"'),
+        (9, {"void": True}, "no round 9"),
+        ("../1", {"void": True}, "not a round"),
+    ],
+)
+def test_a_bad_correction_names_its_cause_and_logs_nothing(start, label, change, cause):
+    evening = start().play(FIRST).filmed()
+    head = evening.store.head()
+
+    with pytest.raises(InputError, match=cause):
+        evening.correct(label, **change)
+
+    assert evening.store.head() == head
+
+
+def test_a_dealer_cannot_change_what_a_supervisor_has_corrected(start):
+    evening = start().play(FIRST).correct(1, seat="east", ruling="void")
+
+    with pytest.raises(InputError, match="supervisor has corrected"):
+        evening.tap("ruling", round=1, seat="east", ruling="win")
+
+
+def test_rounds_are_found_by_time_seat_outcome_and_alert(start):
+    evening = start().tap("player", seat="east", player="Bo Li", was="east").play(FIRST)
+    between_us = time.time_ns() // 1000
+    evening.play(SECOND | {"west": "5-2 4-3 / 6-2 6-6"})
+    disputes.open_dispute(evening.store, "1", SIGNED)
+
+    assert found(evening, since_us=between_us) == found(evening, alert="*") == ["2"]
+    assert found(evening, until_us=between_us) == found(evening, disputed=True) == ["1"]
+    assert found(evening, who="bo  LI", outcome="lose") == found(evening, outcome="push") == ["1"]
+    assert found(evening, who="west", outcome="unsure", alert="impossible_tile") == ["2"]
+    assert found(evening, who="north") == found(evening, who="east", outcome="push") == []
+
+
+def test_a_missed_round_that_is_undone_is_no_longer_listed(start):
+    evening = start().play(FIRST).tap("missed-round", banker="south", results=[])
+    assert found(evening) == ["1a", "1"]
+
+    assert found(evening.undo()) == ["1"]
+    assert verify_store(evening.filmed().store.folder).altered is None
+
+
+@pytest.mark.parametrize("limits", [(1e-9, 1), (90, 1e-9)], ids=["age", "size"])
+def test_retention_spares_a_dispute_and_the_open_evenings_accounts(start, limits):
+    evening = start().play(FIRST, SECOND).tap("end-evening").stake("west", 10).play(FIRST).filmed()
+    store = evening.store
+    disputes.open_dispute(store, "2", SIGNED)
+    assert expire(store, Keeping(store.folder, 90, 1)) == 0
+
+    assert [expire(store, Keeping(store.folder, *limits)) for _ in range(2)] == [2, 0]
+
+    assert found(evening) == ["3", "2"]
+    assert [path.name for path in store.folder.glob("media/*/*")] == ["2"]
+    with pytest.raises(InputError, match="has been deleted"):
+        Dossier.of(store, "1")
+    assert verify_store(store.folder).altered is None
+    assert start().steps == [("return", "10", "west")]

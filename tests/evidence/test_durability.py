@@ -1,0 +1,148 @@
+"""Kills, restarts, a full disk and a wrong clock. FIRST has east lose, and SECOND has east win."""
+
+import json
+import multiprocessing
+import os
+import random
+import shutil
+import time
+from contextlib import suppress
+from itertools import count
+
+import pytest
+from sqlalchemy import event
+
+from paigow.evidence import recorder
+from paigow.evidence.dossier import Dossier
+from paigow.evidence.search import Search, search
+from paigow.evidence.store import Store
+from paigow.evidence.verify import verify_store
+from paigow.rules import InputError
+
+from stores import run_sql, serve_until_killed
+from stories import CASINO, CLEARED, FIRST, HIGHS, SECOND, laid
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="starting 200 programs afresh takes too long")
+def test_200_hard_kills_lose_no_event_that_a_client_had_seen(tmp_path):
+    processes, rng = multiprocessing.get_context("forkserver"), random.Random(0)
+    processes.set_forkserver_preload(["paigow.api.app", "alembic.command", "pytest"])
+    for kill in range(200):
+        folder = tmp_path / str(kill // 8)
+        client, server_end = processes.Pipe(duplex=False)
+        server = processes.Process(target=serve_until_killed, args=(folder, server_end))
+        server.start()
+        server_end.close()
+        seen = [client.recv()]
+        time.sleep(rng.uniform(0, 0.05))
+        server.kill()
+        server.join()
+        with suppress(EOFError, OSError):
+            while True:
+                seen.append(client.recv())
+
+        logged = {seq: rest for seq, *rest in run_sql(folder, "SELECT seq, kind, body FROM events")}
+        for kind, fields in map(json.loads, seen):
+            logged_kind, body = logged[fields.pop("seq")]
+            assert (logged_kind, json.loads(body)) == (kind, fields)
+        assert verify_store(folder).altered is None
+
+
+def test_a_restart_between_rounds_resumes_the_banker_pile_and_accounts(start):
+    start(east=25).tap("player", seat="east", player="Bo", was="east").play(FIRST)
+
+    evening = start()
+    assert (evening.state["coming"]["pile"], evening.balances["Bo"]) == (2, "-25")
+
+    assert evening.play(SECOND).balances == {}
+    coming = start().state["coming"]
+    assert (coming["round"], coming["banker"], coming["pile"]) == ("3", "east", 1)
+
+
+@pytest.mark.parametrize("shown", [FIRST, HIGHS, FIRST | {"west": "back back / back back"}])
+def test_a_restart_in_mid_round_counts_that_round_once(start, shown):
+    start(east=25, west=10).watch((2, laid(**shown)))
+
+    evening = start().play(FIRST)
+
+    assert [page["round"] for page in evening.sheet["rounds"]] == ["1"]
+    assert evening.steps == [("collect", "25", "east"), ("return", "10", "west")]
+    assert evening.play(SECOND).desk.report.pile == 2
+
+
+def test_the_first_piles_tiles_and_an_alert_outlast_a_restart(start):
+    regrouped = FIRST | {"east": "1-1 6-5 / 1-1 4-2"}
+    start().watch((2, laid(**FIRST)), (3, laid(**regrouped)))
+
+    evening = start().play(regrouped)
+
+    assert (evening.alerts, evening.outcomes["east"]) == ([("reset", "east")], "unsure")
+    third_heaven = SECOND | {"west": "5-2 4-3 / 6-2 6-6"}
+    assert start().play(third_heaven).alerts == [("impossible_tile", "west")]
+
+
+@pytest.mark.parametrize("away_s", [600, -600])
+def test_after_a_long_stop_the_page_asks_who_banks(start, tmp_path, away_s):
+    start().play(FIRST).close()
+    os.utime(tmp_path / "store" / "alive", (time.time() - away_s,) * 2)
+
+    assert start().play(SECOND).outcomes == {"east": "unsure", "west": "unsure"}
+
+
+def test_another_game_begins_a_new_evening_and_the_old_one_stays(start):
+    start(east=25).play(FIRST)
+
+    evening = start(CASINO).play(FIRST)
+
+    assert (evening.balances, evening.sheet["evening"]) == ({}, 2)
+    assert [each["round"] for each in search(evening.store, Search())["rounds"]] == ["2", "1"]
+
+
+def test_an_ended_evening_stays_ended_after_a_restart(start):
+    start(east=25).watch((2, laid(**FIRST))).tap("end-evening")
+
+    evening = start().play(FIRST)
+
+    assert (evening.sheet["rounds"], evening.balances) == ([], {})
+
+
+def test_a_clock_set_back_does_not_reorder_events(start):
+    ticks = count(2 * 10**18, -(10**9))
+    evening = start(clock=lambda: next(ticks)).play(FIRST, SECOND).filmed()
+
+    kinds = [each["kind"] for each in Dossier.of(evening.store, "1").to_json()["events"]]
+
+    assert (kinds[0], kinds[-1]) == ("round", "round_over")
+    assert [each["round"] for each in search(evening.store, Search())["rounds"]] == ["2", "1"]
+    assert verify_store(evening.store.folder).altered is None
+
+
+def test_a_second_writer_is_refused(start):
+    with pytest.raises(InputError, match="another paigow is writing"):
+        Store(start().store.folder)
+
+
+def test_with_a_full_disk_judging_goes_on_and_the_round_is_marked(start, monkeypatch):
+    monkeypatch.setattr(recorder, "_RETRY_S", 0)
+    evening = start(east=25).play(FIRST).filmed()
+    usage, most_pages = shutil.disk_usage("."), [1]
+
+    # SQLite itself then answers as it does on a full disk.
+    @event.listens_for(evening.store.engine, "checkout")
+    def limit(connection, *_):
+        connection.execute(f"PRAGMA max_page_count = {most_pages[0]}")
+
+    with monkeypatch.context() as full:
+        full.setattr(shutil, "disk_usage", lambda path: usage._replace(free=0))
+        evening.play(SECOND).filmed()
+    assert "full" in evening.recorder.to_json()["trouble"]
+    assert (evening.outcomes["east"], evening.shown[-1].fields["unrecorded"]) == ("win", True)
+
+    most_pages[0] = 10**6
+    evening.play(FIRST).filmed().watch(CLEARED)
+
+    assert evening.recorder.to_json() == {"trouble": None, "unrecorded": ["2"]}
+    record = Dossier.of(evening.store, "2").to_json()
+    assert (len(record["gaps"]), record["media"]) == (1, [])
+    assert [each["kind"] for each in record["events"]].count("outcome") == 2
+    assert verify_store(evening.store.folder).altered is None

@@ -1,0 +1,127 @@
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from paigow.evidence import schema
+from paigow.evidence.archive import Archive
+from paigow.evidence.chain import Link
+from paigow.evidence.store import Store
+from paigow.evidence.verify import verify_store
+from paigow.rules import InputError
+
+from stores import run_sql
+from stories import FIRST, SECOND
+
+
+def test_an_untouched_store_verifies(played_store):
+    result = verify_store(played_store)
+
+    assert (result.altered, result.files) == (None, len(list(played_store.glob("media/*/*/*"))))
+    assert result.events == run_sql(played_store, "SELECT count(*) FROM events")[0][0] > 20
+
+
+def test_the_migrations_give_the_schema(played_store):
+    with Archive.opened(played_store) as archive, archive.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+
+
+@settings(max_examples=200)
+@given(st.sampled_from(["change", "remove", "cut", "swap", "close up"]), st.data())
+def test_any_event_changed_removed_or_moved_is_named(played_store, deed, data):
+    ((last,),) = run_sql(played_store, "SELECT max(seq) FROM events")
+    seq = data.draw(st.integers(1, last - (deed == "swap")))
+    with TemporaryDirectory() as name:
+        folder = shutil.copytree(played_store, Path(name) / "store")
+        if deed == "change":
+            column = data.draw(st.sampled_from(Link._fields[1:]))
+            ((old,),) = run_sql(folder, f"SELECT {column} FROM events WHERE seq = ?", seq)
+            others = [f"{old} ", str(old).upper() + "0", b"\xff", 0.5, *[None] * (column == "body")]
+            new = old + 1 if isinstance(old, int) else data.draw(st.sampled_from(others))
+            run_sql(folder, f"UPDATE events SET {column} = ? WHERE seq = ?", new, seq)
+        elif deed == "swap":
+            other = data.draw(st.integers(seq + 1, last))
+            for source, to in ((seq, 0), (other, seq), (0, other)):
+                run_sql(folder, "UPDATE events SET seq = ? WHERE seq = ?", to, source)
+        else:
+            run_sql(folder, f"DELETE FROM events WHERE seq {'>=' if deed == 'cut' else '='} ?", seq)
+            if deed == "close up":
+                run_sql(folder, "UPDATE events SET seq = seq - 1 WHERE seq > ?", seq)
+
+        assert verify_store(folder).altered.startswith(f"event {seq} ")
+
+
+@given(st.sampled_from(["flip", "cut", "remove", "swap"]), st.data())
+def test_any_media_file_changed_removed_or_swapped_is_named(played_store, deed, data):
+    with TemporaryDirectory() as name:
+        folder = shutil.copytree(played_store, Path(name) / "store")
+        files = sorted(folder.glob("media/*/*/*"))
+        path = data.draw(st.sampled_from(files))
+        content = bytearray(path.read_bytes())
+        place, named = data.draw(st.integers(0, len(content) - 1)), [path]
+        if deed == "remove":
+            path.unlink()
+        elif deed == "swap":
+            named.append(data.draw(st.sampled_from([f for f in files if f.name != path.name])))
+            path.write_bytes(named[1].read_bytes())
+            named[1].write_bytes(content)
+        else:
+            content[place] ^= 1
+            path.write_bytes(content[:place] if deed == "cut" else content)
+
+        assert any(each.name in verify_store(folder).altered for each in named)
+
+
+def test_a_round_taken_off_the_list_is_named(store_copy):
+    run_sql(store_copy, "DELETE FROM rounds WHERE round = '2'")
+
+    assert 'round "2" was taken off' in verify_store(store_copy).altered
+
+
+def test_a_damaged_database_fails_the_check(store_copy):
+    (store_copy / "evidence.db").write_bytes(b"not a database" * 100)
+
+    assert "cannot be read" in verify_store(store_copy).altered
+
+
+def test_only_a_copied_head_shows_a_store_put_back_or_rewritten_by_its_keyholder(start, tmp_path):
+    store, earlier = tmp_path / "store", tmp_path / "earlier"
+    start().play(FIRST).close()
+    shutil.copytree(store, earlier)
+    start().play(SECOND).close()
+    honest = verify_store(store)
+    shutil.rmtree(store)
+    earlier.rename(store)
+    assert verify_store(store).altered is None
+
+    assert "the log once reached" in verify_store(store, honest.head).altered
+    start().play(SECOND | {"west": "5-2 4-3 / 6-2 2-1"}, FIRST).close()
+    assert "not the one whose head was copied" in verify_store(store, honest.head).altered
+    assert "another key" in verify_store(store, key="0" * 64).altered
+
+
+def test_a_log_whose_end_was_cut_is_not_written_on(store_copy):
+    run_sql(store_copy, "DELETE FROM events WHERE seq = (SELECT max(seq) FROM events)")
+
+    with pytest.raises(InputError, match="end was changed"):
+        Store(store_copy)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda folder: (folder / "signing-key.pem").unlink(), "restore it from a backup"),
+        (lambda folder: (folder / "evidence.db").unlink(), "not an evidence store, and not empty"),
+        (lambda folder: run_sql(folder, "UPDATE alembic_version SET version_num = 99"), "later"),
+    ],
+)
+def test_a_store_that_cannot_be_used_says_why(store_copy, spoil, cause):
+    spoil(store_copy)
+
+    with pytest.raises(InputError, match=cause):
+        Store(store_copy)
