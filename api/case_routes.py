@@ -29,6 +29,18 @@ from paigow.vision.frames import Frame
 
 _UPLOADS_HELD = 3
 _UPLOAD_S = 600
+_KNOWN_SUFFIXES = (
+    ".jpg",
+    ".jpeg",
+    ".png",
+    ".heic",
+    ".webp",
+    ".mp4",
+    ".mov",
+    ".mkv",
+    ".webm",
+    ".avi",
+)
 _CASE_PX = 2560  # its crops are cut from this
 
 Seconds = Annotated[float, Field(ge=0, le=MOST_VIDEO_S)]
@@ -75,11 +87,14 @@ def case_routes(board: Board, access: Access, own_rules: Callable[[], RuleSet]) 
         return working
 
     @router.post("")
-    async def upload(request: Request, rules: str) -> Json:
+    async def upload(request: Request, rules: str, name: str = "") -> Json:
         """The body is the file itself. Proposes seats, from the moment that shows most tiles."""
         in_force, upload_id = rules_named(rules), secrets.token_hex(8)
+        suffix = f".{name.rpartition('.')[2].lower()}"
         async with refuse_if_busy():
-            path = recorder_of(board).store.scratch_file(".upload")
+            path = recorder_of(board).store.scratch_file(
+                suffix if suffix in _KNOWN_SUFFIXES else ".upload"
+            )
             try:
                 with path.open("wb") as file:
                     await stream_body(request, file, MOST_UPLOAD_MEGABYTES, _UPLOAD_S)

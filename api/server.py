@@ -2,6 +2,7 @@
 
 import contextlib
 import ipaddress
+import signal
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,6 +45,8 @@ def serve(
 ) -> None:
     """`begin` opens the source, once the port is known to be free."""
     keep_frames_off_the_heap()
+    # So that a service manager's stop also saves the clip being filmed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with listen(network.host, network.port) as listener, contextlib.suppress(KeyboardInterrupt):
         host, port = listener.getsockname()[:2]
         bound = ipaddress.ip_address(host)

@@ -14,7 +14,8 @@ from paigow.evidence import schema
 from paigow.evidence.books import highest, in_playing_order, page_links
 from paigow.evidence.chain import NO_ROUND, Entry, Json, Link
 from paigow.evidence.contexts import context_of, is_same_game
-from paigow.evidence.store import Store, UnwritableError
+from paigow.evidence.store import Store
+from paigow.rules import InputError
 from paigow.table.book.book import Book
 from paigow.table.book.page import Page
 from paigow.table.book.stored import restore_page, store_page
@@ -71,6 +72,8 @@ class Recorder:
             ]
             desk = resume_desk(table, saved, in_playing_order(pages), number + 1)
             self._logged = {desk.book.evening: {page.label: page for page in pages}}
+            if saved["latest"] and not saved["latest"]["is_over"]:
+                self.note_gap(str(saved["latest"]["number"]), "the server stopped during the round")
             if desk.game.latest and not 0 <= self._seconds_away() <= UNSEEN_ROUND_S:
                 desk.game.doubt_the_count()
             return desk
@@ -121,7 +124,7 @@ class Recorder:
             pages = self._changed_pages(book, context) if book is not self._book else []
             if (entries := [*gaps, *pages, *self._waiting]) or state != self._state:
                 links = self.store.append(entries, state)
-        except UnwritableError as error:
+        except InputError as error:
             self.log_trouble, self._failed_s = str(error), time.monotonic()
             return None
         if book is not self._book:

@@ -27,6 +27,7 @@ def search(archive: Archive, wanted: Search) -> Json:
     needed = [alert_tag(wanted.alert)] if wanted.alert else []
     if wanted.who or wanted.outcome:
         needed.append(seat_tag(wanted.who or ANY, wanted.outcome or ANY))
+    # Adding 0 keeps the database from going by the index of evenings, and then sorting them all.
     query, order = select(rounds).where(rounds.c.evening + 0 >= 0), rounds.c.id
     if needed:
         # Walking the rarer tag's own index stops at a page's worth, however many rounds there are.

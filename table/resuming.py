@@ -78,6 +78,7 @@ def _store_round(played: Round) -> Stored:
     shown, showing, banker = played.showing.shown, played.showing, played.turn.banker
     return {
         "number": played.number,
+        "is_over": played.is_over,
         "turn": _store_turn(played.turn),
         "holds": [hold.to_json() for hold in sorted(played.holds, key=str)],
         "dice": played.prelude.dice,

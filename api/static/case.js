@@ -75,7 +75,7 @@ async function take(answer) {
 
 const send = attempt(async (file) => {
   if (file.size > MOST_BYTES) throw new Error("the upload is over 500 MB");
-  const query = new URLSearchParams({ rules: node("rules").value });
+  const query = new URLSearchParams({ rules: node("rules").value, name: file.name.slice(-8) });
   const answer = await answerOf(await fetch(`api/uploads?${query}`, { method: "POST", body: file }).catch(() => null));
   [upload, seats, named] = [answer.upload, [], 0];
   await take(answer);

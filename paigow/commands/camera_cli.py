@@ -24,7 +24,7 @@ group = click.Group()
 def _read(
     images: tuple[str, ...], overlay: Path | None, dice: bool, models: Path, as_json: bool
 ) -> None:
-    """List the tiles in pictures: JPEG, PNG, WebP, TIFF or BMP."""
+    """List the tiles in pictures: JPEG, PNG, HEIC, WebP, TIFF or BMP."""
     from paigow.commands.read import run
 
     sys.exit(run(list(images), overlay, dice, models, as_json))

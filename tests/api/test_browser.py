@@ -1,6 +1,5 @@
 """The dashboard in a real Chromium."""
 
-import base64
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
@@ -8,22 +7,10 @@ from playwright.sync_api import expect
 from paigow.rules.hands import tiles_of
 from paigow.rules.verdicts import judge
 
+from dealers import drop
 from programs import serving
 from stills import table_toml
 from stories import TABLE
-
-
-def drop(page, name, content):
-    transfer = page.evaluate_handle(
-        """([name, bytes]) => {
-            const transfer = new DataTransfer();
-            const content = Uint8Array.from(atob(bytes), (char) => char.charCodeAt(0));
-            transfer.items.add(new File([content], name));
-            return transfer;
-        }""",
-        [name, base64.b64encode(content).decode()],
-    )
-    page.dispatch_event("body", "drop", {"dataTransfer": transfer})
 
 
 def test_the_demos_verdict_arrives_with_its_tiles_and_reasons(page, staged):

@@ -17,6 +17,7 @@ from paigow.vision.frames import Frame
 from paigow.vision.images import decode_image, load_image
 
 from cameras import AREAS, table_rgb
+from dealers import drop
 from programs import paigow, serving
 from stills import table_toml, write_video
 from stories import FIRST, SECOND
@@ -33,7 +34,7 @@ def sideways_heic(image_rgb):
     pillow_heif.register_heif_opener()
     picture, exif = Image.fromarray(np.rot90(image_rgb)), Image.Exif()
     exif[0x0112] = 6
-    picture.save(content := io.BytesIO(), "HEIF", quality=90, exif=exif)
+    picture.save(content := io.BytesIO(), "HEIF", quality=90, exif=exif.tobytes())
     return content.getvalue()
 
 
@@ -90,12 +91,13 @@ def test_a_heic_photo_is_turned_once():
     assert read.shape == image_rgb.shape and cv2.absdiff(read, image_rgb).mean() < 3
 
 
-def test_the_real_sets_sixteen_pairs_are_proposed_as_sixteen_hands(reader, shared):
+def test_the_real_set_is_proposed_as_sixteen_pairs_or_eight_seats(reader, shared):
     tiles = reader.read(load_image(shared / "photos" / "paigow-pairs.jpg"))
 
     seats = [[tiles[place].face.pips for place in seat] for seat in propose_seats(tiles, 2)]
 
     assert (len(seats), sum(one == other for one, other in seats)) == (16, 15)  # and the Supreme
+    assert list(map(len, propose_seats(tiles, 4))) == [4] * 8
 
 
 @pytest.mark.parametrize("kind", ["heic", "mp4"])
@@ -109,9 +111,14 @@ def test_a_phones_photo_or_video_becomes_a_case(page, dealer, tmp_path, kind):
         write_video(path, frames, rotation=90)
 
     with serving("serve", "--home", tmp_path) as address:
-        page.goto(f"{address}case")
-        expect(page.locator("#rules option")).to_have_count(3)
-        page.get_by_label("Photo or video").set_input_files(path)
+        page.goto(f"{address}history")
+        expect(page.locator("#tools")).to_be_visible()
+        if kind == "heic":
+            drop(page, path.name, path.read_bytes())
+        else:
+            page.get_by_role("link", name="Make a case").click()
+            expect(page.locator("#rules option")).to_have_count(3)
+            page.get_by_label("Photo or video").set_input_files(path)
         expect(page.locator("#case-seats .seat")).to_have_count(3)
         expect(page.locator("#case-seats .reason")).to_contain_text("two clear groups")
         page.get_by_label("Banker").first.check()
@@ -121,7 +128,7 @@ def test_a_phones_photo_or_video_becomes_a_case(page, dealer, tmp_path, kind):
         expect(page.locator("h1")).to_have_text("Round c1")
         expect(page.locator(".badge")).to_have_text(["banker", "lose", "push"])
         expect(page.locator(".seen canvas")).to_have_count(12)
-        expect(page.locator("#scrubber video")).to_have_count(kind == "mp4")
+        expect(page.locator("#scrubber video")).to_have_count(int(kind == "mp4"))
         (tmp_path / "c1.zip").write_bytes(page.request.get(f"{address}api/rounds/c1/export").body())
         assert verify_bundle(tmp_path / "c1.zip").altered is None
 

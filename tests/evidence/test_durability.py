@@ -68,6 +68,9 @@ def test_a_restart_in_mid_round_counts_that_round_once(start, shown):
     assert [page["round"] for page in evening.sheet["rounds"]] == ["1"]
     assert evening.steps == [("collect", "25", "east"), ("return", "10", "west")]
     assert evening.play(SECOND).desk.report.pile == 2
+    assert Dossier.of(evening.store, "1").to_json()["gaps"] == [
+        "the server stopped during the round"
+    ]
 
 
 def test_the_first_piles_tiles_and_an_alert_outlast_a_restart(start):

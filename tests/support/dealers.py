@@ -1,5 +1,7 @@
 """A dealer at the dashboard, with a camera over the table."""
 
+import base64
+
 from playwright.sync_api import expect
 
 from cameras import table_rgb
@@ -48,3 +50,16 @@ class Dealer:
         for who, amount in accounts.items():
             row = rows.filter(has=self.page.get_by_role("rowheader", name=who, exact=True))
             expect(row.locator("td")).to_have_text(amount.replace("-", "\N{MINUS SIGN}"))
+
+
+def drop(page, name, content):
+    transfer = page.evaluate_handle(
+        """([name, bytes]) => {
+            const transfer = new DataTransfer();
+            const content = Uint8Array.from(atob(bytes), (char) => char.charCodeAt(0));
+            transfer.items.add(new File([content], name));
+            return transfer;
+        }""",
+        [name, base64.b64encode(content).decode()],
+    )
+    page.dispatch_event("body", "drop", {"dataTransfer": transfer})
