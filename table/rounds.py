@@ -20,7 +20,7 @@ from paigow.table.showing import Seats, Showing
 from paigow.table.stillness import Stillness
 from paigow.table.succession import relation
 from paigow.table.tracker import Track, Tracker
-from paigow.vision.sighting import View
+from paigow.vision.sighting import Throw, View
 
 _CLEARED_S = 0.5  # a round's tiles must be gone this long for it to end
 _BUMPED_WIDTHS = 1.0
@@ -100,7 +100,7 @@ class Game:
         if self._is_held(view, seats):
             return
         if self.latest and not self.latest.is_over:
-            self._follow(self.latest, seats)
+            self._follow(self.latest, seats, view.throw)
         else:
             self._await_round(seats)
         self._follow_prelude(view, seats)
@@ -125,7 +125,7 @@ class Game:
             self._was_showing = False
         return self.is_paused or opening.holds_play
 
-    def _follow(self, last: Round, seats: Seats) -> None:
+    def _follow(self, last: Round, seats: Seats, throw: Throw | None) -> None:
         showing, banker = last.showing, last.turn.banker
         showing.forget_glimpses(seats)
         if last.is_vouched_for and not showing.was_seen:
@@ -133,6 +133,10 @@ class Game:
             has_left = seats[banker].is_empty and sum(bool(n.tiles) for n in seats.values()) < 2
         else:
             has_left = showing.has_left(seats, banker)
+        is_bare = last.counts and not any(now.tiles for now in seats.values())
+        if is_bare and throw and throw.sure and throw.number != last.prelude.last_throw:
+            # A deep shadow can pass for an arm over the tiles, but new dice say that they are gone.
+            has_left, last.seen_s = True, throw.rested_s - _CLEARED_S
         if not has_left:
             last.seen_s = self._now_s
             showing.record(seats, banker, self.table.house_seat)

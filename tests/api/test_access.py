@@ -1,6 +1,7 @@
 """Logins, roles, other sites, and what a viewer is never sent."""
 
 import json
+import re
 import ssl
 import subprocess
 
@@ -55,7 +56,7 @@ def test_without_a_login_only_the_login_page_and_health_answer(connect):
         path
         for path, methods in routes.items()
         for method in methods
-        if stranger.request(method, path.format(tile=1), json={}).status_code != 401
+        if stranger.request(method, re.sub("{.*?}", "1", path), json={}).status_code != 401
     }
 
     assert unguarded == {"/api/login", "/api/logout", "/healthz"}
@@ -134,7 +135,7 @@ def test_logging_out_or_removing_the_user_ends_a_session_and_its_stream(connect,
 
 def test_guessing_passwords_is_soon_refused(home):
     with (
-        serving("serve", "--login", "--home", home) as address,
+        serving("serve", "--login", "--no-store", "--home", home) as address,
         httpx.Client(base_url=address, timeout=60, trust_env=False) as client,
     ):
         tries = [client.post("api/login", json={"name": "x", "password": "y"}) for _ in range(11)]

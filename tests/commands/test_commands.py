@@ -4,8 +4,10 @@ import socket
 import subprocess
 import sys
 
-import numpy as np
+import numpy as npfrom itertools import islice
 import pytest
+from paigow.datasets.play.script import staged_rounds
+from stills import table_toml
 
 from paigow.datasets.play.film import Film
 from paigow.rules.verdicts import judge
@@ -93,15 +95,17 @@ def test_overlays_are_saved_and_never_over_a_picture_or_each_other(photo, tmp_pa
     assert "would overwrite" in refusal("read", photo, "--overlay", photo)
 
 
-def test_replay_judges_a_picture_as_one_round(stills, room, staged, tmp_path):
-    # The first round has an even row, which only its history tells.
-    save_image(tmp_path / "round.png", Film(room).picture(staged[1], staged[1].shown_s + 0.3))
+def test_replay_judges_a_picture_as_one_round(room, tmp_path):
+    # Each earlier round has an even row, which only its history tells.
+    *_, truth = islice(staged_rounds(room, fault_chance=0), 4)
+    save_image(tmp_path / "round.png", Film(room).picture(truth, truth.shown_s + 0.3))
+    (tmp_path / "table.toml").write_text(table_toml(room.areas, truth.banker))
 
     (report,) = json_lines(
-        paigow("replay", tmp_path / "round.png", "--table", stills / "table.toml", "--json")
+        paigow("replay", tmp_path / "round.png", "--table", tmp_path / "table.toml", "--json")
     )
 
-    assert_as_filmed(report, staged[1])
+    assert_as_filmed(report, truth)
 
 
 def test_replay_follows_a_video_as_the_bank_passes(recording, staged):

@@ -151,3 +151,15 @@ def test_a_spot_hidden_only_by_the_arm_that_shows_the_first_group_is_still_watch
     evening = Evening().watch((2, laid(**DEALT)), spots=spots(1)).watch((1, laid(**HIGHS)))
 
     assert evening.watch((2, laid(**FIRST)), spots=spots(2)).alerts == [("late_bet", "east")]
+
+
+def test_a_new_throw_ends_a_round_whose_empty_seats_still_look_covered():
+    evening = Evening().watch((2, laid(**FIRST)), (2, [], laid(**FIRST)))
+    assert evening.desk.game.round_is_on_table
+
+    evening.watch((1, [], laid(**FIRST)), throw=throw(1, 1, 2, 3, rested_s=evening.now_s))
+
+    assert (evening.desk.game.round_is_on_table, evening.state["coming"]["first"]) == (
+        False,
+        "east",
+    )

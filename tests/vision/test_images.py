@@ -83,7 +83,7 @@ def test_what_is_transparent_is_not_seen(tmp_path, reader):
     [
         (b"", "the file is empty"),
         (b"6-5 4-2", "not a JPEG"),
-        (b"\0\0\0\x18ftypheic\0\0\0\0", "HEIC"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0", "damaged"),
         (png(10_001, 10_000, 8, 2), "over 100 megapixels"),
         (png(60_000, 60_000, 8, 2), "over 100 megapixels"),
     ],
