@@ -3,13 +3,13 @@ import shutil
 import socket
 import subprocess
 import sys
+from itertools import islice
 
-import numpy as npfrom itertools import islice
+import numpy as np
 import pytest
-from paigow.datasets.play.script import staged_rounds
-from stills import table_toml
 
 from paigow.datasets.play.film import Film
+from paigow.datasets.play.script import staged_rounds
 from paigow.rules.verdicts import judge
 from paigow.vision.images import load_image, save_image
 
