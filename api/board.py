@@ -73,7 +73,7 @@ class Board:
                 self._watcher = Watcher.of_table(self.reader, table)
                 if not (self._desk and self._desk.game.refit(table)):
                     self._desk = self.recorder.desk_for(table) if self.recorder else Desk(table)
-                    self._seen_s = None
+                    self._seen_s = time.monotonic() if self._desk.game.has_begun else None
                     self.spot_pictures = SpotPictures()
             self._publish()
 

@@ -19,6 +19,8 @@ from paigow.rules.files import is_folder, read_text
 from paigow.rules.text import folded, quoted
 
 DATABASE, KEY_FILE, MEDIA = "evidence.db", "signing-key.pem", "media"
+# Such as a read-only folder, which says nothing of whether the log was changed.
+_BARRED = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM", "SQLITE_BUSY", "SQLITE_FULL")
 
 
 class DamagedError(InputError):
@@ -54,7 +56,9 @@ class Archive:
                 yield connection
         except SQLAlchemyError as error:
             cause = getattr(error, "orig", error)
-            raise DamagedError(f"{self.folder}: {DATABASE} cannot be read: {cause}") from None
+            is_barred = getattr(cause, "sqlite_errorname", "").startswith(_BARRED)
+            kind = InputError if is_barred else DamagedError
+            raise kind(f"{self.folder}: {DATABASE} cannot be read: {cause}") from None
 
     def revision(self, connection: Connection) -> str | None:
         if not inspect(connection).has_table("alembic_version"):

@@ -28,6 +28,7 @@ class Keeping:
     folder: Path
     days: float
     gigabytes: float
+    resumes: bool = True  # or else a new evening begins, and the one in play is left as it is
 
 
 @contextmanager
@@ -50,7 +51,7 @@ def recording(keeping: Keeping | None, models: Path) -> Iterator[Recorder | None
         tidier = Thread(target=tidy, daemon=True)
         tidier.start()
         try:
-            yield Recorder(store, model_hashes(models))
+            yield Recorder(store, model_hashes(models), live=keeping.resumes)
         finally:
             stop.set()
             tidier.join()

@@ -76,21 +76,15 @@ class Desk:
         """After a restart, with a round whose page is in the book already, or never will be."""
         self._booked = played.serial, str(played.number)
         self.closed_serial = -1 if is_booked else played.serial
+        self._impose_corrections()
 
     def correct(self, page: Page) -> None:
         """By a supervisor. No dealer's tap from before it can be undone."""
         self._taps.clear()
-        before, old, game = self.book, self.latest_page, self.game
+        before = self.book
         if before.has_played(page.label):
             self.book = before.with_page(page)
-        if old and old.label == page.label:
-            # The latest page follows the game, so the game must be told.
-            played = game.vouch_for(int(page.label))
-            for seat, setting in page.hands.items():
-                if setting != old.hands.get(seat):
-                    played.showing.enter(seat, setting)
-            if (page.banker, page.co_bank) != (old.banker, old.co_bank):
-                game.name_banker(page.banker, page.pile, played.number, co_bank=page.co_bank)
+        self._impose_corrections()
         self.catch_up()
         self._tell_rulings(before)
         seats = [
@@ -98,6 +92,21 @@ class Desk:
         ]
         fields = {"round": page.label, "banker": page.banker, "seats": seats}
         self._news.append(Event("corrected", dict(fields)))
+
+    def _impose_corrections(self) -> None:
+        """The latest page follows the game, so the game must be told of a supervisor's word."""
+        game, page = self.game, self.latest_page
+        if not (page and page.is_corrected):
+            return
+        played = game.vouch_for(int(page.label))
+        if (page.banker, page.co_bank) != (played.turn.banker, played.turn.co_bank):
+            game.name_banker(page.banker, page.pile, played.number, co_bank=page.co_bank)
+        if any(page.verdicts.values()):
+            played.holds.clear()
+        seen = page.showing(played.report(game.table)).hands
+        for seat, setting in page.hands.items():
+            if setting != seen.get(seat):
+                played.showing.enter(seat, setting)
 
     def tell_first(self, cause: Event, act: Callable[[], None]) -> None:
         """The cause goes before its effects, and is not told if it is refused."""
@@ -180,6 +189,7 @@ class Desk:
             pages = {"coming": page_json(book.coming), "latest": latest and page_json(latest)}
             self._book_json = book, pages | accounts_json(book)
         rules, opening = game.table.rules, game.opening
+        last = self._taps[-1] if self._taps else None
         return self._book_json[1] | {
             "for_money": book.coming.for_money,
             "chips": [amount_text(chip) for chip in game.table.chips],
@@ -193,7 +203,5 @@ class Desk:
             "checking": opening.holds_play,
             "check_asked": opening.is_asked,
             "set_check": opening.check.to_json() if opening.check and opening.holds_play else None,
-            "undo": {"tap": self._taps[-1].number, "words": self._taps[-1].words}
-            if self._taps
-            else None,
+            "undo": last and {"tap": last.number, "words": last.words},
         }

@@ -64,7 +64,10 @@ def _serve(
         raise InputError("--key goes with --cert")
     if store and no_store:
         raise InputError("give --store or --no-store, not both")
-    keeping = None if no_store else Keeping(store or home / "evidence", keep_days, keep_gigabytes)
+    # A recording that is tried twice should not carry its bank on from the first time.
+    resumes = bool(store) or not (source and os.path.isfile(source))  # noqa: PTH113
+    folder = store or home / "evidence"
+    keeping = None if no_store else Keeping(folder, keep_days, keep_gigabytes, resumes)
     network = Network(host, port, home, login, Certificate(cert, key) if cert else None)
     password = os.environ.get("PAIGOW_CAMERA_PASSWORD", "")
     run(source, password, table, rules, models, network, phone_port, keeping)

@@ -1,6 +1,7 @@
 """Disputes in a real Chromium."""
 
 import io
+import subprocess
 
 import cv2
 import httpx
@@ -18,7 +19,7 @@ from paigow.vision.images import decode_image, load_image
 
 from cameras import AREAS, table_rgb
 from dealers import drop
-from programs import paigow, serving
+from programs import command, paigow, refusal, serving
 from stills import table_toml, write_video
 from stories import FIRST, SECOND
 
@@ -169,3 +170,23 @@ def test_pictures_wait_for_the_rounds_end_and_corrections_for_a_supervisor(camer
         assert ask("supervisor", "rounds/7").status_code == 404
         refused = ask("supervisor", "uploads?rules=casino", content=b"words").json()["detail"]
         assert refused.startswith("the upload: not a picture or a video")
+
+
+def test_a_killed_server_resumes_the_evening_in_mid_round(page, camera, dealer, tmp_path):
+    (tmp_path / "table.toml").write_text(table_toml(AREAS))
+    arguments = "serve", "--source", camera.address, "--home", tmp_path
+    with subprocess.Popen(command(*arguments, "--port=0"), stdout=subprocess.PIPE) as first:
+        try:
+            page.goto(first.stdout.readline().split()[1].decode())
+            dealer.tap("Stake of east", "25")
+            dealer.show(FIRST, "Collect 25 from east")
+            assert "another paigow is writing" in refusal(*arguments, "--port=0")
+        finally:
+            first.kill()
+
+    with serving(*arguments) as address:
+        page.goto(address)
+        expect(page.locator("#live .round h2")).to_have_text("Round 1 (evidence missing)")
+        dealer.sweep()
+        expect(page.locator("#name-banker")).to_have_text("Next banker: south, pile 2")
+        dealer.expect_accounts(east="-25", south="+25")

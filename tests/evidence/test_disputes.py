@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from paigow.api.evidence_routes import Change
 from paigow.evidence import disputes
 from paigow.evidence.books import book_of
 from paigow.evidence.dossier import Dossier
@@ -66,6 +67,14 @@ def test_a_correction_is_judged_again_and_the_accounts_follow(
     assert start().balances == balances
 
 
+def test_a_correction_outlasts_a_kill_before_the_game_had_heard_of_it(start):
+    evening = start(east=25).play(FIRST)
+    change = Change(hands={"east": "1-1 1-1 / 6-5 6-2"}).applied
+    disputes.correct(evening.recorder, None, "1", change, SIGNED, seen_seq=None)
+
+    assert start().steps == [("return", "25", "east")]
+
+
 def test_a_round_of_an_ended_evening_is_corrected_in_its_own_accounts(start):
     evening = start(east=25).play(FIRST).tap("end-evening")
 
@@ -75,10 +84,11 @@ def test_a_round_of_an_ended_evening_is_corrected_in_its_own_accounts(start):
     assert evening.state["undo"] is None
 
 
-def test_a_round_withheld_for_its_banker_is_judged_once_that_is_corrected(start):
+@pytest.mark.parametrize("later", [[], [SECOND]])
+def test_a_round_withheld_for_its_banker_is_judged_once_that_is_corrected(start, later):
     evening = start(CASINO, east=25)
     evening.desk.game.doubt_the_count()
-    evening.play(FIRST, SECOND)
+    evening.play(FIRST, *later)
     assert evening.balances == {}
 
     assert evening.correct(1, banker="south").balances == {"east": "-25", "house": "25"}
