@@ -31,14 +31,15 @@ _SEATS = ("south", "east", "north", "west")
 _BATCH, _EVENING = 500, 200
 _FIRST_US, _ROUND_US = 1_700_000_000_000_000, 60_000_000
 _VERIFY = """
-import json, resource, sys, time
+import json, re, sys, time
 from pathlib import Path
 from paigow.evidence.verify import verify_store
 began_s = time.process_time()
 result = verify_store(Path(sys.argv[1]))
 assert not result.altered, result.altered
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-peak /= 1e6 if sys.platform == "darwin" else 1e3
+# Not getrusage, whose peak is inherited from the process that started this one.
+status = Path("/proc/self/status")
+peak = int(re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1]) / 1e3 if status.exists() else 0
 print(json.dumps([result.events, time.process_time() - began_s, peak]))
 """
 
@@ -47,7 +48,7 @@ print(json.dumps([result.events, time.process_time() - began_s, peak]))
 class StoreTimes:
     rounds: int
     answer_seconds: dict[str, float]  # the slowest of three
-    verifications: list[tuple[int, float, float]]  # events, CPU seconds, and peak megabytes
+    verifications: list[tuple[int, float, float]]  # events, CPU seconds, and peak MB on Linux
 
     def to_json(self) -> object:
         return asdict(self)
