@@ -10,6 +10,7 @@ from paigow.vision.arrays import Pixels
 from paigow.vision.plane import shift
 
 _CHANGED_LEVELS, _JOINED_LEVELS, _CLIPPED_LEVEL = 12, 6, 235
+_TOUCHED_LEVELS = 28
 _LEAST_CHANGED_PX = 12
 _MOST_GAIN, _LOOSE_GAIN = 1.3, 0.1
 _TREMBLE_PX = 2.0
@@ -44,6 +45,13 @@ def likeness(
     shore = np.concatenate([islands[0], islands[-1], islands[:, 0], islands[:, -1]])
     is_covered = np.isin(islands[changed], shore).sum() >= _LEAST_CHANGED_PX
     return "unclear" if is_covered or _is_refocused(before, after, inside) else "changed"
+
+
+def differs_in_the_large(before: Pixels, after: Pixels) -> bool:
+    before, after, flicker = _levelled(before, after)
+    coarse = [cv2.resize(each, (8, 8), interpolation=cv2.INTER_AREA) for each in (before, after)]
+    gap = cv2.norm(coarse[0][2:6, 2:6], coarse[1][2:6, 2:6], cv2.NORM_INF)
+    return flicker > math.log(_MOST_GAIN) or gap > _TOUCHED_LEVELS
 
 
 def _levelled(before: Pixels, after: Pixels) -> tuple[Pixels, Pixels, float]:

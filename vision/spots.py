@@ -10,7 +10,7 @@ import numpy as np
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.change import window_around
 from paigow.vision.frames import Frame
-from paigow.vision.likeness import has_stirred, likeness
+from paigow.vision.likeness import differs_in_the_large, has_stirred, likeness
 from paigow.vision.sighting import SpotLook
 
 _MARGIN = 0.4  # of the spot's size. Chips stay within it, and an arm must cross it.
@@ -28,6 +28,7 @@ class Spot:
         self._area_px = area_px
         self._resting: Pixels | None = None
         self._rested_s = 0.0
+        self._was_touched = False  # since the last look
         self._lies: deque[tuple[int, Pixels]] = deque(maxlen=_LIES_REMEMBERED)  # the latest first
         self._look: SpotLook | None = None
         self._looked_s = -math.inf
@@ -42,16 +43,15 @@ class Spot:
         if self._resting is None or has_stirred(self._resting, thumbnail):
             self._resting, self._rested_s = thumbnail, frame.time_s
             self._look, self._looked_s = None, -math.inf
+            if self._lies and not self._was_touched:
+                self._was_touched = differs_in_the_large(self._lies[0][1], thumbnail)
         still_s = frame.time_s - self._rested_s
         if still_s < _REST_S or frame.time_s - self._looked_s < _LOOK_AGAIN_S:
             return self._look
         inside: Pixels = np.zeros(thumbnail.shape[:2], np.uint8)
         cv2.fillPoly(inside, [((self._area_px - corner) * scale).astype(np.int32)], [1])
-        was = self._look.lie if self._look else None
         self._look, self._looked_s = None, frame.time_s
         if (lie := self._recognise(thumbnail, inside, still_s)) is not None:
-            # A change too slight to stir it, as when one chip is swapped, is new all the same.
-            self._rested_s = self._rested_s if lie == was or was is None else frame.time_s
             self._look = SpotLook(lie, next(_numbers), self._rested_s)
             self.picture_rgb = window.copy()
         return self._look
@@ -65,8 +65,11 @@ class Spot:
                 break
             changed |= found == "changed" and lie == self._lies[0][0]
         else:
+            # Chips do not change by themselves, as focus does.
+            changed &= self._was_touched or not self._lies
             if not changed and still_s < _LONGEST_COVER_S:
                 return None
             lie = next(_numbers) if changed else self._lies[0][0]
         self._lies.appendleft((lie, thumbnail))
+        self._was_touched = False
         return lie

@@ -14,6 +14,7 @@ from stills import on_felt, row
 AREA_PX = np.array([[115, 75], [205, 75], [205, 165], [115, 165]])
 STAKE = replace(chip(np.random.default_rng(1), np.zeros(2)), heights=(0, 0.13))
 ON_TOP = replace(STAKE, heights=(0.13, 0.26), angle=STAKE.angle + 0.4)
+ARM = Arm(np.array([0, -2.0]), 0.0, 2.2, 1)
 BESIDE = replace(STAKE, xy=np.array([1.0, 0.5]))
 
 
@@ -33,7 +34,11 @@ def lies(*pictures):
 
 @pytest.mark.parametrize("after", [[STAKE, ON_TOP], [STAKE, BESIDE], []])
 def test_a_chip_added_or_taken_is_a_change_and_putting_it_right_is_seen(after):
-    before, changed, restored = lies(picture(STAKE), picture(*after), picture(STAKE))
+    hand = picture(STAKE, ARM)
+
+    before, _, changed, _, restored = lies(
+        picture(STAKE), hand, picture(*after), hand, picture(STAKE)
+    )
 
     assert changed not in (None, before) and restored == before
 
@@ -41,7 +46,7 @@ def test_a_chip_added_or_taken_is_a_change_and_putting_it_right_is_seen(after):
 @pytest.mark.parametrize(
     "spoiled",
     [
-        lambda: picture(STAKE, Arm(np.array([0, -3.0]), 0.0, 2.2, 1)),
+        lambda: picture(STAKE, ARM),
         lambda: cv2.blur(picture(STAKE), (7, 7)),
         lambda: cv2.blur(picture(STAKE), (12, 12)),
         lambda: cv2.convertScaleAbs(picture(STAKE), alpha=1.2),
