@@ -1,5 +1,5 @@
 // The questions with which a round is disputed and corrected. `show` is given the round as it then stands.
-import { close, field, part, put, tap } from "./dialog.js";
+import { choice, close, field, part, put, tap } from "./dialog.js";
 import { html } from "./dom.js";
 import { handEditor, startingFaces } from "./hand-editor.js";
 import { outcomeWord, seatTitle } from "./round.js";
@@ -19,11 +19,6 @@ function askSigned(record, show, title, route, more, ...parts) {
 
 function askCorrection(record, show, title, change, ...parts) {
   askSigned(record, show, title, "correction", () => ({ change: change(), seen: record.revision }), ...parts);
-}
-
-function choice(label, options, chosen) {
-  const select = html("select", "", ...options.map(([value, title]) => new Option(title, value, false, value === chosen)));
-  return [html("label", "", label, " ", select), select];
 }
 
 export const askDispute = (record, show) => askSigned(record, show, t("Open a dispute"), "dispute", () => ({}));

@@ -38,6 +38,11 @@ export function field(label, properties = {}) {
   return [html("label", "", label, " ", input), input];
 }
 
+export function choice(label, options, chosen) {
+  const select = html("select", "", ...options.map(([value, title]) => new Option(title, value, false, value === chosen)));
+  return [html("label", "", label, " ", select), select];
+}
+
 // One typed value, sent by its button or by Enter.
 export function typedAnswer(label, action, send, properties) {
   const [labelled, input] = field(label, { required: true, ...properties });

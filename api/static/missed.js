@@ -1,15 +1,10 @@
 // Entering a round that the camera did not see.
-import { close, field, part, put, tap } from "./dialog.js";
+import { choice, close, field, part, put, tap } from "./dialog.js";
 import { button, html } from "./dom.js";
 import { pageInPlay } from "./pages.js";
 import { askBanker } from "./questions.js";
 import { seatTitle } from "./round.js";
 import { t } from "./words.js";
-
-function choice(label, options, chosen) {
-  const select = html("select", "", ...options.map(([value, title]) => new Option(title, value, false, value === chosen)));
-  return [html("label", "", label, " ", select), select];
-}
 
 function seatRow(each, { house, for_money: forMoney }) {
   const isHouse = each.seat === house;

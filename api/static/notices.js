@@ -45,7 +45,6 @@ export function notices(now) {
   if (!evening) return [];
   const { latest, paused, checking, check_asked: asked, set_check: check } = evening;
   const own = latest ? round.alerts : [];
-  // Once a round has gone, a doubt about the banker may be about the next as well.
   const coming = holds.filter((hold) => !own.some(({ kind }) => kind === hold.kind));
   const judged = round?.seats.every(({ outcome }) => outcome !== "pending");
   const answer = (label, right) => tapButton(label, "sample", { round: latest.round, right });

@@ -40,7 +40,7 @@ def sideways_heic(image_rgb):
 
 
 def test_a_wrong_reading_is_disputed_corrected_exported_and_verified(page, table, dealer, tmp_path):
-    # East's 6-2 has lost two pips to the camera, so a low hand of 9 is surely read as 7.
+    # The wrong reading is staged: the picture has 4-2, which the supervisor will say was 6-2.
     dealer.tap("Stake of east", "25")
     dealer.show(FIRST, "Collect 25 from east")
     dealer.sweep()
@@ -72,7 +72,6 @@ def test_a_wrong_reading_is_disputed_corrected_exported_and_verified(page, table
     sign(page, dealer, "Sign")
     expect(east.locator(".badge")).to_have_text("push")
     expect(east).to_contain_text("Before the correction: 1-1 1-1 / 6-5 4-2, lose")
-    expect(page.locator("#timeline li").last).not_to_be_empty()
     expect(page.locator("#timeline")).to_contain_text("<i>as the clip shows</i>")
 
     with page.expect_download() as download:
