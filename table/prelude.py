@@ -66,7 +66,5 @@ class Prelude:
         if is_new and not (awaits_the_deal and throw.rested_s > self._since_s):
             return False
         sure = throw.sure and len(throw.values) == int(self._rules.dice)
-        # One die is a stray, or a chip that looks like one.
-        if sure or len(throw.values) > 1:
-            self.dice, self.dice_are_unsure = throw.values if sure else (), not sure
+        self.dice, self.dice_are_unsure = throw.values if sure else (), not sure
         return sure and is_new

@@ -55,11 +55,12 @@ class DiceCup:
     def _decide(self) -> Throw | None:
         dice = voted(self._reads)
         sure = all(die.sure for die in dice)
-        if not dice or (not sure and len(self._reads) < _MOST_READS):
+        # One alone is a stray, or a chip that looks like a one.
+        if len(dice) < 2 or (not sure and len(self._reads) < _MOST_READS):
             return None
         if len(dice) != len(self._last) or not all(map(self._lay_there, dice)):
             self._number, self._last = self._number + 1, dice
-        if sure and len(dice) > 1:
+        if sure:
             self._die_px = median(die.width_px for die in dice)
         values = tuple(sorted(die.value for die in dice))
         return Throw(self._number, values, sure, self._rest.since_s)

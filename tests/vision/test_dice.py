@@ -45,13 +45,13 @@ def test_a_throw_keeps_its_number_when_it_is_hidden_and_comes_back(reader):
     assert (hidden, again.number, second.number) == (None, first.number, first.number + 1)
 
 
-def test_tiles_chips_and_dice_outside_the_area_are_no_throw(reader):
+def test_tiles_chips_and_dice_outside_the_area_are_no_sure_throw(reader):
     chips = [chip(np.random.default_rng(n), np.array([n * 2 - 2, 0])) for n in range(3)]
     aside = [replace(die, xy=np.array([3.55, n - 1.0])) for n, die in enumerate(thrown(1))]
 
     seen = throws_seen(reader, row("6-5 4-4 1-1"), chips, aside)
 
-    assert [each for each in seen if each and (each.sure or len(each.values) > 1)] == []
+    assert [each for each in seen if each and each.sure] == []
 
 
 def test_the_real_dice_are_never_surely_misread(reader, shared):

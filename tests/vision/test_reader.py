@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paigow.datasets.render import props
+from paigow.datasets.render import dice, props
 from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.makes import random_make
 from paigow.models.shipped import SHIPPED_MODELS
@@ -62,7 +62,7 @@ def test_a_blank_picture_has_no_tiles(reader, shape, grey):
 
 def test_other_gaming_pieces_give_no_sure_face(reader):
     rng = np.random.default_rng(0)
-    kinds = [props.chip, props.die, props.card, props.western_domino]
+    kinds = [props.chip, dice.die, props.card, props.western_domino]
     things = [
         kind(rng, np.array([x * 4.5, y * 4.5 - 7]))
         for y, kind in enumerate(kinds)
