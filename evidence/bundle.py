@@ -7,10 +7,19 @@ from typing import BinaryIO, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from paigow.evidence.archive import Archive, DamagedError
-from paigow.evidence.chain import Head, Json, Link, is_signed, public_key, sha256, signature
+from paigow.evidence.chain import (
+    Head,
+    Json,
+    Link,
+    file_hash,
+    is_signed,
+    public_key,
+    sha256,
+    signature,
+)
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.report import report_html
-from paigow.evidence.verify import MALFORMED, AlteredError, Verification, check_key, file_hash
+from paigow.evidence.verify import MALFORMED, AlteredError, Verification, check_key
 from paigow.rules import InputError
 from paigow.rules.files import open_file
 from paigow.rules.text import quoted

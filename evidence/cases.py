@@ -14,14 +14,12 @@ from paigow.evidence.recorder import Recorder, page_entry
 from paigow.evidence.schema import rounds
 from paigow.evidence.store import Store
 from paigow.evidence.uploads import Moment, Upload
-from paigow.rules import InputError
 from paigow.rules.hands import Setting, check_one_set, tiles_of
 from paigow.rules.rulesets import RuleSet
-from paigow.rules.text import folded, quoted
 from paigow.rules.verdicts import high_first
 from paigow.table.book.book import Book
 from paigow.table.book.corrections import judged_again
-from paigow.table.layout import Seat, Table
+from paigow.table.layout import Seat, Table, check_distinct
 from paigow.table.seats import read_seat
 from paigow.vision.frames import Frame
 from paigow.vision.h264 import write_h264
@@ -47,8 +45,7 @@ def open_case(
 ) -> str:
     """It is disputed from the start, and belongs to no evening. Gives its label."""
     names = [seat.name for seat in seats]
-    for name in (name for name in names if [*map(folded, names)].count(folded(name)) > 1):
-        raise InputError(f"two seats are named {quoted(name)}")
+    check_distinct(names)
     hands = {seat.name: high_first(rules, seat.setting) for seat in seats if seat.setting}
     check_one_set({name: tiles_of(setting) for name, setting in hands.items()})
     table, store = Table(rules, banker, tuple(Seat(name, ()) for name in names)), recorder.store

@@ -1,10 +1,9 @@
 """What was in force for a round: the rules, the table file and the models."""
 
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 
-from paigow.evidence.chain import Json
+from paigow.evidence.chain import Json, file_hash
 from paigow.rules.files import open_file, read_text
 from paigow.rules.rulesets import preset
 from paigow.table.layout import Seat, Table, table_toml
@@ -15,7 +14,7 @@ def model_hashes(folder: Path) -> dict[str, str]:
     hashes = {}
     for name in NETWORK_NAMES:
         with open_file(folder / f"{name}.onnx") as file:
-            hashes[name] = hashlib.sha256(file.read()).hexdigest()
+            hashes[name] = file_hash(file)
     return hashes
 
 

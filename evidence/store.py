@@ -1,6 +1,5 @@
 """Writing to a store. What `append` has returned is on the disk."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -26,6 +25,7 @@ from paigow.evidence.chain import (
     Head,
     Json,
     Link,
+    file_hash,
     linked,
     signature,
 )
@@ -165,7 +165,7 @@ class Store(Archive):
         """Moves a scratch file in. It is evidence once the entry is appended."""
         try:
             with scratch.open("r+b") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
+                digest = file_hash(file)
                 os.fsync(file.fileno())
             folder, size = self.media_folder(label), scratch.stat().st_size
             folder.mkdir(parents=True, exist_ok=True)

@@ -1,15 +1,13 @@
 """Checking a store from its first event to its last, in one pass and flat memory."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 from sqlalchemy import Connection, exists, select
 
 from paigow.evidence import schema
 from paigow.evidence.archive import Archive, DamagedError
-from paigow.evidence.chain import FORMAT_VERSION, Head, Json, Link, is_signed, public_key
+from paigow.evidence.chain import FORMAT_VERSION, Head, Json, Link, file_hash, is_signed, public_key
 from paigow.evidence.schema import events, rounds
 from paigow.rules import InputError
 from paigow.rules.text import quoted
@@ -143,10 +141,3 @@ def _check_listing(connection: Connection) -> None:
     hidden = select(events.c.round).where(events.c.kind == "page", events.c.body.is_not(None))
     if label := connection.scalar(hidden.where(~is_listed, ~was_withdrawn).limit(1)):
         raise AlteredError(f"round {quoted(label)} was taken off the list of rounds")
-
-
-def file_hash(file: BinaryIO) -> str:
-    digest = hashlib.sha256()
-    while block := file.read(1 << 20):
-        digest.update(block)
-    return digest.hexdigest()

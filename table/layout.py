@@ -87,6 +87,12 @@ def seat_named(name: str, seat_names: list[str], what: str = "banker ") -> str:
     raise InputError(f"{what}{quoted(name)} is not a seat. {suggestion(name, seat_names)}")
 
 
+def check_distinct(seat_names: list[str]) -> None:
+    for first, second in combinations(seat_names, 2):
+        if folded(first) == folded(second):
+            raise InputError(f"two seats are named {quoted(first)}")
+
+
 def _table(document: Section, folder: Path) -> Table:
     values = keyed(
         document, ("rules", "banker", "seats"), ("source", "corners", "dice_area", "chips")
@@ -116,9 +122,7 @@ def built_table(values: Section, rules: RuleSet) -> Table:
     if not isinstance(entries, list) or not 2 <= len(entries) <= _MOST_SEATS:
         raise InputError(f"a table needs 2 to {_MOST_SEATS} [[seats]]")
     seats = tuple(_seat(entry, number) for number, entry in enumerate(entries, start=1))
-    for first, second in combinations(seats, 2):
-        if folded(first.name) == folded(second.name):
-            raise InputError(f"two seats are named {quoted(first.name)}")
+    check_distinct([seat.name for seat in seats])
     banker = seat_named(checked_name(values["banker"], "banker"), [seat.name for seat in seats])
     source = str(values["source"]) if "source" in values else None
     corners = _rectangle(values["corners"], seats) if "corners" in values else None

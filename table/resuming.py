@@ -26,7 +26,7 @@ from paigow.table.showing import Showing
 def store_desk(desk: Desk) -> Stored:
     game, latest = desk.game, desk.game.latest
     counted = latest if latest and latest.counts else None
-    upcoming = game.named if counted else latest.turn if latest and not game.named else game.named
+    upcoming = game.named or (latest.turn if latest and not counted else None)
     return {
         "evening": desk.book.evening,
         "coming": store_page(desk.book.coming),

@@ -161,8 +161,14 @@ class Game:
         if last and last.showing.was_seen:
             kind = relation(self.table.rules, coming, last.showing, dealt_since=last.was_dealt_over)
         if last and kind == "same":
-            self.latest = replace(last, seen_s=self._now_s, is_over=False, lying=set())
-            self.latest.was_emptied = self.latest.was_dealt_over = False
+            self.latest = replace(
+                last,
+                seen_s=self._now_s,
+                is_over=False,
+                lying=set(),
+                was_emptied=False,
+                was_dealt_over=False,
+            )
             self._prelude, self._coming = last.prelude, Showing(self.table.rules)
         elif kind == "new":
             self._begin_round()
