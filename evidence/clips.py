@@ -14,6 +14,7 @@ from paigow.vision.images import shrunk
 from paigow.vision.sighting import Sighting
 
 CLIP_PX, CLIP_PER_S, CLIP_BITS_PER_FRAME = 1280, 5, 120_000
+_MOST_WAITING, _ROOM_FOR_EVENTS = 4, 4  # frames that the encoder has yet to take
 
 Guard = Callable[
     [Callable[[], str]], AbstractContextManager[None]
@@ -26,10 +27,10 @@ class Clip:
     def __init__(self, store: Store, first: Frame, guarded: Guard) -> None:
         self.label, self.seconds = "", 0.0
         self._store, self._guarded = store, guarded
-        self._size_wh, self._began_s, self._due_s = first.size_wh, first.time_s, -math.inf
+        self._size_wh, self._began_s, self._last_s = first.size_wh, first.time_s, -math.inf
         self._overlay: list[tuple[float, list[tuple[object, ...]]]] = []
         self._marks: list[tuple[int, float]] = []
-        self._queue: Queue[Frame | None] = Queue(4)
+        self._queue: Queue[Frame | None] = Queue(_MOST_WAITING + _ROOM_FOR_EVENTS)
         self._is_ended = False
         self._thread = Thread(target=self._write, daemon=True)
         self._thread.start()
@@ -45,11 +46,14 @@ class Clip:
     ) -> None:
         self.seconds = time_s = round(frame.time_s - self._began_s, 3)
         self._marks += [(seq, time_s) for seq in seqs]
-        if time_s < self._due_s and not (seqs and time_s > self._due_s - 0.9 / per_s):
+        is_due = time_s >= self._last_s + 0.95 / per_s
+        has_room = waits or self._queue.qsize() < _MOST_WAITING
+        # The frame in which something happened is the one that a dispute turns on.
+        if not ((is_due and has_room) or (seqs and time_s > self._last_s)):
             return
         with suppress(Full):
             self._queue.put(Frame(frame.image_rgb, time_s), block=waits)
-            self._due_s = time_s + 0.95 / per_s
+            self._last_s = time_s
             marked = [_overlay_row(tile) for tile in tiles if tile.face]
             if not self._overlay or marked != self._overlay[-1][1]:
                 self._overlay.append((time_s, marked))
