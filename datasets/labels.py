@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat, ValidationError
 
+from paigow.datasets.own.marks import BACK, UNREADABLE
 from paigow.rules import InputError, Tile
 from paigow.rules.files import read_text
 from paigow.rules.text import folded
@@ -16,7 +17,7 @@ _Corners = Annotated[tuple[tuple[_Pixel, _Pixel], ...], Field(min_length=4, max_
 
 
 def _face_name(text: str) -> str:
-    return "back" if folded(text) == "back" else str(Tile.parse(text))
+    return folded(text) if folded(text) in (BACK, UNREADABLE) else str(Tile.parse(text))
 
 
 class LabelledTile(BaseModel, frozen=True):
@@ -27,7 +28,7 @@ class LabelledTile(BaseModel, frozen=True):
     )
 
     def as_sighting(self) -> Sighting:
-        face = None if self.face == "back" else Tile.parse(self.face)
+        face = None if self.face in (BACK, UNREADABLE) else Tile.parse(self.face)
         return Sighting(face, self.corners, confidence=1.0, sure=True)
 
 

@@ -162,6 +162,9 @@ class Recorder:
             self._context = table, last.seq
         return self._context[1]
 
+    def use_models(self, models: dict[str, str]) -> None:
+        self.models, self._context = models, (None, 0)
+
     def already_logged(self, evening: int, page: Page) -> None:
         if evening in self._logged:
             self._logged[evening][page.label] = page

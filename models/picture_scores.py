@@ -1,16 +1,19 @@
 """Scoring readings of pictures against their labels."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from paigow.datasets.labels import LabelledPicture
+from paigow.datasets.own.marks import UNREADABLE
 from paigow.vision.sighting import Sighting
 
 LEAST_WIDTH_PX = 20
+_NOTHING = "nothing"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,7 @@ class PictureScore:
     sure_phantoms: int = 0
     backs: int = 0
     backs_found: int = 0
+    confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # label, and reading
 
     def add(self, picture: LabelledPicture, readings: Sequence[Sighting]) -> list[Miss]:
         self.pictures += 1
@@ -45,12 +49,20 @@ class PictureScore:
         misses = []
         for index, label in enumerate(labels):
             reading = readings[matches[index]] if index in matches else None
+            if picture.tiles[index].face == UNREADABLE:
+                # What a person cannot read, no model can be sure of.
+                if reading and reading.sure:
+                    self.sure, self.sure_wrong = self.sure + 1, self.sure_wrong + 1
+                    misses.append(Miss("sure of the unreadable", None, reading))
+                continue
+            self.confusion[label.face_name, reading.face_name if reading else _NOTHING] += 1
             whole = picture.tiles[index].visibility == "full" and label.width_px >= LEAST_WIDTH_PX
             if kind := self._add_tile(label, reading, whole):
                 misses.append(Miss(kind, label, reading))
         for index, reading in enumerate(readings):
             if index not in matches.values() and (reading.face or picture.complete):
                 self.phantoms += 1
+                self.confusion[_NOTHING, reading.face_name] += 1
                 self.sure += reading.sure
                 self.sure_phantoms += reading.sure
                 self.sure_wrong += reading.sure and reading.face is not None
@@ -76,7 +88,7 @@ class PictureScore:
         return "unsure" if right else "not found"
 
     def to_json(self) -> dict[str, int]:
-        return asdict(self)
+        return {f.name: n for f in fields(self) if isinstance(n := getattr(self, f.name), int)}
 
     def describe(self) -> str:
         return "\n".join(

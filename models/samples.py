@@ -1,6 +1,7 @@
 """Training samples, cut from rendered scenes."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -22,11 +23,12 @@ from paigow.vision.boxes import (
 )
 from paigow.vision.classes import BACK, NONE, PART
 
-FINDER_SCENE_PX = 160
+FINDER_SCENE_PX = 144
 # Shares of a tile in sight. Between the last two a crop teaches the classifier nothing.
 _FINDABLE, _PARTLY_HIDDEN, _WHOLE = 0.5, 0.86, 0.93
 
 Batch = dict[str, Floats]
+Draw = Callable[[Generator, tuple[int, int], float], Scene]  # of this size, and tiles this wide
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,18 +42,18 @@ def _boxed(scene: Scene, least_visible: float) -> BoxedScene:
     return BoxedScene(scene, [(Box.from_corners(tile.corners_px), tile) for tile in seen])
 
 
-def finder_scene(rng: Generator) -> BoxedScene:
+def finder_scene(rng: Generator, draw: Draw = jumbled_scene) -> BoxedScene:
     """Some are smaller than the input, as a tightly cropped photograph is."""
     width, height = (
         int(rng.integers(48, FINDER_SCENE_PX)) if rng.random() < 0.1 else FINDER_SCENE_PX
         for _ in range(2)
     )
-    return _boxed(jumbled_scene(rng, (width, height), log_uniform(rng, 13, 29)), _FINDABLE)
+    return _boxed(draw(rng, (width, height), log_uniform(rng, 12, 25)), _FINDABLE)
 
 
-def reader_scene(rng: Generator) -> BoxedScene:
+def reader_scene(rng: Generator, draw: Draw = jumbled_scene) -> BoxedScene:
     tile_px = log_uniform(rng, 15, 42)
-    return _boxed(jumbled_scene(rng, (round(tile_px * 9),) * 2, tile_px), 0.3)
+    return _boxed(draw(rng, (round(tile_px * 9),) * 2, tile_px), 0.3)
 
 
 def finder_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:

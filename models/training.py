@@ -21,6 +21,7 @@ from ultralytics.utils.torch_utils import ModelEMA
 
 from paigow.models import dice_samples, networks, samples
 from paigow.models.samples import Batch
+from paigow.models.thaw import thaw
 from paigow.rules.errors import InputError
 
 _TRAINING_STREAM = 1  # films draw from another, so no training scene is ever evaluated
@@ -33,7 +34,7 @@ _COOLING_SHARE = 0.5
 @dataclass(frozen=True, slots=True)
 class Recipe:
     network: Callable[[], torch.nn.Module]
-    scene: Callable[[Generator], Any]
+    scene: Callable[..., Any]  # of a generator
     batch: Callable[[Generator, list[Any]], Batch]  # of those scenes
     batch_size: int
     fresh_scenes: int  # for each step; the rest of a batch is drawn from recent ones
@@ -58,11 +59,19 @@ RECIPES = {
 
 
 class Training:
-    def __init__(self, recipe: Recipe, checkpoint: Path, seed: int) -> None:
+    """It begins from nothing, or from the exported network `start`."""
+
+    def __init__(
+        self, recipe: Recipe, checkpoint: Path, seed: int, start: Path | None = None
+    ) -> None:
         torch.manual_seed(seed)
         self.recipe, self.checkpoint, self.seed = recipe, checkpoint, seed
         self.step = 0
         self._model: Any = recipe.network().train()
+        if start:
+            rng = np.random.default_rng([_TRAINING_STREAM, seed])
+            scenes = [recipe.scene(rng) for _ in range(2 * recipe.batch_size)]
+            thaw(self._model, start, _tensors(recipe.batch(rng, scenes))["img"])
         self._model.to(memory_format=torch.channels_last)
         weights = list(self._model.parameters())
         self._optimiser = torch.optim.AdamW(
@@ -100,12 +109,10 @@ class Training:
             yield loss
 
     def _learn(self, batch: Batch, rate: float) -> float:
-        tensors = {name: torch.from_numpy(values) for name, values in batch.items()}
-        tensors["img"] = tensors["img"].permute(0, 3, 1, 2) / 255
         for group in self._optimiser.param_groups:
             group["lr"] = rate
         self._optimiser.zero_grad()
-        loss = self._model.loss(tensors)[0].sum() / self.recipe.batch_size
+        loss = self._model.loss(_tensors(batch))[0].sum() / self.recipe.batch_size
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self._model.parameters(), 10)
         self._optimiser.step()
@@ -133,3 +140,8 @@ class Training:
         if state["seed"] != self.seed:
             raise InputError(f"{self.checkpoint}: was started with seed {state['seed']}")
         self.step = self._average.updates = state["step"]
+
+
+def _tensors(batch: Batch) -> dict[str, torch.Tensor]:
+    tensors = {name: torch.from_numpy(values) for name, values in batch.items()}
+    return tensors | {"img": tensors["img"].permute(0, 3, 1, 2) / 255}

@@ -28,7 +28,7 @@ def open_file(path: Path) -> BinaryIO:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
 
 
-def read_text(path: Path, most_megabytes: int) -> str:
+def read_text(path: Path, most_megabytes: int, *, may_be_empty: bool = False) -> str:
     """Text as any editor saves it: UTF-8 or UTF-16, any line ends. Lines end in a newline."""
     with open_file(path) as file:
         raw = file.read(most_megabytes * 1_000_000 + 1)
@@ -39,6 +39,6 @@ def read_text(path: Path, most_megabytes: int) -> str:
         text = raw.decode("utf-16" if wide else "utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text: save it as UTF-8") from None
-    if not text.strip():
+    if not (text.strip() or may_be_empty):
         raise InputError(f"{path}: the file is empty")
     return text.replace("\r\n", "\n").replace("\r", "\n")

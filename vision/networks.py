@@ -10,13 +10,22 @@ import numpy as np
 from paigow.rules.errors import InputError
 from paigow.rules.files import read_text
 from paigow.vision.arrays import Floats, Pixels
+from paigow.vision.boxes import CROP_WH
+from paigow.vision.classes import DICE_CLASSES, FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
 FOLDER_VERSION = 1
 MANIFEST = "model.json"
-NETWORK_NAMES = ("finder", "pips", "faces", "dice")
+# An input that each network takes, and the columns that it gives.
+_SHAPES = {
+    "finder": ((32, 32), 5 + len(FINDER_CLASSES)),
+    "pips": (CROP_WH, 4 + len(PIP_CLASSES)),
+    "faces": (CROP_WH, len(FACE_CLASSES)),
+    "dice": ((32, 32), 4 + len(DICE_CLASSES)),
+}
+NETWORK_NAMES = tuple(_SHAPES)
 _MOST_THREADS = 4
 _LARGE_INPUT_PX = 500_000
 
@@ -71,4 +80,15 @@ def read_manifest(folder: Path) -> dict[str, object]:
 
 def load_networks(folder: Path, threads: int | None = None) -> Networks:
     read_manifest(folder)
-    return Networks(*(Network(folder / f"{name}.onnx", threads) for name in NETWORK_NAMES))
+    return Networks(*(_checked(folder / f"{name}.onnx", threads) for name in NETWORK_NAMES))
+
+
+def _checked(path: Path, threads: int | None) -> Network:
+    network, (width, height), columns = Network(path, threads), *_SHAPES[path.stem]
+    try:
+        is_right = network(np.zeros((1, height, width, 3), np.uint8)).shape[1] == columns
+    except Exception:
+        is_right = False
+    if not is_right:
+        raise InputError(f"{path}: not the network that this name stands for")
+    return network

@@ -7,7 +7,7 @@ import numpy as np
 from paigow.rules import Tile
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats
-from paigow.vision.boxes import crop_to_shares
+from paigow.vision.boxes import TILE_IN_CROP_WH, crop_to_shares
 
 FAINT_SCORE, PLAIN_SCORE, BOLD_SCORE = 0.12, 0.4, 0.7
 _SAME_PIP_PX, _SAME_PIP_DIAMETERS = 4, 0.55
@@ -27,6 +27,7 @@ class Pips:
     shares: Floats  # (across, along) from the box's centre; its edges are at 0.5
     red: Floats
     scores: Floats
+    radii: Floats  # in shares of the box's width
 
     def at_least(self, score: float) -> "Pips":
         return self._only(self.scores >= score)
@@ -35,7 +36,7 @@ class Pips:
         return self._only(np.abs(self.shares).max(axis=1) < 0.5)
 
     def _only(self, kept: Floats) -> "Pips":
-        return Pips(self.shares[kept], self.red[kept], self.scores[kept])
+        return Pips(self.shares[kept], self.red[kept], self.scores[kept], self.radii[kept])
 
 
 def decode_pips(rows: Floats) -> Pips:
@@ -45,7 +46,8 @@ def decode_pips(rows: Floats) -> Pips:
     reach = np.maximum(rows[:, 2:4].min(1) * _SAME_PIP_DIAMETERS, _SAME_PIP_PX)
     same = np.linalg.norm(rows[:, None, :2] - rows[:, :2], axis=2) < reach
     rows = rows[~np.tril(same, -1).any(1)]
-    return Pips(crop_to_shares(rows[:, :2]), rows[:, 5] > rows[:, 4], rows[:, 4:].sum(1))
+    radii = rows[:, 2] / (2 * TILE_IN_CROP_WH[0])
+    return Pips(crop_to_shares(rows[:, :2]), rows[:, 5] > rows[:, 4], rows[:, 4:].sum(1), radii)
 
 
 def faces_spelled(pips: Pips, *, coloured: bool, warm: bool = False) -> list[Tile]:

@@ -5,9 +5,10 @@ from pathlib import Path
 from statistics import median
 
 from paigow.vision.arrays import Pixels
+from paigow.vision.boxes import Box
 from paigow.vision.crosswise import dispute_crosswise
 from paigow.vision.dice import read_dice, search_dice
-from paigow.vision.finder import FINDER_TILE_PX, LONGEST_INPUT_PX, find_tiles
+from paigow.vision.finder import FINDER_TILE_PX, LONGEST_INPUT_PX, Candidate, find_tiles
 from paigow.vision.networks import load_networks
 from paigow.vision.second_look import look_again
 from paigow.vision.sighting import DieSighting, Sighting
@@ -42,6 +43,14 @@ class Reader:
         if not best:
             return []
         return _in_reading_order(self.read_at(image_rgb, typical_width(best)))
+
+    def examine(self, image_rgb: Pixels, boxes: Sequence[Box]) -> list[Testimony]:
+        """What the witnesses make of boxes that are taken for face-up tiles."""
+        return hear(self._networks, image_rgb, [Candidate(box, True, 1) for box in boxes])
+
+    def become(self, other: "Reader") -> None:
+        """Whoever holds this reader now reads with the other's models."""
+        self._networks = other._networks
 
     def read_dice(self, image_rgb: Pixels, die_px: float | None = None) -> list[DieSighting]:
         detector = self._networks.dice

@@ -1,6 +1,6 @@
 """Small training scenes: tiles alone, in rows, blocks, chains and stacks, among other things."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import cv2
@@ -12,7 +12,8 @@ from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.camera import Camera, aim_camera, rotation
 from paigow.datasets.render.canvas import Thing
 from paigow.datasets.render.chance import any_angle, log_uniform, new_seed, pick, sometimes
-from paigow.datasets.render.makes import Make, random_make
+from paigow.datasets.render.looks import USUAL, Look
+from paigow.datasets.render.makes import Make
 from paigow.datasets.render.scene import Scene, random_stage, render
 from paigow.datasets.render.tiles import LaidTile
 from paigow.rules.tiles import FACES
@@ -21,25 +22,33 @@ from paigow.vision.arrays import Floats
 Spot = tuple[float, float, float]  # x, y and angle within a cluster
 
 
-def jumbled_scene(rng: Generator, size_wh: tuple[int, int], tile_px: float) -> Scene:
-    tilt = pick(rng, [rng.uniform(0, 18), rng.uniform(15, 42)], [3, 2])
+def jumbled_scene(
+    rng: Generator,
+    size_wh: tuple[int, int],
+    tile_px: float,
+    look: Look = USUAL,
+    *,
+    tiles: bool = True,
+) -> Scene:
+    tilt = rng.uniform(*pick(rng, [(0, 18), (15, 42), (38, 55)], [11, 7, 2]))
     # Far enough that the horizon stays out of the picture.
-    distance = max(size_wh) / tile_px * log_uniform(rng, 1.6, 7)
+    distance = max(size_wh) / tile_px * log_uniform(rng, 1.6, 7) * max(1, tilt / 40)
     camera = aim_camera(size_wh, tile_px, distance, np.radians(tilt), any_angle(rng))
-    things: list[Thing] = []
-    make = random_make(rng)
+    laid: list[LaidTile] = []
+    make = look.make(rng)
     # People and cameras tend to line things up with the picture's edges.
     squared_up = rng.random() < 0.35
-    for _ in range(pick(rng, [0, 1, 2, 3, 5], [16, 22, 27, 22, 13])):
+    for _ in range(pick(rng, [0, 1, 2, 3, 5], [16, 22, 27, 22, 13]) * tiles):
         angle = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.04) if squared_up else any_angle(rng)
         cluster = _cluster(rng, make, _somewhere(rng, camera), angle)
-        things += [tile for tile in cluster if _in_view(tile, camera) and _fits(tile, things)]
+        laid += [tile for tile in cluster if _in_view(tile, camera) and _fits(tile, laid)]
+    things: list[Thing] = [*look.dressed(rng, laid)]
     _add_props(rng, camera, make, things)
     if rng.random() < 0.14:
         things.append(
             Arm(_somewhere(rng, camera), any_angle(rng), rng.uniform(0.5, 2), new_seed(rng))
         )
-    return render(random_stage(rng, camera), things, rng)
+    return render(random_stage(rng, camera, look=look), things, rng)
 
 
 def _somewhere(rng: Generator, camera: Camera) -> Floats:
@@ -53,7 +62,7 @@ def _in_view(tile: LaidTile, camera: Camera) -> bool:
     return bool((np.abs(centre - middle) < middle + camera.tile_px).all())
 
 
-def _fits(thing: Thing, others: list[Thing]) -> bool:
+def _fits(thing: Thing, others: Sequence[Thing]) -> bool:
     outline = thing.outlines()[0].astype(np.float32)
     return all(
         cv2.intersectConvexConvex(outline, other.outlines()[0].astype(np.float32))[0] < 0.01

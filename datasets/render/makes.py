@@ -38,9 +38,9 @@ class Make:
 
 def random_make(rng: Generator) -> Make:
     length = rng.uniform(2.1, 2.8)
-    radius = min(rng.uniform(0.125, 0.205), (length - 0.1) / 12)
+    radius = min(rng.uniform(0.115, 0.21), (length - 0.1) / 12)
     end_margin = min(radius + rng.uniform(0.04, 0.22), (length - 9.8 * radius) / 2)
-    redness = rng.uniform(115, 245)
+    redness = rng.uniform(100, 250)
     pinkness = rng.uniform(0.04, 0.3)
     return Make(
         seed=new_seed(rng),
@@ -53,7 +53,7 @@ def random_make(rng: Generator) -> Make:
         sheen=log_uniform(rng, 1, 40),
         sheen_tint=np.exp(np.array([-1, 0, 1], np.float32) * rng.normal(0.05, 0.13)),
         pip_radius=radius,
-        one_radius=radius * (1 + sometimes(rng, 0.5, 0.05, 0.75)),
+        one_radius=radius * (1 + sometimes(rng, 0.5, 0.05, 0.9)),
         column=rng.uniform(max(radius + 0.005, 0.175), min(0.465 - radius, 0.28)),
         end_margin=end_margin,
         hollow=rng.uniform(0, 0.4) + sometimes(rng, 0.3, 0, 0.4),
@@ -124,7 +124,7 @@ def _half(rng: Generator, make: Make, count: int, span: float, reach: float) -> 
     slant = pick(rng, [-1, 1]) * rng.uniform(0.9, 1.1) if count == 3 else 1
     inset = 0.0
     if count == 1:
-        inset = make.one_radius - make.pip_radius + sometimes(rng, 0.7, 0, 0.2)
+        inset = make.one_radius - make.pip_radius + sometimes(rng, 0.7, 0, 0.28)
     elif count == 2:
         inset = sometimes(rng, 0.25, 0, 0.15)
     centres: Floats = np.array(_HALVES[count]) * (make.column * slant, span)

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from paigow.datasets.render.camera import rectangle, rotation
 from paigow.datasets.render.canvas import Canvas, Patch, mix, unit
-from paigow.datasets.render.chance import near_colour, new_seed, noise_at, pick
+from paigow.datasets.render.chance import near_colour, new_seed, noise_at, pick, sometimes
 from paigow.vision.arrays import Floats
 
 WHITE, IVORY, BLACK, RED = (238, 238, 235), (230, 218, 185), (24, 24, 26), (195, 30, 40)
@@ -81,7 +81,7 @@ class Chip(Prop):
 
 class WesternDomino(Prop):
     def pattern(self, rng: Generator, patch: Patch) -> Floats:
-        bar = patch.box_distance(self.half_u * 0.85, rng.uniform(0.025, 0.05), 0.02)
+        bar = patch.box_distance(self.half_u * 0.85, self.half_u * rng.uniform(0.05, 0.1), 0.02)
         rgb = mix(self.rgb, self.ink(rng), patch.inside(bar))
         radius = self.half_u * rng.uniform(0.16, 0.25)
         for end in (-1, 1):
@@ -120,7 +120,8 @@ def chip(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
 
 def western_domino(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
     rgb = near_colour(rng, pick(rng, [WHITE, IVORY, BLACK]), 4)
-    half = rng.uniform(0.45, 0.6)
+    # A close-up is also searched for smaller tiles, and a row of its pips must not pass for one.
+    half = rng.uniform(0.45, 0.6) * (1 + sometimes(rng, 0.45, 0.3, 2))
     return WesternDomino(xy, rng.uniform(0, 7), half, 2 * half, (z, z + 0.3), rgb, new_seed(rng))
 
 

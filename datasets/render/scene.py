@@ -10,8 +10,9 @@ from numpy.random import Generator
 from paigow.datasets.render.camera import Camera, rotation
 from paigow.datasets.render.canvas import Canvas, Lamp, Thing, fill_hull
 from paigow.datasets.render.chance import any_angle, log_uniform, sometimes
+from paigow.datasets.render.looks import USUAL, Look
 from paigow.datasets.render.optics import Optics, develop, random_optics
-from paigow.datasets.render.surfaces import print_layout, random_surface
+from paigow.datasets.render.surfaces import print_layout
 from paigow.datasets.render.tiles import LaidTile
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats, Pixels
@@ -43,10 +44,11 @@ class TileLabel:
     corners_px: Floats  # of its top, a short edge first
     visible: float  # the share of its top that is in sight
     pips_px: Floats  # those in sight, a row each: x, y, radius, 1 if red
+    are_pips_known: bool = True  # a person's labels may leave them out
 
     @property
     def shows_every_pip(self) -> bool:
-        return len(self.pips_px) == (self.face.pips if self.face else 0)
+        return not self.are_pips_known or len(self.pips_px) == (self.face.pips if self.face else 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +59,14 @@ class Scene:
 
 
 def random_stage(
-    rng: Generator, camera: Camera, printed_boxes: Sequence[Floats] = (), *, mounted: bool = False
+    rng: Generator,
+    camera: Camera,
+    printed_boxes: Sequence[Floats] = (),
+    *,
+    mounted: bool = False,
+    look: Look = USUAL,
 ) -> Stage:
-    surface = random_surface(rng, camera)
+    surface = look.surface(rng, camera)
     marks = int(sometimes(rng, 0.35, 1, 6))
     if marks or printed_boxes:
         surface = print_layout(rng, surface, camera, printed_boxes, marks)
@@ -73,7 +80,8 @@ def random_stage(
         glare_radius=rng.uniform(2.5, 10),
     )
     surface_rgb = np.clip(surface, 0, 255).astype(np.uint8)
-    return Stage(camera, surface_rgb, lamp, random_optics(rng, camera, mounted=mounted))
+    optics = look.lit(rng, camera, random_optics(rng, camera, mounted=mounted))
+    return Stage(camera, surface_rgb, lamp, optics)
 
 
 def render(stage: Stage, things: Sequence[Thing], rng: Generator) -> Scene:

@@ -28,7 +28,7 @@ def random_surface(rng: Generator, camera: Camera) -> Floats:
     width, height = camera.size_wh
     x, y = plane_grid(camera.level(0), range(width), range(height))
     (cos, sin), _ = rotation(any_angle(rng)).tolist()
-    texture = pick(rng, [_felt, _wood, _dark_desk, _stone, _cloth], [30, 36, 14, 12, 8])
+    texture = pick(rng, [_felt, _wood, _dark_desk, _stone, _cloth], [30, 32, 14, 12, 12])
     # A close-up, searched for small tiles, shows the grain far larger than a table does.
     zoom = 1 + sometimes(rng, 0.15, 1, 9)
     return texture(rng, (x * cos + y * sin) / zoom, (y * cos - x * sin) / zoom)

@@ -1,19 +1,23 @@
 """Against south's bank, FIRST has east lose and west push, and SECOND has both win."""
 
 import time
+from contextlib import closing, nullcontext
 
 import pytest
 
 from paigow.api.evidence_routes import Change
 from paigow.evidence import disputes
 from paigow.evidence.books import book_of
+from paigow.evidence.clips import Clip
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.keeping import Keeping, expire
 from paigow.evidence.search import Search, search
+from paigow.evidence.store import Store
 from paigow.evidence.verify import verify_store
 from paigow.rules import InputError
+from paigow.vision.frames import Frame, video_frames
 
-from stores import SIGNED
+from stores import SIGNED, picture
 from stories import CASINO, CLEARED, FIRST, SECOND, laid
 
 
@@ -32,6 +36,18 @@ def test_a_round_keeps_its_frames_its_clip_and_what_was_in_force(start):
     assert [seq for seq, _ in clip["marks"]] == [event.fields["seq"] for event in evening.shown]
     context = dossier.context.fields
     assert context["options"]["ties"] == "banker" and 'name = "east"' in context["table_file"]
+
+
+def test_a_clip_has_the_frame_of_a_verdict_that_came_just_after_an_idle_one(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        clip = Clip(store, Frame(picture(0), 0), lambda label: nullcontext())
+        clip.add(Frame(picture(0), 0.0), [], [], 1, waits=False)
+        clip.add(Frame(picture(99), 0.1), [], [7], 5, waits=False)
+        clip.label = "1"
+        clip.end()
+
+        (path,) = store.media_folder("1").glob("*.mp4")
+        assert [frame.time_s for frame in video_frames(path, 50)] == [0, 0.1]
 
 
 @pytest.mark.parametrize("rounds_later", [0, 3])

@@ -10,7 +10,12 @@ from paigow.vision.pips import Pips, faces_spelled
 def pips_of(face, seed, turn=1):
     make = random_make(np.random.default_rng(seed))
     layout = pip_layout(make, face)
-    return Pips(layout[:, :2] / (1, make.length) * turn, layout[:, 3] > 0, np.ones(len(layout)))
+    return Pips(
+        layout[:, :2] / (1, make.length) * turn,
+        layout[:, 3] > 0,
+        np.ones(len(layout)),
+        layout[:, 2],
+    )
 
 
 @given(st.integers(0, 10_000), st.sampled_from([1, -1]), st.booleans())

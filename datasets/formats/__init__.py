@@ -1,0 +1,1 @@
+"""Other tools' label formats: a module each, with `write` and `read`."""

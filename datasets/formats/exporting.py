@@ -1,0 +1,44 @@
+"""Writing a dataset for another tool."""
+
+import csv
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from paigow.datasets.formats import coco, cvat, label_studio, yolo
+from paigow.datasets.own.marks import TRUSTED, WAITING
+from paigow.datasets.own.store import Dataset, Picture
+from paigow.rules import InputError
+
+# What no format has a place for. An import reads it back, so a model's labels stay a model's.
+SIDE_LIST, SIDE_COLUMNS = "pictures.csv", ("name", "recording", "split", "status")
+WRITERS: dict[str, Callable[[Iterable[Picture], Path], None]] = {
+    "yolo-obb": partial(yolo.write, oriented=True),
+    "yolo": partial(yolo.write, oriented=False),
+    "coco": coco.write,
+    "cvat": cvat.write,
+    "label-studio": label_studio.write,
+}
+
+
+def export(dataset: Dataset, out: Path, format_name: str, *, unreviewed: bool) -> list[Picture]:
+    """`out` appears whole or not at all."""
+    pictures = list(dataset.pictures((*TRUSTED, *WAITING) if unreviewed else TRUSTED))
+    if not pictures:
+        advice = "review some, or pass --unreviewed" if dataset.queue() else "add some"
+        raise InputError(f"{dataset.folder}: it has no confirmed pictures: {advice}")
+    try:
+        if out.exists() and not (out.is_dir() and not any(out.iterdir())):
+            raise InputError(f"{out}: it exists already. Name a new or empty folder")
+        out.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=out, prefix=".") as scratch:
+            WRITERS[format_name](pictures, Path(scratch))
+            with Path(scratch, SIDE_LIST).open("w", newline="", encoding="utf-8") as file:
+                rows = ([getattr(each, column) for column in SIDE_COLUMNS] for each in pictures)
+                csv.writer(file).writerows([SIDE_COLUMNS, *rows])
+            for path in list(Path(scratch).iterdir()):
+                path.rename(out / path.name)
+    except OSError as error:
+        raise InputError(f"{out}: cannot be written: {error.strerror}") from error
+    return pictures

@@ -1,0 +1,150 @@
+"""Reading another tool's labels into a dataset: all of them, or none."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import get_args
+
+from paigow.datasets.formats import coco, cvat, label_studio, yolo
+from paigow.datasets.formats.archives import unpack
+from paigow.datasets.formats.common import MOST_LABEL_MEGABYTES, UNLABELLED, Entry, Files, split_of
+from paigow.datasets.formats.exporting import SIDE_COLUMNS, SIDE_LIST
+from paigow.datasets.own.likeness import are_alike
+from paigow.datasets.own.marks import TRUSTED, Status
+from paigow.datasets.own.proposals import doubt_of
+from paigow.datasets.own.store import Dataset, Origin, Picture, Saved
+from paigow.rules import InputError
+from paigow.rules.errors import blaming
+from paigow.rules.files import is_folder, open_file, read_text
+from paigow.rules.text import chosen, folded, quoted
+from paigow.vision.images import load_image
+
+
+def import_labels(folder: Path, source: Path, *, overrule: bool, unreviewed: bool) -> Counter[str]:
+    """Counts the pictures `added`, `relabelled`, and `kept` as a person here had confirmed them."""
+    with _opened(source) as files:
+        listed = _side_list(files)
+        entries = [_as_listed(entry, listed, unreviewed) for entry in _entries(files, source)]
+        if not entries:
+            raise InputError(f"{source}: its labels name no pictures")
+        dataset, new, known = Dataset(folder, create=True), [], {}
+        saved: list[Saved] = []
+        try:
+            for entry in entries:
+                with blaming(entry.where):
+                    place = _place(dataset, entry)
+                if isinstance(place, Picture):
+                    known[place.number] = place, entry
+                else:
+                    saved.append(place)
+                    recording = listed.get(folded(entry.name), ("",))[0]
+                    new.append((place, Origin(entry.name, "import", recording, entry.split), entry))
+            counts = Counter(added=len(new), relabelled=0, kept=0)
+            with dataset.changing() as change:
+                for file, origin, entry in new:
+                    change.add(file, origin, entry.status, entry.tiles, doubt_of(entry.tiles))
+                for picture, entry in known.values():
+                    is_settled = picture.status in (*TRUSTED, "discarded")
+                    if entry.status == "unlabelled" or (is_settled and not overrule):
+                        counts["kept"] += 1
+                    else:
+                        change.label(picture.number, picture.revision, entry.status, entry.tiles)
+                        counts["relabelled"] += 1
+        finally:
+            dataset.remove_unused(saved)
+    return counts
+
+
+@contextmanager
+def _opened(source: Path) -> Iterator[Files]:
+    if is_folder(source):
+        yield Files(source)
+        return
+    open_file(source).close()
+    if source.suffix.lower() != ".zip":
+        root = source.parent.parent if source.parent.name == "annotations" else source.parent
+        yield Files(root, only=source)
+        return
+    with TemporaryDirectory() as scratch:
+        unpack(source, Path(scratch))
+        try:
+            yield Files(Path(scratch))
+        except InputError as error:
+            raise InputError(str(error).replace(scratch, str(source))) from None
+
+
+def _entries(files: Files, source: Path) -> Iterator[Entry]:
+    """The format is told from the files themselves."""
+    readings = [cvat.read(files, path) for path in files.labels(".xml")]
+    for path in files.labels(".json"):
+        text = read_text(path, MOST_LABEL_MEGABYTES)
+        if re.match(r"\s*\[", text):
+            readings.append(label_studio.read(files, path))
+        elif '"images"' in text or not yolo.name_lists(files):
+            readings.append(coco.read(files, path))
+    if not readings and not yolo.name_lists(files):
+        raise InputError(f"{source}: no data.yaml, classes.txt, JSON or XML labels are there")
+    for reading in readings or [yolo.read(files)]:
+        yield from reading
+    for path in files.pictures if readings else ():
+        if path.parent == files.root / UNLABELLED:
+            yield Entry(str(path), path.stem, path, None, "unlabelled", ())
+
+
+def _side_list(files: Files) -> dict[str, tuple[str, str, Status]]:
+    """By picture: its recording, split and status."""
+    listed = {}
+    for path in (path for path in files.paths if path.name == SIDE_LIST):
+        lines = read_text(path, MOST_LABEL_MEGABYTES).split("\n")
+        for number, line in enumerate(lines, start=1):
+            with blaming(f"{path}, line {number}"):
+                # Names hold none of these, so whichever a spreadsheet chose will do.
+                row = [
+                    cell.strip() for cell in next(csv.reader([re.sub("[;\t]", ",", line[:999])]))
+                ]
+                if not any(row) or tuple(map(folded, row[:4])) == SIDE_COLUMNS or row[0] == "sep=":
+                    continue
+                if len(row) < len(SIDE_COLUMNS):
+                    raise InputError(f"expected {', '.join(SIDE_COLUMNS)}")
+                status: Status = chosen(row[3], get_args(Status), "no status")
+                listed[folded(row[0])] = row[1], row[2], status
+    return listed
+
+
+def _as_listed(entry: Entry, listed: dict[str, tuple[str, str, Status]], unreviewed: bool) -> Entry:
+    _, split, exported_as = listed.get(folded(entry.name), ("", "", "confirmed"))
+    status, tiles = entry.status, entry.tiles
+    is_a_models = unreviewed or (exported_as in ("proposed", "enrolled") and not entry.says_who)
+    if is_a_models and all(tile.by == "person" for tile in tiles):
+        tiles = [tile.model_copy(update={"by": "model"}) for tile in tiles]
+    if status == "confirmed" and (is_a_models or any(tile.by == "model" for tile in tiles)):
+        status = "proposed"
+    return replace(entry, status=status, tiles=tiles, split=entry.split or split_of(split))
+
+
+def _place(dataset: Dataset, entry: Entry) -> Picture | Saved:
+    """The dataset's own picture, if these labels are for it. Else the new one, saved."""
+    own = dataset.named(entry.name)
+    if entry.image is None:
+        if own is None:
+            raise InputError(
+                f"the picture {quoted(entry.name)} is neither there nor in the dataset"
+            )
+        _check_size(entry, own.size_wh)
+        return own
+    image_rgb = load_image(entry.image)
+    _check_size(entry, size_wh := (image_rgb.shape[1], image_rgb.shape[0]))
+    if own and own.size_wh == size_wh and are_alike(image_rgb, load_image(own.path)):
+        return own
+    return dataset.save_file(image_rgb)
+
+
+def _check_size(entry: Entry, size_wh: tuple[int, int]) -> None:
+    if entry.size_wh and entry.size_wh != size_wh:
+        stated, true = (" x ".join(map(str, each)) for each in (entry.size_wh, size_wh))
+        raise InputError(f"{quoted(entry.name)} is {true} upright, but was labelled as {stated}")

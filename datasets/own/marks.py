@@ -1,0 +1,84 @@
+"""What is marked on a picture. Places are pixels of the upright picture."""
+
+from dataclasses import asdict
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, Field, FiniteFloat
+
+from paigow.rules import InputError, Tile
+from paigow.rules.text import folded, quoted
+from paigow.rules.tiles import FACES
+from paigow.vision.arrays import Floats
+from paigow.vision.boxes import Box
+
+BACK, UNREADABLE = "back", "unreadable"
+CLASSES = (*map(str, FACES), BACK, UNREADABLE)
+MOST_TILES, MOST_PIPS = 500, 24
+
+By = Literal["model", "person"]
+# An enrolled picture's labels are a model's, borne out by their making one whole set.
+Status = Literal["unlabelled", "proposed", "enrolled", "confirmed", "discarded"]
+Split = Literal["train", "val"]
+TRUSTED: tuple[Status, ...] = ("enrolled", "confirmed")
+WAITING: tuple[Status, ...] = ("unlabelled", "proposed")
+
+_Place = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
+_Size = Annotated[FiniteFloat, Field(ge=0.1, le=1e6)]
+
+
+def class_named(text: str) -> str:
+    if folded(text) in CLASSES:
+        return folded(text)
+    try:
+        return str(Tile.parse(text))
+    except InputError:
+        raise InputError(
+            f"unknown class {quoted(text)}: give a face such as 6-5, or {BACK}, or {UNREADABLE}"
+        ) from None
+
+
+class PipMark(BaseModel, frozen=True, extra="forbid"):
+    x: _Place
+    y: _Place
+    radius: _Size
+    red: bool
+
+
+class TileMark(BaseModel, frozen=True, extra="forbid"):
+    """Its box is as `Box`. No pips means that they are not marked."""
+
+    face: Annotated[str, Field(max_length=100), AfterValidator(class_named)]
+    x: _Place
+    y: _Place
+    length: _Size
+    width: _Size
+    angle: _Place
+    covered: bool = False
+    by: By = "person"
+    confidence: Annotated[FiniteFloat, Field(ge=0, le=1)] = 1.0
+    pips: Annotated[tuple[PipMark, ...], Field(max_length=MOST_PIPS)] = ()
+
+    @classmethod
+    def of(cls, face: str, box: Box, **details: object) -> Self:
+        place = {
+            key: round(value, 5 if key == "angle" else 2) for key, value in asdict(box).items()
+        }
+        if not all(abs(value) <= 1e6 for value in place.values()):
+            raise InputError("a box lies far outside any picture")
+        if box.width < 0.1:
+            raise InputError("a box has no size")
+        return cls.model_validate({"face": class_named(face), **place, **details})
+
+    @property
+    def box(self) -> Box:
+        return Box.long_side_first(self.x, self.y, self.length, self.width, self.angle)
+
+    @property
+    def tile(self) -> Tile | None:
+        return None if self.face in (BACK, UNREADABLE) else FACES[CLASSES.index(self.face)]
+
+    @property
+    def pips_px(self) -> Floats:
+        """A row each: x, y, radius, 1 if red."""
+        return np.array([[p.x, p.y, p.radius, p.red] for p in self.pips], float).reshape(-1, 4)

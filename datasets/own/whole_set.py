@@ -1,0 +1,57 @@
+"""Labelling a picture of a whole set: each face is there once or twice, so one assignment does."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from paigow.datasets.own.marks import TileMark
+from paigow.datasets.own.proposals import best_reading, mark_of
+from paigow.rules import InputError
+from paigow.rules.tiles import FACES, FULL_SET
+from paigow.vision.arrays import Pixels
+from paigow.vision.boxes import Box
+from paigow.vision.reader import Reader, sure_faces, typical_width
+from paigow.vision.witnesses import Testimony
+
+_OTHER_SCALES = (0.8, 0.9, 1.12, 1.25)
+_SAME_TILE_OVERLAP = 0.35
+_LEAST_CHANCE = 0.02  # of the face that a tile is given
+_LEAST_AGREEING = 16
+
+
+def label_whole_set(reader: Reader, image_rgb: Pixels) -> list[TileMark]:
+    read_rgb, sightings = best_reading(reader, image_rgb, enough=len(FULL_SET) - 2)
+    boxes = [Box.from_corners(each.corners_px) for each in sightings]
+    if 0 < len(sure_faces(sightings)) != len(FULL_SET):
+        again = (reader.read_at(read_rgb, typical_width(sightings) * by) for by in _OTHER_SCALES)
+        boxes += [Box.from_corners(each.corners_px) for found in again for each in found]
+    tiles = list(_one_a_tile(reader.examine(read_rgb, boxes)))
+    agreeing = sum(tile.agrees for tile in tiles)
+    if len(tiles) < len(FULL_SET) or not _LEAST_AGREEING <= agreeing <= len(FULL_SET):
+        raise InputError(
+            f"{len(tiles)} face-up tiles were found and {agreeing} plainly read, of a set's 32."
+            " Lay one whole set face up, a little apart, on a contrasting cloth, in even light"
+        )
+    chances = np.array([tile.chances for tile in tiles])[:, [FACES.index(f) for f in FULL_SET]]
+    rows, columns = linear_sum_assignment(-np.log(chances + 1e-9))
+    given = dict(zip(rows.tolist(), columns.tolist(), strict=True))
+    for row, tile in enumerate(tiles):
+        if tile.agrees and (row not in given or FULL_SET[given[row]] != tile.face):
+            raise InputError(f"this is not one whole set: it has a {tile.face} too many")
+    for row, column in given.items():
+        if chances[row, column] < _LEAST_CHANCE:
+            raise InputError(f"no tile looks like the set's {FULL_SET[column]}: look for glare")
+    return [
+        mark_of(tiles[row], FULL_SET[column], float(chances[row, column]))
+        for row, column in given.items()
+    ]
+
+
+def _one_a_tile(heard: list[Testimony]) -> Iterator[Testimony]:
+    kept: list[Box] = []
+    for each in sorted(heard, key=lambda each: (each.agrees, each.chance), reverse=True):
+        box = each.candidate.box
+        if each.face and each.is_tile and all(box.overlap(k) < _SAME_TILE_OVERLAP for k in kept):
+            kept.append(box)
+            yield each

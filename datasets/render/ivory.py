@@ -1,0 +1,27 @@
+"""Ivory tiles with black and red pips, which the shipped models never see. For trying enrolment."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from paigow.datasets.render.looks import Look
+from paigow.datasets.render.makes import Make, random_make
+
+
+class IvorySet(Look):
+    """One set, on any surface."""
+
+    def __init__(self, seed: int) -> None:
+        self._make = replace(
+            random_make(np.random.default_rng(seed)),
+            body_rgb=np.array([222, 212, 184], np.float32),
+            white_rgb=np.array([24, 24, 27], np.float32),
+            red_rgb=np.array([185, 32, 36], np.float32),
+            sheen=8.0,
+            gloss=0.25,
+            wear=0.0,
+        )
+
+    def make(self, rng: Generator) -> Make:
+        return self._make

@@ -1,0 +1,67 @@
+"""Styles that no training scene has, to measure how the models generalise. Never train on these."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from paigow.datasets.render.camera import Camera
+from paigow.datasets.render.canvas import mix, plane_grid, unit
+from paigow.datasets.render.chance import near_colour, noise_at, pick
+from paigow.datasets.render.looks import Look
+from paigow.datasets.render.optics import Optics
+from paigow.datasets.render.tiles import LaidTile
+from paigow.vision.arrays import Floats
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _HandDrilled(LaidTile):
+    def pips(self) -> Floats:
+        pips, rng = LaidTile.pips(self).copy(), np.random.default_rng(self.seed)
+        pips[:, 0] += pips[:, 1] * rng.uniform(-0.04, 0.04)
+        pips[:, :2] += rng.uniform(-0.035, 0.035, (len(pips), 2))
+        pips[:, 2] *= rng.uniform(0.78, 1.05, len(pips))
+        return pips
+
+
+class _UnevenPips(Look):
+    """Each pip a little out of line, and of its own size."""
+
+    def dressed(self, rng: Generator, tiles: list[LaidTile]) -> list[LaidTile]:
+        return [_HandDrilled(*(getattr(t, field.name) for field in fields(t))) for t in tiles]
+
+
+class _OtherSurfaces(Look):
+    """Terrazzo, bamboo slats and black leather."""
+
+    def surface(self, rng: Generator, camera: Camera) -> Floats:
+        u, v = plane_grid(camera.level(0), *map(range, camera.size_wh))
+        flecks = unit(noise_at(rng, u * 2.5, v * 2.5) * 6 - 6)
+        slats = unit(np.cos(u * rng.uniform(4, 9)) * 8 - 6.5)
+        creases = unit(1 - np.abs(noise_at(rng, u * 3, v * 3)) * 6)
+        ground, figure, pattern = pick(
+            rng,
+            [
+                ((175, 168, 160), (60, 55, 55), flecks),
+                ((200, 165, 100), (70, 50, 25), slats),
+                ((42, 40, 42), (12, 12, 12), creases),
+            ],
+        )
+        return mix(near_colour(rng, ground, 5), near_colour(rng, figure, 5), pattern)
+
+
+class _OtherLight(Look):
+    """Sun through a blind, under a green or violet tube."""
+
+    def lit(self, rng: Generator, camera: Camera, optics: Optics) -> Optics:
+        u, v = plane_grid(camera.level(0), *map(range, camera.size_wh))
+        bars = 1 - 0.45 * unit(np.sin((u + v * rng.uniform(-2, 2)) * rng.uniform(0.8, 3)) * 3)
+        tint = np.array(pick(rng, [(0.85, 1.08, 0.85), (1.03, 0.85, 1.12)]), np.float32)
+        return replace(optics, gain_rgb=optics.gain_rgb * bars[..., None] * tint)
+
+
+UNSEEN: dict[str, Look] = {
+    "uneven pips": _UnevenPips(),
+    "other surfaces": _OtherSurfaces(),
+    "other light": _OtherLight(),
+}

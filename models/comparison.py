@@ -1,0 +1,106 @@
+"""Is a new model no worse than the one in use? Both read the same held-back pictures."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from paigow.datasets.own.check import leaks
+from paigow.datasets.own.marks import TRUSTED
+from paigow.datasets.own.store import Dataset
+from paigow.datasets.render.jumble import jumbled_scene
+from paigow.datasets.render.spreads import spread_scene
+from paigow.models.conditions import Shot
+from paigow.models.kept_rounds import KeptScore, replay_kept_rounds
+from paigow.models.picture_scores import PictureScore
+from paigow.rules.text import columns
+from paigow.vision.reader import Reader
+
+_HELD_BACK_STREAM = 3  # training and films draw from others
+_SPREADS, _BARE_TABLES = 40, 30
+# Two runs of one training differ by about this share of the rendered tiles.
+_RENDERED_SLACK = 0.005
+OWN, RENDERED = "your held-back pictures", "usual tiles, rendered"
+
+Pair = tuple[PictureScore, PictureScore]
+
+
+@dataclass(slots=True)
+class Comparison:
+    scores: dict[str, Pair] = field(default_factory=dict)  # before and after
+    rounds: tuple[KeptScore, KeptScore] | None = None
+
+    @property
+    def faults(self) -> list[str]:
+        faults = []
+        for name, (before, after) in self.scores.items():
+            slack = _RENDERED_SLACK * before.tiles if name == RENDERED else 0
+            checks = {
+                "more sure and wrong": after.sure_wrong > before.sure_wrong,
+                "more tiles invented for sure": after.sure_phantoms > before.sure_phantoms + slack,
+                "fewer read right": after.right < before.right - slack,
+                "fewer sure": after.sure_right < before.sure_right - slack,
+            }
+            faults += [f"{name}: {fault}" for fault, is_so in checks.items() if is_so]
+        if self.rounds:
+            old, new = self.rounds
+            if new.count("wrong") > old.count("wrong") or new.count("right") < old.count("right"):
+                faults.append("kept rounds: more judged wrongly, or fewer rightly")
+        return faults
+
+    def to_json(self) -> object:
+        def both(pair: Pair | tuple[KeptScore, KeptScore]) -> object:
+            return {"before": pair[0].to_json(), "after": pair[1].to_json()}
+
+        keys = {OWN: "own", RENDERED: "rendered"}
+        parts = {keys[name]: both(pair) for name, pair in self.scores.items()}
+        rounds = {"rounds": both(self.rounds)} if self.rounds else {}
+        return {**parts, **rounds, "no_worse": not self.faults, "faults": self.faults}
+
+    def describe(self) -> str:
+        counts = {"right": "read right", "sure_right": "sure and right"}
+        counts |= {"sure_wrong": "sure and wrong", "sure_phantoms": "invented for sure"}
+        rows = []
+        for name, pair in self.scores.items():
+            rows.append([f"{name}: {pair[0].tiles} tiles", "before", "after"])
+            rows += [[f"  {counts[k]}", *(str(getattr(each, k)) for each in pair)] for k in counts]
+        for kind in ("right", "wrong") if self.rounds else ():
+            rows.append([f"kept rounds {kind}", *(str(e.count(kind)) for e in self.rounds or ())])
+        verdict = "".join(f"\nWorse on {fault}." for fault in self.faults)
+        return columns(rows) + (verdict or "\nThe new model is no worse.")
+
+
+def compare(before: Path, after: Path, dataset: Dataset | None) -> Comparison:
+    readers, comparison = (Reader(before), Reader(after)), Comparison()
+    for name, shots in ((OWN, held_back(dataset) if dataset else ()), (RENDERED, _rendered())):
+        if (pair := _scored(readers, shots))[0].pictures:
+            comparison.scores[name] = pair
+    if dataset and (old := replay_kept_rounds(dataset.folder, readers[0])).results:
+        comparison.rounds = old, replay_kept_rounds(dataset.folder, readers[1])
+    return comparison
+
+
+def held_back(dataset: Dataset) -> Iterator[Shot]:
+    """Without any whose near-duplicate is trained on."""
+    pictures = list(dataset.pictures(TRUSTED))
+    train, val = ({p.number for p in pictures if p.split == split} for split in ("train", "val"))
+    val -= {picture.number for picture, _ in leaks(dataset, train, val)}
+    return (Shot.of_picture(picture) for picture in pictures if picture.number in val)
+
+
+def _rendered() -> Iterator[Shot]:
+    for nth in range(_SPREADS + _BARE_TABLES):
+        rng = np.random.default_rng([_HELD_BACK_STREAM, nth])
+        scene = (
+            spread_scene(rng) if nth < _SPREADS else jumbled_scene(rng, (400, 300), 28, tiles=False)
+        )
+        yield Shot.of_scene(scene, f"rendered {nth}")
+
+
+def _scored(readers: tuple[Reader, Reader], shots: Iterable[Shot]) -> Pair:
+    pair = PictureScore(), PictureScore()
+    for shot in shots:
+        for score, reader in zip(pair, readers, strict=True):
+            score.add(shot.labels, reader.read(shot.image_rgb))
+    return pair

@@ -1,0 +1,138 @@
+"""The same labelled picture as a worse camera would have taken it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import cv2
+import numpy as np
+
+from paigow.datasets.labels import LabelledPicture, LabelledTile
+from paigow.datasets.own.marks import BACK, UNREADABLE
+from paigow.datasets.own.store import Picture
+from paigow.datasets.render.scene import Scene
+from paigow.vision.arrays import Floats, Pixels
+from paigow.vision.boxes import OUTSIDE_GREY
+from paigow.vision.images import jpeg_of, load_image
+from paigow.vision.plane import mapped, shift
+
+_DISTANCE_SIDES = 1.5  # from the tilted camera to the table, in the picture's longer sides
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    image_rgb: Pixels
+    labels: LabelledPicture
+
+    @classmethod
+    def of_scene(cls, scene: Scene, name: str) -> "Shot":
+        tiles = [
+            _label(
+                str(tile.face or BACK),
+                tile.corners_px,
+                tile.visible > 0.93 and tile.shows_every_pip,
+            )
+            for tile in scene.tiles
+            if tile.face or tile.visible > 0.5  # not the backs that lie under others
+        ]
+        is_complete = len(tiles) == len(scene.tiles)
+        return cls(
+            scene.image_rgb, LabelledPicture(image=name, tiles=tuple(tiles), complete=is_complete)
+        )
+
+    @classmethod
+    def of_picture(cls, picture: Picture) -> "Shot":
+        tiles = [_label(mark.face, mark.box.corners(), not mark.covered) for mark in picture.tiles]
+        return cls(
+            load_image(picture.path), LabelledPicture(image=picture.name, tiles=tuple(tiles))
+        )
+
+    @property
+    def tile_px(self) -> float:
+        widths = [tile.as_sighting().width_px for tile in self.labels.tiles]
+        return float(np.median(widths)) if widths else 30.0
+
+
+def _label(face: str, corners_px: Floats, is_whole: bool) -> LabelledTile:
+    visibility = "full" if is_whole and face != UNREADABLE else "partial"
+    return LabelledTile.model_validate(
+        {"face": face, "corners": corners_px.tolist(), "visibility": visibility}
+    )
+
+
+Condition = Callable[[Shot], Shot]
+
+
+def turned(shot: Shot, degrees: float) -> Shot:
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return _warped(shot, np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
+
+
+def tilted(shot: Shot, degrees: float) -> Shot:
+    """The picture is taken for flat, so the tiles show no more of their sides than they did."""
+    height, width = shot.image_rgb.shape[:2]
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    lean = np.array([[1, 0, 0], [0, cos, 0], [0, -sin / (_DISTANCE_SIDES * max(width, height)), 1]])
+    return _warped(shot, lean @ shift(-width / 2, -height / 2))
+
+
+def scaled(shot: Shot, scale: float) -> Shot:
+    image_rgb = cv2.resize(shot.image_rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return Shot(image_rgb, _moved(shot.labels, np.diag([scale, scale, 1])))
+
+
+def narrowed(shot: Shot, tile_px: float) -> Shot:
+    return scaled(shot, tile_px / shot.tile_px)
+
+
+def blurred(shot: Shot, tile_widths: float) -> Shot:
+    sigma_px = max(tile_widths * shot.tile_px, 0.01)
+    return Shot(cv2.GaussianBlur(shot.image_rgb, (0, 0), sigma_px), shot.labels)
+
+
+def lit(shot: Shot, gain_rgb: float | tuple[float, float, float]) -> Shot:
+    """The gains are on pixel values. Less light also shows more of the sensor's noise."""
+    noise = np.random.default_rng(0).standard_normal(shot.image_rgb.shape, np.float32)
+    image = shot.image_rgb * np.array(gain_rgb, np.float32) + noise * 4 * (1 - np.max(gain_rgb))
+    return Shot(np.clip(image + 0.5, 0, 255).astype(np.uint8), shot.labels)
+
+
+def compressed(shot: Shot, quality: int) -> Shot:
+    content = np.frombuffer(jpeg_of(shot.image_rgb, quality), np.uint8)
+    return Shot(np.asarray(cv2.imdecode(content, cv2.IMREAD_COLOR_RGB)), shot.labels)
+
+
+CONDITIONS: dict[str, Condition] = {
+    "as taken": lambda shot: shot,
+    **{f"turned {angle}°": partial(turned, degrees=angle) for angle in (17, 45, 90, 152)},
+    "half size": partial(scaled, scale=0.5),
+    "JPEG quality 40": partial(compressed, quality=40),
+    "warm light": partial(lit, gain_rgb=(1.0, 0.85, 0.6)),
+    "dim light": partial(lit, gain_rgb=0.4),
+    "tilted 30°": partial(tilted, degrees=30),
+}
+
+
+def _warped(shot: Shot, homography: Floats) -> Shot:
+    """On a canvas that holds all of it."""
+    height, width = shot.image_rgb.shape[:2]
+    outline = mapped(homography, [[0, 0], [width, 0], [width, height], [0, height]])
+    homography = shift(*-outline.min(0)) @ homography
+    image_rgb = cv2.warpPerspective(
+        shot.image_rgb,
+        shift(-0.5, -0.5) @ homography @ shift(0.5, 0.5),
+        np.ptp(outline, axis=0).round().astype(int).tolist(),
+        borderValue=(OUTSIDE_GREY,) * 3,
+    )
+    return Shot(image_rgb, _moved(shot.labels, homography))
+
+
+def _moved(labels: LabelledPicture, homography: Floats) -> LabelledPicture:
+    tiles = tuple(
+        tile.model_copy(
+            update={"corners": tuple(map(tuple, mapped(homography, tile.corners).tolist()))}
+        )
+        for tile in labels.tiles
+    )
+    return labels.model_copy(update={"tiles": tiles})

@@ -1,0 +1,158 @@
+"""Training further, on a user's pictures and rendered scenes together."""
+
+import hashlib
+import json
+import multiprocessing
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from queue import Empty
+from typing import Any
+
+import cv2
+from numpy.random import Generator
+
+from paigow.datasets.own.check import pips_spell_face
+from paigow.datasets.own.cutouts import OwnLook
+from paigow.datasets.own.marks import TileMark
+from paigow.datasets.own.proposals import propose_in
+from paigow.datasets.own.store import Picture
+from paigow.datasets.own.windows import OwnPicture
+from paigow.datasets.render.chance import pick
+from paigow.datasets.render.jumble import jumbled_scene
+from paigow.datasets.render.scene import Scene
+from paigow.rules import InputError
+from paigow.vision.images import load_image
+from paigow.vision.networks import MANIFEST, read_manifest
+from paigow.vision.reader import Reader
+
+# Steps, and the share of its first learning rate. Each line has a core to itself.
+PLAN = (
+    {"finder": (1400, 0.25)},
+    {"faces": (900, 0.25), "pips": (900, 0.25)},
+)
+_WEIGHTS = {"usual": 9, "cut out": 9, "window": 2}
+_MOST_PICTURES = 150  # held in memory, by each process
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    network: str
+    done: int
+    total: int
+    loss: float
+
+
+@dataclass(frozen=True, slots=True)
+class Tuning:
+    start: Path
+    pictures: Sequence[Picture]
+    out: Path
+    steps: int | None = None  # for each network, in place of the plan's
+    seed: int = 0
+
+    def run(self) -> Iterator[Step]:
+        """`out` then holds a whole model folder. The same call resumes one that was stopped."""
+        manifest = read_manifest(self.start)
+        self._checkpoints.mkdir(parents=True, exist_ok=True)
+        (self.out / MANIFEST).unlink(missing_ok=True)  # or a half-made folder could be promoted
+        context = multiprocessing.get_context("spawn")
+        news: Any = context.Queue()
+        workers = [
+            context.Process(target=self._work, args=(part, news), daemon=True) for part in PLAN
+        ]
+        for worker in workers:
+            worker.start()
+        try:
+            while any(worker.is_alive() for worker in workers) or not news.empty():
+                if any(worker.exitcode for worker in workers):
+                    raise InputError("training stopped, perhaps for want of memory: run it again")
+                try:
+                    step = news.get(timeout=0.2)
+                except Empty:
+                    continue
+                if isinstance(step, Exception):
+                    raise step
+                yield step
+        finally:
+            for worker in workers:
+                worker.kill()
+        if any(worker.exitcode for worker in workers):
+            raise InputError("training stopped, perhaps for want of memory: run it again")
+        shutil.copyfile(self.start / "dice.onnx", self.out / "dice.onnx")
+        tuned = {"pictures": len(self.pictures), "seed": self.seed, "steps": self.totals}
+        (self.out / MANIFEST).write_text(json.dumps(manifest | {"tuned": tuned}, indent=2) + "\n")
+
+    @property
+    def totals(self) -> dict[str, int]:
+        return {name: self.steps or steps for part in PLAN for name, (steps, _) in part.items()}
+
+    @property
+    def _checkpoints(self) -> Path:
+        """One run's own, so that other labels or another start never resume from them."""
+        inputs = [(each.path.name, each.tiles) for each in self.pictures], self.totals, self.seed
+        key = hashlib.sha256(repr(inputs).encode() + (self.start / "finder.onnx").read_bytes())
+        return self.out / "checkpoints" / key.hexdigest()[:12]
+
+    def _work(self, part: dict[str, tuple[int, float]], news: Any) -> None:
+        os.environ["OMP_NUM_THREADS"] = str(max(1, min(os.cpu_count() or 1, 8) // len(PLAN)))
+        cv2.setNumThreads(1)
+        try:
+            from paigow.models.export import export
+            from paigow.models.training import RECIPES, Training
+
+            own, parent = self._own_pictures(), multiprocessing.parent_process()
+            look = OwnLook(own)
+            for name, (_, rate) in part.items():
+                usable = [each for each in own if name != "pips" or each.has_every_pip]
+                recipe, total = RECIPES[name], self.totals[name]
+                recipe = replace(
+                    recipe,
+                    scene=partial(recipe.scene, draw=partial(_mixed_scene, look, usable)),
+                    learning_rate=recipe.learning_rate * rate,
+                )
+                checkpoint, start = self._checkpoints / f"{name}.pt", self.start / f"{name}.onnx"
+                training = Training(recipe, checkpoint, self.seed, start)
+                for loss in training.run(total):
+                    if parent and not parent.is_alive():
+                        os._exit(1)
+                    news.put(Step(name, training.step, total, loss))
+                export(name, training.network, self.out)
+        except (InputError, OSError, ModuleNotFoundError) as error:
+            news.put(error)
+        except KeyboardInterrupt:
+            pass
+
+    def _own_pictures(self) -> list[OwnPicture]:
+        reader, own = Reader(self.start, threads=1), []
+        for picture in self.pictures[:: (len(self.pictures) - 1) // _MOST_PICTURES + 1]:
+            image_rgb = load_image(picture.path)
+            tiles = [_with_pips(reader, image_rgb, mark) for mark in picture.tiles]
+            own.append(OwnPicture.shrunk(image_rgb, tiles))
+        return own
+
+
+def _with_pips(reader: Reader, image_rgb: Any, mark: TileMark) -> TileMark:
+    """Labels from other tools seldom have pips, so those found are taken if they fit the face."""
+    if mark.tile is None or pips_spell_face(mark):
+        return mark
+    found = mark.model_copy(update={"pips": propose_in(reader, image_rgb, mark.box).pips})
+    return found if pips_spell_face(found) else mark
+
+
+def _mixed_scene(
+    look: OwnLook,
+    pictures: Sequence[OwnPicture],
+    rng: Generator,
+    size_wh: tuple[int, int],
+    tile_px: float,
+) -> Scene:
+    kind = pick(rng, list(_WEIGHTS), list(_WEIGHTS.values()))
+    if kind == "cut out" and look.has_tiles:
+        return jumbled_scene(rng, size_wh, tile_px, look)
+    if kind != "usual" and pictures:
+        return pick(rng, pictures).window(rng, size_wh, tile_px)
+    return jumbled_scene(rng, size_wh, tile_px)
