@@ -13,6 +13,7 @@ from paigow.api.bodies import Json, JsonRoute
 from paigow.api.case_routes import case_routes
 from paigow.api.dealer_routes import looking_routes, tap_routes
 from paigow.api.evidence_routes import evidence_routes
+from paigow.api.label_routes import label_routes
 from paigow.api.pages import bare_app, page
 from paigow.api.photo_routes import photo_routes
 from paigow.api.rig import Rig
@@ -20,6 +21,7 @@ from paigow.api.rules_routes import rules_routes
 from paigow.api.setup_routes import setup_routes
 from paigow.api.stream import stream
 from paigow.api.users import Role
+from paigow.datasets.own.store import ChangedMeanwhileError, NoSuchPictureError
 from paigow.evidence.dossier import NoSuchRoundError
 from paigow.evidence.store import UnwritableError
 from paigow.rules.forms import Form
@@ -30,6 +32,7 @@ _PAGES: dict[str, Role] = {
     "sheet": "dealer",
     "history": "dealer",
     "round": "dealer",
+    "label": "dealer",
     "case": "supervisor",
     "display": "viewer",
     "tap": "viewer",
@@ -58,6 +61,7 @@ def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) ->
         (looking_routes(board), "dealer"),
         (photo_routes(board), "dealer"),
         (evidence_routes(board, access), "dealer"),
+        (label_routes(board), "dealer"),
         (case_routes(board, access, in_force), "supervisor"),
         (setup_routes(board, rig, rules), "supervisor"),
     ]
@@ -66,8 +70,13 @@ def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) ->
     app.include_router(_login_routes(access))
 
     @app.exception_handler(NoSuchRoundError)
-    def not_stored(request: Request, error: NoSuchRoundError) -> JSONResponse:
+    @app.exception_handler(NoSuchPictureError)
+    def not_stored(request: Request, error: Exception) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 404)
+
+    @app.exception_handler(ChangedMeanwhileError)
+    def in_conflict(request: Request, error: Exception) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 409)
 
     @app.exception_handler(UnwritableError)
     @app.exception_handler(OSError)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from threading import Event, Lock, Thread
 
 from paigow.api.bodies import Json
+from paigow.api.collector import Collector
 from paigow.api.feeds import NO_FEED, Feed
 from paigow.api.journal import Journal
 from paigow.api.metrics import Metrics
@@ -34,6 +35,7 @@ class Board:
         self, reader: Reader, table: Table | None, recorder: Recorder | None = None
     ) -> None:
         self.reader, self.feed, self.recorder = reader, NO_FEED, recorder
+        self.collector: Collector | None = None
         self._filming = Filming(recorder) if recorder else None
         self._unfilmed: list[int] = []  # events logged since the last frame
         self.journal, self.metrics = Journal(), Metrics()
@@ -93,6 +95,8 @@ class Board:
 
     def close(self) -> None:
         self.stop()
+        if self.collector:
+            self.collector.close()
         if self._filming:
             with self._lock:
                 self._filming.close()
@@ -169,6 +173,8 @@ class Board:
                 self.recorder.pulse()
                 self._filming.see(desk, frame, sightings, self._unfilmed)
                 self._unfilmed = []
+                if self.collector:
+                    self.collector.see(desk, frame)
 
     def _set_status(self, status: str, problem: str) -> None:
         with self._lock:

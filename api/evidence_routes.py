@@ -165,6 +165,10 @@ def evidence_routes(board: Board, access: Access) -> APIRouter:
             disputes.correct(
                 recorder_of(board), desk, label, form.change.applied, signed, seen_seq=form.seen
             )
+        if board.collector:
+            page = Dossier.of(recorder_of(board).store, label).page
+            seats = [seat_named(name, page.table.seat_names) for name in form.change.hands]
+            board.collector.corrected(page.label, seats)
         return one_round(label, request)
 
     @router.get("/rounds/{label}/export", dependencies=supervisor, response_class=FileResponse)

@@ -16,7 +16,7 @@ from paigow.table.reports import judge_picture
 from paigow.vision.frames import Frame
 from paigow.vision.images import decode_image
 
-_MOST_UPLOAD_MEGABYTES = 64
+MOST_PHOTO_MEGABYTES = 64
 _MOST_UPLOADS_AT_ONCE = 4
 
 
@@ -45,7 +45,7 @@ def photo_routes(board: Board) -> APIRouter:
         if places.locked():
             raise HTTPException(429, f"{_MOST_UPLOADS_AT_ONCE} photos are being read: try again")
         async with places:
-            upload = await limited_body(request, _MOST_UPLOAD_MEGABYTES)
+            upload = await limited_body(request, MOST_PHOTO_MEGABYTES)
             async with one_at_a_time:
                 return await run_in_threadpool(read_photo, upload, banker)
 

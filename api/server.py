@@ -41,7 +41,12 @@ class _Server(Server):
 
 
 def serve(
-    board: Board, rules: RuleSet, rig: Rig | None, network: Network, begin: Callable[[], None]
+    board: Board,
+    rules: RuleSet,
+    rig: Rig | None,
+    network: Network,
+    begin: Callable[[], None],
+    page: str = "",
 ) -> None:
     """`begin` opens the source, once the port is known to be free."""
     keep_frames_off_the_heap()
@@ -66,7 +71,7 @@ def serve(
             print(f"New login, shown only now: {role} / {password}")
         for name in own_addresses() if bound.is_unspecified else [shown]:
             scheme = "https" if certificate else "http"
-            print(f"Dashboard: {scheme}://{name}:{port}/ (Ctrl-C stops it)", flush=True)
+            print(f"Dashboard: {scheme}://{name}:{port}/{page} (Ctrl-C stops it)", flush=True)
         server.run([listener])
     board.close()
     if board.book and (payments := who_pays_whom(dict(board.book.balances))):

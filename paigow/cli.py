@@ -5,7 +5,15 @@ import sys
 
 import click
 
-from paigow.commands import bench_cli, camera_cli, evidence_cli, rules_cli, server_cli
+from paigow.commands import (
+    bench_cli,
+    camera_cli,
+    dataset_cli,
+    evidence_cli,
+    rules_cli,
+    server_cli,
+    teach_cli,
+)
 from paigow.commands.output import BAD_INPUT, complain
 from paigow.rules import InputError
 
@@ -16,7 +24,9 @@ _paigow = click.Group(
         **evidence_cli.group.commands,
         **rules_cli.group.commands,
         **server_cli.group.commands,
+        **teach_cli.group.commands,
         "bench": bench_cli.group,
+        "dataset": dataset_cli.group,
     },
     context_settings={"show_default": True, "max_content_width": 100},
 )

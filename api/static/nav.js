@@ -10,6 +10,7 @@ const PAGES = [
   ["display", t("Players"), "viewer"],
   ["tap", t("Tap in"), "viewer"],
   ["ranks", t("Ranks"), "viewer"],
+  ["label", t("Label"), "dealer"],
   ["setup", t("Set up"), "supervisor"],
 ];
 

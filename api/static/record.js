@@ -17,6 +17,7 @@ const route = `rounds/${encodeURIComponent(label)}`;
 const address = (file) => `api/${route}/media/${file}`;
 const link = (title, href) => Object.assign(html("a", "", title), { href });
 const isSupervisor = (await role) === "supervisor";
+const complain = (error) => tell(node("problem"), said(error.message));
 let seeker;
 
 // A seat has several where its tiles changed after they were shown.
@@ -76,6 +77,8 @@ function tools(record) {
       act(record.page.void ? t("Reinstate the round") : t("Void round {0}", record.round), askVoid),
       link(t("Export"), `api/${route}/export`),
     ] : []),
+    record.evening > 0 && button(t("Keep as a test"), ({ target }) => ask(`dataset/${route}`, {}).then(
+      () => Object.assign(target, { textContent: t("Kept as a test"), disabled: true }), complain)),
     record.evening > 0 && link(t("Open the sheet"), `sheet?evening=${record.evening}`),
   ].filter(Boolean);
 }
@@ -109,4 +112,4 @@ function show(record) {
   document.querySelector("main").hidden = false;
 }
 
-ask(route).then(show, (error) => tell(node("problem"), said(error.message)));
+ask(route).then(show, complain);

@@ -35,3 +35,13 @@ def _store(rounds: int, as_json: bool) -> None:
     from paigow.commands.bench_store import time_store
 
     show(time_store(rounds), as_json)
+
+
+@group.command("review")
+@click.option("--pictures", type=click.IntRange(200, 10**6), default=10_000, help="To add first.")
+@options.as_json
+def _review(pictures: int, as_json: bool) -> None:
+    """Fill a dataset, and time the review page in a browser."""
+    from paigow.commands.bench_review import time_review
+
+    show(time_review(pictures), as_json)

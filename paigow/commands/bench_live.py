@@ -1,12 +1,7 @@
 """Timing a live table: from a tile's coming to rest to its verdict in a browser."""
 
 import re
-import shutil
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
@@ -14,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from paigow.commands.bench_tools import browser_page, serving
 from paigow.commands.progress import progress_bar
 from paigow.datasets.play.broadcast import Broadcast
 from paigow.datasets.play.film import Film
@@ -64,17 +60,14 @@ class LiveTimes:
 
 
 def time_live(minutes: float) -> LiveTimes:
-    browser = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        browser = None
-    if browser is None:
-        raise InputError("this needs Chromium on PATH, and playwright from the `test` extra")
     room = random_room(DEMO_SEED, ruleset("casino"))
     rounds = list(islice(staged_rounds(room, 0), _ROUNDS))
     lap_s = rounds[-1].start_s + rounds[-1].seconds
-    with TemporaryDirectory() as name, progress_bar(transient=True) as progress:
+    with (
+        browser_page() as page,
+        TemporaryDirectory() as name,
+        progress_bar(transient=True) as progress,
+    ):
         folder = Path(name)
         (folder / "table.toml").write_text(table_toml(table_of(room)))
         frames = Film(room).frames(rounds, _FRAMES_PER_S)
@@ -83,10 +76,8 @@ def time_live(minutes: float) -> LiveTimes:
         camera = Broadcast(folder / "play.mp4", lap_s)
         with (
             camera.on_air(),
-            serving(folder, "--source", camera.address) as address,
-            sync_playwright() as tool,
+            serving("serve", "--home", folder, "--source", camera.address) as address,
         ):
-            page = tool.chromium.launch(executable_path=browser).new_page()
             page.goto(address)
             page.evaluate(_NOTE_VERDICTS)
             samples = []
@@ -120,14 +111,3 @@ def _rests(rounds: list[StagedRound], lap_s: float, ran_s: float) -> list[tuple[
 
 def _metric(samples: list[str], name: str) -> list[float]:
     return [float(value) for value in re.findall(f"^process_{name} (.+)", "".join(samples), re.M)]
-
-
-@contextmanager
-def serving(home: Path, *options: str) -> Iterator[str]:
-    command = [sys.executable, "-m", "paigow", "serve", "--port=0", f"--home={home}"]
-    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, text=True) as run:
-        try:
-            assert run.stdout
-            yield run.stdout.readline().split()[1]
-        finally:
-            run.terminate()

@@ -13,7 +13,7 @@ from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from paigow.commands.bench_live import serving
+from paigow.commands.bench_tools import serving
 from paigow.commands.progress import progress_bar
 from paigow.evidence.chain import Entry, iso_time
 from paigow.evidence.recorder import Recorder, page_entry
@@ -75,7 +75,7 @@ def time_store(rounds: int) -> StoreTimes:
                 if first < rounds // 10 <= numbers[-1] or numbers[-1] == rounds:
                     check = [sys.executable, "-c", _VERIFY, str(store.folder)]
                     verifications.append(tuple(json.loads(subprocess.check_output(check))))
-        with serving(home, "--keep-days=36500") as address:
+        with serving("serve", "--home", home, "--keep-days=36500") as address:
             answers = {route: _slowest(address + route) for route in _routes(rounds)}
     return StoreTimes(rounds, answers, verifications)
 

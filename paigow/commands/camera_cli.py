@@ -1,4 +1,4 @@
-"""The commands that read pictures, and those that train and measure the readers."""
+"""The commands that read pictures, and the one that measures the readers."""
 
 import sys
 from pathlib import Path
@@ -43,21 +43,6 @@ def _replay(source: Path, table: Path, store: Path | None, models: Path, as_json
     run(source, table, store, models, as_json)
 
 
-@group.command("train")
-@argument("folder", type=PATH, default="runs/models")
-@option("--only", multiple=True, help="finder, pips or faces. May repeat.")
-@option("--steps", type=IntRange(1), help="For each network, in place of its own.")
-@option("--seed", type=IntRange(0, 2**32), default=0, help="Chooses the scenes.")
-def _train(folder: Path, only: tuple[str, ...], steps: int | None, seed: int) -> None:
-    """Train the models on rendered scenes. Run it again to resume.
-
-    The models and their checkpoints go in FOLDER, by default runs/models.
-    """
-    from paigow.commands.train import run
-
-    run(folder, list(only), steps, seed)
-
-
 @group.command("evaluate")
 @argument("folder", type=PATH, required=False)
 @option("--sheet", type=PATH, default="misses.png", help="Where the contact sheet of misses goes.")
@@ -79,7 +64,8 @@ def _evaluate(
 ) -> None:
     """Measure on labelled pictures or on rendered rounds.
 
-    FOLDER holds pictures and a labels.jsonl.
+    FOLDER holds pictures and a labels.jsonl, or is a dataset: then its held-back pictures are read
+    and its kept rounds replayed.
     """
     from paigow.commands import evaluate
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from paigow.api.board import Board
+from paigow.api.collector import Collector
 from paigow.api.feeds import Feed, paced
 from paigow.api.server import Network, serve
 from paigow.datasets.play.film import Film
@@ -25,7 +26,8 @@ def run(seed: int | None, rules: str, models: Path, network: Network) -> None:
     print("These rounds are rendered, not filmed. The real models read them from their pixels.")
     with (
         TemporaryDirectory() as folder,
-        recording(Keeping(Path(folder), days=1, gigabytes=1), models) as recorder,
+        recording(Keeping(Path(folder, "evidence"), days=1, gigabytes=1), models) as recorder,
     ):
         board = Board(reader, table_of(room), recorder)
+        board.collector = Collector(Path(folder, "dataset"), reader)
         serve(board, room.rules, None, network, lambda: board.follow(feed))

@@ -11,25 +11,17 @@ import click
 from click import Choice, IntRange, argument, option
 
 from paigow.commands import options
-from paigow.commands.options import PATH
+from paigow.commands.options import PATH, store_folder
 from paigow.commands.output import CHECK_FAILED, DONE, show
 from paigow.rules import InputError
 from paigow.rules.text import folded, quoted
 
 group = click.Group()
 
-_store = option(
-    "--store", type=PATH, help="The evidence store, in place of the one in the home folder."
-)
-
-
-def _folder(store: Path | None, home: Path) -> Path:
-    return store or home / "evidence"
-
 
 @group.command("verify")
 @argument("bundle", type=PATH, required=False)
-@_store
+@options.store
 @option("--head", help="A head that was copied earlier, or a file that holds it.")
 @option("--key", help="The public key that it must be signed with.")
 @options.home
@@ -61,33 +53,33 @@ def _verify(
         if head and not re.match(r"\s*\d+\s*:", folded(head)):
             head = read_text(Path(head), 1).split()[-1]  # a file may gather one a line
         copied = None if head is None else Head.parse(head)
-        result = verify_store(_folder(store, home), copied, key)
+        result = verify_store(store_folder(store, home), copied, key)
     show(result, as_json)
     sys.exit(CHECK_FAILED if result.altered else DONE)
 
 
 @group.command("head")
-@_store
+@options.store
 @options.home
 def _head(store: Path | None, home: Path) -> None:
     """Print the log's head. A copy kept elsewhere shows if the log is later cut or rewritten."""
     from paigow.evidence.archive import Archive
 
-    with Archive.opened(_folder(store, home)) as archive:
+    with Archive.opened(store_folder(store, home)) as archive:
         print(archive.head())
 
 
 @group.command("export")
 @argument("label", metavar="ROUND")
 @option("--out", type=PATH, help="The ZIP file, in place of round-ROUND.zip.")
-@_store
+@options.store
 @options.home
 def _export(label: str, out: Path | None, store: Path | None, home: Path) -> None:
     """Write a round's report, media and signatures as one ZIP file."""
     from paigow.evidence.archive import Archive, round_label
     from paigow.evidence.bundle import write_bundle
 
-    with Archive.opened(_folder(store, home)) as archive:
+    with Archive.opened(store_folder(store, home)) as archive:
         out = out or Path(f"round-{round_label(label)}.zip")
         _write_new(out, lambda file: write_bundle(archive, label, file))
     print(out)
@@ -97,14 +89,14 @@ def _export(label: str, out: Path | None, store: Path | None, home: Path) -> Non
 @argument("what", type=Choice(["rounds", "accounts"], case_sensitive=False))
 @option("--evening", type=IntRange(1, 10**9), help="Only this evening's.")
 @option("--out", type=PATH, help="A file, in place of standard output.")
-@_store
+@options.store
 @options.home
 def _csv(what: str, evening: int | None, out: Path | None, store: Path | None, home: Path) -> None:
     """Write the stored rounds or accounts for a spreadsheet."""
     from paigow.evidence.archive import Archive
     from paigow.evidence.spreadsheets import accounts_csv, rounds_csv
 
-    with Archive.opened(_folder(store, home)) as archive:
+    with Archive.opened(store_folder(store, home)) as archive:
         parts = map(
             str.encode, (rounds_csv if what == "rounds" else accounts_csv)(archive, evening)
         )
@@ -116,20 +108,20 @@ def _csv(what: str, evening: int | None, out: Path | None, store: Path | None, h
 
 @group.command("backup")
 @argument("copy", type=PATH)
-@_store
+@options.store
 @options.home
 def _backup(copy: Path, store: Path | None, home: Path) -> None:
     """Copy the store, with its signing key, to a new folder, and verify the copy."""
-    _copy(_folder(store, home), copy)
+    _copy(store_folder(store, home), copy)
 
 
 @group.command("restore")
 @argument("copy", type=PATH)
-@_store
+@options.store
 @options.home
 def _restore(copy: Path, store: Path | None, home: Path) -> None:
     """Make the store anew from a backup. An existing store is never overwritten."""
-    _copy(copy, _folder(store, home))
+    _copy(copy, store_folder(store, home))
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -1,26 +1,73 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
-from paigow.models.shipped import SHIPPED_MODELS
+from paigow.models.shelf import Shelf
 
 # Each reader words its own error for a missing or unreadable file.
 PATH = click.Path(path_type=Path, readable=False)
+PORT = click.IntRange(0, 65535)
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
-models = click.option(
-    "--models",
-    type=PATH,
-    default=SHIPPED_MODELS,
-    show_default=False,
-    help="A folder made by `paigow train`, in place of the shipped models.",
+host = click.option(
+    "--host", default="127.0.0.1", help="Any other address needs a login and HTTPS."
 )
-home = click.option(
-    "--home",
-    type=PATH,
-    envvar="PAIGOW_HOME",
-    default=click.get_app_dir("paigow"),
-    help="Holds the users, the certificate, and by default the table file and the store.",
+port = click.option("--port", type=PORT, default=8000, help="0 takes any free port.")
+store = click.option(
+    "--store", type=PATH, help="The evidence store, in place of `evidence` in the home folder."
 )
+dataset = click.option(
+    "--dataset", type=PATH, help="Your pictures, in place of `dataset` in the home folder."
+)
+
+
+def _home_option(*, expose_value: bool) -> Callable[[Command], Command]:
+    def note(context: click.Context, _: object, folder: Path) -> Path:
+        context.meta["home"] = folder
+        return folder
+
+    return click.option(
+        "--home",
+        type=PATH,
+        envvar="PAIGOW_HOME",
+        default=click.get_app_dir("paigow"),
+        is_eager=True,
+        expose_value=expose_value,
+        callback=note,
+        help="Holds the users, the promoted models, and by default the table, store and dataset.",
+    )
+
+
+def home(command: Command) -> Command:
+    return _home_option(expose_value=True)(command)
+
+
+def models(command: Command) -> Command:
+    """Its default lies in the home folder, so it brings `--home` unless `home` stands below it."""
+
+    def or_in_use(context: click.Context, _: object, folder: Path | None) -> Path:
+        return folder or Shelf(context.meta["home"]).in_use
+
+    if not any(each.name == "home" for each in getattr(command, "__click_params__", ())):
+        command = _home_option(expose_value=False)(command)
+    words = "A model folder, in place of the promoted or else the shipped one."
+    return click.option("--models", type=PATH, callback=or_in_use, help=words)(command)
+
+
+def are_models_named() -> bool:
+    return click.get_current_context().get_parameter_source("models") != ParameterSource.DEFAULT
+
+
+def home_dataset() -> Path:
+    return Path(click.get_current_context().meta["home"], "dataset")
+
+
+def store_folder(store: Path | None, home: Path) -> Path:
+    return store or home / "evidence"

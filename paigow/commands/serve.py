@@ -1,16 +1,29 @@
-"""`paigow serve`."""
+"""`paigow serve` and `paigow dataset review`."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from paigow.api.board import Board
+from paigow.api.collector import Collector
 from paigow.api.feeds import NO_FEED, failing_feed
 from paigow.api.phone import Phone
+from paigow.api.promotions import follow_promotions
 from paigow.api.rig import Rig
 from paigow.api.server import Network, serve
+from paigow.datasets.own.store import Dataset
 from paigow.evidence.keeping import Keeping, recording
+from paigow.models.shelf import Shelf
 from paigow.rules import InputError, ruleset
 from paigow.table.layout import load_table
 from paigow.vision.reader import Reader
+
+
+@dataclass(frozen=True, slots=True)
+class Learning:
+    models: Path
+    follows_promotions: bool
+    dataset: Path
+    collects: bool = False
 
 
 def run(
@@ -18,7 +31,7 @@ def run(
     password: str,
     table_file: Path | None,
     rules: str | None,
-    models: Path,
+    learning: Learning,
     network: Network,
     phone_port: int,
     keeping: Keeping | None,
@@ -28,11 +41,26 @@ def run(
     path = table_file or network.home / "table.toml"
     table = load_table(path) if table_file or (path.exists() and not rules) else None
     in_force = table.rules if table else ruleset(rules or "traditional")
-    reader = Reader(models)
-    with recording(keeping, models) as recorder:
+    reader = Reader(learning.models)
+    with recording(keeping, learning.models) as recorder:
         board = Board(reader, table, recorder)
+        _let_learn(board, learning, network.home)
         rig = Rig(board, path, Phone(network.home, phone_port))
         serve(board, in_force, rig, network, lambda: _begin(board, rig, source, password))
+
+
+def review(learning: Learning, network: Network) -> None:
+    Dataset(learning.dataset)
+    board = Board(Reader(learning.models), None)
+    _let_learn(board, learning, network.home)
+    serve(board, ruleset("traditional"), None, network, lambda: board.follow(NO_FEED), "label")
+
+
+def _let_learn(board: Board, learning: Learning, home: Path) -> None:
+    archive = board.recorder.store if board.recorder and learning.collects else None
+    board.collector = Collector(learning.dataset, board.reader, archive)
+    if learning.follows_promotions:
+        follow_promotions(board, Shelf(home), learning.models)
 
 
 def _begin(board: Board, rig: Rig, source: str | None, password: str) -> None:

@@ -13,26 +13,26 @@ from paigow.rules import InputError
 
 group = click.Group()
 
-_PORT = IntRange(0, 65535)
-_host = option("--host", default="127.0.0.1", help="Any other address needs a login and HTTPS.")
-_port = option("--port", type=_PORT, default=8000, help="0 takes any free port.")
-
 
 @group.command("serve")
 @option("--source", help="A USB camera's number, an address, `phone`, a video or a picture folder.")
 @option("--table", type=PATH, help="The table file, in place of the one saved from the page.")
 @option("--rules", help="Start with no table file, and with these rules.")
 @options.models
-@_host
-@_port
-@option("--phone-port", type=_PORT, default=8443, help="Opened only while a phone is the source.")
+@options.host
+@options.port
+@option(
+    "--phone-port", type=options.PORT, default=8443, help="Opened only while a phone is the source."
+)
 @option("--login", is_flag=True, help="Ask for a login on localhost too, as behind a proxy.")
 @option("--cert", type=PATH, help="A PEM certificate, in place of the self-signed one.")
 @option("--key", type=PATH, help="Its key, if that is in another file.")
-@option("--store", type=PATH, help="The evidence store, in place of `evidence` in the home folder.")
+@options.store
 @option("--no-store", is_flag=True, help="Keep no evidence, and forget the evening on stopping.")
 @option("--keep-days", type=FloatRange(0.01, 36500), default=90.0, help="Then a round is deleted.")
 @option("--keep-gigabytes", type=FloatRange(0.001, 1e6), default=20.0, help="The oldest go first.")
+@options.dataset
+@option("--no-collect", is_flag=True, help="Add no unsure or corrected pictures to the dataset.")
 @options.home
 def _serve(
     source: str | None,
@@ -49,6 +49,8 @@ def _serve(
     no_store: bool,
     keep_days: float,
     keep_gigabytes: float,
+    dataset: Path | None,
+    no_collect: bool,
     home: Path,
 ) -> None:
     """Watch a table, and serve the dashboard.
@@ -57,7 +59,7 @@ def _serve(
     """
     from paigow.api.server import Network
     from paigow.api.tls import Certificate
-    from paigow.commands.serve import run
+    from paigow.commands.serve import Learning, run
     from paigow.evidence.keeping import Keeping
 
     if key and not cert:
@@ -66,19 +68,21 @@ def _serve(
         raise InputError("give --store or --no-store, not both")
     # A recording that is tried twice should not carry its bank on from the first time.
     resumes = bool(store) or not (source and os.path.isfile(source))  # noqa: PTH113
-    folder = store or home / "evidence"
+    folder = options.store_folder(store, home)
     keeping = None if no_store else Keeping(folder, keep_days, keep_gigabytes, resumes)
     network = Network(host, port, home, login, Certificate(cert, key) if cert else None)
     password = os.environ.get("PAIGOW_CAMERA_PASSWORD", "")
-    run(source, password, table, rules, models, network, phone_port, keeping)
+    own = dataset or options.home_dataset()
+    learning = Learning(models, not options.are_models_named(), own, not no_collect)
+    run(source, password, table, rules, learning, network, phone_port, keeping)
 
 
 @group.command("demo")
 @option("--seed", type=IntRange(0), help="Chooses another table, and other deals.")
 @option("--rules", default="traditional", help="Or casino, or family.")
 @options.models
-@_host
-@_port
+@options.host
+@options.port
 @options.home
 def _demo(seed: int | None, rules: str, models: Path, host: str, port: int, home: Path) -> None:
     """Play rendered rounds through the models into the dashboard."""

@@ -15,6 +15,7 @@ PAGES = {
     "sheet": "#rounds tr",
     "history": "#found li",
     "round?n=1": ".seen canvas",
+    "label": "#sheet .mark",
     "case": "#rules",
     "tap": ".slot",
     "ranks": "#chart li",

@@ -6,11 +6,17 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
+from paigow.datasets.formats.exporting import export
+from paigow.datasets.own.store import Dataset
+from paigow.datasets.render.ivory import IvorySet
+from paigow.datasets.render.spreads import spread_scene
 from paigow.models.shipped import SHIPPED_MODELS
 from paigow.vision.finder import decode
+from paigow.vision.images import save_image
 from paigow.vision.networks import Network
 from paigow.vision.reader import Reader
 
+from labelled import marks_of, put, small_dataset
 from programs import paigow, refusal
 from stills import on_felt, row
 
@@ -70,3 +76,66 @@ def test_our_decoding_agrees_with_ultralytics_corner_by_corner():
     for candidate, corners in zip(ours, result.obb.xyxyxyxy.numpy(), strict=True):
         gaps = np.linalg.norm(candidate.box.corners()[:, None] - corners, axis=2)
         assert gaps.min(0).max() < 0.01
+
+
+@pytest.mark.parametrize("name", ["finder", "pips", "faces"])
+def test_a_thawed_network_answers_as_its_file_does(name):
+    from paigow.models.thaw import thaw
+    from paigow.models.training import RECIPES
+
+    recipe, rng, path = RECIPES[name], np.random.default_rng(0), SHIPPED_MODELS / f"{name}.onnx"
+    images = recipe.batch(rng, [recipe.scene(rng) for _ in range(4)])["img"]
+    planes = sys.modules["torch"].from_numpy(images).permute(0, 3, 1, 2) / 255
+
+    thaw(network := recipe.network(), path, planes)
+
+    output = network.eval()(planes)
+    ours = (output if name == "faces" else output[0]).detach().numpy()
+    assert np.percentile(np.abs(ours - Network(path)(images)), 99.9) < 0.01
+
+
+def test_enrolment_labels_trains_and_reports_before_and_after(tmp_path):
+    photos = [tmp_path / f"{nth}.jpg" for nth in range(3)]
+    for nth, photo in enumerate(photos[:2]):
+        save_image(photo, spread_scene(np.random.default_rng([9, 2, nth]), IvorySet(2)).image_rgb)
+    save_image(photos[2], on_felt(row("6-5")).image_rgb)
+    arguments = "enrol", *photos, "--out", tmp_path / "out", "--steps", 2, "--home", tmp_path
+
+    result = paigow(*arguments, "--json")
+
+    assert result.returncode == 2 and "2.jpg: 1 face-up tiles were found" in result.stderr
+    own = json.loads(result.stdout)["own"]
+    assert own["before"]["tiles"] == own["after"]["tiles"] == 32
+    pictures = Dataset(tmp_path / "dataset").pictures(["enrolled"])
+    assert [(each.split, len(each.tiles)) for each in pictures] == [("train", 32), ("val", 32)]
+    assert json.loads((tmp_path / "out" / "model.json").read_text())["tuned"]["pictures"] == 1
+    assert {"losses.png", "confusion.png"} <= {path.name for path in (tmp_path / "out").iterdir()}
+
+
+ULTRALYTICS_TRAINS = """
+import os, sys
+import paigow.models.offline
+from ultralytics import YOLO
+from ultralytics.utils import USER_CONFIG_DIR
+(USER_CONFIG_DIR / "Arial.ttf").touch()  # or it is fetched
+for layout, folder in (("yolo11n-obb.yaml", "yolo-obb"), ("yolo11n.yaml", "yolo")):
+    model = YOLO(layout)
+    model.train(data=f"{folder}/data.yaml", epochs=1, imgsz=64, batch=4, workers=0, amp=False,
+                plots=False, device="cpu", project=os.getcwd(), pretrained=False)
+    for loader in (model.trainer.train_loader, model.trainer.test_loader):
+        print("loaded", sorted(len(each["cls"]) for each in loader.dataset.labels))
+"""
+
+
+def test_ultralytics_trains_on_the_export_and_loads_every_picture(tmp_path):
+    dataset, scene = small_dataset(tmp_path / "own"), on_felt(row("6-5 1-1", 0.5, start=3.6))
+    assert max(tile.corners_px[:, 0].max() for tile in scene.tiles) > 1.04 * 320
+    put(dataset, "edge", scene.image_rgb, marks_of(scene), split="train")
+    for name in ("yolo-obb", "yolo"):
+        export(dataset, tmp_path / name, name, unreviewed=False)
+
+    command = [sys.executable, "-c", ULTRALYTICS_TRAINS]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    loaded = [line for line in result.stdout.splitlines() if line.startswith("loaded")]
+    assert loaded == ["loaded [0, 2, 2, 3]", "loaded [2]"] * 2, result.stderr

@@ -1,0 +1,102 @@
+"""The commands that train models, and put them to use."""
+
+import sys
+from pathlib import Path
+
+import click
+from click import IntRange, argument, option
+
+from paigow.commands import options
+from paigow.commands.options import PATH
+from paigow.models.shelf import Shelf
+from paigow.rules import InputError
+
+group = click.Group()
+
+_steps = option("--steps", type=IntRange(1), help="For each network, in place of its own.")
+
+
+@group.command("enrol")
+@argument("images", nargs=-1, required=True, type=PATH)
+@option("--out", type=PATH, default="runs/enrolled", help="The folder for the new models.")
+@options.dataset
+@_steps
+@options.models
+@options.as_json
+def _enrol(
+    images: tuple[Path, ...],
+    out: Path,
+    dataset: Path | None,
+    steps: int | None,
+    models: Path,
+    as_json: bool,
+) -> None:
+    """Teach the models your own tiles, from a few pictures of all 32 face up.
+
+    Shuffle them between pictures. The last picture is held back, to measure by.
+    """
+    from paigow.commands.teach import enrol
+
+    sys.exit(enrol(images, dataset or options.home_dataset(), out, models, steps, as_json))
+
+
+@group.command("train")
+@argument("folder", type=PATH, default="runs/models")
+@option("--dataset", type=PATH, help="Train the models in use further, on these pictures too.")
+@option("--only", multiple=True, help="finder, pips, faces or dice. May repeat.")
+@_steps
+@option("--seed", type=IntRange(0, 2**32), default=0, help="Chooses the scenes.")
+@options.models
+@options.as_json
+def _train(
+    folder: Path,
+    dataset: Path | None,
+    only: tuple[str, ...],
+    steps: int | None,
+    seed: int,
+    models: Path,
+    as_json: bool,
+) -> None:
+    """Train models from nothing, or further on a dataset. Run it again to resume.
+
+    The models and their checkpoints go in FOLDER, by default runs/models.
+    """
+    if dataset:
+        from paigow.commands.teach import tune
+        from paigow.datasets.own.store import Dataset
+
+        if only:
+            raise InputError("--only does not go with --dataset")
+        sys.exit(tune(Dataset(dataset), folder, models, steps, seed, as_json))
+    from paigow.commands.train import run
+
+    if as_json or options.are_models_named():
+        raise InputError("--models and --json go with --dataset")
+    run(folder, list(only), steps, seed)
+
+
+@group.command("promote")
+@argument("folder", type=PATH)
+@options.dataset
+@options.home
+@options.as_json
+def _promote(folder: Path, dataset: Path | None, home: Path, as_json: bool) -> None:
+    """Put a model folder to use, if it is no worse on held-back pictures.
+
+    A running server takes it up between rounds.
+    """
+    from paigow.commands.teach import promote
+    from paigow.datasets.own.store import Dataset, is_dataset
+
+    own = dataset or options.home_dataset()
+    held_back = Dataset(own) if dataset or is_dataset(own) else None
+    sys.exit(promote(folder, held_back, Shelf(home), as_json))
+
+
+@group.command("rollback")
+@options.home
+def _rollback(home: Path) -> None:
+    """Go back to the models that were in use before the last promotion."""
+    shelf = Shelf(home)
+    earlier = shelf.roll_back()
+    print(f"Now in use: {shelf.in_use}\nThe other models stay in {earlier}")

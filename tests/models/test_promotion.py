@@ -1,0 +1,124 @@
+import json
+import pickle
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import httpx
+import pytest
+
+from paigow.models import comparison
+from paigow.models.comparison import OWN, RENDERED, Comparison, compare
+from paigow.models.kept_rounds import KeptScore
+from paigow.models.picture_scores import PictureScore
+from paigow.models.shelf import Shelf
+from paigow.models.shipped import SHIPPED_MODELS
+from paigow.vision.images import save_image
+
+from cameras import table_rgb
+from labelled import put_row, small_dataset
+from programs import json_lines, paigow, refusal, serving
+from stories import FIRST
+
+GOOD = PictureScore(pictures=40, tiles=1000, right=990, sure_right=980)
+
+
+@pytest.fixture
+def blind(tmp_path):
+    """A model folder whose face classifier has another activation, and so reads nothing."""
+    folder = shutil.copytree(SHIPPED_MODELS, tmp_path / "blind")
+    faces = folder / "faces.onnx"
+    faces.write_bytes(faces.read_bytes().replace(b"Relu", b"Sign"))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "is_worse"),
+    [
+        (OWN, {}, False),
+        (OWN, {"right": 989}, True),
+        (OWN, {"sure_right": 979}, True),
+        (OWN, {"sure_phantoms": 1}, True),
+        (RENDERED, {"right": 986}, False),
+        (RENDERED, {"right": 984}, True),
+        (RENDERED, {"right": 1000, "sure_right": 999, "sure_wrong": 1}, True),
+    ],
+)
+def test_what_counts_as_worse(name, change, is_worse):
+    assert bool(Comparison({name: (GOOD, replace(GOOD, **change))}).faults) == is_worse
+
+
+def test_losing_a_kept_round_is_worse():
+    right, unsure = (KeptScore({"1": (result, [])}) for result in ("right", "unsure"))
+
+    assert (
+        Comparison(rounds=(right, unsure)).faults and not Comparison(rounds=(unsure, right)).faults
+    )
+
+
+def test_a_worse_model_is_found_out_on_pictures_that_were_never_trained_on(
+    blind, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(comparison, "_SPREADS", 1)
+    monkeypatch.setattr(comparison, "_BARE_TABLES", 0)
+    dataset = small_dataset(tmp_path / "own")
+    put_row(dataset, "leaked", "6-5 4-2 back", split="val")
+
+    result = compare(SHIPPED_MODELS, blind, dataset)
+
+    assert [score.tiles for score in result.scores[OWN]] == [2, 2]
+    assert {f"{OWN}: fewer sure", f"{RENDERED}: fewer sure"} <= set(result.faults)
+
+
+def test_promotion_and_roll_back_reach_a_running_server(blind, tmp_path):
+    save_image(photo := tmp_path / "photo.jpg", table_rgb(**FIRST))
+    (shelf := Shelf(tmp_path)).put(blind)
+
+    with serving("serve", "--home", tmp_path) as address:
+
+        def comes_to_be_sure_of(count):
+            for _ in range(100):
+                read = httpx.post(
+                    f"{address}api/read", content=photo.read_bytes(), trust_env=False, timeout=60
+                )
+                if sum(tile["status"] == "sure" for tile in read.json()["tiles"]) == count:
+                    return True
+            return False
+
+        assert comes_to_be_sure_of(0)
+        (report,) = json_lines(paigow("promote", SHIPPED_MODELS, "--home", tmp_path, "--json"))
+        assert report["no_worse"] and comes_to_be_sure_of(12)
+        assert paigow("rollback", "--home", tmp_path).returncode == 0
+        assert comes_to_be_sure_of(0)
+
+    assert " 6-6 " not in paigow("read", photo, "--home", tmp_path).stdout
+    shelf.roll_back()
+    assert " 6-6 " in paigow("read", photo, "--home", tmp_path).stdout
+    assert "nothing to roll back" in refusal("rollback", "--home", tmp_path)
+
+
+def test_a_pickle_is_never_opened(tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "sprung",)
+
+    folder = shutil.copytree(SHIPPED_MODELS, tmp_path / "foreign")
+    (folder / "finder.onnx").write_bytes(pickle.dumps(Trap()))
+
+    assert "not an ONNX model" in refusal("promote", folder, "--home", tmp_path)
+    assert not (tmp_path / "sprung").exists() and Shelf(tmp_path).in_use == SHIPPED_MODELS
+
+
+def test_a_network_of_another_kind_is_refused(blind):
+    shutil.copyfile(blind / "dice.onnx", blind / "finder.onnx")
+
+    assert "finder.onnx: not the network that" in refusal("read", "a.jpg", "--models", blind)
+
+
+def test_a_list_of_promotions_cannot_name_another_folder(tmp_path):
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models" / "promoted.json").write_text(
+        json.dumps({"version": 1, "promoted": [".."]})
+    )
+
+    assert "Remove it to use the shipped models" in refusal("read", "a.jpg", "--home", tmp_path)
