@@ -135,6 +135,8 @@ class Board:
                     offset_s = max(time.monotonic(), self._seen_s or 0) - frame.time_s
                 with self.metrics.frame_seconds.time():
                     self._read(replace(frame, time_s=frame.time_s + offset_s), feed)
+                if feed.newest:
+                    stop.wait(self._watcher.may_wait_s)
         except InputError as error:
             status, problem = "failed", str(error)
         except Exception:
@@ -171,7 +173,8 @@ class Board:
             self._publish(frame)
             if desk and self.recorder and self._filming and not trouble:
                 self.recorder.pulse()
-                self._filming.see(desk, frame, sightings, self._unfilmed)
+                is_still = watcher.may_wait_s > 0
+                self._filming.see(desk, frame, sightings, self._unfilmed, is_still=is_still)
                 self._unfilmed = []
                 if self.collector:
                     self.collector.see(desk, frame)

@@ -43,7 +43,15 @@ class Filming:
         self._seen: dict[str, tuple[Sighting, ...]] = {}
         self._unsaved: dict[str, Frame] = {}
 
-    def see(self, desk: Desk, frame: Frame, tiles: Sequence[Sighting], seqs: Sequence[int]) -> None:
+    def see(
+        self,
+        desk: Desk,
+        frame: Frame,
+        tiles: Sequence[Sighting],
+        seqs: Sequence[int],
+        *,
+        is_still: bool = False,
+    ) -> None:
         """`seqs` are the events that were logged since the frame before."""
         game, report = desk.game, desk.report
         on_table = bool(report and not report.is_over)
@@ -60,7 +68,11 @@ class Filming:
         clip.label = self._label if on_table else clip.label
         is_playing = on_table or game.has_shown or game.prelude.is_dealt or game.prelude.dice
         clip.add(
-            frame, tiles, seqs, CLIP_PER_S if is_playing else _IDLE_PER_S, waits=not self._live
+            frame,
+            tiles,
+            seqs,
+            CLIP_PER_S if is_playing and not is_still else _IDLE_PER_S,
+            waits=not self._live,
         )
         has_ended = clip.label and not on_table
         if has_ended or clip.seconds > (_LONGEST_CLIP_S if is_playing else _IDLE_S):

@@ -24,7 +24,7 @@ def stored_rounds(
     desk, fault = recorder.desk_for(table), None
     with closing(Filming(recorder, live=False)) as filming:
         try:
-            for frame in frames:
+            for frame in watcher.worth_looking_at(frames):
                 earlier = desk.report
                 desk.game.step(watcher.look(frame))
                 seqs = _record(recorder, desk)

@@ -94,7 +94,9 @@ def blurred(shot: Shot, tile_widths: float) -> Shot:
 def lit(shot: Shot, gain_rgb: float | tuple[float, float, float]) -> Shot:
     """The gains are on pixel values. Less light also shows more of the sensor's noise."""
     noise = np.random.default_rng(0).standard_normal(shot.image_rgb.shape, np.float32)
-    image = shot.image_rgb * np.array(gain_rgb, np.float32) + noise * 4 * (1 - np.max(gain_rgb))
+    image = shot.image_rgb * np.array(gain_rgb, np.float32) + noise * 4 * max(
+        0, 1 - np.max(gain_rgb)
+    )
     return Shot(np.clip(image + 0.5, 0, 255).astype(np.uint8), shot.labels)
 
 

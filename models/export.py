@@ -2,7 +2,9 @@
 
 import copy
 import json
+import logging
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +22,18 @@ _TASKS = {
     "faces": ("classify", FACE_CLASSES),
     "dice": ("detect", DICE_CLASSES),
 }
+_IN_EIGHT_BITS = ("finder",)  # it halves the finder's time, and gains the small networks little
 
 
-def export(name: str, network: torch.nn.Module, folder: Path) -> None:
+def trainable_file(folder: Path, name: str) -> Path:
+    unrounded = folder / f"{name}.float.onnx"
+    return unrounded if unrounded.exists() else folder / f"{name}.onnx"
+
+
+def export(
+    name: str, network: torch.nn.Module, folder: Path, images: Callable[[], torch.Tensor]
+) -> None:
+    """`images` gives typical input."""
     task, classes = _TASKS[name]
     model: Any = copy.deepcopy(network).eval().to(memory_format=torch.contiguous_format)
     any_size = name in ("finder", "dice")
@@ -47,7 +58,38 @@ def export(name: str, network: torch.nn.Module, folder: Path) -> None:
     details = {"task": task, "names": str(dict(enumerate(classes))), "stride": "16", "batch": "1"}
     onnx.helper.set_model_props(exported, details)
     onnx.save(exported, unfinished, format="protobuf")
+    if name in _IN_EIGHT_BITS:
+        unrounded = unfinished.replace(folder / f"{name}.float.onnx")
+        _quantize(unrounded, unfinished, images(), head=f"/model.{len(model.model) - 1}/")
     unfinished.replace(folder / f"{name}.onnx")
+
+
+def _quantize(source: Path, target: Path, images: torch.Tensor, head: str) -> None:
+    """The head stays in floats, since eight bits cannot hold a place in the picture."""
+    from onnxruntime import quantization
+
+    batches = ({"images": batch.contiguous().numpy()} for batch in images.split(8))
+
+    class Batches(quantization.CalibrationDataReader):  # type: ignore[misc]
+        def get_next(self) -> object:
+            return next(batches, None)
+
+    names = [node.name for node in onnx.load(source).graph.node]
+    head_begins = next(place for place, name in enumerate(names) if name.startswith(head))
+    logging.disable(logging.WARNING)  # its advice to pre-process, which the export has done
+    try:
+        quantization.quantize_static(
+            source,
+            target,
+            Batches(),
+            per_channel=True,
+            # Weights of seven bits, or CPUs without VNNI overflow and answer differently.
+            reduce_range=True,
+            activation_type=quantization.QuantType.QUInt8,
+            nodes_to_exclude=names[head_begins:],
+        )
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def note_in_manifest(folder: Path, name: str, seed: int, steps: int) -> None:

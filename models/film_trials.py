@@ -48,7 +48,7 @@ class Trial:
             video = Path(folder) / "play.mp4"
             frames = Film(room, self.crops).frames(rounds, _FRAMES_PER_S)
             write_h264(video, frames, _BITS_PER_FRAME, _FRAMES_PER_S)
-            return score_views(room, rounds, map(watcher.look, video_frames(video)), filmed=True)
+            return score_views(room, rounds, watcher.watch(video_frames(video)), filmed=True)
 
     def scores(self, rounds: int, first_seed: int) -> Iterator[RoundScore]:
         starts = range(0, rounds, _ROUNDS_PER_TABLE)

@@ -41,6 +41,8 @@ class PictureScore:
     backs: int = 0
     backs_found: int = 0
     confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # label, and reading
+    confidences: list[tuple[float, bool]] = field(default_factory=list)  # and whether it was right
+    least_width_px: float = LEAST_WIDTH_PX
 
     def add(self, picture: LabelledPicture, readings: Sequence[Sighting]) -> list[Miss]:
         self.pictures += 1
@@ -56,12 +58,15 @@ class PictureScore:
                     misses.append(Miss("sure of the unreadable", None, reading))
                 continue
             self.confusion[label.face_name, reading.face_name if reading else _NOTHING] += 1
-            whole = picture.tiles[index].visibility == "full" and label.width_px >= LEAST_WIDTH_PX
+            whole = (
+                picture.tiles[index].visibility == "full" and label.width_px >= self.least_width_px
+            )
             if kind := self._add_tile(label, reading, whole):
                 misses.append(Miss(kind, label, reading))
         for index, reading in enumerate(readings):
             if index not in matches.values() and (reading.face or picture.complete):
                 self.phantoms += 1
+                self.confidences.append((reading.confidence, False))
                 self.confusion[_NOTHING, reading.face_name] += 1
                 self.sure += reading.sure
                 self.sure_phantoms += reading.sure
@@ -72,6 +77,7 @@ class PictureScore:
     def _add_tile(self, label: Sighting, reading: Sighting | None, whole: bool) -> str | None:
         right = reading is not None and reading.face == label.face
         sure = reading is not None and reading.sure
+        self.confidences += [(reading.confidence, right)] if reading else []
         self.sure += sure
         self.sure_wrong += sure and not right
         if label.face is None:
@@ -88,7 +94,7 @@ class PictureScore:
         return "unsure" if right else "not found"
 
     def to_json(self) -> dict[str, int]:
-        return {f.name: n for f in fields(self) if isinstance(n := getattr(self, f.name), int)}
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.default == 0}
 
     def describe(self) -> str:
         return "\n".join(

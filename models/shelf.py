@@ -28,7 +28,8 @@ class Shelf:
         from paigow.vision.networks import MANIFEST, NETWORK_NAMES
 
         files = {}
-        for name in (*(f"{network}.onnx" for network in NETWORK_NAMES), MANIFEST):
+        unrounded = sorted(path.name for path in folder.glob("*.float.onnx"))
+        for name in (*(f"{network}.onnx" for network in NETWORK_NAMES), *unrounded, MANIFEST):
             with open_file(folder / name) as file:
                 files[name] = file.read()
         copy = self._list.parent / hashlib.sha256(b"".join(files.values())).hexdigest()[:12]

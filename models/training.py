@@ -11,6 +11,7 @@ import pickle
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +21,13 @@ from numpy.random import Generator
 from ultralytics.utils.torch_utils import ModelEMA
 
 from paigow.models import dice_samples, networks, samples
+from paigow.models.export import export
 from paigow.models.samples import Batch
 from paigow.models.thaw import thaw
 from paigow.rules.errors import InputError
 
 _TRAINING_STREAM = 1  # films draw from another, so no training scene is ever evaluated
-_POOL_SCENES = 1500
+_POOL_SCENES, _TYPICAL_SCENES = 1500, 64
 _CHECKPOINT_STEPS = 250
 _WARM_UP_STEPS = 200
 _COOLING_SHARE = 0.5
@@ -69,9 +71,7 @@ class Training:
         self.step = 0
         self._model: Any = recipe.network().train()
         if start:
-            rng = np.random.default_rng([_TRAINING_STREAM, seed])
-            scenes = [recipe.scene(rng) for _ in range(2 * recipe.batch_size)]
-            thaw(self._model, start, _tensors(recipe.batch(rng, scenes))["img"])
+            thaw(self._model, start, self.typical_images)
         self._model.to(memory_format=torch.channels_last)
         weights = list(self._model.parameters())
         self._optimiser = torch.optim.AdamW(
@@ -90,6 +90,15 @@ class Training:
         """The running average of the weights, which reads better than the latest."""
         network: torch.nn.Module = self._average.ema
         return network
+
+    @cached_property
+    def typical_images(self) -> torch.Tensor:
+        rng = np.random.default_rng([_TRAINING_STREAM, self.seed])
+        scenes = [self.recipe.scene(rng) for _ in range(_TYPICAL_SCENES)]
+        return _tensors(self.recipe.batch(rng, scenes))["img"]
+
+    def export(self, name: str, folder: Path) -> None:
+        export(name, self.network, folder, lambda: self.typical_images)
 
     def run(self, steps: int) -> Iterator[float]:
         """Go on until `steps` are done in all, yielding each step's loss."""

@@ -25,6 +25,7 @@ from paigow.datasets.render.chance import pick
 from paigow.datasets.render.jumble import jumbled_scene
 from paigow.datasets.render.scene import Scene
 from paigow.rules import InputError
+from paigow.vision.arrays import Pixels
 from paigow.vision.images import load_image
 from paigow.vision.networks import MANIFEST, read_manifest
 from paigow.vision.reader import Reader
@@ -69,7 +70,7 @@ class Tuning:
         try:
             while any(worker.is_alive() for worker in workers) or not news.empty():
                 if any(worker.exitcode for worker in workers):
-                    raise InputError("training stopped, perhaps for want of memory: run it again")
+                    break
                 try:
                     step = news.get(timeout=0.2)
                 except Empty:
@@ -101,7 +102,7 @@ class Tuning:
         os.environ["OMP_NUM_THREADS"] = str(max(1, min(os.cpu_count() or 1, 8) // len(PLAN)))
         cv2.setNumThreads(1)
         try:
-            from paigow.models.export import export
+            from paigow.models.export import trainable_file
             from paigow.models.training import RECIPES, Training
 
             own, parent = self._own_pictures(), multiprocessing.parent_process()
@@ -114,13 +115,16 @@ class Tuning:
                     scene=partial(recipe.scene, draw=partial(_mixed_scene, look, usable)),
                     learning_rate=recipe.learning_rate * rate,
                 )
-                checkpoint, start = self._checkpoints / f"{name}.pt", self.start / f"{name}.onnx"
+                checkpoint, start = (
+                    self._checkpoints / f"{name}.pt",
+                    trainable_file(self.start, name),
+                )
                 training = Training(recipe, checkpoint, self.seed, start)
                 for loss in training.run(total):
                     if parent and not parent.is_alive():
                         os._exit(1)
                     news.put(Step(name, training.step, total, loss))
-                export(name, training.network, self.out)
+                training.export(name, self.out)
         except (InputError, OSError, ModuleNotFoundError) as error:
             news.put(error)
         except KeyboardInterrupt:
@@ -135,7 +139,7 @@ class Tuning:
         return own
 
 
-def _with_pips(reader: Reader, image_rgb: Any, mark: TileMark) -> TileMark:
+def _with_pips(reader: Reader, image_rgb: Pixels, mark: TileMark) -> TileMark:
     """Labels from other tools seldom have pips, so those found are taken if they fit the face."""
     if mark.tile is None or pips_spell_face(mark):
         return mark

@@ -13,6 +13,7 @@ from paigow.vision.arrays import Floats, Pixels
 CROP_WH = (56, 96)
 TILE_IN_CROP_WH = (28, 68)  # the margin shows a neighbour's nearest pips
 OUTSIDE_GREY = 114  # stands for what lies beyond the picture's edge
+_CORNER_SHARES = ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))
 _PEAK_LEVEL, _MOST_GAIN = 220, 3.5
 
 
@@ -49,8 +50,11 @@ class Box:
 
     def corners(self) -> Floats:
         """In order around the box, a short edge first."""
-        signs = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
-        return self.to_picture(signs)
+        cos, sin = math.cos(self.angle), math.sin(self.angle)
+        steps = ((across * self.width, along * self.length) for across, along in _CORNER_SHARES)
+        return np.array(
+            [(self.x + a * sin + b * cos, self.y - a * cos + b * sin) for a, b in steps]
+        )
 
     def to_picture(self, shares: Floats) -> Floats:
         """From shares of the width and the length, counted from the centre, to pixels."""

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
+from paigow.vision.scaling import averaged_down
 
 THUMBNAIL_TILE_PX = 7
 _CHANGED_LEVELS = 16
@@ -41,7 +42,7 @@ def thumbnail_of(image_rgb: Pixels, tile_px: float) -> Pixels:
     shrink = max(1, min(int(tile_px // THUMBNAIL_TILE_PX), *image_rgb.shape[:2]))
     height, width = (side // shrink for side in image_rgb.shape[:2])
     whole = image_rgb[: height * shrink, : width * shrink]
-    return cv2.blur(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), (2, 2))
+    return cv2.blur(averaged_down(whole, (width, height)), (2, 2))
 
 
 def change_between(before: Pixels | None, after: Pixels, *, has_tiles: bool) -> Pixels | None:

@@ -8,8 +8,9 @@ import numpy as np
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.boxes import OUTSIDE_GREY, Box
 from paigow.vision.networks import Network
+from paigow.vision.scaling import averaged_down
 
-FINDER_TILE_PX = 20  # the width that the finder knows best
+FINDER_TILE_PX = 17  # the width that the finder knows best
 LONGEST_INPUT_PX = 2560  # bounds time and memory
 _STRIDE = 16
 _LEAST_SCORE = 0.25
@@ -28,21 +29,20 @@ def find_tiles(finder: Network, image_rgb: Pixels, tile_px: float) -> list[Candi
     scale = min(FINDER_TILE_PX / tile_px, LONGEST_INPUT_PX / max(width, height))
     if min(width, height) * scale < FINDER_TILE_PX / 2:
         return []
-    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-    scaled = cv2.resize(image_rgb, None, fx=scale, fy=scale, interpolation=method)
+    scaled = averaged_down(image_rgb, (round(width * scale), round(height * scale)))
     bottom, right = (_STRIDE + -side % _STRIDE for side in scaled.shape[:2])
     padded = cv2.copyMakeBorder(
         scaled, _STRIDE, bottom, _STRIDE, right, cv2.BORDER_CONSTANT, value=(OUTSIDE_GREY,) * 3
     )
     rows = finder(padded[None])[0].T
     rows[:, :2] -= _STRIDE
-    rows[:, :4] /= scale
+    rows[:, :4] /= (scaled.shape[1] / width, scaled.shape[0] / height, scale, scale)
     return decode(rows)
 
 
 def decode(rows: Floats) -> list[Candidate]:
     """One candidate a tile, from rows of x, y, two sides, up score, down score and angle."""
-    scores = rows[:, 4:6].max(1)
+    scores = np.maximum(rows[:, 4], rows[:, 5])
     order = np.flatnonzero(scores >= _LEAST_SCORE)
     rows = rows[order[np.argsort(-scores[order])]]
     candidates = []

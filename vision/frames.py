@@ -1,6 +1,8 @@
 """Frames from a picture or video file."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from paigow.vision.images import MOST_MEGAPIXELS, NotAPictureError, load_image
 # Named, since FFmpeg would also play a text file, or fetch what a playlist points to.
 _CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,gif"
 _MISSING_TAIL_S = 1.0
+_REPLAYED_PER_S, _FRAMES_AHEAD = 6, 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +68,21 @@ def video_frames(path: Path, most_per_s: float = 10) -> Iterator[Frame]:
             stream = container.streams.video[0]
             if stream.width * stream.height > MOST_MEGAPIXELS * 1_000_000:
                 raise InputError(f"{path}: its frames are over {MOST_MEGAPIXELS} megapixels")
-            yield from _decoded(path, container, stream, 0.95 / most_per_s)
+            yield from _decoded(path, container, stream, 1 / most_per_s)
+
+
+def replayed_frames(path: Path) -> Iterator[Frame]:
+    """As many as judging needs, decoded on another thread while the last are being read."""
+    frames = video_frames(path, _REPLAYED_PER_S)
+    with ThreadPoolExecutor(1, "decoder") as decoder:
+        ahead = deque(decoder.submit(next, frames, None) for _ in range(_FRAMES_AHEAD))
+        while frame := ahead.popleft().result():
+            ahead.append(decoder.submit(next, frames, None))
+            yield frame
 
 
 def _decoded(
-    path: Path, container: av.container.InputContainer, stream: av.VideoStream, least_gap_s: float
+    path: Path, container: av.container.InputContainer, stream: av.VideoStream, gap_s: float
 ) -> Iterator[Frame]:
     start_s: float | None = None
     time_s, due_s, reached_s = 0.0, 0.0, 0.0
@@ -90,8 +103,9 @@ def _decoded(
                 continue
             start_s = frame.time if start_s is None else start_s
             time_s = frame.time - start_s
-            if time_s >= due_s:
-                due_s = time_s + least_gap_s
+            if time_s >= due_s - gap_s / 20:
+                # From when it was due, or a video a little too fast would lose every other frame.
+                due_s = max(due_s, time_s - gap_s * 0.9) + gap_s
                 yield Frame(upright_rgb(frame), time_s)
     except av.FFmpegError as error:
         raise InputError(f"{path}: the video is cut off or damaged after {time_s:.1f} s") from error

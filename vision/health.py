@@ -7,6 +7,7 @@ import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.frames import Frame
+from paigow.vision.scaling import averaged_down
 from paigow.vision.sighting import Trouble
 
 _DARK_LEVEL = 24  # for the brightest thousandth of the picture
@@ -42,7 +43,7 @@ class Health:
         shrink = math.ceil(max(frame.size_wh) / _THUMBNAIL_PX)
         size_wh = max(frame.size_wh[0] // shrink, 24), max(frame.size_wh[1] // shrink, 24)
         grey = cv2.cvtColor(frame.image_rgb, cv2.COLOR_RGB2GRAY)
-        small = cv2.resize(grey, size_wh, interpolation=cv2.INTER_AREA).astype(np.float32)
+        small = averaged_down(grey, size_wh).astype(np.float32)
         before, self._edges = self._edges, small - cv2.blur(small, (9, 9))
         self._checked_s = frame.time_s
         if before is None or before.shape != small.shape:

@@ -26,8 +26,15 @@ _SHAPES = {
     "dice": ((32, 32), 4 + len(DICE_CLASSES)),
 }
 NETWORK_NAMES = tuple(_SHAPES)
+_GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
 _MOST_THREADS = 4
-_LARGE_INPUT_PX = 500_000
+_LARGE_INPUT_PX = 1_000_000
+
+
+def providers() -> list[str]:
+    """A GPU first, where the installed build of onnxruntime has one."""
+    available = onnxruntime.get_available_providers()
+    return [*(name for name in _GPU_PROVIDERS if name in available), "CPUExecutionProvider"]
 
 
 class Network:
@@ -42,15 +49,14 @@ class Network:
         self._giving_back.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
         try:
             self._session = onnxruntime.InferenceSession(
-                path.read_bytes(), options, providers=["CPUExecutionProvider"]
+                path.read_bytes(), options, providers=providers()
             )
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise InputError(f"{path}: missing, or not an ONNX model") from error
 
     def __call__(self, images_rgb: Pixels) -> Floats:
         """One row of output for each image of a stack."""
-        planes = images_rgb.transpose(0, 3, 1, 2).astype(np.float32, order="C")
-        planes /= 255
+        planes = np.multiply(images_rgb.transpose(0, 3, 1, 2), np.float32(1 / 255), order="C")
         options = self._giving_back if images_rgb[..., 0].size > _LARGE_INPUT_PX else None
         # Copied, since the output would pin the memory that it lies in.
         output: Floats = self._session.run(None, {"images": planes}, options)[0].copy()

@@ -10,11 +10,13 @@ from paigow.vision.crosswise import dispute_crosswise
 from paigow.vision.dice import read_dice, search_dice
 from paigow.vision.finder import FINDER_TILE_PX, LONGEST_INPUT_PX, Candidate, find_tiles
 from paigow.vision.networks import load_networks
-from paigow.vision.second_look import look_again
+from paigow.vision.second_look import look_again, may_be_miscut
 from paigow.vision.sighting import DieSighting, Sighting
 from paigow.vision.witnesses import Testimony, decide, hear
 
 _SCALE_STEP = 1.7  # the finder copes with widths over a range of about 2.2
+_HEARD_IN_A_SEARCH = 12
+_NEAR_ENOUGH = (0.95, 1.3)  # to the width that was tried, so that its boxes will do
 
 
 class Reader:
@@ -23,26 +25,31 @@ class Reader:
 
     def read_at(self, image_rgb: Pixels, tile_px: float, *, twice: bool = True) -> list[Sighting]:
         """When the tiles' width is known."""
-        heard = self._glance(image_rgb, tile_px)
-        if twice:
-            heard = look_again(self._networks, image_rgb, heard)
-        return decide(dispute_crosswise(self._networks, image_rgb, heard))
+        candidates = find_tiles(self._networks.finder, image_rgb, tile_px)
+        return self._decided(image_rgb, candidates, twice=twice)
 
-    def _glance(self, image_rgb: Pixels, tile_px: float) -> list[Testimony]:
-        return hear(
-            self._networks, image_rgb, find_tiles(self._networks.finder, image_rgb, tile_px)
-        )
+    def _decided(
+        self, image_rgb: Pixels, found: Sequence[Candidate], *, twice: bool
+    ) -> list[Sighting]:
+        heard = hear(self._networks, image_rgb, found)
+        sightings = decide(dispute_crosswise(self._networks, image_rgb, heard))
+        if twice and (not all(each.sure for each in sightings) or any(map(may_be_miscut, heard))):
+            heard = look_again(self._networks, image_rgb, heard)
+            return decide(dispute_crosswise(self._networks, image_rgb, heard))
+        return sightings
 
     def read(self, image_rgb: Pixels) -> list[Sighting]:
         """Try widths from a close-up's down, until a face is surely read; then use its width."""
         best: list[Sighting] = []
         for tile_px in _widths_to_try(*image_rgb.shape[:2]):
-            best = max(best, decide(self._glance(image_rgb, tile_px)), key=_evidence)
+            candidates = find_tiles(self._networks.finder, image_rgb, tile_px)
+            likeliest = sorted(candidates, key=lambda each: not each.face_up)[:_HEARD_IN_A_SEARCH]
+            best = max(best, decide(hear(self._networks, image_rgb, likeliest)), key=_evidence)
             if sure_faces(best):
+                if _NEAR_ENOUGH[0] < typical_width(best) / tile_px < _NEAR_ENOUGH[1]:
+                    return _in_reading_order(self._decided(image_rgb, candidates, twice=True))
                 break
-        if not best:
-            return []
-        return _in_reading_order(self.read_at(image_rgb, typical_width(best)))
+        return _in_reading_order(self.read_at(image_rgb, typical_width(best))) if best else []
 
     def examine(self, image_rgb: Pixels, boxes: Sequence[Box]) -> list[Testimony]:
         """What the witnesses make of boxes that are taken for face-up tiles."""

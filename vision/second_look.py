@@ -11,6 +11,7 @@ from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import OUTSIDE_GREY, Box, brightened
 from paigow.vision.finder import Candidate, find_tiles
 from paigow.vision.networks import Networks
+from paigow.vision.pips import BOLD_SCORE
 from paigow.vision.witnesses import Testimony, decide, hear
 
 _MOST_LOOKS = 12  # bounds the time spent on a hopeless picture
@@ -27,8 +28,9 @@ def look_again(
     """Fresh boxes replace those around a doubtful tile, but only if more tiles are then sure."""
     tiles = [testimony for testimony in testimonies if testimony.is_tile]
     verdicts = zip(tiles, decide(tiles), strict=True)
-    for doubtful in [tile for tile, seen in verdicts if not seen.sure][:_MOST_LOOKS]:
-        if doubtful not in tiles:
+    doubts = [tile for tile, seen in verdicts if not seen.sure]
+    for doubtful in [*doubts, *filter(may_be_miscut, testimonies)][:_MOST_LOOKS]:
+        if doubtful not in tiles and _is_taken(doubtful.candidate.box, tiles):
             continue
         fresh = hear(networks, image_rgb, _find_near(networks, image_rgb, doubtful.candidate.box))
         merged = _merged(tiles, [testimony for testimony in fresh if testimony.agrees])
@@ -37,6 +39,16 @@ def look_again(
         elif (evened := _split_evenly(networks, image_rgb, doubtful, tiles)) != tiles:
             tiles = max(tiles, evened, key=_count_sure)
     return tiles
+
+
+def may_be_miscut(testimony: Testimony) -> bool:
+    """A pair cut the wrong way gives boxes that are no tiles, but are full of pips."""
+    is_rejected = testimony.candidate.face_up and not testimony.is_tile
+    return is_rejected and len(testimony.own_pips.at_least(BOLD_SCORE).shares) >= 2
+
+
+def _is_taken(box: Box, tiles: Sequence[Testimony]) -> bool:
+    return sum(box.overlap(tile.candidate.box) for tile in tiles) > 2 * _RIVAL_OVERLAP
 
 
 def _split_evenly(

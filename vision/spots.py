@@ -11,6 +11,7 @@ from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.change import window_around
 from paigow.vision.frames import Frame
 from paigow.vision.likeness import differs_in_the_large, has_stirred, likeness
+from paigow.vision.scaling import averaged_down
 from paigow.vision.sighting import SpotLook
 
 _MARGIN = 0.4  # of the spot's size. Chips stay within it, and an arm must cross it.
@@ -38,7 +39,7 @@ class Spot:
         window, corner = window_around(frame.image_rgb, self._area_px, _MARGIN)
         scale = _THUMBNAIL_PX / max(window.shape[:2])
         size_wh = [max(8, round(side * scale)) for side in window.shape[1::-1]]
-        small = cv2.resize(window, size_wh, interpolation=cv2.INTER_AREA)
+        small = averaged_down(window, size_wh)
         thumbnail = cv2.GaussianBlur(small, (0, 0), 0.8)
         if self._resting is None or has_stirred(self._resting, thumbnail):
             self._resting, self._rested_s = thumbnail, frame.time_s

@@ -1,18 +1,20 @@
 """Reading a run of frames, zone by zone."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, Self
 
 import numpy as np
 
 from paigow.vision.arrays import Pixels
+from paigow.vision.change import THUMBNAIL_TILE_PX, Rest, thumbnail_of
 from paigow.vision.dice_cup import DiceCup
 from paigow.vision.frames import Frame
 from paigow.vision.health import Health
 from paigow.vision.plane import from_above
 from paigow.vision.reader import Reader
-from paigow.vision.sighting import Point, Polygon, Sighting, View
+from paigow.vision.sighting import Point, Polygon, Sighting, SpotLook, View
 from paigow.vision.spots import Spot
 from paigow.vision.survey import Survey
 from paigow.vision.zone import Scale, Zone
@@ -20,6 +22,8 @@ from paigow.vision.zone import Scale, Zone
 _WHOLE_FRAME = ((0, 0), (1, 0), (1, 1), (0, 1))
 _TILES_ACROSS = 60  # until a tile is read, suppose that the picture spans a table
 _SAME_TILE_WIDTHS = 0.4
+_RESTING_AFTER_S, _RESTING_GAP_S = 3.0, 0.45
+_ASIDE = ThreadPoolExecutor(1, "spots")  # for what shares nothing with the zones
 
 
 class Layout(Protocol):
@@ -45,6 +49,7 @@ class Watcher:
         self._reader, self._areas, self._corners = reader, areas or [_WHOLE_FRAME], corners
         self._layout: Layout | None = None
         self._health, self._survey = Health(), Survey(reader)
+        self._rest, self._looked_s = Rest(), -math.inf
         self._size_wh = (0, 0)
         self._scale = Scale(0)
         self._zones: list[Zone] = []
@@ -58,12 +63,27 @@ class Watcher:
         watcher._layout, watcher.is_surveying = table, True
         return watcher
 
+    @property
+    def may_wait_s(self) -> float:
+        """Before the next look. Nothing can be played in so short a time without being seen."""
+        return _RESTING_GAP_S if self._looked_s - self._rest.since_s >= _RESTING_AFTER_S else 0.0
+
+    def worth_looking_at(self, frames: Iterable[Frame]) -> Iterator[Frame]:
+        """Of a recording. Each must be looked at before the next is asked for."""
+        return (frame for frame in frames if frame.time_s >= self._looked_s + self.may_wait_s)
+
+    def watch(self, frames: Iterable[Frame]) -> Iterator[View]:
+        return map(self.look, self.worth_looking_at(frames))
+
     def look(self, frame: Frame) -> View:
+        self._looked_s, thumbnail = frame.time_s, thumbnail_of(frame.image_rgb, _coarse_px(frame))
+        self._rest.has_changed(thumbnail, frame.time_s)
         trouble = self._health.trouble(frame)
         if trouble == "dark":
             return View(frame.time_s, frame.size_wh, (), trouble=trouble)
         if frame.size_wh != self._size_wh:
             self._lay_out(frame.size_wh)
+        aside = _ASIDE.submit(self._spots_and_jump, frame)
         sightings: list[Sighting] = []
         covered_px: list[Point] = []
         showing = dealt = 0
@@ -75,16 +95,20 @@ class Watcher:
             showing, dealt = showing + face_up, dealt + (bool(seen) and not face_up)
         survey = self._survey.look(frame, sightings) if self.is_surveying else None
         self.is_surveying &= dealt < 2
-        tile_px = self._scale.tile_px
+        tile_px, (spots, jump_px) = self._scale.tile_px, aside.result()
         return View(
             *(frame.time_s, frame.size_wh, tuple(sightings), tuple(covered_px)),
-            bumped_widths=self._health.jump_px(frame) / tile_px,
+            bumped_widths=jump_px / tile_px,
             trouble=trouble,
             # No verdict should wait for dice.
             throw=self._cup.look(frame, tile_px, may_read=showing < 2) if self._cup else None,
-            spots={seat: look for seat, spot in self._spots.items() if (look := spot.look(frame))},
+            spots=spots,
             survey=survey,
         )
+
+    def _spots_and_jump(self, frame: Frame) -> tuple[dict[str, SpotLook], float]:
+        looks = {seat: look for seat, spot in self._spots.items() if (look := spot.look(frame))}
+        return looks, 0.0 if self.may_wait_s else self._health.jump_px(frame)
 
     def spot_picture(self, seat: str) -> Pixels | None:
         """Of the latest look at it."""
@@ -101,6 +125,11 @@ class Watcher:
             self._spots = {s: Spot(np.array(spot) * size_wh) for s, spot in table.spots.items()}
             if table.dice_area:
                 self._cup = DiceCup(self._reader, np.array(table.dice_area) * size_wh)
+
+
+def _coarse_px(frame: Frame) -> float:
+    """A width that gives a thumbnail some 240 px across, by halving alone."""
+    return float(THUMBNAIL_TILE_PX * 2 ** max(0, round(math.log2(max(frame.size_wh) / 240))))
 
 
 def _is_among(tile: Sighting, others: Sequence[Sighting]) -> bool:

@@ -1,5 +1,6 @@
 """Deciding what each candidate is, and whether that is sure."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -64,6 +65,12 @@ class Testimony:
         return self.pips.within_box().at_least(PLAIN_SCORE)
 
     @cached_property
+    def near_pips_px(self) -> Floats:
+        """A rough surface gives faint false pips, so outside the box only bold ones count."""
+        shares = np.vstack([self.own_pips.shares, self.pips.at_least(BOLD_SCORE).shares])
+        return self.candidate.box.to_picture(shares[(np.abs(shares) < _NEAR).all(1)])
+
+    @cached_property
     def is_tile(self) -> bool:
         """Any dark patch looks a little like a back, so a doubtful back is no tile at all."""
         if self.face is None and not self.candidate.face_up:
@@ -91,7 +98,8 @@ def hear(networks: Networks, image_rgb: Pixels, candidates: Sequence[Candidate])
 
 
 def _is_coloured(crop_rgb: Pixels) -> bool:
-    return bool(np.ptp(crop_rgb[::3, ::3], axis=2).max() > _COLOURLESS_SPREAD)
+    red, green, blue = crop_rgb[::3, ::3].transpose(2, 0, 1).astype(np.int16)
+    return bool(np.abs([red - green, green - blue, blue - red]).max() > _COLOURLESS_SPREAD)
 
 
 def decide(testimonies: Sequence[Testimony]) -> list[Sighting]:
@@ -114,13 +122,10 @@ def decide(testimonies: Sequence[Testimony]) -> list[Sighting]:
 def _every_pip_has_one_tile(tile: Testimony, tiles: Sequence[Testimony]) -> bool:
     """The witnesses share a crop, so a misplaced box fools both, but it leaves pips over."""
     box = tile.candidate.box
-    # A rough surface gives faint false pips, so outside the box only bold ones count.
-    shares = np.vstack([tile.own_pips.shares, tile.pips.at_least(BOLD_SCORE).shares])
-    near_px = box.to_picture(shares[(np.abs(shares) < _NEAR).all(1)])
-    owners = np.zeros(len(near_px), int)
+    owners = np.zeros(len(tile.near_pips_px), int)
     for other in (other.candidate.box for other in tiles):
-        if abs(other.x - box.x) + abs(other.y - box.y) < 3 * box.length:
-            owners += (np.abs(other.to_shares(near_px)) < 0.5).all(1)
+        if math.hypot(other.x - box.x, other.y - box.y) < 0.85 * (box.length + other.length):
+            owners += (np.abs(other.to_shares(tile.near_pips_px)) < 0.5).all(1)
     return bool((owners == 1).all())
 
 
@@ -132,6 +137,6 @@ def _may_be_crosswise(tile: Testimony, tiles: Sequence[Testimony]) -> bool:
     beside = (
         box.to_shares(np.array([other.candidate.box.x, other.candidate.box.y]))
         for other in tiles
-        if other.chances[PART] > 0.5
+        if other.chance < 0.5 and other.chances[PART] > 0.5
     )
     return any(abs(across) < 1.3 and abs(along) < 0.2 for across, along in beside)

@@ -21,7 +21,8 @@ _LARGEST_CROP_PX = 4096
 _SCALES = (1.0, 0.9, 1.1, 0.82, 0.95, 1.2, 0.86, 1.05)
 _AGREEING_READS, _MOST_READS = 5, 16  # a track needs five votes to outweigh one misread
 _WHOLE_READ = 3  # this read of a resting zone takes in all of it
-_REST_S, _DOUBTFUL_REST_S = 3.0, 0.5
+_REST_S, _DOUBTFUL_REST_S, _LONG_REST_S = 3.0, 0.5, 10.0
+_EMPTY_GAP_S = 0.3  # between reads of an empty area, where change is mostly a passing arm
 _SEARCH_EVERY_S, _SEARCH_AGAIN_S = 1.0, 60.0
 
 
@@ -112,7 +113,9 @@ class Zone:
         faces = any(seen.face for seen in self._sightings)
         wanted = _AGREEING_READS if faces else 2
         if self._agreeing >= wanted and not self._covered_px:
-            return now_s - self._read_s >= _REST_S
+            return now_s - self._read_s >= (_LONG_REST_S if self._agreeing > wanted else _REST_S)
+        if not self._sightings and not self._covered_px and now_s - self._read_s < _EMPTY_GAP_S:
+            return False
         most = _MOST_READS if faces else _WHOLE_READ + 1
         return self._reads < most or now_s - self._read_s >= _DOUBTFUL_REST_S
 

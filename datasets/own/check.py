@@ -13,6 +13,7 @@ from paigow.datasets.own.marks import BACK, CLASSES, TRUSTED, WAITING, TileMark
 from paigow.datasets.own.store import Dataset, Picture
 from paigow.rules.hands import surplus
 from paigow.rules.text import columns
+from paigow.vision.boxes import Box
 from paigow.vision.images import load_image
 from paigow.vision.pips import Pips, faces_spelled
 
@@ -32,6 +33,11 @@ def is_tile_shaped(mark: TileMark) -> bool:
     return _LENGTH_WIDTHS[0] <= mark.box.length / mark.box.width <= _LENGTH_WIDTHS[1]
 
 
+def is_cut_off(box: Box, size_wh: Sequence[int]) -> bool:
+    corners, slack = box.corners(), _EDGE_SLACK_WIDTHS * box.width
+    return bool(corners.min() < -slack or (corners > np.add(size_wh, slack)).any())
+
+
 def pips_spell_face(mark: TileMark) -> bool:
     rows, count = mark.pips_px, len(mark.pips)
     pips = Pips(mark.box.to_shares(rows[:, :2]), rows[:, 3] > 0, np.ones(count), np.ones(count))
@@ -44,11 +50,9 @@ def faults_of(tiles: Sequence[TileMark], size_wh: tuple[int, int]) -> Iterator[F
         yield Fault("impossible_set", text)
     boxes = [mark.box for mark in tiles]
     for place, (mark, box) in enumerate(zip(tiles, boxes, strict=True)):
-        corners, slack = box.corners(), _EDGE_SLACK_WIDTHS * box.width
-        is_cut = corners.min() < -slack or (corners > np.add(size_wh, slack)).any()
         if not (0 <= box.x <= size_wh[0] and 0 <= box.y <= size_wh[1]):
             yield Fault("out_of_frame", f"{mark.face} lies outside the picture", place)
-        elif is_cut and not mark.covered:
+        elif is_cut_off(box, size_wh) and not mark.covered:
             yield Fault("out_of_frame", f"{mark.face} runs off the picture: mark it covered", place)
         if not is_tile_shaped(mark):
             yield Fault("shape", f"{mark.face} is not shaped like a tile", place)

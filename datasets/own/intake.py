@@ -32,5 +32,5 @@ def pictures_of(path: Path, every_s: float) -> Iterator[tuple[Pixels, Origin]]:
         return
     # Phones number their videos from 1 again and again, so the size tells two recordings apart.
     recording = f"{path.stem[:30]}-{path.stat().st_size}"
-    for frame in video_frames(path, 0.95 / every_s):
+    for frame in video_frames(path, 1 / every_s):
         yield frame.image_rgb, Origin(f"{path.stem[:30]}-{frame.time_s:07.1f}", "video", recording)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
+from paigow.datasets.own.check import is_cut_off
 from paigow.datasets.own.marks import BACK, MOST_PIPS, MOST_TILES, PipMark, TileMark
 from paigow.rules import Tile
 from paigow.vision.arrays import Pixels
@@ -54,10 +55,12 @@ def propose(reader: Reader, image_rgb: Pixels) -> list[TileMark]:
     read_rgb, sightings = best_reading(reader, image_rgb, enough=1)
     trust, sightings = 1.0 if read_rgb is image_rgb else 0.5, sightings[:MOST_TILES]
     heard = reader.examine(read_rgb, [Box.from_corners(each.corners_px) for each in sightings])
-    return [
+    marks = (
         mark_of(testimony, sighting.face, sighting.confidence * trust)
         for sighting, testimony in zip(sightings, heard, strict=True)
-    ]
+    )
+    size_wh = image_rgb.shape[1::-1]
+    return [mark.model_copy(update={"covered": is_cut_off(mark.box, size_wh)}) for mark in marks]
 
 
 def propose_in(reader: Reader, image_rgb: Pixels, box: Box) -> TileMark:

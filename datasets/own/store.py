@@ -190,14 +190,15 @@ class Dataset:
         return [self._picture(*row) for row in self._rows(f"{_PICTURES} WHERE {where}", *values)]
 
     def _picture(self, number: int, name: str, file: str, *columns: Any) -> Picture:
-        width, height, recording, split, source, status, revision, tiles = columns
+        width, height, recording, side, source, status, revision, tiles = columns
         try:
             marks = _TILES.validate_json(tiles)
         except ValueError:
             raise InputError(f"{self.folder}: picture {number}'s labels are damaged") from None
         # A dataset from elsewhere must not lead to files outside itself, here or in an export.
         name, path = safe_name(name), self.folder / "pictures" / safe_name(file)
-        recording, split = safe_name(recording), "val" if split == "val" else "train"
+        recording = safe_name(recording)
+        split: Split = "val" if side == "val" else "train"
         return Picture(
             number, name, path, (width, height), recording, split, source, status, revision, marks
         )

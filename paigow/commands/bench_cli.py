@@ -1,11 +1,27 @@
 """`paigow bench`."""
 
+from pathlib import Path
+
 import click
 
 from paigow.commands import options
 from paigow.commands.output import show
+from paigow.rules import InputError
 
-group = click.Group("bench", help="Time the product on this machine.")
+
+@click.group("bench", invoke_without_command=True)
+@click.option("--video", type=options.PATH, help="A recording of play, in place of a rendered one.")
+@click.option("--table", type=options.PATH, help="Its table file.")
+@options.as_json
+@click.pass_context
+def group(context: click.Context, video: Path | None, table: Path | None, as_json: bool) -> None:
+    """Time the product on this machine. Alone, it times reading beside plain ultralytics."""
+    if context.invoked_subcommand is None:
+        from paigow.commands.bench_speed import time_reading
+
+        show(time_reading(video, table), as_json)
+    elif video or table or as_json:
+        raise InputError(f"give options after {context.invoked_subcommand}")
 
 
 @group.command("rules")

@@ -1,28 +1,19 @@
 """Timing a live table: from a tile's coming to rest to its verdict in a browser."""
 
-import re
 import time
 from dataclasses import asdict, dataclass
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from paigow.commands.bench_tools import browser_page, serving
+from paigow.commands.bench_tools import browser_page, film_play, metric, serving
 from paigow.commands.progress import progress_bar
 from paigow.datasets.play.broadcast import Broadcast
-from paigow.datasets.play.film import Film
-from paigow.datasets.play.room import DEMO_SEED, random_room
-from paigow.datasets.play.script import StagedRound, staged_rounds
-from paigow.models.round_scores import table_of
-from paigow.rules import InputError, ruleset
-from paigow.table.layout import table_toml
-from paigow.vision.h264 import write_h264
+from paigow.datasets.play.script import StagedRound
+from paigow.rules import InputError
 
 _ROUNDS = 4  # played over and over
-_FRAMES_PER_S = 30
-_BITS_PER_FRAME = 200_000
 _SAMPLE_S = 5
 _NOTE_VERDICTS = """() => {
     const seen = window.verdicts = new Map();
@@ -60,23 +51,15 @@ class LiveTimes:
 
 
 def time_live(minutes: float) -> LiveTimes:
-    room = random_room(DEMO_SEED, ruleset("casino"))
-    rounds = list(islice(staged_rounds(room, 0), _ROUNDS))
-    lap_s = rounds[-1].start_s + rounds[-1].seconds
-    with (
-        browser_page() as page,
-        TemporaryDirectory() as name,
-        progress_bar(transient=True) as progress,
-    ):
+    with browser_page() as page, TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "table.toml").write_text(table_toml(table_of(room)))
-        frames = Film(room).frames(rounds, _FRAMES_PER_S)
-        filming = progress.track(frames, lap_s * _FRAMES_PER_S, description="filming")
-        write_h264(folder / "play.mp4", filming, _BITS_PER_FRAME, _FRAMES_PER_S)
+        rounds = film_play(folder, _ROUNDS)
+        lap_s = rounds[-1].start_s + rounds[-1].seconds
         camera = Broadcast(folder / "play.mp4", lap_s)
         with (
             camera.on_air(),
             serving("serve", "--home", folder, "--source", camera.address) as address,
+            progress_bar(transient=True) as progress,
         ):
             page.goto(address)
             page.evaluate(_NOTE_VERDICTS)
@@ -92,7 +75,7 @@ def time_live(minutes: float) -> LiveTimes:
     ]
     if not delays:
         raise InputError("no verdict was given in that time: run it for longer")
-    sizes, spent = (_metric(samples, key) for key in ("resident_memory_bytes", "cpu_seconds_total"))
+    sizes, spent = (metric(samples, key) for key in ("resident_memory_bytes", "cpu_seconds_total"))
     quarters = [float(part.mean() / 1e6) for part in np.array_split(sizes, 4) if len(part)]
     median, p95 = np.percentile(delays, (50, 95)).tolist()
     cores = spent[-1] / ran_s if spent else 0.0
@@ -107,7 +90,3 @@ def _rests(rounds: list[StagedRound], lap_s: float, ran_s: float) -> list[tuple[
         for seat, rested_s in staged.rested_s.items()
         if seat != staged.banker and (time_s := lap * lap_s + staged.start_s + rested_s) < ran_s
     ]
-
-
-def _metric(samples: list[str], name: str) -> list[float]:
-    return [float(value) for value in re.findall(f"^process_{name} (.+)", "".join(samples), re.M)]

@@ -31,16 +31,14 @@ _SEATS = ("south", "east", "north", "west")
 _BATCH, _EVENING = 500, 200
 _FIRST_US, _ROUND_US = 1_700_000_000_000_000, 60_000_000
 _VERIFY = """
-import json, re, sys, time
+import json, sys, time
 from pathlib import Path
+from paigow.commands.bench_tools import peak_megabytes
 from paigow.evidence.verify import verify_store
 began_s = time.process_time()
 result = verify_store(Path(sys.argv[1]))
 assert not result.altered, result.altered
-# Not getrusage, whose peak is inherited from the process that started this one.
-status = Path("/proc/self/status")
-peak = int(re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1]) / 1e3 if status.exists() else 0
-print(json.dumps([result.events, time.process_time() - began_s, peak]))
+print(json.dumps([result.events, time.process_time() - began_s, peak_megabytes()]))
 """
 
 

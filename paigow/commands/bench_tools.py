@@ -1,16 +1,57 @@
-"""A server and a browser, for the benchmarks."""
+"""What the benchmarks share: a film, a server, a browser and gauges."""
 
+import re
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from paigow.rules import InputError
+from paigow.rules import InputError, ruleset
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
+
+    from paigow.datasets.play.script import StagedRound
+
+FRAMES_PER_S, BITS_PER_FRAME = 30, 200_000
+
+
+def film_play(folder: Path, count: int) -> list["StagedRound"]:
+    """Writes play.mp4, of `casino` rounds at 1080p with no pause between them, and table.toml."""
+    from paigow.commands.progress import progress_bar
+    from paigow.datasets.play.film import Film
+    from paigow.datasets.play.room import DEMO_SEED, random_room
+    from paigow.datasets.play.script import staged_rounds
+    from paigow.models.round_scores import table_of
+    from paigow.table.layout import table_toml
+    from paigow.vision.h264 import write_h264
+
+    room = random_room(DEMO_SEED, ruleset("casino"))
+    rounds = list(islice(staged_rounds(room, 0), count))
+    (folder / "table.toml").write_text(table_toml(table_of(room)))
+    total = (rounds[-1].start_s + rounds[-1].seconds) * FRAMES_PER_S
+    with progress_bar(transient=True) as progress:
+        frames = progress.track(
+            Film(room).frames(rounds, FRAMES_PER_S), total, description="filming"
+        )
+        write_h264(folder / "play.mp4", frames, BITS_PER_FRAME, FRAMES_PER_S)
+    return rounds
+
+
+def metric(samples: list[str], name: str) -> list[float]:
+    """One of the process's own, from texts of /metrics."""
+    return [float(value) for value in re.findall(f"^process_{name} (.+)", "".join(samples), re.M)]
+
+
+def peak_megabytes() -> float:
+    """Of this process, on Linux. getrusage's peak is inherited from the one that started it."""
+    status = Path("/proc/self/status")
+    found = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+    return int(found[1]) * 1024 / 1e6 if found else 0.0
 
 
 @contextmanager

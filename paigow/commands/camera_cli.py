@@ -46,6 +46,11 @@ def _replay(source: Path, table: Path, store: Path | None, models: Path, as_json
 @group.command("evaluate")
 @argument("folder", type=PATH, required=False)
 @option("--sheet", type=PATH, default="misses.png", help="Where the contact sheet of misses goes.")
+@option(
+    "--conditions", is_flag=True, help="Also turned, halved, compressed, tinted, dim and tilted."
+)
+@option("--plots", type=PATH, help="Chart accuracy by width, tilt, blur and light in this picture.")
+@option("--styles", type=IntRange(1), help="Render this many sets of each style instead.")
 @option("--rounds", type=IntRange(1), help="Film and judge this many rounds instead.")
 @option("--sightings", is_flag=True, help="Film nothing, and inject misreads into the rounds.")
 @option("--crops", type=PATH, help="Film with tiles cut from this folder's labelled pictures.")
@@ -55,6 +60,9 @@ def _replay(source: Path, table: Path, store: Path | None, models: Path, as_json
 def _evaluate(
     folder: Path | None,
     sheet: Path,
+    conditions: bool,
+    plots: Path | None,
+    styles: int | None,
     rounds: int | None,
     sightings: bool,
     crops: Path | None,
@@ -71,8 +79,13 @@ def _evaluate(
 
     if (sightings or crops) and (rounds is None or (sightings and crops)):
         raise InputError("--sightings and --crops each go with --rounds, and not with each other")
-    if folder is not None and rounds is None:
-        sys.exit(evaluate.run_on_pictures(folder, sheet, models, as_json))
-    if folder is not None or rounds is None:
-        raise InputError("give either a folder of labelled pictures or --rounds")
-    evaluate.run_on_rounds(rounds, seed, None if sightings else models, crops, as_json)
+    if [folder, rounds, styles].count(None) != 2:
+        raise InputError("give either a folder of labelled pictures, --rounds or --styles")
+    if folder:
+        sys.exit(evaluate.run_on_pictures(folder, sheet, plots, conditions, models, as_json))
+    if conditions or plots:
+        raise InputError("--conditions and --plots go with a folder of labelled pictures")
+    if styles:
+        evaluate.run_on_styles(styles, sheet, models, as_json)
+    elif rounds:
+        evaluate.run_on_rounds(rounds, seed, None if sightings else models, crops, as_json)

@@ -1,6 +1,6 @@
 """`paigow evaluate`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,14 +18,15 @@ from paigow.models.film_trials import Trial
 from paigow.models.kept_rounds import KeptScore, replay_kept_rounds
 from paigow.models.picture_scores import PictureScore
 from paigow.models.round_scores import RoundScore
+from paigow.models.trials import Scores, rendered_styles, swept, under_conditions
 from paigow.rules import InputError
 from paigow.vision.images import check_saveable, load_image, save_image
 from paigow.vision.reader import Reader
 
 
 @dataclass(frozen=True, slots=True)
-class _Scores:
-    pictures: PictureScore
+class _Report:
+    pictures: PictureScore | Scores
     rounds: KeptScore
 
     def to_json(self) -> object:
@@ -36,33 +37,69 @@ class _Scores:
         return f"{self.pictures.describe()}\n{self.rounds.describe()}".strip()
 
 
-def run_on_pictures(folder: Path, sheet: Path, models: Path, as_json: bool) -> int:
-    check_saveable(sheet)
+def run_on_pictures(
+    folder: Path, sheet: Path, plots: Path | None, worsened: bool, models: Path, as_json: bool
+) -> int:
     faults: list[InputError] = []
-    shots = held_back(Dataset(folder)) if is_dataset(folder) else _listed(folder, sheet, faults)
-    reader, score = Reader(models), PictureScore()
-    cells: list[Image] = []
-    with progress_bar(transient=True) as progress:
-        for shot in progress.track(shots, description="reading"):
-            misses = score.add(shot.labels, reader.read(shot.image_rgb))[: MOST_CELLS - len(cells)]
-            cells += [miss_cell(shot.image_rgb, shot.labels.image, miss) for miss in misses]
+    outputs = [sheet, *([plots] if plots else [])]
+
+    def shots() -> Iterator[Shot]:
+        faults.clear()
+        return (
+            held_back(Dataset(folder)) if is_dataset(folder) else _listed(folder, outputs, faults)
+        )
+
+    for path in outputs:
+        check_saveable(path)
+    reader = Reader(models)
+    scores, cells = _scored(
+        reader, under_conditions(shots()) if worsened else (("", s) for s in shots())
+    )
     rounds = replay_kept_rounds(folder, reader)
-    if not (score.pictures or rounds.results or faults):
+    if not (scores.rows or rounds.results or faults):
         raise InputError(f"{folder}: it has no confirmed picture held back, and no kept round")
     for fault in faults:
         complain(fault)
-    show(_Scores(score, rounds), as_json)
-    save_image(sheet, contact_sheet(cells))
-    if not as_json:
-        print(f"contact sheet of {len(cells)} misses: {sheet}")
+    show(_Report(scores if worsened else scores.rows.get("", PictureScore()), rounds), as_json)
+    _save_sheet(sheet, cells, as_json)
+    if plots:
+        from paigow.models.plots import plot_sweeps
+
+        with progress_bar(transient=True) as progress:
+            plot_sweeps(swept(reader, progress.track(shots(), description="worsening")), plots)
     has_failed = rounds.count("right") < len(rounds.results)
     return BAD_INPUT if faults else CHECK_FAILED if has_failed else DONE
 
 
-def _listed(folder: Path, sheet: Path, faults: list[InputError]) -> Iterator[Shot]:
+def run_on_styles(count: int, sheet: Path, models: Path, as_json: bool) -> None:
+    check_saveable(sheet)
+    scores, cells = _scored(Reader(models), rendered_styles(count))
+    show(scores, as_json)
+    _save_sheet(sheet, cells, as_json)
+
+
+def _scored(reader: Reader, shots: Iterable[tuple[str, Shot]]) -> tuple[Scores, list[Image]]:
+    scores, sure, others = Scores(), list[Image](), list[Image]()
+    with progress_bar(transient=True) as progress:
+        for row, shot in progress.track(shots, description="reading"):
+            for miss in scores.add(row, reader, shot):
+                cells = sure if miss.reading and miss.reading.sure else others
+                if len(cells) < MOST_CELLS:
+                    cells.append(miss_cell(shot.image_rgb, shot.labels.image or row, miss))
+    return scores, [*sure, *others][:MOST_CELLS]
+
+
+def _save_sheet(sheet: Path, cells: list[Image], as_json: bool) -> None:
+    save_image(sheet, contact_sheet(cells))
+    if not as_json:
+        print(f"contact sheet of {len(cells)} misses: {sheet}")
+
+
+def _listed(folder: Path, outputs: list[Path], faults: list[InputError]) -> Iterator[Shot]:
     pictures = load_labels(folder)
-    if sheet.resolve() in {(folder / picture.image).resolve() for picture in pictures}:
-        raise InputError(f"--sheet would overwrite {sheet}, which is being read")
+    read = {(folder / picture.image).resolve() for picture in pictures}
+    if clashes := [path for path in outputs if path.resolve() in read]:
+        raise InputError(f"that would overwrite {clashes[0]}, which is being read")
     for picture in pictures:
         try:
             yield Shot(load_image(folder / picture.image), picture)

@@ -11,7 +11,7 @@ from paigow.table.layout import Table, load_table
 from paigow.table.reports import RoundReport, judge_picture
 from paigow.table.rounds import finished_rounds
 from paigow.vision.folder import folder_pictures, held
-from paigow.vision.frames import Frame, still_picture, video_frames
+from paigow.vision.frames import Frame, replayed_frames, still_picture
 from paigow.vision.reader import Reader
 from paigow.vision.watcher import Watcher
 
@@ -31,16 +31,16 @@ class _Stored:
 
 
 def run(source: Path, table_file: Path, store: Path | None, models: Path, as_json: bool) -> None:
-    table, reader = load_table(table_file), Reader(models)
-    picture = None if is_folder(source) else still_picture(source)
-    frames = held(folder_pictures(source)) if is_folder(source) else video_frames(source)
+    table, picture = load_table(table_file), None if is_folder(source) else still_picture(source)
+    reader = Reader(models, None if picture else 1)  # a video's decoder takes the other core
+    frames = held(folder_pictures(source)) if is_folder(source) else replayed_frames(source)
     results: Iterable[RoundReport | _Stored]
     if store:
         results = _stored(store, models, table, reader, picture or frames)
     elif picture:
         results = [_judged(table, reader, picture)]
     else:
-        results = finished_rounds(table, map(Watcher.of_table(reader, table).look, frames))
+        results = finished_rounds(table, Watcher.of_table(reader, table).watch(frames))
     result = None
     for result in results:
         show(result, as_json)

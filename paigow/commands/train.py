@@ -26,7 +26,7 @@ def run(folder: Path, only: list[str] | None, steps: int | None, seed: int) -> N
 
 
 def _train(name: str, folder: Path, steps: int | None, seed: int) -> None:
-    from paigow.models.export import export, note_in_manifest
+    from paigow.models.export import note_in_manifest
     from paigow.models.training import RECIPES, Training
 
     training = Training(RECIPES[name], folder / "checkpoints" / f"{name}.pt", seed)
@@ -37,5 +37,5 @@ def _train(name: str, folder: Path, steps: int | None, seed: int) -> None:
         task = progress.add_task(name, total=total, completed=training.step)
         for loss in training.run(total):
             progress.update(task, advance=1, description=f"{name}, loss {loss:6.3f}")
-    export(name, training.network, folder)
+    training.export(name, folder)
     note_in_manifest(folder, name, seed, training.step)

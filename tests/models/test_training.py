@@ -80,10 +80,15 @@ def test_our_decoding_agrees_with_ultralytics_corner_by_corner():
 
 @pytest.mark.parametrize("name", ["finder", "pips", "faces"])
 def test_a_thawed_network_answers_as_its_file_does(name):
+    from paigow.models.export import trainable_file
     from paigow.models.thaw import thaw
     from paigow.models.training import RECIPES
 
-    recipe, rng, path = RECIPES[name], np.random.default_rng(0), SHIPPED_MODELS / f"{name}.onnx"
+    recipe, rng, path = (
+        RECIPES[name],
+        np.random.default_rng(0),
+        trainable_file(SHIPPED_MODELS, name),
+    )
     images = recipe.batch(rng, [recipe.scene(rng) for _ in range(4)])["img"]
     planes = sys.modules["torch"].from_numpy(images).permute(0, 3, 1, 2) / 255
 

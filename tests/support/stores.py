@@ -72,6 +72,8 @@ def serve_until_killed(folder, client):
     story = views(*((1, laid(**hands)) for hands in (FIRST, {}, SECOND, {})))
 
     class Watcher:
+        may_wait_s = 0
+
         def look(self, frame, ahead=cycle(story)):  # noqa: B008
             view = next(ahead)
             return type(view)(frame.time_s, view.size_wh, view.sightings)

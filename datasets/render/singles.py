@@ -1,0 +1,43 @@
+"""Scenes of one tile or none, for measuring."""
+
+import numpy as np
+from numpy.random import Generator
+
+from paigow.datasets.render import props
+from paigow.datasets.render.camera import Camera, aim_camera, rotation
+from paigow.datasets.render.chance import any_angle, log_uniform, near_colour, new_seed, pick
+from paigow.datasets.render.makes import random_make
+from paigow.datasets.render.scene import Scene, random_stage, render
+from paigow.datasets.render.tiles import LaidTile
+from paigow.rules.tiles import FACES
+
+
+def bare_scene(rng: Generator) -> Scene:
+    return render(random_stage(rng, _camera(rng, (640, 480), log_uniform(rng, 20, 60))), [], rng)
+
+
+def close_up_scene(rng: Generator) -> Scene:
+    """The tile takes from half to nearly all of the picture's height."""
+    tile = _tile(rng, rng.normal(0, 0.06))
+    camera = _camera(rng, (600, 800), 800 * rng.uniform(0.5, 0.9) / tile.make.length)
+    return render(random_stage(rng, camera), [tile], rng)
+
+
+def half_covered_scene(rng: Generator) -> Scene:
+    """A card, dark or pale, lies over one end, so the face could be another."""
+    tile = _tile(rng, any_angle(rng))
+    reach = 1.75 + tile.make.length * rng.uniform(-0.05, 0.15)
+    heights = tile.make.thickness, tile.make.thickness + 0.02
+    rgb = near_colour(rng, pick(rng, [props.BLACK, props.WHITE, (200, 150, 120), *props.BRIGHT]), 6)
+    xy = rotation(tile.angle)[1] * reach * pick(rng, [-1, 1])
+    card = props.Prop(xy, tile.angle + rng.normal(0, 0.1), 1.25, 1.75, heights, rgb, new_seed(rng))
+    return render(random_stage(rng, _camera(rng, (240, 240), 32)), [tile, card], rng)
+
+
+def _tile(rng: Generator, angle: float) -> LaidTile:
+    return LaidTile(pick(rng, FACES), np.zeros(2), angle, random_make(rng), new_seed(rng))
+
+
+def _camera(rng: Generator, size_wh: tuple[int, int], tile_px: float) -> Camera:
+    distance = 5 * max(size_wh) / tile_px
+    return aim_camera(size_wh, tile_px, distance, np.radians(rng.uniform(0, 20)), any_angle(rng))

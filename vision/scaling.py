@@ -1,0 +1,18 @@
+"""Resizing quickly, without aliasing."""
+
+from collections.abc import Sequence
+
+import cv2
+
+from paigow.vision.arrays import Pixels
+
+
+def averaged_down(image: Pixels, size_wh: Sequence[int]) -> Pixels:
+    """By halves, which is several times faster than averaging over any other area."""
+    width, height = size_wh
+    while image.shape[1] >= 2 * width and image.shape[0] >= 2 * height:
+        halved_wh = (image.shape[1] + 1) // 2, (image.shape[0] + 1) // 2
+        image = cv2.resize(image, halved_wh, interpolation=cv2.INTER_LINEAR)
+    if image.shape[:2] == (height, width):
+        return image
+    return cv2.resize(image, (width, height), interpolation=cv2.INTER_LINEAR)
