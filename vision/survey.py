@@ -19,11 +19,14 @@ class Survey:
         self._at_seats: Counter[str] = Counter()
         self._reads = 0  # of the picture at rest
 
-    def look(self, frame: Frame, at_seats: Sequence[Sighting]) -> tuple[Sighting, ...]:
+    def look(
+        self, frame: Frame, at_seats: Sequence[Sighting], *, is_still: bool
+    ) -> tuple[Sighting, ...]:
         """It is read at rest, and at once if the seats' tiles might be taken for a round."""
         image_rgb = frame.image_rgb
-        if self._rest.has_changed(thumbnail_of(image_rgb, max(frame.size_wh) / 60), frame.time_s):
-            self._reads = 0
+        if not (is_still and self._reads):
+            thumbnail = thumbnail_of(image_rgb, max(frame.size_wh) / 60)
+            self._reads *= not self._rest.has_changed(thumbnail, frame.time_s)
         at_rest = frame.time_s - self._rest.since_s >= _REST_S
         faces = Counter(tile.face_name for tile in sure_faces(at_seats))
         if (faces.total() >= 4 and faces - self._at_seats) or (at_rest and not self._reads):

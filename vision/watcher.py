@@ -93,7 +93,10 @@ class Watcher:
             covered_px += covered
             face_up = any(tile.face for tile in seen)
             showing, dealt = showing + face_up, dealt + (bool(seen) and not face_up)
-        survey = self._survey.look(frame, sightings) if self.is_surveying else None
+        is_still = self.may_wait_s > 0
+        survey = (
+            self._survey.look(frame, sightings, is_still=is_still) if self.is_surveying else None
+        )
         self.is_surveying &= dealt < 2
         tile_px, (spots, jump_px) = self._scale.tile_px, aside.result()
         return View(

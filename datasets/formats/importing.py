@@ -1,6 +1,5 @@
 """Reading another tool's labels into a dataset: all of them, or none."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -100,19 +99,20 @@ def _side_list(files: Files) -> dict[str, tuple[str, str, Status]]:
     """By picture: its recording, split and status."""
     listed = {}
     for path in (path for path in files.paths if path.name == SIDE_LIST):
-        lines = read_text(path, MOST_LABEL_MEGABYTES).split("\n")
-        for number, line in enumerate(lines, start=1):
-            with blaming(f"{path}, line {number}"):
-                # Names hold none of these, so whichever a spreadsheet chose will do.
-                row = [
-                    cell.strip() for cell in next(csv.reader([re.sub("[;\t]", ",", line[:999])]))
-                ]
-                if not any(row) or tuple(map(folded, row[:4])) == SIDE_COLUMNS or row[0] == "sep=":
-                    continue
-                if len(row) < len(SIDE_COLUMNS):
-                    raise InputError(f"expected {', '.join(SIDE_COLUMNS)}")
-                status: Status = chosen(row[3], get_args(Status), "no status")
-                listed[folded(row[0])] = row[1], row[2], status
+        header: list[str] = []
+        for number, line in enumerate(read_text(path, MOST_LABEL_MEGABYTES).split("\n"), start=1):
+            # Its values hold no quote or separator, so whichever a spreadsheet chose will do.
+            cells = [cell.strip().strip('"').strip() for cell in re.split("[,;\t]", line)]
+            if set(SIDE_COLUMNS) <= set(map(folded, cells)):
+                header = list(map(folded, cells))
+            elif header and any(cells):
+                row = dict(zip(header, cells, strict=False))
+                name, recording, split, said = (row.get(column, "") for column in SIDE_COLUMNS)
+                with blaming(f"{path}, line {number}"):
+                    status: Status = chosen(said, get_args(Status), "no status")
+                listed[folded(name)] = recording, split, status
+        if not header:
+            raise InputError(f"{path}: it needs the columns {', '.join(SIDE_COLUMNS)}")
     return listed
 
 

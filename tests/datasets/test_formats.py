@@ -203,6 +203,16 @@ def test_a_fault_is_named_with_its_file_and_line(tmp_path, files, message):
         imported(foreign(tmp_path / "in", files), tmp_path / "own")
 
 
+def test_the_side_list_reads_as_a_spreadsheet_saves_it(tmp_path):
+    listed = 'Pictures\n\n"Status";name;split;recording\nProposed;a;val;friday\n;;;\n'
+    source = foreign(tmp_path / "in", FOREIGN["yolo-obb"] | {"pictures.csv": listed})
+
+    picture = imported(source, tmp_path / "own")["a"]
+
+    assert (picture.status, picture.split, picture.recording) == ("proposed", "val", "friday")
+    assert picture.tiles[0].by == "model"
+
+
 def test_an_import_is_all_or_nothing(dataset, tmp_path):
     export(dataset, tmp_path / "out", "cvat", unreviewed=True)
     (tmp_path / "out" / "images" / "untouched.jpg").write_bytes(b"\xff\xd8\xff cut off")
