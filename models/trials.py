@@ -89,7 +89,7 @@ def rendered_styles(count: int) -> Iterator[tuple[str, Shot]]:
 SWEEPS: Mapping[str, tuple[Callable[[Shot, float], Shot], Sequence[float]]] = {
     "tile width (px)": (conditions.narrowed, (8, 10, 12, 14, 17, 20, 28)),
     "added tilt (degrees)": (conditions.tilted, (0, 20, 30, 40, 50, 60)),
-    "blur (sigma, in tile widths)": (conditions.blurred, (0, 0.03, 0.06, 0.09, 0.12, 0.15)),
+    "blur (sigma, in tile widths)": (conditions.blurred, (0, 0.03, 0.06, 0.09, 0.12, 0.15, 0.2)),
     "light (share of pixel values)": (conditions.lit, (0.05, 0.1, 0.2, 0.4, 1, 1.6, 2.5)),
 }
 Sweeps = dict[str, dict[float, PictureScore]]

@@ -18,8 +18,8 @@ def test_real_photographs(shared, tmp_path):
         paigow("evaluate", shared / "photos", "--json", "--sheet", tmp_path / "a.png")
     )
 
-    assert score["right"] >= 0.98 * score["tiles"] > 0
-    assert score["sure_wrong"] <= 0.005 * score["sure"]
+    assert score["right"] >= 0.995 * score["tiles"] > 0
+    assert score["sure_right"] >= 0.98 * score["tiles"] and not score["sure_wrong"]
 
 
 def test_a_photographed_set_is_32_sure_tiles_in_16_groups(shared, reader):

@@ -14,7 +14,7 @@ from paigow.rules.tiles import FACES
 from paigow.vision.boxes import Box
 from paigow.vision.crosswise import dispute_crosswise
 from paigow.vision.finder import Candidate, decode
-from paigow.vision.networks import load_networks
+from paigow.vision.networks import load_networks, providers
 from paigow.vision.second_look import look_again
 from paigow.vision.witnesses import decide, hear
 
@@ -106,6 +106,26 @@ def test_a_pair_cut_the_wrong_way_gives_no_sure_face(faces):
     heard = hear(load_networks(SHIPPED_MODELS), image_rgb, [Candidate(b, True, 0.9) for b in boxes])
 
     assert not [tile for tile in decide(heard) if tile.sure]
+
+
+def test_a_second_look_finds_a_pair_whose_boxes_were_both_rejected():
+    scene, networks = on_felt(row("6-5 5-3")), load_networks(SHIPPED_MODELS)
+    boxes = [Box(160, 120 + side * MAKE.length * 8, 68, MAKE.length * 16, 0) for side in (-1, 1)]
+    heard = hear(networks, scene.image_rgb, [Candidate(box, True, 0.4) for box in boxes])
+
+    assert not decide(heard)
+    assert_read_exactly(decide(look_again(networks, scene.image_rgb, heard)), scene)
+
+
+@pytest.mark.parametrize(
+    ("available", "chosen"),
+    [(["Azure", "CPU"], ["CPU"]), (["Tensorrt", "CUDA", "CPU"], ["CUDA", "CPU"])],
+)
+def test_a_gpu_is_asked_for_first_and_a_remote_provider_never(monkeypatch, available, chosen):
+    offered = [f"{name}ExecutionProvider" for name in available]
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: offered)
+
+    assert providers() == [f"{name}ExecutionProvider" for name in chosen]
 
 
 def test_a_second_look_mends_a_box_that_slipped():

@@ -5,7 +5,7 @@ import pytest
 
 from paigow.rules import InputError
 from paigow.vision.folder import arriving_pictures, folder_pictures
-from paigow.vision.frames import Frame, video_frames
+from paigow.vision.frames import Frame, replayed_frames, video_frames
 from paigow.vision.images import save_image
 
 from stills import write_video
@@ -22,6 +22,14 @@ def test_time_comes_from_timestamps(tmp_path):
     write_video(tmp_path / "a.mp4", frames)
 
     assert [frame.time_s for frame in video_frames(tmp_path / "a.mp4")] == pytest.approx(times)
+
+
+@pytest.mark.parametrize(("per_s", "in_two_seconds"), [(5, 10), (7, 12), (10, 12), (30, 12)])
+def test_a_replay_takes_six_frames_a_second_whatever_the_rate(tmp_path, per_s, in_two_seconds):
+    frames = [Frame(frame.image_rgb, nth / per_s) for nth, frame in enumerate(noise(2 * per_s))]
+    write_video(tmp_path / "a.mp4", frames)
+
+    assert len(list(replayed_frames(tmp_path / "a.mp4"))) == in_two_seconds
 
 
 def test_a_video_stored_sideways_is_turned_upright(tmp_path):

@@ -50,6 +50,17 @@ def test_a_still_table_is_not_read_again_but_a_seat_with_one_changed_pip_is(watc
     assert "4-1" in sure(view) and "5-1" not in sure(view)
 
 
+def test_a_resting_table_is_looked_at_seldom_and_wakes_within_half_a_second(reader):
+    swept = table_rgb(south=FIRST["south"])
+    frames = (Frame(SHOWN if tick < 100 else swept, tick / 10) for tick in range(120))
+
+    views = list(Watcher(reader, list(AREAS.values())).watch(frames))
+
+    assert sum(5 <= view.time_s < 10 for view in views) == 10
+    woken = [view.time_s for view in views if len(view.sightings) == 4]
+    assert woken[0] <= 10.5 and np.diff(woken) == pytest.approx(0.1)
+
+
 @pytest.mark.parametrize(
     "spoiled",
     [cv2.GaussianBlur(SHOWN, (0, 0), 4), cv2.convertScaleAbs(SHOWN, alpha=0.8)],

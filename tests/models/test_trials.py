@@ -1,0 +1,63 @@
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from paigow.datasets.own.marks import UNREADABLE
+from paigow.models.conditions import CONDITIONS, Shot
+from paigow.models.picture_scores import PictureScore
+from paigow.models.trials import Scores, rendered_styles, swept
+from paigow.vision.images import save_image
+
+from programs import json_lines, paigow
+from stills import on_felt, row
+
+SHOT = Shot.of_scene(on_felt(row("6-5 4-1", 0.4, start=0), (400, 240), 48), "a.png")
+
+
+@pytest.mark.parametrize("name", CONDITIONS)
+def test_labels_follow_the_picture_under_each_condition(reader, name):
+    changed, score = CONDITIONS[name](SHOT), PictureScore()
+
+    misses = score.add(changed.labels, reader.read(changed.image_rgb))
+
+    assert (misses, score.sure_right) == ([], 2)
+    assert np.array_equal(changed.image_rgb, SHOT.image_rgb) == (name == "as taken")
+
+
+def test_being_sure_of_what_cannot_be_read_is_wrong(reader):
+    tiles = tuple(tile.model_copy(update={"face": UNREADABLE}) for tile in SHOT.labels.tiles)
+
+    (score := PictureScore()).add(
+        SHOT.labels.model_copy(update={"tiles": tiles}), reader.read(SHOT.image_rgb)
+    )
+
+    assert (score.sure_wrong, score.tiles) == (2, 0)
+
+
+def test_a_sweep_shows_reading_fail_as_blur_grows(reader):
+    by_blur = swept(reader, [SHOT])["blur (sigma, in tile widths)"]
+
+    assert by_blur[0].sure_right == 2 > by_blur[max(by_blur)].sure_right
+
+
+def test_no_rendered_style_is_surely_misread_and_bare_surfaces_stay_bare(reader):
+    scores = Scores()
+    for name, shot in rendered_styles(1):
+        scores.add(name, reader, shot)
+
+    assert sum(score.sure_wrong for score in scores.rows.values()) == 0
+    assert (scores.rows["bare surfaces"].pictures, scores.rows["bare surfaces"].phantoms) == (5, 0)
+    assert scores.rows["one tile close up"].right == 5
+
+
+def test_evaluate_gives_each_condition_and_draws_its_plots(tmp_path):
+    save_image(tmp_path / "a.png", SHOT.image_rgb)
+    (tmp_path / "labels.jsonl").write_text(json.dumps(SHOT.labels.model_dump()))
+    outputs = "--sheet", tmp_path / "sheet.png", "--plots", tmp_path / "plots.png"
+
+    (report,) = json_lines(paigow("evaluate", tmp_path, "--conditions", *outputs, "--json"))
+
+    assert {name: score["right"] for name, score in report.items()} == dict.fromkeys(CONDITIONS, 2)
+    assert Image.open(tmp_path / "plots.png").size == (1300, 750)
