@@ -31,11 +31,12 @@ def keep_round(archive: Archive, label: str, dataset_folder: Path) -> Path:
         raise InputError(f"round {page.label} has no whole clip, or none yet")
     if unknown := [seat for seat in (page.banker, *page.verdicts) if seat not in page.hands]:
         raise InputError(f"the tiles of {unknown[0]} are not known: correct them first")
-    table = tomllib.loads(context["table_file"]) | {"banker": page.banker}
+    table = tomllib.loads(context["table_file"])
     kept = KeptRound(
         version=1,
         rules=context["options"],
         table={key: table[key] for key in ("banker", "seats", "corners") if key in table},
+        banker=page.banker,
         hands={seat: setting_json(setting) for seat, setting in page.hands.items()},
         outcomes={seat: outcome for seat, outcome in page.verdicts.items() if outcome},
     )

@@ -37,7 +37,7 @@ def replay_kept_rounds(dataset_folder: Path, reader: Reader) -> KeptScore:
     for folder in sorted(path.parent for path in dataset_folder.glob(f"{KEPT_FOLDER}/*/{RECORD}")):
         kept, table = load_kept_round(folder)
         views = Watcher.of_table(reader, table).watch(video_frames(folder / CLIP))
-        score.results[folder.name] = _result(kept, list(finished_rounds(table, views)))
+        score.results[folder.name] = _result(kept, list(finished_rounds(table, views, kept.banker)))
     return score
 
 

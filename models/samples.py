@@ -48,6 +48,9 @@ def finder_scene(rng: Generator, draw: Draw = jumbled_scene) -> BoxedScene:
         int(rng.integers(48, FINDER_SCENE_PX)) if rng.random() < 0.1 else FINDER_SCENE_PX
         for _ in range(2)
     )
+    if rng.random() < 0.05:
+        # Searched for at the wrong size, a red four must not pass for two tiles of 1-1.
+        return BoxedScene(draw(rng, (width, height), log_uniform(rng, 42, 60)), [])
     return _boxed(draw(rng, (width, height), log_uniform(rng, 12, 25)), _FINDABLE)
 
 
@@ -181,8 +184,14 @@ def _misplaced(rng: Generator, box: Box) -> Box:
             width=box.width * shrink,
             length=box.length * shrink,
         ),
+        # One column of one half.
+        replace(
+            _shifted(box, side * 0.24, pick(rng, [-0.27, 0.27])),
+            width=box.width / 2,
+            length=box.length * 0.46,
+        ),
     ]
-    return _nudged(rng, pick(rng, mistakes, [6, 4, 4, 2, 1, 1, 1, 1]))
+    return _nudged(rng, pick(rng, mistakes, [6, 4, 4, 2, 2, 1, 1, 1, 2]))
 
 
 def _beside(rng: Generator, box: Box) -> Box:

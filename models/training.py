@@ -46,13 +46,13 @@ class Recipe:
 
 RECIPES = {
     "finder": Recipe(
-        networks.tile_finder, samples.finder_scene, samples.finder_batch, 16, 4, 30000, 3e-3
+        networks.tile_finder, samples.finder_scene, samples.finder_batch, 16, 4, 30500, 3e-3
     ),
     "pips": Recipe(
         networks.pip_detector, samples.reader_scene, samples.pip_batch, 32, 2, 20000, 6e-3
     ),
     "faces": Recipe(
-        networks.FaceClassifier, samples.reader_scene, samples.face_batch, 64, 3, 23000, 3e-3
+        networks.FaceClassifier, samples.reader_scene, samples.face_batch, 64, 3, 27000, 3e-3
     ),
     "dice": Recipe(
         networks.dice_pip_detector, dice_samples.scene, dice_samples.batch, 24, 6, 12000, 6e-3

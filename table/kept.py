@@ -11,7 +11,7 @@ from paigow.rules.files import read_text
 from paigow.rules.forms import first_fault
 from paigow.rules.rulesets import preset
 from paigow.rules.verdicts import Outcome
-from paigow.table.layout import Table, built_table
+from paigow.table.layout import Table, built_table, seat_named
 
 KEPT_FOLDER, RECORD, CLIP = "rounds", "round.json", "clip.mp4"
 
@@ -19,7 +19,8 @@ KEPT_FOLDER, RECORD, CLIP = "rounds", "round.json", "clip.mp4"
 class KeptRound(BaseModel, frozen=True):
     version: Literal[1]
     rules: dict[str, Any]  # every option
-    table: dict[str, Any]  # as in a table file; its banker is this round's
+    table: dict[str, Any]  # as in a table file
+    banker: str  # this round's
     hands: dict[str, list[list[str]]]  # by seat, the high group first
     outcomes: dict[str, Outcome]
 
@@ -33,4 +34,5 @@ def load_kept_round(folder: Path) -> tuple[KeptRound, Table]:
             raise first_fault(error.errors()) from None
         if not {"banker", "seats"} <= kept.table.keys():
             raise InputError("its table needs a banker and seats")
-        return kept, built_table(kept.table, preset("traditional").changed(kept.rules))
+        table = built_table(kept.table, preset("traditional").changed(kept.rules))
+        return kept.model_copy(update={"banker": seat_named(kept.banker, table.seat_names)}), table

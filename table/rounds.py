@@ -257,9 +257,13 @@ class Game:
         return self.latest
 
 
-def finished_rounds(table: Table, views: Iterable[View]) -> Iterator[RoundReport]:
+def finished_rounds(
+    table: Table, views: Iterable[View], banker: str | None = None
+) -> Iterator[RoundReport]:
     """Each round once, in its final state. If the views fail, the open round still comes first."""
     game = Game(table)
+    if banker:
+        game.name_banker(banker, 1, None)
     latest: RoundReport | None = None
     fault = None
     try:

@@ -18,7 +18,7 @@ _MOST_LOOKS = 12  # bounds the time spent on a hopeless picture
 _VIEW_WIDTHS = 6
 _CLOSER = 0.85  # the finder is told that tiles are this much narrower than they are
 _NEIGHBOUR_WIDTHS = 1.6
-_RIVAL_OVERLAP = 0.3
+_RIVAL_OVERLAP, _TAKEN_OVERLAP = 0.3, 0.7
 _LENGTH_WIDTHS = (1.8, 3.3)  # of a tile, foreshortened either way
 
 
@@ -29,16 +29,19 @@ def look_again(
     tiles = [testimony for testimony in testimonies if testimony.is_tile]
     verdicts = zip(tiles, decide(tiles), strict=True)
     doubts = [tile for tile, seen in verdicts if not seen.sure]
-    for doubtful in [*doubts, *filter(may_be_miscut, testimonies)][:_MOST_LOOKS]:
+    miscut = list(filter(may_be_miscut, testimonies))
+    for doubtful in [*doubts, *miscut][:_MOST_LOOKS]:
         if doubtful not in tiles and _is_taken(doubtful.candidate.box, tiles):
             continue
         fresh = hear(networks, image_rgb, _find_near(networks, image_rgb, doubtful.candidate.box))
         merged = _merged(tiles, [testimony for testimony in fresh if testimony.agrees])
-        if merged != tiles and _count_sure(merged) > _count_sure(tiles):
+        # One tile alone out of a rejected pair may itself be cut the wrong way.
+        explains = doubtful in tiles or _is_taken(doubtful.candidate.box, merged)
+        if merged != tiles and explains and _count_sure(merged) > _count_sure(tiles):
             tiles = merged
         elif (evened := _split_evenly(networks, image_rgb, doubtful, tiles)) != tiles:
             tiles = max(tiles, evened, key=_count_sure)
-    return tiles
+    return tiles + [each for each in miscut if not _is_taken(each.candidate.box, tiles)]
 
 
 def may_be_miscut(testimony: Testimony) -> bool:
@@ -48,7 +51,7 @@ def may_be_miscut(testimony: Testimony) -> bool:
 
 
 def _is_taken(box: Box, tiles: Sequence[Testimony]) -> bool:
-    return sum(box.overlap(tile.candidate.box) for tile in tiles) > 2 * _RIVAL_OVERLAP
+    return sum(box.overlap(tile.candidate.box) for tile in tiles) > _TAKEN_OVERLAP
 
 
 def _split_evenly(

@@ -110,7 +110,7 @@ def decide(testimonies: Sequence[Testimony]) -> list[Sighting]:
             tile.agrees
             and not tile.disputed
             and _every_pip_has_one_tile(tile, tiles)
-            and not _may_be_crosswise(tile, tiles)
+            and not _may_be_crosswise(tile, testimonies)
         )
         corners = tuple((x, y) for x, y in tile.candidate.box.corners().tolist())
         sightings.append(
@@ -137,6 +137,6 @@ def _may_be_crosswise(tile: Testimony, tiles: Sequence[Testimony]) -> bool:
     beside = (
         box.to_shares(np.array([other.candidate.box.x, other.candidate.box.y]))
         for other in tiles
-        if other.chance < 0.5 and other.chances[PART] > 0.5
+        if other.chance < 0.5 and other.chances[PART] > 0.5 and len(other.own_pips.shares)
     )
-    return any(abs(across) < 1.3 and abs(along) < 0.2 for across, along in beside)
+    return any(0.6 < abs(across) < 1.3 and abs(along) < 0.2 for across, along in beside)

@@ -91,7 +91,7 @@ def _entries(files: Files, source: Path) -> Iterator[Entry]:
     for reading in readings or [yolo.read(files)]:
         yield from reading
     for path in files.pictures if readings else ():
-        if path.parent == files.root / UNLABELLED:
+        if path.parent.name == UNLABELLED:
             yield Entry(str(path), path.stem, path, None, "unlabelled", ())
 
 

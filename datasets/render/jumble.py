@@ -44,6 +44,8 @@ def jumbled_scene(
         laid += [tile for tile in cluster if _in_view(tile, camera) and _fits(tile, laid)]
     things: list[Thing] = [*look.dressed(rng, laid)]
     _add_props(rng, camera, make, things)
+    if laid and rng.random() < 0.15:
+        things.append(props.cover(rng, pick(rng, laid), rng.uniform(0.25, 0.7)))
     if rng.random() < 0.14:
         things.append(
             Arm(_somewhere(rng, camera), any_angle(rng), rng.uniform(0.5, 2), new_seed(rng))

@@ -8,6 +8,7 @@ from numpy.random import Generator
 from paigow.datasets.render.camera import rectangle, rotation
 from paigow.datasets.render.canvas import Canvas, Patch, mix, unit
 from paigow.datasets.render.chance import near_colour, new_seed, noise_at, pick, sometimes
+from paigow.datasets.render.tiles import LaidTile
 from paigow.vision.arrays import Floats
 
 WHITE, IVORY, BLACK, RED = (238, 238, 235), (230, 218, 185), (24, 24, 26), (195, 30, 40)
@@ -129,6 +130,16 @@ def card(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
     half_u, half_v = pick(rng, [(1.25, 1.75), (rng.uniform(0.45, 0.7), rng.uniform(1.3, 2))])
     rgb = near_colour(rng, pick(rng, [WHITE, IVORY]), 6)
     return Card(xy, rng.uniform(0, 7), half_u, half_v, (z, z + 0.02), rgb, new_seed(rng))
+
+
+def cover(rng: Generator, tile: LaidTile, share: float) -> Prop:
+    """Something flat and plain, dark or pale, over this share of a tile's length."""
+    reach = (1.75 + tile.make.length * (0.5 - share)) * pick(rng, [-1, 1])
+    xy, top = tile.on_table(np.array([0, reach])), tile.heights[1]
+    rgb = near_colour(rng, pick(rng, [BLACK, BLACK, WHITE, (200, 150, 120), *BRIGHT]), 6)
+    return Prop(
+        xy, tile.angle + rng.normal(0, 0.1), 1.25, 1.75, (top, top + 0.02), rgb, new_seed(rng)
+    )
 
 
 def oddment(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:

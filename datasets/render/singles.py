@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from paigow.datasets.render import props
-from paigow.datasets.render.camera import Camera, aim_camera, rotation
-from paigow.datasets.render.chance import any_angle, log_uniform, near_colour, new_seed, pick
+from paigow.datasets.render.camera import Camera, aim_camera
+from paigow.datasets.render.chance import any_angle, log_uniform, new_seed, pick
 from paigow.datasets.render.makes import random_make
 from paigow.datasets.render.scene import Scene, random_stage, render
 from paigow.datasets.render.tiles import LaidTile
@@ -26,11 +26,7 @@ def close_up_scene(rng: Generator) -> Scene:
 def half_covered_scene(rng: Generator) -> Scene:
     """A card, dark or pale, lies over one end, so the face could be another."""
     tile = _tile(rng, any_angle(rng))
-    reach = 1.75 + tile.make.length * rng.uniform(-0.05, 0.15)
-    heights = tile.make.thickness, tile.make.thickness + 0.02
-    rgb = near_colour(rng, pick(rng, [props.BLACK, props.WHITE, (200, 150, 120), *props.BRIGHT]), 6)
-    xy = rotation(tile.angle)[1] * reach * pick(rng, [-1, 1])
-    card = props.Prop(xy, tile.angle + rng.normal(0, 0.1), 1.25, 1.75, heights, rgb, new_seed(rng))
+    card = props.cover(rng, tile, rng.uniform(0.35, 0.55))
     return render(random_stage(rng, _camera(rng, (240, 240), 32)), [tile, card], rng)
 
 
