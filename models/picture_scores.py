@@ -40,8 +40,9 @@ class PictureScore:
     sure_phantoms: int = 0
     backs: int = 0
     backs_found: int = 0
-    confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # label, and reading
-    confidences: list[tuple[float, bool]] = field(default_factory=list)  # and whether it was right
+    # Of each label with its reading, and of each reading with whether it was right.
+    confusion: Counter[tuple[str, str]] = field(default_factory=Counter, compare=False)
+    confidences: list[tuple[float, bool]] = field(default_factory=list, compare=False)
     least_width_px: float = LEAST_WIDTH_PX
 
     def add(self, picture: LabelledPicture, readings: Sequence[Sighting]) -> list[Miss]:

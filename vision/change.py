@@ -42,7 +42,10 @@ def thumbnail_of(image_rgb: Pixels, tile_px: float) -> Pixels:
     shrink = max(1, min(int(tile_px // THUMBNAIL_TILE_PX), *image_rgb.shape[:2]))
     height, width = (side // shrink for side in image_rgb.shape[:2])
     whole = image_rgb[: height * shrink, : width * shrink]
-    return cv2.blur(averaged_down(whole, (width, height)), (2, 2))
+    halvings = shrink & -shrink
+    halved = averaged_down(whole, (width * shrink // halvings, height * shrink // halvings))
+    # The rest is averaged exactly, since aliasing would make a change of focus look like play.
+    return cv2.blur(cv2.resize(halved, (width, height), interpolation=cv2.INTER_AREA), (2, 2))
 
 
 def change_between(before: Pixels | None, after: Pixels, *, has_tiles: bool) -> Pixels | None:

@@ -16,6 +16,7 @@ from paigow.vision.witnesses import Testimony, decide, hear
 
 _SCALE_STEP = 1.7  # the finder copes with widths over a range of about 2.2
 _HEARD_IN_A_SEARCH = 12
+_FOURS_RADIUS = 0.25  # the least that a pip has, in the widths of half a tile
 _NEAR_ENOUGH = (0.95, 1.3)  # to the width that was tried, so that its boxes will do
 
 
@@ -39,6 +40,19 @@ class Reader:
         return sightings
 
     def read(self, image_rgb: Pixels) -> list[Sighting]:
+        sightings = _in_reading_order(self._searched(image_rgb))
+        if self._may_be_a_four(image_rgb, sure_faces(sightings)):
+            return [each.doubted() if each.face else each for each in sightings]
+        return sightings
+
+    def _may_be_a_four(self, image_rgb: Pixels, faces: Sequence[Sighting]) -> bool:
+        """With nothing else to give the scale, a half-covered tile's four looks like 1-1 twice."""
+        if [each.face_name for each in faces] != ["1-1", "1-1"]:
+            return False
+        heard = self.examine(image_rgb, [Box.from_corners(each.corners_px) for each in faces])
+        return any(each.own_pips.radii.max(initial=0) > _FOURS_RADIUS for each in heard)
+
+    def _searched(self, image_rgb: Pixels) -> list[Sighting]:
         """Try widths from a close-up's down, until a face is surely read; then use its width."""
         best: list[Sighting] = []
         for tile_px in _widths_to_try(*image_rgb.shape[:2]):
@@ -47,9 +61,9 @@ class Reader:
             best = max(best, decide(hear(self._networks, image_rgb, likeliest)), key=_evidence)
             if sure_faces(best):
                 if _NEAR_ENOUGH[0] < typical_width(best) / tile_px < _NEAR_ENOUGH[1]:
-                    return _in_reading_order(self._decided(image_rgb, candidates, twice=True))
+                    return self._decided(image_rgb, candidates, twice=True)
                 break
-        return _in_reading_order(self.read_at(image_rgb, typical_width(best))) if best else []
+        return self.read_at(image_rgb, typical_width(best)) if best else []
 
     def examine(self, image_rgb: Pixels, boxes: Sequence[Box]) -> list[Testimony]:
         """What the witnesses make of boxes that are taken for face-up tiles."""

@@ -1,4 +1,4 @@
-"""Resizing quickly, without aliasing."""
+"""Resizing quickly, with little aliasing."""
 
 from collections.abc import Sequence
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from paigow.rules import Tile
@@ -35,6 +35,9 @@ class Sighting:
     @property
     def status(self) -> str:
         return "sure" if self.sure else "unsure"
+
+    def doubted(self) -> "Sighting":
+        return replace(self, sure=False, confidence=min(self.confidence, 0.5))
 
     def to_json(self) -> dict[str, object]:
         return {

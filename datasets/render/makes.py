@@ -125,6 +125,7 @@ def _half(rng: Generator, make: Make, count: int, span: float, reach: float) -> 
     inset = 0.0
     if count == 1:
         inset = make.one_radius - make.pip_radius + sometimes(rng, 0.7, 0, 0.28)
+        inset = min(inset, reach - 0.22 * make.length)  # no farther in than its half's middle
     elif count == 2:
         inset = sometimes(rng, 0.25, 0, 0.15)
     centres: Floats = np.array(_HALVES[count]) * (make.column * slant, span)

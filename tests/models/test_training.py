@@ -133,7 +133,7 @@ for layout, folder in (("yolo11n-obb.yaml", "yolo-obb"), ("yolo11n.yaml", "yolo"
 
 
 def test_ultralytics_trains_on_the_export_and_loads_every_picture(tmp_path):
-    dataset, scene = small_dataset(tmp_path / "own"), on_felt(row("6-5 1-1", 0.5, start=3.6))
+    dataset, scene = small_dataset(tmp_path / "own"), on_felt(row("6-5 1-1", 0.5, start=4.2))
     assert max(tile.corners_px[:, 0].max() for tile in scene.tiles) > 1.04 * 320
     put(dataset, "edge", scene.image_rgb, marks_of(scene), split="train")
     for name in ("yolo-obb", "yolo"):

@@ -84,6 +84,16 @@ def test_a_tile_with_a_covered_end_is_never_sure(reader):
         assert not [tile for tile in reader.read(image_rgb) if tile.sure and tile.face]
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_four_left_in_sight_is_not_taken_for_a_pair_of_1_1(reader, seed):
+    rng = np.random.default_rng(seed)
+    tile = replace(row("4-4")[0], make=random_make(rng), angle=seed)
+
+    scene = on_felt([tile, props.cover(rng, tile, 0.5)], (400, 400), 60)
+
+    assert not [each for each in reader.read(scene.image_rgb) if each.sure and each.face]
+
+
 def test_a_tile_is_unsure_while_pips_beside_it_belong_to_no_tile():
     scene = on_felt(row("6-5 6-6"))
     candidates = [Candidate(Box.from_corners(tile.corners_px), True, 0.9) for tile in scene.tiles]
