@@ -19,7 +19,7 @@ from paigow.models.picture_scores import Miss, PictureScore
 from paigow.rules.text import columns
 from paigow.vision.reader import Reader
 
-_STYLES_STREAM = 4  # training, films and promotion draw from others
+_STYLES_STREAM = 5  # training, films and promotion draw from others
 
 
 @dataclass(slots=True)

@@ -1,6 +1,7 @@
 """Reading every tile in a picture, whatever their size."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -9,6 +10,7 @@ from paigow.vision.boxes import Box
 from paigow.vision.crosswise import dispute_crosswise
 from paigow.vision.dice import read_dice, search_dice
 from paigow.vision.finder import FINDER_TILE_PX, LONGEST_INPUT_PX, Candidate, find_tiles
+from paigow.vision.lone_readings import may_be_a_four, without_stray_backs
 from paigow.vision.networks import load_networks
 from paigow.vision.second_look import look_again, may_be_miscut
 from paigow.vision.sighting import DieSighting, Sighting
@@ -16,7 +18,6 @@ from paigow.vision.witnesses import Testimony, decide, hear
 
 _SCALE_STEP = 1.7  # the finder copes with widths over a range of about 2.2
 _HEARD_IN_A_SEARCH = 12
-_FOURS_RADIUS = 0.25  # the least that a pip has, in the widths of half a tile
 _NEAR_ENOUGH = (0.95, 1.3)  # to the width that was tried, so that its boxes will do
 
 
@@ -40,17 +41,16 @@ class Reader:
         return sightings
 
     def read(self, image_rgb: Pixels) -> list[Sighting]:
-        sightings = _in_reading_order(self._searched(image_rgb))
-        if self._may_be_a_four(image_rgb, sure_faces(sightings)):
-            return [each.doubted() if each.face else each for each in sightings]
-        return sightings
-
-    def _may_be_a_four(self, image_rgb: Pixels, faces: Sequence[Sighting]) -> bool:
-        """With nothing else to give the scale, a half-covered tile's four looks like 1-1 twice."""
-        if [each.face_name for each in faces] != ["1-1", "1-1"]:
-            return False
-        heard = self.examine(image_rgb, [Box.from_corners(each.corners_px) for each in faces])
-        return any(each.own_pips.radii.max(initial=0) > _FOURS_RADIUS for each in heard)
+        tiles = _in_reading_order(self._searched(image_rgb))
+        faces = sure_faces(tiles)
+        if tiles and not faces:
+            again = partial(self.read_at, tile_px=typical_width(tiles) * 0.9, twice=False)
+            return without_stray_backs(image_rgb, tiles, again)
+        if {each.face_name for each in faces} == {"1-1"}:
+            ones = self.examine(image_rgb, [Box.from_corners(each.corners_px) for each in faces])
+            if may_be_a_four(image_rgb, ones):
+                return [each.doubted() if each.face else each for each in tiles]
+        return tiles
 
     def _searched(self, image_rgb: Pixels) -> list[Sighting]:
         """Try widths from a close-up's down, until a face is surely read; then use its width."""
