@@ -4,7 +4,7 @@
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -14,9 +14,11 @@ from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import Box
 from paigow.vision.finder import Candidate
 from paigow.vision.networks import Networks
+from paigow.vision.pips import BOLD_SCORE
 from paigow.vision.witnesses import Testimony, hear
 
 _PLAINLY_LONGER = 1.15  # the pair's pips reach this much farther along than across
+_ALONGSIDE = (1.5, 0.5)  # a neighbour's centre, in shares of a box
 
 
 def dispute_crosswise(
@@ -32,7 +34,27 @@ def dispute_crosswise(
         differs = {tile.face for tile in other} != {tile.face for tile in pair}
         if likely and differs and any(tile.agrees for tile in other):
             disputed.update(pair)
+    disputed.update(_beside_unclaimed_pips(networks, image_rgb, faces, tiles))
     return [replace(tile, disputed=True) if tile in disputed else tile for tile in tiles]
+
+
+def _beside_unclaimed_pips(
+    networks: Networks, image_rgb: Pixels, faces: Sequence[Testimony], heard: Sequence[Testimony]
+) -> Iterator[Testimony]:
+    """Of a pair cut across, only one half may pass for a tile. The other's pips give it away."""
+    boxes = [tile.candidate.box for tile in heard if tile.is_tile]
+    centres = np.array([(box.x, box.y) for box in boxes])
+    for tile in (tile for tile in faces if tile.agrees):
+        box = tile.candidate.box
+        if (np.abs(box.to_shares(centres)) < _ALONGSIDE).all(1).sum() > 1:
+            continue
+        sides = box.to_picture(np.array([[-1.0, 0], [1.0, 0]])).tolist()
+        places = [Candidate(replace(box, x=x, y=y), True, 1) for x, y in sides]
+        for side in hear(networks, image_rgb, places):
+            pips_px = side.candidate.box.to_picture(side.own_pips.at_least(BOLD_SCORE).shares)
+            claims = [(np.abs(each.to_shares(pips_px)) < 0.55).all(1) for each in boxes]
+            if (~np.any(claims, axis=0)).sum() >= 2:
+                yield tile
 
 
 def _is_near_square(first: Testimony, second: Testimony) -> bool:
