@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, JSONResponse
 from pydantic import BaseModel, Field
 
 from paigow.api.board import Board
@@ -63,9 +63,10 @@ def label_routes(board: Board) -> APIRouter:
         return {"number": number, "new": is_new}
 
     @router.get("")
-    def queue(show: Literal["waiting", "all", "discarded"] = "waiting") -> Json:
+    def queue(show: Literal["waiting", "all", "discarded"] = "waiting") -> JSONResponse:
         """Pictures' numbers, the most doubtful first."""
-        return {"queue": dataset().queue(_SHOWN[show]), "camera": board.snapshot is not None}
+        has_camera = board.snapshot is not None
+        return JSONResponse({"queue": dataset().queue(_SHOWN[show]), "camera": has_camera})
 
     @router.post("/pictures")
     async def upload(request: Request, name: Annotated[str, Query(max_length=200)] = "") -> Json:

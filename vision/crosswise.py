@@ -25,7 +25,7 @@ def dispute_crosswise(
     networks: Networks, image_rgb: Pixels, tiles: Sequence[Testimony]
 ) -> list[Testimony]:
     """A pair is disputed if the other way of cutting it also gives two faces."""
-    faces = [tile for tile in tiles if tile.face and tile.is_tile]
+    faces = [tile for tile in tiles if tile.is_tile and len(tile.own_pips.shares)]
     pairs = [pair for pair in combinations(faces, 2) if _is_near_square(*pair)]
     others = hear(networks, image_rgb, [cut for pair in pairs for cut in _cut_across(*pair)])
     disputed: set[Testimony] = set()

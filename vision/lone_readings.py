@@ -9,7 +9,7 @@ from paigow.vision.arrays import Pixels
 from paigow.vision.sighting import Sighting
 from paigow.vision.witnesses import Testimony
 
-_FOURS_RADIUS = 0.25  # the least that a pip has, in the widths of half a tile
+_FOURS_RADIUS = 0.22  # the least that a pip has, in the widths of half a tile
 _CLOSE_UP_SHARE = 0.45  # of the picture's longer side
 _FEW_BACKS = 3
 
