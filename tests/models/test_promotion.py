@@ -17,7 +17,7 @@ from paigow.vision.images import save_image
 
 from cameras import table_rgb
 from labelled import put_row, small_dataset
-from programs import json_lines, paigow, refusal, serving
+from programs import json_lines, paigow, paigow_comparing_briefly, refusal, serving
 from stories import FIRST
 
 GOOD = PictureScore(pictures=40, tiles=1000, right=990, sure_right=980)
@@ -86,7 +86,9 @@ def test_promotion_and_roll_back_reach_a_running_server(blind, tmp_path):
             return False
 
         assert comes_to_be_sure_of(0)
-        (report,) = json_lines(paigow("promote", SHIPPED_MODELS, "--home", tmp_path, "--json"))
+        (report,) = json_lines(
+            paigow_comparing_briefly("promote", SHIPPED_MODELS, "--home", tmp_path, "--json")
+        )
         assert report["no_worse"] and comes_to_be_sure_of(12)
         assert paigow("rollback", "--home", tmp_path).returncode == 0
         assert comes_to_be_sure_of(0)
@@ -95,6 +97,13 @@ def test_promotion_and_roll_back_reach_a_running_server(blind, tmp_path):
     shelf.roll_back()
     assert " 6-6 " in paigow("read", photo, "--home", tmp_path).stdout
     assert "nothing to roll back" in refusal("rollback", "--home", tmp_path)
+
+
+def test_a_worse_model_is_not_promoted(blind, tmp_path):
+    result = paigow_comparing_briefly("promote", blind, "--home", tmp_path)
+
+    assert (result.returncode, result.stdout.splitlines()[-1]) == (1, "Not promoted.")
+    assert Shelf(tmp_path).in_use == SHIPPED_MODELS
 
 
 def test_a_pickle_is_never_opened(tmp_path):

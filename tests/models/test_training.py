@@ -17,7 +17,7 @@ from paigow.vision.networks import Network
 from paigow.vision.reader import Reader
 
 from labelled import marks_of, put, small_dataset
-from programs import paigow, refusal
+from programs import paigow, paigow_comparing_briefly, refusal
 from stills import on_felt, row
 
 pytestmark = pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
@@ -106,7 +106,7 @@ def test_enrolment_labels_trains_and_reports_before_and_after(tmp_path):
     save_image(photos[2], on_felt(row("6-5")).image_rgb)
     arguments = "enrol", *photos, "--out", tmp_path / "out", "--steps", 2, "--home", tmp_path
 
-    result = paigow(*arguments, "--json")
+    result = paigow_comparing_briefly(*arguments, "--json")
 
     assert result.returncode == 2 and "2.jpg: 1 face-up tiles were found" in result.stderr
     own = json.loads(result.stdout)["own"]

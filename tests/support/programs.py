@@ -16,6 +16,20 @@ def paigow(*arguments):
     return subprocess.run(command(*arguments), capture_output=True, text=True, timeout=300)
 
 
+_ON_FEW_PICTURES = """
+from paigow.models import comparison
+comparison._SPREADS = comparison._BARE_TABLES = 2
+from paigow.cli import main
+main()
+"""
+
+
+def paigow_comparing_briefly(*arguments):
+    """Models are compared on four rendered pictures, since seventy take twenty seconds."""
+    line = [sys.executable, "-c", _ON_FEW_PICTURES, *map(str, arguments)]
+    return subprocess.run(line, capture_output=True, text=True, timeout=300)
+
+
 def json_lines(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
