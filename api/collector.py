@@ -19,7 +19,7 @@ from paigow.vision.images import load_image
 from paigow.vision.reader import Reader
 
 MOST_WAITING = 500
-_DOUBTS = {"camera": 0.0, "unsure": 1.0, "corrected": 2.0}  # so that these head the queue
+_DOUBTS = {"unsure": 1.0, "corrected": 2.0}  # so that these head the queue
 
 
 def camera_origin(source: str) -> Origin:

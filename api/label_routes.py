@@ -2,7 +2,7 @@
 
 import asyncio
 import io
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
@@ -19,7 +19,7 @@ from paigow.datasets.own.check import faults_of
 from paigow.datasets.own.intake import add_picture
 from paigow.datasets.own.marks import MOST_TILES, TRUSTED, WAITING, Status, TileMark, class_named
 from paigow.datasets.own.proposals import propose, propose_in
-from paigow.datasets.own.store import Dataset, Origin
+from paigow.datasets.own.store import Dataset, Origin, Picture
 from paigow.evidence.lessons import keep_round
 from paigow.rules import InputError
 from paigow.vision.arrays import Pixels
@@ -84,7 +84,9 @@ def label_routes(board: Board) -> APIRouter:
 
     @router.get("/pictures/{number}")
     def one_picture(number: Number) -> Json:
-        picture = dataset().picture(number)
+        return described(dataset().picture(number))
+
+    def described(picture: Picture) -> Json:
         fields = {k: getattr(picture, k) for k in ("number", "name", "split", "status", "revision")}
         return fields | {
             "size": picture.size_wh,
@@ -104,9 +106,11 @@ def label_routes(board: Board) -> APIRouter:
         if (picture.status, list(picture.tiles)) != (labels.status, tiles):
             with dataset().changing() as change:
                 change.label(number, labels.revision, labels.status, tiles)
-            # Not the picture's latest, or a save made just after this one would be overwritten.
-            return one_picture(number) | {"revision": labels.revision + 1}
-        return one_picture(number) | {"revision": picture.revision}
+            # Not read back, or a save made just after this one would be overwritten.
+            picture = replace(
+                picture, status=labels.status, tiles=tuple(tiles), revision=labels.revision + 1
+            )
+        return described(picture)
 
     @forms.post("/pictures/{number}/proposal")
     def proposal(number: Number, form: Proposal) -> Json:

@@ -19,7 +19,7 @@ from paigow.vision.reader import Reader
 
 _HELD_BACK_STREAM = 3  # training and films draw from others
 _SPREADS, _BARE_TABLES = 40, 30
-# Two runs of one training differ by about this share of the rendered tiles.
+# Of the rendered tiles, since a few doubtful ones fall either way by chance.
 _RENDERED_SLACK = 0.005
 OWN, RENDERED = "your held-back pictures", "usual tiles, rendered"
 

@@ -26,7 +26,8 @@ class Survey:
         image_rgb = frame.image_rgb
         if not (is_still and self._reads):
             thumbnail = thumbnail_of(image_rgb, max(frame.size_wh) / 60)
-            self._reads *= not self._rest.has_changed(thumbnail, frame.time_s)
+            if self._rest.has_changed(thumbnail, frame.time_s):
+                self._reads = 0
         at_rest = frame.time_s - self._rest.since_s >= _REST_S
         faces = Counter(tile.face_name for tile in sure_faces(at_seats))
         if (faces.total() >= 4 and faces - self._at_seats) or (at_rest and not self._reads):

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.own.check import is_tile_shaped, pips_spell_face
+from paigow.datasets.own.check import is_tile_shaped
 from paigow.datasets.own.marks import BACK, TileMark
 from paigow.datasets.own.windows import OwnPicture
 from paigow.datasets.render.camera import Camera, rotation
@@ -65,8 +65,8 @@ class OwnLook(Look):
         self._tables = [
             (_bare_table(each), each.tile_px) for each in pictures[:: len(pictures) // 20 + 1]
         ]
-        for picture, mark in ((each, mark) for each in pictures for mark in each.tiles):
-            is_known = mark.face == BACK or pips_spell_face(mark)
+        for picture, mark, is_spelled in ((p, *each) for p in pictures for each in p.spelled):
+            is_known = mark.face == BACK or is_spelled
             has_room = len(self._cutouts[mark.tile]) < _MOST_OF_A_FACE
             if is_known and has_room and not mark.covered and is_tile_shaped(mark):
                 self._cutouts[mark.tile].append(cutout := _cut_out(picture.image_rgb, mark))

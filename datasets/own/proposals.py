@@ -65,9 +65,9 @@ def propose(reader: Reader, image_rgb: Pixels) -> list[TileMark]:
 
 def propose_in(reader: Reader, image_rgb: Pixels, box: Box) -> TileMark:
     """The face and the pips within a box that a person drew."""
-    views = [image_rgb, *(disguise(image_rgb) for disguise in DISGUISES)]
-    heard = [reader.examine(view, [box])[0] for view in views]
-    best = next((each for each in heard if each.agrees), heard[0])
+    (plain,) = reader.examine(image_rgb, [box])
+    disguised = (reader.examine(disguise(image_rgb), [box])[0] for disguise in DISGUISES)
+    best = plain if plain.agrees else next((each for each in disguised if each.agrees), plain)
     return mark_of(best, best.face, best.chance if best.agrees else best.chance / 2)
 
 

@@ -42,8 +42,13 @@ class OwnPicture:
         return float(np.median([mark.box.width for mark in self.tiles])) if self.tiles else 30.0
 
     @cached_property
+    def spelled(self) -> list[tuple[TileMark, bool]]:
+        """Each tile, and whether its pips make its face."""
+        return [(mark, pips_spell_face(mark)) for mark in self.tiles]
+
+    @property
     def has_every_pip(self) -> bool:
-        return all(mark.face == BACK or pips_spell_face(mark) for mark in self.tiles)
+        return all(mark.face == BACK or is_spelled for mark, is_spelled in self.spelled)
 
     def window(self, rng: Generator, size_wh: tuple[int, int], tile_px: float) -> Scene:
         """At any angle, and mostly about a tile."""
@@ -61,7 +66,7 @@ class OwnPicture:
         large_wh, grey = (size_wh[0] * fine, size_wh[1] * fine), (OUTSIDE_GREY,) * 3
         large_rgb = cv2.warpAffine(self.image_rgb, warp, large_wh, borderValue=grey)
         frame, labels = Box(size_wh[0] / 2, size_wh[1] / 2, *size_wh, 0), []
-        for mark in self.tiles:
+        for mark, is_spelled in self.spelled:
             corners, pips = mark.box.corners() @ turn + offset, mark.pips_px * (1, 1, scale, 1)
             pips[:, :2] = pips[:, :2] @ turn + offset
             box, is_unreadable = Box.from_corners(corners), mark.face == UNREADABLE
@@ -70,7 +75,7 @@ class OwnPicture:
             # An unreadable tile is face up, and its readers are taught to give no face.
             face = FACES[0] if is_unreadable else mark.tile
             inside = ((pips[:, :2] >= 0) & (pips[:, :2] < size_wh)).all(1)
-            labels.append(TileLabel(face, corners, visible, pips[inside], pips_spell_face(mark)))
+            labels.append(TileLabel(face, corners, visible, pips[inside], is_spelled))
         image_rgb = cv2.resize(large_rgb, size_wh, interpolation=cv2.INTER_AREA)
         return Scene(image_rgb, [label for label in labels if label.visible > 0], [])
 

@@ -19,6 +19,7 @@ import numpy as np
 from paigow.commands import bench_jobs as jobs
 from paigow.commands.bench_jobs import Figures
 from paigow.commands.bench_tools import BITS_PER_FRAME, FRAMES_PER_S, film_play, metric, serving
+from paigow.commands.train import missing_extra
 from paigow.datasets.play.broadcast import Broadcast
 from paigow.datasets.play.film import Film
 from paigow.datasets.play.room import DEMO_SEED, random_room
@@ -110,7 +111,7 @@ def time_reading(video: Path | None, table_file: Path | None) -> Speeds:
     if bool(video) != bool(table_file):
         raise InputError("--video and --table go together")
     if not (find_spec("ultralytics") and find_spec("lap")):
-        raise InputError('the baseline needs ultralytics: in the checkout, pip install ".[train]"')
+        raise missing_extra("ultralytics", "the baseline")
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         if video and table_file:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, complain, show
 from paigow.commands.progress import progress_bar
+from paigow.commands.train import missing_extra
 from paigow.datasets.own.marks import TRUSTED, Split, TileMark
 from paigow.datasets.own.store import Dataset, Origin
 from paigow.datasets.own.whole_set import label_whole_set
@@ -119,6 +120,6 @@ def _compared(before: Path, after: Path, dataset: Dataset | None, as_json: bool)
 def _check_trainable(out: Path, start: Path) -> None:
     for module in ("torch", "ultralytics", "onnx"):
         if not find_spec(module):
-            raise InputError(f'training needs {module}: in the checkout, pip install ".[train]"')
+            raise missing_extra(module)
     if out.resolve() == start.resolve():
         raise InputError(f"{out}: training starts from these models, so name another folder")

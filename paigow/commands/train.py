@@ -17,12 +17,14 @@ def run(folder: Path, only: list[str] | None, steps: int | None, seed: int) -> N
         for name in only or NETWORK_NAMES:
             _train(name, folder, steps, seed)
     except ModuleNotFoundError as error:
-        raise InputError(
-            f'training needs {error.name}: in the checkout, pip install ".[train]"'
-        ) from None
+        raise missing_extra(error.name) from None
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}") from error
     print(f"Saved in {folder}. To use these models, pass --models {folder}")
+
+
+def missing_extra(module: str | None, job: str = "training") -> InputError:
+    return InputError(f'{job} needs {module}: in the checkout, pip install ".[train]"')
 
 
 def _train(name: str, folder: Path, steps: int | None, seed: int) -> None:
