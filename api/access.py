@@ -7,66 +7,84 @@ import time
 from collections import deque
 from collections.abc import Callable
 from threading import Lock
+from typing import NamedTuple
 
 from fastapi import HTTPException, Request
 
-from paigow.api.users import NOBODY, ROLES, Role, User, Users
+from paigow.api.users import NOBODY, ROLES, Role, Users
 from paigow.rules.text import folded
 
-COOKIE = "paigow_session"
 SESSION_S = 24 * 3600
 _MOST_SESSIONS = 1000
 _MOST_TRIES, _TRIES_S = 10, 60  # failed ones, from one address
 _MOST_TRIES_IN_ALL = 200
 
 
+class Session(NamedTuple):
+    name: str
+    salt: str  # of the password that opened it, so that a new one ends it
+    ends_s: int
+
+
+class Sessions:
+    """By their tokens' hashes."""
+
+    def __init__(self) -> None:
+        self._open: dict[str, Session] = {}
+        self._lock = Lock()
+
+    def get(self, key: str) -> Session | None:
+        return self._open.get(key)
+
+    def put(self, key: str, session: Session) -> None:
+        with self._lock:
+            if len(self._open) >= _MOST_SESSIONS:
+                del self._open[next(iter(self._open))]
+            self._open[key] = session
+
+    def drop(self, key: str) -> None:
+        with self._lock:
+            self._open.pop(key, None)
+
+
 class Access:
     """With no `users` there is no login, and everyone at this machine is a supervisor."""
 
-    def __init__(self, users: Users | None) -> None:
-        self.users = users
-        self._sessions: dict[str, tuple[str, User, float]] = {}
+    def __init__(
+        self, users: Users | None, sessions: Sessions | None = None, cookie: str = "paigow_session"
+    ) -> None:
+        self.users, self.cookie = users, cookie
+        self._sessions = sessions or Sessions()
+        # Programs, such as Prometheus, send Basic credentials. Those are checked only once, and
+        # never stored, since their keys are quick hashes of passwords.
+        self._basic_sessions = Sessions()
         self._tries: deque[tuple[str, float]] = deque()
         self._lock = Lock()
 
-    def log_in(self, request: Request, name: str, password: str, token: str = "") -> str:
-        attempt = self._count_try(request.client.host if request.client else "")
-        user = self.users.all().get(folded(name)) if self.users else None
-        if not (user or NOBODY).has_password(password) or user is None:
-            raise HTTPException(401, "wrong name or password")
-        token = token or secrets.token_urlsafe(32)
-        with self._lock:
-            if attempt in self._tries:
-                self._tries.remove(attempt)
-            if len(self._sessions) >= _MOST_SESSIONS:
-                del self._sessions[next(iter(self._sessions))]
-            self._sessions[_key(token)] = folded(name), user, time.monotonic() + SESSION_S
+    def log_in(self, request: Request, name: str, password: str) -> str:
+        token = secrets.token_urlsafe(32)
+        self._sessions.put(_key(token), self._opened(request, name, password))
         return token
 
     def log_out(self, request: Request) -> None:
-        with self._lock:
-            self._sessions.pop(_key(request.cookies.get(COOKIE, "")), None)
+        self._sessions.drop(_key(request.cookies.get(self.cookie, "")))
 
     def role_of(self, request: Request) -> Role | None:
         if self.users is None:
             return "supervisor"
-        # Programs, such as Prometheus, send Basic credentials. Those are checked only once.
-        scheme, _, basic = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "basic":
-            return self._role(request.cookies.get(COOKIE, ""))
-        if self._role(token := f"basic {basic}") is None:
-            try:
-                name, _, password = base64.b64decode(basic).decode().partition(":")
-            except ValueError:
-                return None
-            self.log_in(request, name, password, token)
-        return self._role(token)
+        if (role := self._role(self._session_of(request))) or not (basic := _basic(request)):
+            return role
+        try:
+            name, _, password = base64.b64decode(basic).decode().partition(":")
+        except ValueError:
+            return None
+        self._basic_sessions.put(_key(basic), session := self._opened(request, name, password))
+        return self._role(session)
 
     def name_of(self, request: Request) -> str | None:
         """Of a request whose role has been checked."""
-        scheme, _, basic = request.headers.get("authorization", "").partition(" ")
-        token = f"basic {basic}" if scheme.lower() == "basic" else request.cookies.get(COOKIE, "")
-        return self._sessions.get(_key(token), (None,))[0]
+        session = self._session_of(request) if self.users else None
+        return session.name if session else None
 
     def needs(self, least: Role) -> Callable[[Request], Role]:
         def check(request: Request) -> Role:
@@ -78,11 +96,26 @@ class Access:
 
         return check
 
-    def _role(self, token: str) -> Role | None:
-        """A new password, or removing the user, ends a session."""
-        name, user, ends_s = self._sessions.get(_key(token), ("", NOBODY, 0.0))
-        valid = time.monotonic() < ends_s and self.users and self.users.all().get(name) == user
-        return user.role if valid else None
+    def _session_of(self, request: Request) -> Session | None:
+        if basic := _basic(request):
+            return self._basic_sessions.get(_key(basic))
+        return self._sessions.get(_key(request.cookies.get(self.cookie, "")))
+
+    def _role(self, session: Session | None) -> Role | None:
+        if not (session and self.users and time.time() < session.ends_s):
+            return None
+        user = self.users.all().get(session.name)
+        return user.role if user and user.salt == session.salt else None
+
+    def _opened(self, request: Request, name: str, password: str) -> Session:
+        attempt = self._count_try(request.client.host if request.client else "")
+        user = self.users.all().get(folded(name)) if self.users else None
+        if not (user or NOBODY).has_password(password) or user is None:
+            raise HTTPException(401, "wrong name or password")
+        with self._lock:
+            if attempt in self._tries:
+                self._tries.remove(attempt)
+        return Session(folded(name), user.salt, int(time.time()) + SESSION_S)
 
     def _count_try(self, address: str) -> tuple[str, float]:
         attempt = address, time.monotonic()
@@ -98,6 +131,11 @@ class Access:
 
 def allows(role: Role, least: Role) -> bool:
     return ROLES.index(role) >= ROLES.index(least)
+
+
+def _basic(request: Request) -> str:
+    scheme, _, credentials = request.headers.get("authorization", "").partition(" ")
+    return credentials if scheme.lower() == "basic" else ""
 
 
 def _key(token: str) -> str:

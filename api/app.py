@@ -3,32 +3,29 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, FastAPI, Header, Request, Response
-from fastapi.responses import JSONResponse, RedirectResponse, StreamingResponse
+from fastapi.responses import JSONResponse, StreamingResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from pydantic import Field
 
-from paigow.api.access import COOKIE, SESSION_S, Access, allows
+from paigow.api.access import Access
 from paigow.api.board import Board
-from paigow.api.bodies import Json, JsonRoute
 from paigow.api.case_routes import case_routes
 from paigow.api.dealer_routes import looking_routes, tap_routes
 from paigow.api.evidence_routes import evidence_routes
 from paigow.api.label_routes import label_routes
-from paigow.api.pages import bare_app, page
+from paigow.api.logins import guarded_app
 from paigow.api.photo_routes import photo_routes
 from paigow.api.rig import Rig
 from paigow.api.rules_routes import rules_routes
+from paigow.api.server_events import event_stream
 from paigow.api.setup_routes import setup_routes
 from paigow.api.stream import stream
 from paigow.api.users import Role
 from paigow.datasets.own.store import ChangedMeanwhileError, NoSuchPictureError
-from paigow.evidence.dossier import NoSuchRoundError
-from paigow.evidence.store import UnwritableError
-from paigow.rules.forms import Form
+from paigow.evidence.database import UnwritableError
 from paigow.rules.rulesets import RuleSet
 
 _PAGES: dict[str, Role] = {
-    "": "dealer",
+    "index": "dealer",
     "sheet": "dealer",
     "history": "dealer",
     "round": "dealer",
@@ -39,17 +36,11 @@ _PAGES: dict[str, Role] = {
     "ranks": "viewer",
     "setup": "supervisor",
 }
-_UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 _UNWELL = ("lost", "dark", "frozen", "failed")
 
 
-class LoginForm(Form):
-    name: str = Field(max_length=200)
-    password: str = Field(max_length=200, repr=False)
-
-
 def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) -> FastAPI:
-    app = bare_app(with_schema=True)
+    app = guarded_app(access, _PAGES, fallback="display")
 
     def in_force() -> RuleSet:
         return board.table.rules if board.table else rules
@@ -67,9 +58,7 @@ def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) ->
     ]
     for router, role in guarded:
         app.include_router(router, dependencies=[Depends(access.needs(role))])
-    app.include_router(_login_routes(access))
 
-    @app.exception_handler(NoSuchRoundError)
     @app.exception_handler(NoSuchPictureError)
     def not_stored(request: Request, error: Exception) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 404)
@@ -83,16 +72,6 @@ def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) ->
     def not_written(request: Request, error: Exception) -> JSONResponse:
         cause = getattr(error, "strerror", None) or error
         return JSONResponse({"detail": f"the store cannot be written: {cause}"}, 507)
-
-    def open_page(request: Request) -> Response:
-        name, role = request.scope["route"].path.strip("/"), access.role_of(request)
-        if role is None or not allows(role, _PAGES[name]):
-            return RedirectResponse("display" if role and not name else f"login?next={name}")
-        return page(name or "index")
-
-    for name in _PAGES:
-        app.get(f"/{name}", include_in_schema=False)(open_page)
-    app.get("/login", include_in_schema=False)(lambda: page("login"))
 
     @app.get("/healthz")
     def health() -> JSONResponse:
@@ -126,35 +105,10 @@ def _watching_routes(board: Board, access: Access) -> APIRouter:
             pictures=pictures and not for_players,
             may_go_on=lambda: access.role_of(request) == role,
         )
-        return StreamingResponse(messages, media_type="text/event-stream", headers=_UNBUFFERED)
-
-    @router.get("/api/me")
-    def me(request: Request) -> Json:
-        return {"role": access.role_of(request), "login": access.users is not None}
+        return event_stream(messages)
 
     @router.get("/metrics", response_class=Response)
     def metrics() -> Response:
         return Response(generate_latest(board.metrics.registry), media_type=CONTENT_TYPE_LATEST)
-
-    return router
-
-
-def _login_routes(access: Access) -> APIRouter:
-    router = APIRouter(prefix="/api", route_class=JsonRoute)
-
-    @router.post("/login")
-    def log_in(form: LoginForm, request: Request, response: Response) -> Json:
-        token = access.log_in(request, form.name, form.password)
-        secure = request.url.scheme == "https"
-        response.set_cookie(
-            COOKIE, token, SESSION_S, secure=secure, httponly=True, samesite="strict"
-        )
-        return {}
-
-    @router.post("/logout")
-    def log_out(request: Request, response: Response) -> Json:
-        access.log_out(request)
-        response.delete_cookie(COOKIE)
-        return {}
 
     return router

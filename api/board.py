@@ -36,6 +36,7 @@ class Board:
     ) -> None:
         self.reader, self.feed, self.recorder = reader, NO_FEED, recorder
         self.collector: Collector | None = None
+        self.tell_pit: Callable[[Json], str] | None = None  # gives the link's trouble
         self._filming = Filming(recorder) if recorder else None
         self._unfilmed: list[int] = []  # events logged since the last frame
         self.journal, self.metrics = Journal(), Metrics()
@@ -200,7 +201,7 @@ class Board:
             self.metrics.count(event)
         self.metrics.camera_up.set(self._status == "playing")
         self.metrics.camera_per_s.set(feed.newest.per_s if feed.newest else 0)
-        self.state = {
+        state = {
             "source": feed.kind,
             "status": self._status,
             "problem": self._problem or None,
@@ -214,3 +215,4 @@ class Board:
             "evidence": recorder and recorder.to_json(),
             "evening": desk.to_json() if desk else None,
         }
+        self.state = state | {"pit": self.tell_pit and {"trouble": self.tell_pit(state) or None}}

@@ -48,8 +48,8 @@ async def limited_body(request: Request, most_megabytes: int) -> bytes:
     return body.getvalue()
 
 
-async def stream_body(request: Request, body: BinaryIO, most_megabytes: int, most_s: int) -> None:
-    most_bytes = most_megabytes * 1_000_000
+async def stream_body(request: Request, body: BinaryIO, most_megabytes: float, most_s: int) -> None:
+    most_bytes = round(most_megabytes * 1_000_000)
     too_large = HTTPException(413, f"the upload is over {most_megabytes} MB")
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large

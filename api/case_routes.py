@@ -11,10 +11,11 @@ from pydantic import Field
 
 from paigow.api.access import Access
 from paigow.api.board import Board
+from paigow.api.board_changes import recorder_of
 from paigow.api.bodies import Json, JsonRoute, stream_body
-from paigow.api.evidence_routes import Signed, recorder_of
 from paigow.api.snapshots import Snapshot
 from paigow.evidence.cases import CaseSeat, open_case
+from paigow.evidence.changes import Signed
 from paigow.evidence.uploads import MOST_UPLOAD_MEGABYTES, MOST_VIDEO_S, Upload
 from paigow.rules import InputError
 from paigow.rules.errors import blaming

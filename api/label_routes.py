@@ -11,9 +11,9 @@ from fastapi.responses import FileResponse, JSONResponse
 from pydantic import BaseModel, Field
 
 from paigow.api.board import Board
+from paigow.api.board_changes import recorder_of
 from paigow.api.bodies import Json, JsonRoute, limited_body
 from paigow.api.collector import Collector, camera_origin
-from paigow.api.evidence_routes import recorder_of
 from paigow.api.photo_routes import MOST_PHOTO_MEGABYTES
 from paigow.datasets.own.check import faults_of
 from paigow.datasets.own.intake import add_picture

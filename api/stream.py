@@ -9,8 +9,8 @@ from fastapi.concurrency import run_in_threadpool
 
 from paigow.api.board import Board
 from paigow.api.bodies import Json
+from paigow.api.server_events import HEARTBEAT_S, message
 
-_HEARTBEAT_S = 1.0
 _PICTURE_S = 0.25
 _POLL_S = 0.015
 
@@ -25,27 +25,23 @@ async def stream(
         for after, event in board.journal.after(after):  # noqa: B020
             fields = _event_for_players(event.kind, event.fields) if for_players else event.fields
             if fields is not None:
-                yield f"id: {after}\n{_message(event.kind, json.dumps(fields))}"
+                yield f"id: {after}\n{message(event.kind, json.dumps(fields))}"
         if board.state is not state:
             state = board.state
             text = json.dumps(_state_for_players(state) if for_players else state)
             if text != told:
-                yield _message("state", told := text)
+                yield message("state", told := text)
         now_s = time.monotonic()
         if pictures and now_s - pictured_s >= _PICTURE_S and board.snapshot is not snapshot:
             snapshot, pictured_s = board.snapshot, now_s
             if snapshot:
-                yield _message("picture", await run_in_threadpool(getattr, snapshot, "text"))
-        if now_s - beat_s >= _HEARTBEAT_S:
+                yield message("picture", await run_in_threadpool(getattr, snapshot, "text"))
+        if now_s - beat_s >= HEARTBEAT_S:
             if not await run_in_threadpool(may_go_on):
                 return
             beat_s = now_s
-            yield _message("heartbeat", "{}")
+            yield message("heartbeat", "{}")
         await asyncio.sleep(_POLL_S)
-
-
-def _message(kind: str, text: str) -> str:
-    return f"event: {kind}\ndata: {text}\n\n"
 
 
 def _state_for_players(state: Json) -> Json:
@@ -59,7 +55,13 @@ def _state_for_players(state: Json) -> Json:
     if evening:
         pages = {key: _page_for_players(evening[key]) for key in ("coming", "latest")}
         evening = pages | {key: evening[key] for key in ("paused", "checking", "house")}
-    return state | {"round": report, "problem": None, "evidence": None, "evening": evening}
+    return state | {
+        "round": report,
+        "problem": None,
+        "evidence": None,
+        "pit": None,
+        "evening": evening,
+    }
 
 
 def _page_for_players(page: Json | None) -> Json | None:

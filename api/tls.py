@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from paigow.rules import InputError
 from paigow.rules.private_files import write_private
 
 _LIFETIME = datetime.timedelta(days=800)  # Apple's devices refuse more than 825
@@ -21,6 +22,12 @@ _SPARE = datetime.timedelta(days=2)
 class Certificate:
     chain: Path
     key: Path | None = None  # unless it is in the same file
+
+
+def given_certificate(chain: Path | None, key: Path | None) -> Certificate | None:
+    if key and not chain:
+        raise InputError("--key goes with --cert")
+    return Certificate(chain, key) if chain else None
 
 
 def own_addresses() -> list[str]:

@@ -4,6 +4,9 @@ import hashlib
 import hmac
 import secrets
 import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -37,9 +40,42 @@ class _UsersFile(BaseModel):
 NOBODY = User(role="viewer", salt="", scrypt="")  # checked for an unknown name, to take as long
 
 
-class Users:
-    """The file is read at each use, so a change needs no restart."""
+class Users(ABC):
+    """They are read at each use, so a change needs no restart."""
 
+    roles: tuple[Role, ...] = ROLES
+
+    @abstractmethod
+    def all(self) -> dict[str, User]: ...
+
+    @abstractmethod
+    def changing(self) -> AbstractContextManager[dict[str, User]]:
+        """Gives them all, and saves what is left in the dictionary."""
+
+    def put(self, name: str, role: str, password: str) -> None:
+        if len(password) < _SHORTEST_PASSWORD:
+            raise InputError(f"a password has at least {_SHORTEST_PASSWORD} characters")
+        user = _new_user(chosen(role, self.roles, "no role"), password)
+        with self.changing() as users:
+            users[folded(checked_name(name, "a user's name"))] = user
+
+    def remove(self, name: str) -> None:
+        with self.changing() as users:
+            if not users:
+                raise InputError("there are no users")
+            del users[chosen(name, users, "no user")]
+
+    def begin(self) -> dict[Role, str]:
+        """If there is nobody yet, makes a user for each role, and gives their passwords."""
+        if self.all():
+            return {}
+        with self.changing() as users:
+            passwords = {} if users else {role: secrets.token_hex(6) for role in self.roles}
+            users.update({role: _new_user(role, word) for role, word in passwords.items()})
+        return passwords
+
+
+class HomeUsers(Users):
     def __init__(self, home: Path) -> None:
         self._path = home / "users.json"
 
@@ -51,29 +87,15 @@ class Users:
         except ValidationError as error:
             raise InputError(f"{self._path}: {first_fault(error.errors())}") from None
 
-    def put(self, name: str, role: str, password: str) -> None:
-        if len(password) < _SHORTEST_PASSWORD:
-            raise InputError(f"a password has at least {_SHORTEST_PASSWORD} characters")
-        salt = secrets.token_hex(16)
-        user = User(role=chosen(role, ROLES, "no role"), salt=salt, scrypt=_hashed(password, salt))
-        self._save(self.all() | {folded(checked_name(name, "a user's name")): user})
-
-    def remove(self, name: str) -> None:
-        users = self.all()
-        if not users:
-            raise InputError("there are no users")
-        del users[chosen(name, users, "no user")]
-        self._save(users)
-
-    def begin(self) -> dict[str, str]:
-        """If there is nobody yet, makes a user for each role, and gives their passwords."""
-        passwords = {} if self.all() else {str(role): secrets.token_hex(6) for role in ROLES}
-        for role, password in passwords.items():
-            self.put(role, role, password)
-        return passwords
-
-    def _save(self, users: dict[str, User]) -> None:
+    @contextmanager
+    def changing(self) -> Iterator[dict[str, User]]:
+        yield (users := self.all())
         write_private(self._path, _UsersFile(version=1, users=users).model_dump_json(indent=2))
+
+
+def _new_user(role: Role, password: str) -> User:
+    salt = secrets.token_hex(16)
+    return User(role=role, salt=salt, scrypt=_hashed(password, salt))
 
 
 def _hashed(password: str, salt: str) -> str:

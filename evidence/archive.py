@@ -1,100 +1,79 @@
-"""Reading a store. Any number of processes may, while one writes."""
+"""Reading a store: a folder with its key and media, and its log there or in PostgreSQL.
+
+Any number of processes may read, while one writes.
+"""
 
 import re
-import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
-from sqlalchemy import URL, Connection, create_engine, event, inspect, select, text
-from sqlalchemy.exc import SQLAlchemyError
+from filelock import FileLock, Timeout
 
 from paigow.evidence import schema
-from paigow.evidence.chain import NO_ROUND, Head, Link
-from paigow.evidence.schema import events
+from paigow.evidence.database import DamagedError, Database
+from paigow.evidence.log import Log
+from paigow.evidence.postgres import PostgresUrl
 from paigow.rules import InputError
+from paigow.rules.documents import keyed, load_document
 from paigow.rules.files import is_folder, read_text
-from paigow.rules.text import folded, quoted
+from paigow.rules.private_files import write_private
 
-DATABASE, KEY_FILE, MEDIA = "evidence.db", "signing-key.pem", "media"
-# Such as a read-only folder, which says nothing of whether the log was changed.
-_BARRED = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM", "SQLITE_BUSY", "SQLITE_FULL")
-
-
-class DamagedError(InputError):
-    pass
+SQLITE_FILE, POINTER_FILE, KEY_FILE = "evidence.db", "database.toml", "signing-key.pem"
+MEDIA = "media"
+_POINTER_VERSION = 1
 
 
-class Archive:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.engine = create_engine(URL.create("sqlite", database=str(folder / DATABASE)))
-        event.listen(self.engine, "connect", _set_up)
-        # Left to itself, Python's sqlite3 would let one reading see two states of the log.
-        event.listen(self.engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+class Archive(Log):
+    def __init__(self, folder: Path, url: PostgresUrl | None = None) -> None:
+        """Without a `url`, the log is where the folder last had it."""
+        if url and is_folder(folder) and (folder / SQLITE_FILE).exists():
+            raise InputError(
+                f"{folder}: its log is in {SQLITE_FILE}. To move it to PostgreSQL, run"
+                " `paigow backup`, and then `paigow restore --database` to a new folder"
+            )
+        self.folder, self.url = folder, url or _pointed_to(folder)
+        self._lock = FileLock(folder / "lock", thread_local=False)
+        super().__init__(Database(self.url or folder / SQLITE_FILE))
 
-    @classmethod
+    @staticmethod
     @contextmanager
-    def opened(cls, folder: Path) -> Iterator["Archive"]:
-        if not (is_folder(folder) and (folder / DATABASE).is_file()):
-            raise InputError(f"{folder}: not an evidence store: it has no {DATABASE}")
-        archive = cls(folder)
-        try:
-            with archive.reading() as connection:
-                if archive.revision(connection) is None:
-                    raise DamagedError(f"{folder}: {DATABASE} holds no log")
+    def opened(folder: Path, url: PostgresUrl | None = None) -> Iterator["Archive"]:
+        if not is_store(folder):
+            raise InputError(f"{folder}: not an evidence store: it has no {SQLITE_FILE}")
+        with closing(Archive(folder, url)) as archive:
+            if (revision := archive.database.revision()) is None:
+                raise DamagedError(f"{archive.database.name} holds no log")
+            if revision != schema.REVISION:
+                archive.lock()
+                archive.database.migrate()
+                archive._lock.release()
             yield archive
-        finally:
-            archive.engine.dispose()
 
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def lock(self) -> None:
+        """Against any other writer, until it is closed."""
         try:
-            with self.engine.connect() as connection:
-                yield connection
-        except SQLAlchemyError as error:
-            cause = getattr(error, "orig", error)
-            is_barred = getattr(cause, "sqlite_errorname", "").startswith(_BARRED)
-            kind = InputError if is_barred else DamagedError
-            raise kind(f"{self.folder}: {DATABASE} cannot be read: {cause}") from None
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            raise InputError(
+                f"{self.folder}: another paigow is writing to this store. Stop it, or give --store"
+            ) from None
+        except OSError as error:
+            raise InputError(f"{self.folder}: cannot be written: {error.strerror}") from None
 
-    def revision(self, connection: Connection) -> str | None:
-        if not inspect(connection).has_table("alembic_version"):
-            return None
-        found = str(connection.scalar(text("SELECT version_num FROM alembic_version")))
-        if not found.isdecimal() or int(found) > int(schema.REVISION):
-            raise InputError(f"{self.folder}: a later paigow wrote this store ({quoted(found)})")
-        return found
+    def close(self) -> None:
+        self.database.close()
+        self._lock.release()
 
-    def head(self) -> Head:
-        with self.reading() as connection:
-            row = connection.execute(select(schema.head.c.seq, schema.head.c.hash)).first()
-        return Head(*row) if row else Head(0, "")
+    def remember_database(self) -> None:
+        """So that later commands need only the folder. The password is left out."""
+        import tomli_w
 
-    def link(self, seq: int) -> Link:
-        with self.reading() as connection:
-            row = connection.execute(select(events).where(events.c.seq == seq)).first()
-        if row is None:
-            raise DamagedError(f"{self.folder}: event {seq} is missing: run `paigow verify`")
-        return Link(*row)
-
-    def links(self, label: str) -> list[Link]:
-        """A round's events in order."""
-        with self.reading() as connection:
-            rows = connection.execute(select(events).where(events.c.round == label))
-            return sorted(Link(*row) for row in rows)
-
-    def latest(self, label: str, kind: str) -> Link | None:
-        query = select(events).where(events.c.round == label, events.c.kind == kind)
-        with self.reading() as connection:
-            row = connection.execute(query.order_by(events.c.seq.desc()).limit(1)).first()
-        return Link(*row) if row else None
-
-    @property
-    def public_key(self) -> str:
-        return str(self.link(1).fields["public_key"])
+        if self.url:
+            pointer = {"version": _POINTER_VERSION, "database": self.url.shown}
+            write_private(self.folder / POINTER_FILE, tomli_w.dumps(pointer))
 
     def private_key(self) -> Ed25519PrivateKey:
         path = self.folder / KEY_FILE
@@ -113,16 +92,15 @@ class Archive:
         return self.folder / MEDIA / (re.sub(r"\D", "", label)[:-3] or "0") / label
 
 
-def round_label(typed: str) -> str:
-    """As the pages show it: 12, 12a for a missed round, or c3 for an uploaded case."""
-    label = folded(typed)
-    if label == NO_ROUND or not re.fullmatch(r"[0-9]{1,12}[a-z]?|c[0-9]{1,12}", label):
-        raise InputError(f"{quoted(typed)} is not a round, such as 12, 12a or c3")
-    return label
+def is_store(folder: Path) -> bool:
+    return is_folder(folder) and any((folder / n).is_file() for n in (SQLITE_FILE, POINTER_FILE))
 
 
-def _set_up(connection: sqlite3.Connection, _: object) -> None:
-    connection.isolation_level = None
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA synchronous = FULL")  # a commit outlasts a power cut
-    connection.execute("PRAGMA fullfsync = ON")  # on macOS too
+def _pointed_to(folder: Path) -> PostgresUrl | None:
+    if not (is_folder(folder) and (folder / POINTER_FILE).is_file()):
+        return None
+    return load_document(
+        folder / POINTER_FILE,
+        _POINTER_VERSION,
+        lambda section: PostgresUrl.parse(str(keyed(section, ["database"])["database"])),
+    )

@@ -1,45 +1,63 @@
 """Copying a store, even while it is written to. Restoring is the same copy, the other way."""
 
 import shutil
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from paigow.evidence.archive import DATABASE, KEY_FILE, MEDIA, Archive
+from sqlalchemy import insert, select
+
+from paigow.evidence import schema
+from paigow.evidence.archive import KEY_FILE, MEDIA, Archive
+from paigow.evidence.database import UnwritableError
+from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.verify import Verification, verify_store
 from paigow.rules import InputError
 
+_ROWS_AT_ONCE = 1000
 
-def copy_store(source: Path, target: Path) -> Verification:
-    """The copy appears whole or not at all. One that is altered is kept, and said to be so."""
-    with Archive.opened(source) as archive:
-        archive.private_key()
+
+def copy_store(source: Archive, target: Path, url: PostgresUrl | None = None) -> Verification:
+    """The copy's log is in its folder, unless `url` is given.
+
+    It appears whole or not at all. One that is altered is kept, and said to be so.
+    """
+    source.private_key()
     try:
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise InputError(f"{target}: it is in the way. Name a new folder, or move it aside")
-        if source.resolve() in target.resolve().parents:
+        if source.folder.resolve() in target.resolve().parents:
             raise InputError(f"{target}: a copy cannot lie inside the store")
         target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=target.parent, prefix=".copying-") as name:
             (part := Path(name) / "store").mkdir(mode=0o700)
             # Media goes both before and after, since retention deletes and play adds meanwhile.
-            _copy_new_media(source, part)
-            with (
-                closing(sqlite3.connect(source / DATABASE)) as original,
-                closing(sqlite3.connect(part / DATABASE)) as copy,
-            ):
-                original.backup(copy)
-            _copy_new_media(source, part)
-            shutil.copy(source / KEY_FILE, part)
-            result = verify_store(part)
+            _copy_new_media(source.folder, part)
+            with closing(Archive(part, url)) as copy:
+                _copy_log(source, copy)
+                copy.remember_database()
+            _copy_new_media(source.folder, part)
+            shutil.copy(source.folder / KEY_FILE, part)
+            result = verify_store(part, url=url)
             if target.exists():
                 target.rmdir()
             part.rename(target)
-    except (OSError, sqlite3.Error) as error:
+    except (OSError, UnwritableError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{target}: cannot be written: {cause}") from None
     return result
+
+
+def _copy_log(source: Archive, copy: Archive) -> None:
+    copy.database.migrate()
+    if copy.head().seq:
+        raise InputError(f"{copy.database.name} holds a log already. Name an empty database")
+    with source.reading() as original, copy.database.writing() as new:
+        for table in (schema.events, schema.head, schema.rounds, schema.tags, schema.desk):
+            own = select(table).where(source.owns(table)) if "log" in table.c else select(table)
+            rows = original.execute(own.execution_options(yield_per=_ROWS_AT_ONCE))
+            for some in rows.mappings().partitions():
+                new.execute(insert(table), [dict(row) for row in some])
 
 
 def _copy_new_media(source: Path, target: Path) -> None:

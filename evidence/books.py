@@ -6,9 +6,9 @@ from string import ascii_lowercase
 
 from sqlalchemy import func, select
 
-from paigow.evidence.archive import Archive
 from paigow.evidence.chain import Link, iso_time
 from paigow.evidence.contexts import table_in
+from paigow.evidence.log import LINK_COLUMNS, Log
 from paigow.evidence.schema import events, rounds
 from paigow.rules import InputError
 from paigow.table.book.book import Book
@@ -18,28 +18,28 @@ from paigow.table.book.stored import restore_page
 CASES = 0  # the evening of rounds that were uploaded, which belong to no accounts
 
 
-def page_links(archive: Archive, evening: int | None) -> Iterator[tuple[int, Link]]:
+def page_links(log: Log, evening: int | None) -> Iterator[tuple[int, Link]]:
     """Each round's time and latest page, of one evening or else of all."""
     inner = events.alias()
     is_own = (inner.c.round == rounds.c.round) & (inner.c.kind == "page")
-    latest = select(func.max(inner.c.seq)).where(is_own).scalar_subquery()
+    latest = select(func.max(inner.c.seq)).where(log.owns(inner), is_own).scalar_subquery()
     chosen = rounds.c.evening.is_not(None) if evening is None else rounds.c.evening == evening
     query = (
-        select(rounds.c.time_us, events)
+        select(rounds.c.time_us, *LINK_COLUMNS)
         .select_from(rounds)
-        .join(events, events.c.seq == latest)
-        .where(chosen)
+        .join(events, log.owns(events) & (events.c.seq == latest))
+        .where(log.owns(rounds), chosen)
     )
-    with archive.reading() as connection:
+    with log.reading() as connection:
         yield from (
             (row[0], Link(*row[1:])) for row in connection.execute(query.order_by(rounds.c.id))
         )
 
 
-def pages_of(archive: Archive, evening: int | None) -> Iterator[tuple[int, str, Page]]:
+def pages_of(log: Log, evening: int | None) -> Iterator[tuple[int, str, Page]]:
     """Each with its evening and its time."""
-    table = cache(lambda seq: table_in(archive.link(seq).fields))
-    for time_us, fields in ((time, link.fields) for time, link in page_links(archive, evening)):
+    table = cache(lambda seq: table_in(log.link(seq).fields))
+    for time_us, fields in ((time, link.fields) for time, link in page_links(log, evening)):
         yield fields["evening"], iso_time(time_us), restore_page(table(fields["context"]), fields)
 
 
@@ -47,22 +47,22 @@ def in_playing_order(pages: list[Page]) -> list[Page]:
     return sorted(pages, key=lambda page: (int(page.label.strip(ascii_lowercase)), page.label))
 
 
-def book_of(archive: Archive, evening: int) -> Book:
-    pages = [page for *_, page in pages_of(archive, evening)] if evening != CASES else []
+def book_of(log: Log, evening: int) -> Book:
+    pages = [page for *_, page in pages_of(log, evening)] if evening != CASES else []
     if not pages:
         raise InputError(f"no rounds of evening {evening} are stored")
     return Book.of(evening, pages[-1].carried_over(), in_playing_order(pages))
 
 
-def highest(archive: Archive) -> tuple[int, int]:
+def highest(log: Log) -> tuple[int, int]:
     """The last round's number, and the last evening's."""
-    with archive.reading() as connection:
+    with log.reading() as connection:
         query = select(func.max(rounds.c.number), func.max(rounds.c.evening))
-        number, evening = connection.execute(query).one()
+        number, evening = connection.execute(query.where(log.owns(rounds))).one()
     return number or 0, evening or 0
 
 
-def with_gaps(archive: Archive, evening: int) -> list[str]:
-    query = select(rounds.c.round).where(rounds.c.evening == evening)
-    with archive.reading() as connection:
+def with_gaps(log: Log, evening: int) -> list[str]:
+    query = select(rounds.c.round).where(log.owns(rounds), rounds.c.evening == evening)
+    with log.reading() as connection:
         return list(connection.scalars(query.where(rounds.c.marks.contains("unrecorded"))))

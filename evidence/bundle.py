@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from paigow.evidence.archive import Archive, DamagedError
+from paigow.evidence.archive import Archive
 from paigow.evidence.chain import (
     Head,
     Json,
@@ -17,6 +17,7 @@ from paigow.evidence.chain import (
     sha256,
     signature,
 )
+from paigow.evidence.database import DamagedError
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.report import report_html
 from paigow.evidence.verify import MALFORMED, AlteredError, Verification, check_key

@@ -69,7 +69,8 @@ def open_case(
 
 def _next_label(store: Store) -> str:
     with store.reading() as connection:
-        cases = connection.scalar(select(func.count()).where(rounds.c.round.between("c", "d")))
+        is_case = store.owns(rounds) & rounds.c.round.between("c", "d")
+        cases = connection.scalar(select(func.count()).where(is_case))
     return f"c{(cases or 0) + 1}"
 
 

@@ -60,6 +60,11 @@ class Link(NamedTuple):
         return sha256(json.dumps([FORMAT_VERSION, *self[:7]], separators=(",", ":")).encode())
 
     @property
+    def head(self) -> Head:
+        """Of a log that ends with it."""
+        return Head(self.seq, self.hash)
+
+    @property
     def fields(self) -> Json:
         fields: Json = json.loads(self.body or "{}")
         return fields

@@ -44,15 +44,10 @@ def correct(
     store = recorder.store
     with store.writing:
         dossier = Dossier.of(store, label)
-        label, stored = dossier.page.label, dossier.of_kind("page")[-1]
+        label = dossier.page.label
         is_open = desk is not None and desk.book.has_played(label)
         before = desk.book.page(label) if desk and is_open else dossier.page
-        after = change(before)
-        if replace(after, entered=before.entered) == before:
-            raise InputError("the round already stands so")
-        if seen_seq not in (None, stored.seq):
-            raise InputError("the round has changed since you opened it: look again")
-        after = replace(after, is_corrected=True)
+        after = corrected(dossier, before, change, seen_seq)
         effect = {"net_before": page_json(before)["net"], "net_after": page_json(after)["net"]}
         opening = [] if dossier.is_disputed else [Entry(label, "dispute", _who_and_why(signed))]
         page = page_entry(after, dossier.evening, dossier.context.seq)
@@ -60,6 +55,17 @@ def correct(
         recorder.already_logged(dossier.evening, after)
     if desk:
         desk.correct(after)
+
+
+def corrected(
+    dossier: Dossier, before: Page, change: Callable[[Page], Page], seen_seq: int | None
+) -> Page:
+    after = change(before)
+    if replace(after, entered=before.entered) == before:
+        raise InputError("the round already stands so")
+    if seen_seq not in (None, dossier.of_kind("page")[-1].seq):
+        raise InputError("the round has changed since you opened it: look again")
+    return replace(after, is_corrected=True)
 
 
 def _who_and_why(signed: Json) -> Json:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from paigow.evidence.archive import Archive, round_label
 from paigow.evidence.chain import Json, Link, iso_time, public_key
 from paigow.evidence.contexts import table_in
+from paigow.evidence.log import Log, round_label
 from paigow.rules import InputError
 from paigow.rules.verdicts import judge
 from paigow.table.book.page import Page
@@ -24,16 +24,18 @@ class Dossier:
     links: list[Link]
     context: Link
     key: str
+    media: list[Link]  # whose files are kept
 
     @classmethod
-    def of(cls, archive: Archive, typed: str) -> "Dossier":
-        links = archive.links(label := round_label(typed))
+    def of(cls, log: Log, typed: str) -> "Dossier":
+        links = log.links(label := round_label(typed))
         last = [link for link in links if link.kind in ("page", "withdrawn")][-1:]
         if last and last[0].body is None:
             raise NoSuchRoundError(f"round {label} has been deleted for its age or for space")
         if not last or last[0].kind == "withdrawn":
             raise NoSuchRoundError(f"no round {label} is stored")
-        return cls(links, archive.link(last[0].fields["context"]), archive.public_key)
+        context = log.link(last[0].fields["context"])
+        return cls(links, context, log.public_key, log.kept_media(links))
 
     def of_kind(self, *kinds: str) -> list[Link]:
         return [link for link in self.links if link.kind in kinds and link.body]
@@ -55,12 +57,6 @@ class Dossier:
 
     def _restored(self, link: Link) -> Page:
         return restore_page(table_in(self.context.fields), link.fields)
-
-    @property
-    def media(self) -> list[Link]:
-        """What retention has left."""
-        expired = max((link.seq for link in self.of_kind("expired")), default=0)
-        return [link for link in self.of_kind("media") if link.seq > expired]
 
     @property
     def is_disputed(self) -> bool:

@@ -8,8 +8,8 @@ import av
 
 from paigow.evidence.chain import Json
 from paigow.evidence.clips import CLIP_PER_S, Clip
+from paigow.evidence.database import UnwritableError
 from paigow.evidence.recorder import Recorder
-from paigow.evidence.store import UnwritableError
 from paigow.table.desk import Desk
 from paigow.table.reports import SeatReport
 from paigow.vision.frames import Frame

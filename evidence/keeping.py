@@ -13,6 +13,7 @@ from sqlalchemy import Connection, func, select, update
 
 from paigow.evidence.chain import NO_ROUND, Entry
 from paigow.evidence.contexts import model_hashes
+from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.recorder import Recorder, saved_desk
 from paigow.evidence.schema import events, rounds
 from paigow.evidence.store import Store
@@ -29,6 +30,8 @@ class Keeping:
     days: float
     gigabytes: float
     resumes: bool = True  # or else a new evening begins, and the one in play is left as it is
+    database: PostgresUrl | None = None
+    pit_pass: Path | None = None
 
 
 @contextmanager
@@ -47,7 +50,8 @@ def recording(keeping: Keeping | None, models: Path) -> Iterator[Recorder | None
                 logging.getLogger(__name__).warning("old rounds were not deleted: %s", error)
             stop.wait(0.1 if has_more else _EVERY_S)
 
-    with closing(Store(keeping.folder)) as store:
+    with closing(Store(keeping.folder, keeping.database)) as store:
+        store.forwarded_seq = 0 if keeping.pit_pass else None
         tidier = Thread(target=tidy, daemon=True)
         tidier.start()
         try:
@@ -61,13 +65,14 @@ def expire(store: Store, keeping: Keeping) -> int:
     """Deletes some of the oldest rounds, if any are due, and says of how many.
 
     A disputed round stays whole. Those of the open evening lose only their pictures, since its
-    accounts rest on them. Each event keeps its hash, so the chain still verifies.
+    accounts rest on them, and so do those that a pit has yet to get.
+    Each event keeps its hash, so the chain still verifies.
     """
     with store.writing:  # or a dispute might be opened between choosing and deleting
         due = _due(store, keeping)
         gone = [entry.round for entry in due if entry.fields["records"]]
         if due:
-            store.append(due, also=partial(_remove_bodies, gone))
+            store.append(due, also=partial(_remove_bodies, store, gone))
     for entry in due:
         shutil.rmtree(store.media_folder(entry.round), ignore_errors=True)
     return len(due)
@@ -75,28 +80,33 @@ def expire(store: Store, keeping: Keeping) -> int:
 
 def _due(store: Store, keeping: Keeping) -> list[Entry]:
     saved, column = saved_desk(store), rounds.c
-    is_open = func.coalesce(column.evening, -1) == (saved["evening"] if saved else -2)
+    is_needed = func.coalesce(column.evening, -1) == (saved["evening"] if saved else -2)
+    if store.forwarded_seq is not None:
+        unsent = store.owns(events) & (events.c.seq > store.forwarded_seq)
+        is_needed |= column.round.in_(select(events.c.round).where(unsent))
     coming = saved["coming"]["label"] if saved else NO_ROUND
-    has_something = (column.media_bytes > 0) | ((column.record_bytes > 0) & ~is_open)
+    has_something = (column.media_bytes > 0) | ((column.record_bytes > 0) & ~is_needed)
     query = (
-        select(column.round, column.touched_us, column.media_bytes, column.record_bytes, is_open)
-        .where(has_something, ~column.is_held, column.round.not_in([NO_ROUND, coming]))
+        select(column.round, column.touched_us, column.media_bytes, column.record_bytes, is_needed)
+        .where(store.owns(rounds), has_something, ~column.is_held)
+        .where(column.round.not_in([NO_ROUND, coming]))
         .order_by(column.touched_us)
         .limit(_AT_ONCE)
     )
     with store.reading() as connection:
-        held_bytes = connection.scalar(select(func.sum(column.media_bytes + column.record_bytes)))
+        size = select(func.sum(column.media_bytes + column.record_bytes))
+        held_bytes = int(connection.scalar(size.where(store.owns(rounds))) or 0)
         oldest = connection.execute(query).all()
-    excess, due = (held_bytes or 0) - keeping.gigabytes * 1e9, []
-    for label, touched_us, media_bytes, record_bytes, of_open_evening in oldest:
+    excess, due = held_bytes - keeping.gigabytes * 1e9, []
+    for label, touched_us, media_bytes, record_bytes, records_stay in oldest:
         is_old = store.now_us() - touched_us > keeping.days * _DAY_US
         if is_old or excess > 0:
-            fields = {"records": not of_open_evening, "for": "age" if is_old else "size"}
+            fields = {"records": not records_stay, "for": "age" if is_old else "size"}
             due.append(Entry(label, "expired", fields))
-            excess -= media_bytes + record_bytes * (not of_open_evening)
+            excess -= media_bytes + record_bytes * (not records_stay)
     return due
 
 
-def _remove_bodies(labels: list[str], connection: Connection) -> None:
-    own = events.c.round.in_(labels) & (events.c.kind != "expired")
+def _remove_bodies(store: Store, labels: list[str], connection: Connection) -> None:
+    own = store.owns(events) & events.c.round.in_(labels) & (events.c.kind != "expired")
     connection.execute(update(events).where(own).values(body=None))

@@ -42,6 +42,7 @@ class Recorder:
         self._context: tuple[Table | None, int] = None, 0
         self._book: Book | None = None
         self._logged: dict[int, dict[str, Page]] = {}  # by evening
+        self._may_differ = False  # from the log, although the book is the one last logged
         self._state: Json | None = None
         self._failed_s = self._pulse_s = -math.inf
 
@@ -117,25 +118,38 @@ class Recorder:
         """Ending with the waiting events. None if they could not be written."""
         if time.monotonic() - self._failed_s < _RETRY_S:
             return None
-        book, gaps, links = desk.book, list(self._gaps), []
+        book, links = desk.book, []
         try:
+            self._allow_for(self.store.landed_after_all())
+            has_changed = self._may_differ or book is not self._book
+            gaps = list(self._gaps)
             context = self.context(desk.game.table)
             state = store_desk(desk) | {"context": context} if self._live else None
-            pages = self._changed_pages(book, context) if book is not self._book else []
+            pages = self._changed_pages(book, context) if has_changed else []
             if (entries := [*gaps, *pages, *self._waiting]) or state != self._state:
                 links = self.store.append(entries, state)
         except InputError as error:
             self.log_trouble, self._failed_s = str(error), time.monotonic()
             return None
-        if book is not self._book:
+        if has_changed:
             # The evening before is remembered too, since ending it can be undone.
             before = {self._book.evening: self._logged[self._book.evening]} if self._book else {}
             self._logged = before | {book.evening: {page.label: page for page in book.pages}}
         for _ in gaps:
             self._gaps.popleft()
         self._waiting.clear()
-        self._book, self._state, self.log_trouble = book, state, ""
+        self._book, self._state, self._may_differ, self.log_trouble = book, state, False, ""
         return links
+
+    def _allow_for(self, landed: list[Entry]) -> None:
+        """No event is then logged twice, and pages are logged again as the desk has them."""
+        for entry in landed:
+            for queue in (self._waiting, self._gaps):
+                if entry in queue:
+                    queue.remove(entry)
+            for pages in self._logged.values() if entry.kind == "page" else ():
+                pages.pop(entry.round, None)
+            self._may_differ = True
 
     def _changed_pages(self, book: Book, context: int) -> list[Entry]:
         logged = self._logged.get(book.evening, {})

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 
+from paigow.evidence.database import UnwritableError
 from paigow.evidence.filming import Filming, frame_fields, frame_jpeg
 from paigow.evidence.recorder import Recorder, seqs_of
-from paigow.evidence.store import UnwritableError
 from paigow.rules import InputError
 from paigow.table.desk import Desk
 from paigow.table.events import Announcer

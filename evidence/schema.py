@@ -1,55 +1,154 @@
-"""The store's tables. `events` and `head` are evidence, and the rest serve search and restarts."""
+"""The database's tables. `events` and `head` are evidence, and the rest serve search and restarts.
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, Table, Text
+`log` is 0 for a store's own log. In a pit it is the number of the table whose log is copied.
+"""
 
-REVISION = "1"  # the newest in migrations/
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    bindparam,
+)
+
+REVISION = "2"  # the newest in migrations/
 metadata = MetaData()
+OF_LOG = bindparam("of_log", type_=Integer)  # for statements that are built once
+
+
+def _key(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def _filled(kind: Any, names: str) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name in names.split()]
+
 
 events = Table(
     "events",
     metadata,
-    Column("seq", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
-    Column("previous", Text, nullable=False),
-    Column("time_us", BigInteger, nullable=False),
-    Column("round", Text, nullable=False),
-    Column("nth", Integer, nullable=False),
-    Column("kind", Text, nullable=False),
-    Column("body_sha256", Text, nullable=False),
+    _key("log", Integer),
+    _key("seq", BigInteger),
+    *_filled(Text, "previous round kind body_sha256 signature"),
+    *_filled(BigInteger, "time_us"),
+    *_filled(Integer, "nth"),
     Column("body", Text),  # null once retention has removed it
-    Column("signature", Text, nullable=False),
-    Index("events_by_round", "round", "kind", "seq"),
+    Index("events_by_round", "log", "round", "kind", "seq"),
 )
 
 head = Table(
     "head",
     metadata,
-    Column("seq", BigInteger, nullable=False),
-    Column("hash", Text, nullable=False),
-    Column("signature", Text, nullable=False),
+    _key("log", Integer),
+    *_filled(BigInteger, "seq"),
+    *_filled(Text, "hash signature"),
 )
 
 rounds = Table(
     "rounds",
     metadata,
-    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),  # its first seq
-    Column("round", Text, nullable=False, unique=True),
+    _key("log", Integer),
+    _key("id", BigInteger),  # its first seq
+    *_filled(Text, "round marks dealer"),
     Column("number", BigInteger, nullable=False),  # 0 for a missed round or an uploaded case
-    Column("evening", Integer, index=True),  # null unless the round has a page in a book
-    Column("time_us", BigInteger, nullable=False, index=True),
-    Column("touched_us", BigInteger, nullable=False),
-    Column("events", Integer, nullable=False),
-    Column("record_bytes", BigInteger, nullable=False),
-    Column("media_bytes", BigInteger, nullable=False),
-    Column("is_held", Boolean, nullable=False),
-    Column("marks", Text, nullable=False),
+    Column("evening", Integer),  # null unless the round has a page in a book
+    *_filled(BigInteger, "time_us touched_us record_bytes media_bytes"),
+    *_filled(Integer, "events seats unsure alerts corrections"),
+    *_filled(Boolean, "is_held"),
+    Index("rounds_by_label", "log", "round", unique=True),
+    Index("rounds_by_evening", "log", "evening"),
+    Index("rounds_by_time", "time_us"),
 )
 
 tags = Table(
     "tags",
     metadata,
-    Column("tag", Text, primary_key=True),
-    Column("round_id", BigInteger, primary_key=True, index=True),
+    _key("tag", Text),
+    _key("log", Integer),
+    _key("round_id", BigInteger),
+    Index("tags_by_round", "log", "round_id"),
     sqlite_with_rowid=False,
 )
 
 desk = Table("desk", metadata, Column("state", Text, nullable=False))
+
+# The rest stay empty, except in a pit.
+
+tables = Table(
+    "pit_tables",
+    metadata,
+    _key("log", Integer),
+    Column("name", Text, nullable=False),
+    Column("token_sha256", Text, nullable=False, unique=True),
+    *_filled(Boolean, "is_revoked"),
+    Column("public_key", Text),  # from its first event
+    Column("heard_us", BigInteger),
+    Column("own_seq", BigInteger),  # how far it says that its own log goes
+    Column("status", Text),  # as it reports itself, unsigned
+    Column("latest", Text),  # a summary of its last round, from its events
+)
+
+files = Table(
+    "pit_files",
+    metadata,
+    _key("log", Integer),
+    _key("seq", BigInteger),  # of its media event
+    *_filled(Text, "round sha256"),
+    *_filled(BigInteger, "bytes time_us"),
+    Column("state", Text, nullable=False),  # wanted, held, missing or expired
+    Index("pit_files_by_state", "state", "log", "seq"),
+)
+
+chunks = Table(
+    "pit_chunks",
+    metadata,
+    _key("log", Integer),
+    _key("seq", BigInteger),
+    _key("nth", Integer),
+    *_filled(LargeBinary, "content"),
+)
+
+orders = Table(
+    "pit_orders",
+    metadata,
+    _key("id", Text),
+    *_filled(Integer, "log"),
+    *_filled(Text, "round kind form"),
+    Column("login", Text),
+    *_filled(BigInteger, "time_us"),
+    Column("state", Text, nullable=False),  # waiting, done or refused
+    Column("refusal", Text),
+    Index("pit_orders_by_state", "state", "log"),
+)
+
+alerts = Table(
+    "pit_alerts",
+    metadata,
+    _key("log", Integer),  # 0 for a sender that is not known
+    _key("round", Text),  # empty for a refusal
+    _key("kind", Text),
+    _key("seats", Text),
+    *_filled(Text, "text"),
+    *_filled(BigInteger, "time_us"),
+    *_filled(Boolean, "is_dismissed"),
+)
+
+users = Table("pit_users", metadata, _key("name", Text), *_filled(Text, "role salt scrypt"))
+
+sessions = Table(
+    "pit_sessions",
+    metadata,
+    _key("token_sha256", Text),
+    *_filled(Text, "name salt"),
+    *_filled(BigInteger, "ends_s"),
+)
+
+is_disputed = rounds.c.is_held.is_(True)
+Index("rounds_in_dispute", rounds.c.time_us, sqlite_where=is_disputed, postgresql_where=is_disputed)

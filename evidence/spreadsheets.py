@@ -6,31 +6,31 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from paigow.evidence.archive import Archive
 from paigow.evidence.books import CASES, pages_of
+from paigow.evidence.log import Log
 from paigow.rules.amounts import amount_text
 from paigow.table.book.page import Page
 
 _ROUND_COLUMNS = "evening round time dealer banker seat player tiles outcome who stake late net"
 
 
-def rounds_csv(archive: Archive, evening: int | None) -> Iterator[str]:
+def rounds_csv(log: Log, evening: int | None) -> Iterator[str]:
     """A row for each stake, and for each seat that showed tiles without one."""
     rows = (
-        [number, page.label if page.label.isdecimal() else _text(page.label), time, *row]
-        for number, time, page in pages_of(archive, evening)
+        [number, page.label if page.label.isdecimal() else as_text(page.label), time, *row]
+        for number, time, page in pages_of(log, evening)
         for row in _seat_rows(page)
     )
-    return _csv(_ROUND_COLUMNS.split(), rows)
+    return csv_parts(_ROUND_COLUMNS.split(), rows)
 
 
-def accounts_csv(archive: Archive, evening: int | None) -> Iterator[str]:
+def accounts_csv(log: Log, evening: int | None) -> Iterator[str]:
     balances: dict[tuple[int, str], Fraction] = defaultdict(Fraction)
-    for number, _, page in pages_of(archive, evening):
+    for number, _, page in pages_of(log, evening):
         for who, amount in page.net.items() if number != CASES else ():
             balances[number, who] += amount
-    rows = ([number, _text(who), amount_text(each)] for (number, who), each in balances.items())
-    return _csv(["evening", "who", "balance"], rows)
+    rows = ([number, as_text(who), amount_text(each)] for (number, who), each in balances.items())
+    return csv_parts(["evening", "who", "balance"], rows)
 
 
 def _seat_rows(page: Page) -> Iterator[list[object]]:
@@ -41,15 +41,15 @@ def _seat_rows(page: Page) -> Iterator[list[object]]:
         tiles = " / ".join(f"[{hand}]" for hand in page.hands.get(seat, ()))
         outcome = "banker" if seat == page.banker else page.outcome(seat) or "unsure"
         names = (page.dealer, page.banker, seat, page.players.get(seat, ""))
-        start = [*map(_text, names), tiles, outcome]
+        start = [*map(as_text, names), tiles, outcome]
         for place, stake in stakes.items():
             late = "late" if place in page.wagers and page.wagers[place].is_late else ""
             net = amount_text(settled[stake]) if stake in settled else ""
-            yield [*start, _text(stake.who), amount_text(stake.amount), late, net]
+            yield [*start, as_text(stake.who), amount_text(stake.amount), late, net]
         if seat == page.banker:
             yield [
                 *start,
-                _text(page.bank.who),
+                as_text(page.bank.who),
                 "",
                 "",
                 amount_text(page.net.get(page.bank.who, Fraction())),
@@ -58,13 +58,13 @@ def _seat_rows(page: Page) -> Iterator[list[object]]:
             yield [*start, "", "", "", ""]
 
 
-def _text(name: str) -> str:
+def as_text(name: str) -> str:
     """A spreadsheet would take some for formulas, numbers, dates or truth values."""
     is_plain = name[:1].isalpha() and not any(char.isdigit() for char in name)
     return name if not name or (is_plain and name.lower() not in ("true", "false")) else f"'{name}"
 
 
-def _csv(header: list[str], rows: Iterable[list[object]]) -> Iterator[str]:
+def csv_parts(header: list[str], rows: Iterable[list[object]]) -> Iterator[str]:
     text = io.StringIO("\N{BYTE ORDER MARK}")  # without it Excel garbles Chinese names
     text.seek(1)
     # Every cell is quoted, or a name's own semicolon would split it where that is the separator.

@@ -12,12 +12,10 @@ from threading import RLock
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
-from filelock import FileLock, Timeout
 from sqlalchemy import Connection, delete, insert, select
-from sqlalchemy.exc import SQLAlchemyError
 
 from paigow.evidence import schema
-from paigow.evidence.archive import DATABASE, KEY_FILE, Archive, DamagedError
+from paigow.evidence.archive import KEY_FILE, POINTER_FILE, SQLITE_FILE, Archive, is_store
 from paigow.evidence.chain import (
     FORMAT_VERSION,
     NO_ROUND,
@@ -29,7 +27,10 @@ from paigow.evidence.chain import (
     linked,
     signature,
 )
+from paigow.evidence.database import DamagedError, UnwritableError
 from paigow.evidence.index import Index
+from paigow.evidence.postgres import PostgresUrl
+from paigow.evidence.schema import events
 from paigow.rules import InputError
 from paigow.rules.private_files import write_private
 
@@ -37,25 +38,28 @@ _OWN_FILES = ("lock", "alive", "scratch", KEY_FILE)
 _RESERVE_BYTES = 200_000_000  # pictures stop first, so that the log itself can go on
 
 
-class UnwritableError(InputError):
-    pass
-
-
 class Store(Archive):
-    def __init__(self, folder: Path, clock: Callable[[], int] = time.time_ns) -> None:
-        super().__init__(folder)
+    def __init__(
+        self, folder: Path, url: PostgresUrl | None = None, clock: Callable[[], int] = time.time_ns
+    ) -> None:
+        super().__init__(folder, url)
         self.writing = RLock()
+        self.on_append: Callable[[], None] = lambda: None
+        self.forwarded_seq: int | None = None  # how much of it a pit is known to have, if any
         self._clock = clock
-        self._lock = FileLock(folder / "lock", thread_local=False)
+        self._in_doubt: list[tuple[Entry, Link]] = []  # of a commit that was not answered
+        self._landed: list[Entry] = []
         try:
             self._claim()
-            self._migrate()
+            self._check_is_its_database()
+            self.database.migrate()
             self._key = self._own_key()
-            self._head = self._checked_head()
-            if not self._head.seq:
+            self.end = self._checked_head()
+            if not self.end.seq:
                 public = self._key.public_key().public_bytes_raw().hex()
                 first = {"version": FORMAT_VERSION, "public_key": public}
                 self.append([Entry(NO_ROUND, "store", first)])
+            self.remember_database()
         except BaseException:
             self.close()
             raise
@@ -65,32 +69,32 @@ class Store(Archive):
         try:
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             foreign = (path for path in folder.iterdir() if path.name not in _OWN_FILES)
-            if not (folder / DATABASE).exists() and any(foreign):
+            if not is_store(folder) and any(foreign):
                 raise InputError(f"{folder}: not an evidence store, and not empty")
-            self._lock.acquire(timeout=0)
+            self.lock()
             shutil.rmtree(folder / "scratch", ignore_errors=True)
             (folder / "scratch").mkdir()
-        except Timeout:
-            raise InputError(
-                f"{folder}: another paigow is writing to this store. Stop it, or give --store"
-            ) from None
         except OSError as error:
             raise InputError(f"{folder}: cannot be a store: {error.strerror}") from None
 
-    def _migrate(self) -> None:
-        with self.reading() as connection:
-            if self.revision(connection) != schema.REVISION:
-                from alembic import command, config
+    def _check_is_its_database(self) -> None:
+        """A mistyped name must not begin a new log under a new key, or join another store's."""
+        if not self.url:
+            return
+        has_log = self.database.revision() is not None and self._has_events()
+        if (self.folder / POINTER_FILE).exists() and not has_log:
+            raise InputError(f"{self.database.name} does not hold the log of {self.folder}")
+        if has_log and not (self.folder / KEY_FILE).exists() and not is_store(self.folder):
+            raise InputError(
+                f"{self.database.name} holds another store's log. Give that store's folder as"
+                f" --store, or an empty database, or no --database to keep it in {SQLITE_FILE}"
+            )
 
-                settings = config.Config(attributes={"connection": connection})
-                settings.set_main_option("script_location", "paigow.evidence:migrations")
-                command.upgrade(settings, "head")
-                connection.commit()
+    def _has_events(self) -> bool:
+        return bool(self.fetch(self.select_links().limit(1)) or self.head().seq)
 
     def _own_key(self) -> Ed25519PrivateKey:
-        with self.reading() as connection:
-            is_new = connection.scalar(select(schema.events.c.seq).limit(1)) is None
-        if is_new and not self.head().seq:
+        if not self._has_events():
             new = Ed25519PrivateKey.generate()
             pem = new.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
             write_private(self.folder / KEY_FILE, pem.decode())
@@ -98,18 +102,18 @@ class Store(Archive):
 
     def _checked_head(self) -> Head:
         """Writing on after a cut would sign for it."""
-        events = schema.events
+        last = self.fetch(self.select_links().order_by(events.c.seq.desc()).limit(1))
         with self.reading() as connection:
-            last = connection.execute(select(events).order_by(events.c.seq.desc()).limit(1)).first()
-            signed = connection.scalar(select(schema.head.c.signature))
-        head = Head(last.seq, Link(*last).hash) if last else Head(0, "")
-        if signed != (signature(self._key, f"head {head}") if last else None):
+            signed = connection.scalar(
+                select(schema.head.c.signature).where(self.owns(schema.head))
+            )
+        head = last[0].head if last else Head(0, "")
+        if signed != (self.signed(head) if last else None):
             raise DamagedError(f"{self.folder}: the log's end was changed: run `paigow verify`")
         return head
 
-    def close(self) -> None:
-        self.engine.dispose()
-        self._lock.release()
+    def signed(self, head: Head) -> str:
+        return signature(self._key, f"head {head}")
 
     def now_us(self) -> int:
         return self._clock() // 1000
@@ -122,33 +126,52 @@ class Store(Archive):
     ) -> list[Link]:
         """All or nothing, together with the desk's state if that is given."""
         with self.writing:
+            links: list[Link] = []
             try:
-                with self.engine.begin() as connection:
+                with self.database.writing() as connection:
+                    self._settle_doubt(connection)
                     links = self._append(connection, entries) if entries else []
                     if desk is not None:
                         connection.execute(delete(schema.desk))
                         connection.execute(insert(schema.desk), {"state": json.dumps(desk)})
                     if also:
                         also(connection)
-            except SQLAlchemyError as error:
-                raise UnwritableError(str(getattr(error, "orig", error))) from None
+            except UnwritableError:
+                self._in_doubt = list(zip(entries, links, strict=False)) or self._in_doubt
+                raise
             if links:
-                self._head = Head(links[-1].seq, links[-1].hash)
+                self.end = links[-1].head
+                self.on_append()
             return links
 
     def _append(self, connection: Connection, entries: Sequence[Entry]) -> list[Link]:
-        index, head, links = Index(connection, {e.round for e in entries}), self._head, []
+        index = Index(connection, self.number, {entry.round for entry in entries})
+        head, links = self.end, []
         for entry in entries:
             timed = entry._replace(time_us=entry.time_us or self.now_us())
             links.append(link := linked(self._key, head, timed, index.count(entry.round) + 1))
             index.note(link, entry.fields)
-            head = Head(link.seq, link.hash)
-        connection.execute(insert(schema.events), [link._asdict() for link in links])
-        connection.execute(delete(schema.head))
-        signed = head._asdict() | {"signature": signature(self._key, f"head {head}")}
-        connection.execute(insert(schema.head), signed)
-        index.save()
+            head = link.head
+        index.save(self.signed(head))
         return links
+
+    def landed_after_all(self) -> list[Entry]:
+        """Entries whose `append` failed, but only in that the commit's answer was lost."""
+        with self.writing:
+            if self._in_doubt:
+                with self.database.writing() as connection:
+                    self._settle_doubt(connection)
+            landed, self._landed = self._landed, []
+        return landed
+
+    def _settle_doubt(self, connection: Connection) -> None:
+        if self._in_doubt:
+            # Locking the row waits for that commit, should it still be under way.
+            query = select(schema.head.c.hash).where(self.owns(schema.head)).with_for_update()
+            if connection.scalar(query) == (last := self._in_doubt[-1][1]).hash:
+                self.end = last.head
+                self._landed += (entry for entry, _ in self._in_doubt)
+            self._in_doubt = []
 
     def scratch_file(self, suffix: str) -> Path:
         """On the store's own disk. What is left there is cleared at the next start."""

@@ -1,13 +1,18 @@
 """Checking a store from its first event to its last, in one pass and flat memory."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection, exists, select
 
 from paigow.evidence import schema
-from paigow.evidence.archive import Archive, DamagedError
+from paigow.evidence.archive import Archive
 from paigow.evidence.chain import FORMAT_VERSION, Head, Json, Link, file_hash, is_signed, public_key
+from paigow.evidence.database import DamagedError
+from paigow.evidence.log import Log
+from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.schema import events, rounds
 from paigow.rules import InputError
 from paigow.rules.text import quoted
@@ -44,13 +49,26 @@ class Verification:
         return f"{counts}\nKey:  {self.key}\nHead: {self.head}"
 
 
-def verify_store(folder: Path, head: Head | None = None, key: str | None = None) -> Verification:
+def verify_store(
+    folder: Path, head: Head | None = None, key: str | None = None, url: PostgresUrl | None = None
+) -> Verification:
     """`head` and `key` were copied earlier, and kept where the store's keeper cannot reach."""
+    try:
+        with Archive.opened(folder, url) as archive:
+            return verify_log(archive, partial(_check_media, archive), head, key)
+    except DamagedError as error:
+        return Verification(altered=str(error))
+
+
+def verify_log(
+    log: Log, check_media: Callable[[Link], bool], head: Head | None = None, key: str | None = None
+) -> Verification:
+    """`check_media` raises AlteredError, or says whether the event's file is kept."""
     result = Verification()
     try:
-        with Archive.opened(folder) as archive, archive.reading() as connection:
-            _check_chain(archive, connection, head, key, result)
-            _check_listing(connection)
+        with log.reading() as connection:
+            _check_chain(log, connection, check_media, head, key, result)
+            _check_listing(log, connection)
     except (AlteredError, DamagedError) as error:
         result.altered = str(error)
     except InputError:
@@ -61,15 +79,16 @@ def verify_store(folder: Path, head: Head | None = None, key: str | None = None)
 
 
 def _check_chain(
-    archive: Archive,
+    log: Log,
     connection: Connection,
+    check_media: Callable[[Link], bool],
     copied: Head | None,
     key: str | None,
     result: Verification,
 ) -> None:
     at, verifier = Head(0, ""), None
-    ordered = select(events).order_by(events.c.seq).execution_options(yield_per=500)
-    for link in (Link(*row) for row in connection.execute(ordered)):
+    ordered = log.select_links().order_by(events.c.seq).execution_options(yield_per=500)
+    for link in map(Link._make, connection.execute(ordered)):
         if link.seq != at.seq + 1:
             raise AlteredError(f"event {at.seq + 1} is missing")
         if verifier is None:
@@ -82,23 +101,24 @@ def _check_chain(
             raise AlteredError(f"{link.title()}: {fault}")
         if link.previous != at.hash:
             raise AlteredError(f"{link.title()}: it does not follow from the one before")
-        if link.body is None and not _was_expired(archive, link, records=True):
+        if link.body is None and not _was_expired(log, link, records=True):
             raise AlteredError(f"{link.title()}: its content was removed")
         if link.kind == "media" and link.body:
-            result.files += _check_media(archive, link)
-        at, result.events = Head(link.seq, link.hash), link.seq
+            result.files += check_media(link)
+        at, result.events = link.head, link.seq
         if copied and copied.seq == at.seq and copied != at:
             raise AlteredError(f"the log up to event {at.seq} is not the one whose head was copied")
     if verifier is None:
         raise AlteredError("event 1 is missing")
-    heads = connection.execute(select(schema.head)).all()
-    last = heads[0] if len(heads) == 1 else None
-    if not (last and is_signed(verifier, f"head {Head(*last[:2])}", last.signature)):
+    row = connection.execute(select(schema.head).where(log.owns(schema.head))).first()
+    if not (
+        row and is_signed(verifier, f"head {(last := Head(row.seq, row.hash))}", row.signature)
+    ):
         raise AlteredError("the log's signed head is missing or was changed")
-    for end in filter(None, (Head(*last[:2]), copied)):
+    for end in filter(None, (last, copied)):
         if end.seq > at.seq:
             raise AlteredError(f"event {at.seq + 1} is missing: the log once reached {end.seq}")
-    if Head(*last[:2]) != at:
+    if last != at:
         raise AlteredError("the log's signed head is not that of its last event")
     result.head = at
 
@@ -108,11 +128,10 @@ def check_key(found: str, expected: str | None) -> None:
         raise AlteredError(f"it is signed with another key, {quoted(found, 64)}")
 
 
-def _was_expired(archive: Archive, link: Link, *, records: bool) -> bool:
+def _was_expired(log: Log, link: Link, *, records: bool) -> bool:
     """Looked up afresh, since retention may be at work. That event is checked in its own turn."""
-    query = select(events).where(events.c.round == link.round, events.c.kind == "expired")
-    with archive.reading() as connection:
-        later = [Link(*row) for row in connection.execute(query.where(events.c.seq > link.seq))]
+    query = log.select_links(events.c.round == link.round, events.c.kind == "expired")
+    later = log.fetch(query.where(events.c.seq > link.seq))
     return any(each.body and (each.fields["records"] or not records) for each in later)
 
 
@@ -131,13 +150,17 @@ def _check_media(archive: Archive, link: Link) -> bool:
     return True
 
 
-def _check_listing(connection: Connection) -> None:
+def _check_listing(log: Log, connection: Connection) -> None:
     """The list of rounds is not signed, but one left off it would be hidden from the pages."""
     later = events.alias()
-    is_listed = exists().where(rounds.c.round == events.c.round, rounds.c.evening.is_not(None))
-    was_withdrawn = exists().where(
-        later.c.round == events.c.round, later.c.kind == "withdrawn", later.c.seq > events.c.seq
+    is_listed = exists().where(
+        log.owns(rounds), rounds.c.round == events.c.round, rounds.c.evening.is_not(None)
     )
-    hidden = select(events.c.round).where(events.c.kind == "page", events.c.body.is_not(None))
-    if label := connection.scalar(hidden.where(~is_listed, ~was_withdrawn).limit(1)):
+    has_left = exists().where(
+        log.owns(later) & (later.c.round == events.c.round) & (later.c.seq > events.c.seq),
+        (later.c.kind == "withdrawn") | later.c.body.is_(None),
+    )
+    is_page = (events.c.kind == "page") & events.c.body.is_not(None)
+    hidden = select(events.c.round).where(log.owns(events), is_page, ~is_listed, ~has_left)
+    if label := connection.scalar(hidden.limit(1)):
         raise AlteredError(f"round {quoted(label)} was taken off the list of rounds")

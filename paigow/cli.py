@@ -10,6 +10,7 @@ from paigow.commands import (
     camera_cli,
     dataset_cli,
     evidence_cli,
+    pit_cli,
     rules_cli,
     server_cli,
     teach_cli,
@@ -27,6 +28,7 @@ _paigow = click.Group(
         **teach_cli.group.commands,
         "bench": bench_cli.group,
         "dataset": dataset_cli.group,
+        "pit": pit_cli.group,
     },
     context_settings={"show_default": True, "max_content_width": 100},
 )

@@ -1,6 +1,7 @@
 """Opening users' files, with errors that name the cause."""
 
 import codecs
+import os
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +14,11 @@ def is_folder(path: Path) -> bool:
         return path.is_dir()
     except OSError:
         return False  # opening it will name the cause
+
+
+def refuse_if_there(path: Path) -> None:
+    if os.path.lexists(path):
+        raise InputError(f"{path}: it exists already. Give --out another name")
 
 
 def open_file(path: Path) -> BinaryIO:

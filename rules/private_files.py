@@ -7,9 +7,16 @@ from pathlib import Path
 from paigow.rules import InputError
 
 
-def write_private(path: Path, text: str) -> None:
+def make_private_folder(folder: Path) -> None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be made: {error.strerror}") from None
+
+
+def write_private(path: Path, text: str) -> None:
+    make_private_folder(path.parent)
+    try:
         with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
             part.write(text.encode())
             part.flush()

@@ -4,6 +4,7 @@ import { html } from "./dom.js";
 import { handEditor, startingFaces } from "./hand-editor.js";
 import { outcomeWord, seatTitle } from "./round.js";
 import { signature } from "./signature.js";
+import { tableRoute } from "./stored.js";
 import { t } from "./words.js";
 
 function askSigned(record, show, title, route, more, ...parts) {
@@ -11,7 +12,7 @@ function askSigned(record, show, title, route, more, ...parts) {
   const form = Object.assign(html("form", "actions", ...parts, html("div", "fields", ...labels, html("button", "", t("Sign")))), {
     onsubmit(event) {
       event.preventDefault();
-      tap(`rounds/${record.round}/${route}`, { ...given(), ...more() }, (next) => show(next, close()));
+      tap(`${tableRoute}rounds/${record.round}/${route}`, { ...given(), ...more() }, (next) => show(next, close()));
     },
   });
   put(title, form);

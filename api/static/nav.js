@@ -4,6 +4,11 @@ import { ask } from "./server.js";
 import { languageChoice, t } from "./words.js";
 
 const ROLES = ["viewer", "dealer", "supervisor"];
+const PIT_PAGES = [
+  ["", t("Pit"), "viewer"],
+  ["history", t("History"), "supervisor"],
+  ["reports", t("Reports"), "supervisor"],
+];
 const PAGES = [
   ["", t("Table"), "dealer"],
   ["history", t("History"), "dealer"],
@@ -20,8 +25,10 @@ function link([path, title]) {
   return anchor;
 }
 
-export const role = ask("me").then(({ role: own, login }) => {
-  const open = PAGES.filter(([, , least]) => ROLES.indexOf(own) >= ROLES.indexOf(least));
+const me = ask("me");
+export const isPit = me.then(({ site }) => site === "pit", () => false);
+export const role = me.then(({ role: own, login, site }) => {
+  const open = (site === "pit" ? PIT_PAGES : PAGES).filter(([, , least]) => ROLES.indexOf(own) >= ROLES.indexOf(least));
   const logOut = button(t("Log out"), () => ask("logout", {}).then(() => location.reload()));
   document.querySelector("nav").replaceChildren(...open.map(link), languageChoice(), ...(login ? [logOut] : []));
   return own;

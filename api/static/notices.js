@@ -41,7 +41,7 @@ function setCheckText(check) {
 }
 
 export function notices(now) {
-  const { round, holds, cleared, evening, evidence } = now();
+  const { round, holds, cleared, evening, evidence, pit } = now();
   if (!evening) return [];
   const { latest, paused, checking, check_asked: asked, set_check: check } = evening;
   const own = latest ? round.alerts : [];
@@ -50,6 +50,7 @@ export function notices(now) {
   const answer = (label, right) => tapButton(label, "sample", { round: latest.round, right });
   return [
     evidence?.trouble && row("alert", `\u26a0 ${t("Evidence is not being kept: {0}. Judging goes on.", said(evidence.trouble))}`),
+    pit?.trouble && html("p", "hint", t("The pit is not being told: {0}. Play goes on, and is sent later.", said(pit.trouble))),
     paused && row("notice", t("Paused: no round is judged."), tapButton(t("Resume"), "pause", { paused: false })),
     checking && row(`notice set-check ${check?.complete ? "good" : ""}`, setCheckText(check),
       asked ? tapButton(t("Done"), "set-check", { asked: false }) : ""),

@@ -8,17 +8,20 @@ import { seatOn } from "./pages.js";
 import { comparisons, hands, outcomeWord, seatTitle } from "./round.js";
 import { scrubber } from "./scrubber.js";
 import { ask } from "./server.js";
+import { tableRoute } from "./stored.js";
 import { timeline } from "./timeline.js";
 import { language, listed, said, t } from "./words.js";
 
+const AGAIN_MS = 700;
 const node = (id) => document.getElementById(id);
 const label = new URLSearchParams(location.search).get("n") ?? "";
-const route = `rounds/${encodeURIComponent(label)}`;
+const route = `${tableRoute}rounds/${encodeURIComponent(label)}`;
 const address = (file) => `api/${route}/media/${file}`;
 const link = (title, href) => Object.assign(html("a", "", title), { href });
 const isSupervisor = (await role) === "supervisor";
 const complain = (error) => tell(node("problem"), said(error.message));
 let seeker;
+let timer;
 
 // A seat has several where its tiles changed after they were shown.
 const framesOf = ({ media }, seat) => (media ?? []).filter((each) => each.role === "frame" && Object.hasOwn(each.seats, seat));
@@ -55,11 +58,15 @@ function seatCard(record, each) {
   ].filter(Boolean));
 }
 
-function banners({ fault, gaps, expired, disputed, media, page }) {
+function banners({ fault, gaps, expired, disputed, media, page, order, files_awaited: awaited, files_missing: missing }) {
   const banner = (kind, text) => html("div", kind, html("p", "", text));
   return [
     fault && banner("alert", `\u26a0 ${t("This record has been altered: {0}", fault)}`),
     ...gaps.map((cause) => banner("alert", `\u26a0 ${t("Some evidence was not recorded: {0}.", said(cause))}`)),
+    order?.state === "waiting" && banner("notice", t("Your change is waiting for the table. Until it has been made there, the round stands as below.")),
+    order?.state === "refused" && banner("alert", `\u26a0 ${t("The table refused the last change: {0}.", said(order.refusal))}`),
+    awaited && banner("notice", t("Some of its pictures have yet to come from the table.")),
+    missing && banner("notice", t("Some of its pictures never reached the pit.")),
     disputed && banner("notice", t("A dispute is open, so this round will not be deleted.")),
     page.void && banner("notice", t("Void: every stake is returned.")),
     expired && banner("notice", t("Its pictures have been deleted, for their age or for space.")),
@@ -75,17 +82,17 @@ function tools(record) {
       record.disputed && act(t("Close the dispute"), askClosing),
       act(t("Correct the banker"), askBanker),
       act(record.page.void ? t("Reinstate the round") : t("Void round {0}", record.round), askVoid),
-      link(t("Export"), `api/${route}/export`),
+      !record.table && link(t("Export"), `api/${route}/export`),
     ] : []),
-    record.evening > 0 && button(t("Keep as a test"), ({ target }) => ask(`dataset/${route}`, {}).then(
+    record.evening > 0 && !record.table && button(t("Keep as a test"), ({ target }) => ask(`dataset/${route}`, {}).then(
       () => Object.assign(target, { textContent: t("Kept as a test"), disabled: true }), complain)),
-    record.evening > 0 && link(t("Open the sheet"), `sheet?evening=${record.evening}`),
+    record.evening > 0 && link(t("Open the sheet"), `sheet?evening=${record.evening}${record.table ? `&table=${record.table}` : ""}`),
   ].filter(Boolean);
 }
 
 function show(record) {
   const { page, media, events } = record;
-  document.querySelector("h1").textContent = document.title = t("Round {0}", record.round);
+  document.querySelector("h1").textContent = document.title = listed([record.table_name, t("Round {0}", record.round)].filter(Boolean));
   node("about").textContent = listed([
     new Date(record.time).toLocaleString(language), t(record.rules),
     page.dealer && t("{0}: {1}", t("Dealer"), page.dealer), page.dice.length && t("{0}: {1}", t("Dice"), page.dice.join(" ")),
@@ -110,6 +117,17 @@ function show(record) {
   ] : []));
   node("timeline").replaceChildren(...timeline(events, seeker));
   document.querySelector("main").hidden = false;
+  lookAgain(record);
+}
+
+// At a pit, the table's answer and its pictures come later.
+function lookAgain(record) {
+  clearTimeout(timer);
+  if (record.order?.state !== "waiting" && !record.files_awaited) return;
+  const own = timer = setTimeout(async () => {
+    const next = await ask(route).catch(() => record);
+    if (own === timer) (JSON.stringify(next) === JSON.stringify(record) ? lookAgain : show)(next);
+  }, AGAIN_MS);
 }
 
 ask(route).then(show, complain);

@@ -5,6 +5,7 @@ import "./nav.js";
 import { seatOn } from "./pages.js";
 import { outcomeWord, seatTitle } from "./round.js";
 import { ask } from "./server.js";
+import { tableRoute } from "./stored.js";
 import { language, listed, person, said, t } from "./words.js";
 
 const lines = (texts) => texts.filter(Boolean).map((text) => html("p", "", text));
@@ -48,4 +49,4 @@ function show({ rules, rounds, payments, balances, unsettled, trust, unrecorded 
 }
 
 document.querySelector("#print").onclick = () => print();
-ask(`sheet${location.search}`).then(show, (error) => tell(document.querySelector("#problem"), said(error.message)));
+ask(`${tableRoute}sheet${location.search}`).then(show, (error) => tell(document.querySelector("#problem"), said(error.message)));

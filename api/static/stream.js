@@ -4,11 +4,12 @@ import { said, t } from "./words.js";
 
 const SILENCE_MS = 4000;
 const NO_CONTACT = t("No contact with the server. Reconnecting; nothing below is live.");
-const TROUBLES = {
+export const TROUBLES = {
   lost: t("Camera lost"),
   dark: t("The picture is dark"),
   frozen: t("The picture is frozen"),
   failed: t("Reading has stopped"),
+  no_database: t("The pit's database cannot be reached"),
 };
 
 function trouble({ status, problem }) {

@@ -61,3 +61,19 @@ def _review(pictures: int, as_json: bool) -> None:
     from paigow.commands.bench_review import time_review
 
     show(time_review(pictures), as_json)
+
+
+@group.command("pit")
+@click.option(
+    "--tables", type=click.IntRange(1, 2000), default=200, help="Each plays a round in 30 s."
+)
+@click.option("--seconds", type=click.FloatRange(1, 3600), default=60.0, help="Of play.")
+@click.option(
+    "--media-megabytes", type=click.FloatRange(0, 100), default=3.0, help="Of each round."
+)
+@options.as_json
+def _pit(tables: int, seconds: float, media_megabytes: float, as_json: bool) -> None:
+    """Forward simulated tables to a pit, on PostgreSQL if that is installed, and time its page."""
+    from paigow.commands.bench_pit import time_pit
+
+    show(time_pit(tables, seconds, media_megabytes), as_json)

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from click import IntRange, argument, option
@@ -9,6 +10,9 @@ from click import IntRange, argument, option
 from paigow.commands import options
 from paigow.commands.options import PATH
 from paigow.rules import InputError
+
+if TYPE_CHECKING:
+    from paigow.evidence.postgres import PostgresUrl
 
 group = click.Group()
 
@@ -34,13 +38,23 @@ def _read(
 @argument("source", type=PATH)
 @option("--table", type=PATH, required=True, help="The table file.")
 @option("--store", type=PATH, help="Keep each round in this evidence store, made if need be.")
+@options.database
 @options.models
 @options.as_json
-def _replay(source: Path, table: Path, store: Path | None, models: Path, as_json: bool) -> None:
+def _replay(
+    source: Path,
+    table: Path,
+    store: Path | None,
+    database: "PostgresUrl | None",
+    models: Path,
+    as_json: bool,
+) -> None:
     """Judge every round in a video or a folder, or one settled round in a picture."""
     from paigow.commands.replay import run
 
-    run(source, table, store, models, as_json)
+    if not store and options.is_typed("database"):
+        store = options.store_folder(None, options.home_folder())
+    run(source, table, store, database, models, as_json)
 
 
 @group.command("evaluate")

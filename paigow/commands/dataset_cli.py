@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from click import Choice, FloatRange, argument, option
@@ -13,6 +14,9 @@ from paigow.commands.options import PATH
 from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, complain, show
 from paigow.rules import InputError
 from paigow.rules.files import is_folder
+
+if TYPE_CHECKING:
+    from paigow.evidence.postgres import PostgresUrl
 
 group = click.Group("dataset", help="Gather, label and exchange your own pictures.")
 
@@ -63,7 +67,7 @@ def _review(folder: Path, host: str, port: int, models: Path, home: Path) -> Non
     from paigow.api.server import Network
     from paigow.commands.serve import Learning, review
 
-    review(Learning(models, not options.are_models_named(), folder), Network(host, port, home))
+    review(Learning(models, not options.is_typed("models"), folder), Network(host, port, home))
 
 
 @group.command("check")
@@ -114,12 +118,15 @@ def _import(folder: Path, source: Path, unreviewed: bool, overrule: bool) -> Non
 @_folder
 @argument("label", metavar="ROUND")
 @options.store
+@options.database
 @options.home
-def _keep(folder: Path, label: str, store: Path | None, home: Path) -> None:
+def _keep(
+    folder: Path, label: str, store: Path | None, database: "PostgresUrl | None", home: Path
+) -> None:
     """Keep a stored round, as corrected, as a test that `evaluate DIR` replays."""
     from paigow.datasets.own.store import Dataset
     from paigow.evidence.archive import Archive
     from paigow.evidence.lessons import keep_round
 
-    with Archive.opened(options.store_folder(store, home)) as archive:
+    with Archive.opened(options.store_folder(store, home), database) as archive:
         print(keep_round(archive, label, Dataset(folder, create=True).folder))

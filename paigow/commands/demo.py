@@ -6,7 +6,8 @@ from tempfile import TemporaryDirectory
 from paigow.api.board import Board
 from paigow.api.collector import Collector
 from paigow.api.feeds import Feed, paced
-from paigow.api.server import Network, serve
+from paigow.api.server import Network
+from paigow.api.table_server import serve
 from paigow.datasets.play.film import Film
 from paigow.datasets.play.room import DEMO_SEED, random_room
 from paigow.datasets.play.script import staged_rounds

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import BinaryIO, cast
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 import click
 from click import Choice, IntRange, argument, option
@@ -14,7 +14,11 @@ from paigow.commands import options
 from paigow.commands.options import PATH, store_folder
 from paigow.commands.output import CHECK_FAILED, DONE, show
 from paigow.rules import InputError
+from paigow.rules.files import is_folder, read_text, refuse_if_there
 from paigow.rules.text import folded, quoted
+
+if TYPE_CHECKING:
+    from paigow.evidence.postgres import PostgresUrl
 
 group = click.Group()
 
@@ -22,6 +26,7 @@ group = click.Group()
 @group.command("verify")
 @argument("bundle", type=PATH, required=False)
 @options.store
+@options.database
 @option("--head", help="A head that was copied earlier, or a file that holds it.")
 @option("--key", help="The public key that it must be signed with.")
 @options.home
@@ -29,6 +34,7 @@ group = click.Group()
 def _verify(
     bundle: Path | None,
     store: Path | None,
+    database: "PostgresUrl | None",
     head: str | None,
     key: str | None,
     home: Path,
@@ -37,7 +43,6 @@ def _verify(
     """Check a store, or an exported round's ZIP file, and name the first thing altered."""
     from paigow.evidence.chain import Head
     from paigow.evidence.verify import verify_store
-    from paigow.rules.files import is_folder, read_text
 
     if key is not None and not re.fullmatch("[0-9a-f]{64}", key := "".join(folded(key).split())):
         raise InputError(f"--key is 64 hexadecimal digits, not {quoted(key)}")
@@ -53,19 +58,20 @@ def _verify(
         if head and not re.match(r"\s*\d+\s*:", folded(head)):
             head = read_text(Path(head), 1).split()[-1]  # a file may gather one a line
         copied = None if head is None else Head.parse(head)
-        result = verify_store(store_folder(store, home), copied, key)
+        result = verify_store(store_folder(store, home), copied, key, database)
     show(result, as_json)
     sys.exit(CHECK_FAILED if result.altered else DONE)
 
 
 @group.command("head")
 @options.store
+@options.database
 @options.home
-def _head(store: Path | None, home: Path) -> None:
+def _head(store: Path | None, database: "PostgresUrl | None", home: Path) -> None:
     """Print the log's head. A copy kept elsewhere shows if the log is later cut or rewritten."""
     from paigow.evidence.archive import Archive
 
-    with Archive.opened(store_folder(store, home)) as archive:
+    with Archive.opened(store_folder(store, home), database) as archive:
         print(archive.head())
 
 
@@ -73,13 +79,17 @@ def _head(store: Path | None, home: Path) -> None:
 @argument("label", metavar="ROUND")
 @option("--out", type=PATH, help="The ZIP file, in place of round-ROUND.zip.")
 @options.store
+@options.database
 @options.home
-def _export(label: str, out: Path | None, store: Path | None, home: Path) -> None:
+def _export(
+    label: str, out: Path | None, store: Path | None, database: "PostgresUrl | None", home: Path
+) -> None:
     """Write a round's report, media and signatures as one ZIP file."""
-    from paigow.evidence.archive import Archive, round_label
+    from paigow.evidence.archive import Archive
     from paigow.evidence.bundle import write_bundle
+    from paigow.evidence.log import round_label
 
-    with Archive.opened(store_folder(store, home)) as archive:
+    with Archive.opened(store_folder(store, home), database) as archive:
         out = out or Path(f"round-{round_label(label)}.zip")
         _write_new(out, lambda file: write_bundle(archive, label, file))
     print(out)
@@ -90,13 +100,21 @@ def _export(label: str, out: Path | None, store: Path | None, home: Path) -> Non
 @option("--evening", type=IntRange(1, 10**9), help="Only this evening's.")
 @option("--out", type=PATH, help="A file, in place of standard output.")
 @options.store
+@options.database
 @options.home
-def _csv(what: str, evening: int | None, out: Path | None, store: Path | None, home: Path) -> None:
+def _csv(
+    what: str,
+    evening: int | None,
+    out: Path | None,
+    store: Path | None,
+    database: "PostgresUrl | None",
+    home: Path,
+) -> None:
     """Write the stored rounds or accounts for a spreadsheet."""
     from paigow.evidence.archive import Archive
     from paigow.evidence.spreadsheets import accounts_csv, rounds_csv
 
-    with Archive.opened(store_folder(store, home)) as archive:
+    with Archive.opened(store_folder(store, home), database) as archive:
         parts = map(
             str.encode, (rounds_csv if what == "rounds" else accounts_csv)(archive, evening)
         )
@@ -109,34 +127,39 @@ def _csv(what: str, evening: int | None, out: Path | None, store: Path | None, h
 @group.command("backup")
 @argument("copy", type=PATH)
 @options.store
+@options.database
 @options.home
-def _backup(copy: Path, store: Path | None, home: Path) -> None:
+def _backup(copy: Path, store: Path | None, database: "PostgresUrl | None", home: Path) -> None:
     """Copy the store, with its signing key, to a new folder, and verify the copy."""
-    _copy(store_folder(store, home), copy)
+    _copy(store_folder(store, home), database, copy, None)
 
 
 @group.command("restore")
 @argument("copy", type=PATH)
 @options.store
+@options.database
 @options.home
-def _restore(copy: Path, store: Path | None, home: Path) -> None:
+def _restore(copy: Path, store: Path | None, database: "PostgresUrl | None", home: Path) -> None:
     """Make the store anew from a backup. An existing store is never overwritten."""
-    _copy(copy, store_folder(store, home))
+    _copy(copy, None, store_folder(store, home), database)
 
 
-def _copy(source: Path, target: Path) -> None:
+def _copy(
+    source: Path, source_url: "PostgresUrl | None", target: Path, target_url: "PostgresUrl | None"
+) -> None:
+    from paigow.evidence.archive import Archive
     from paigow.evidence.backups import copy_store
 
-    result = copy_store(source, target)
+    with Archive.opened(source, source_url) as archive:
+        result = copy_store(archive, target, target_url)
     print(f"Copied to {target}.\n{result.describe()}")
     sys.exit(CHECK_FAILED if result.altered else DONE)
 
 
 def _write_new(path: Path, write: Callable[[BinaryIO], None]) -> None:
     """An earlier export may be the only proof of how things stood, so none is overwritten."""
+    refuse_if_there(path)
     try:
-        if path.exists():
-            raise InputError(f"{path}: it exists already. Give --out another name")
         with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
             try:
                 write(cast(BinaryIO, part))

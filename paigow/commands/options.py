@@ -28,6 +28,38 @@ dataset = click.option(
 )
 
 
+def database_option(variable: str, words: str) -> Callable[[Command], Command]:
+    def parsed(context: click.Context, _: object, url: str | None) -> object:
+        if url is None:
+            return None
+        from paigow.evidence.postgres import PostgresUrl
+
+        return PostgresUrl.parse(url)
+
+    return click.option(
+        "--database", metavar="URL", envvar=variable, show_envvar=True, callback=parsed, help=words
+    )
+
+
+def database(command: Command) -> Command:
+    words = "A PostgreSQL database for the store's log. The store remembers all but its password."
+    return database_option("PAIGOW_DATABASE", words)(command)
+
+
+def security(command: Command) -> Command:
+    for option in (
+        click.option("--key", type=PATH, help="Its key, if that is in another file."),
+        click.option(
+            "--cert", type=PATH, help="A PEM certificate, in place of the self-signed one."
+        ),
+        click.option(
+            "--login", is_flag=True, help="Ask for a login on localhost too, as behind a proxy."
+        ),
+    ):
+        command = option(command)
+    return command
+
+
 def _home_option(*, expose_value: bool) -> Callable[[Command], Command]:
     def note(context: click.Context, _: object, folder: Path) -> Path:
         context.meta["home"] = folder
@@ -61,12 +93,16 @@ def models(command: Command) -> Command:
     return click.option("--models", type=PATH, callback=or_in_use, help=words)(command)
 
 
-def are_models_named() -> bool:
-    return click.get_current_context().get_parameter_source("models") != ParameterSource.DEFAULT
+def is_typed(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) == ParameterSource.COMMANDLINE
+
+
+def home_folder() -> Path:
+    return Path(click.get_current_context().meta["home"])
 
 
 def home_dataset() -> Path:
-    return Path(click.get_current_context().meta["home"], "dataset")
+    return home_folder() / "dataset"
 
 
 def store_folder(store: Path | None, home: Path) -> Path:

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 DONE, CHECK_FAILED, BAD_INPUT = 0, 1, 2
 
@@ -11,6 +11,19 @@ class Result(Protocol):
     def to_json(self) -> object: ...
 
     def describe(self) -> str: ...
+
+
+class Lines(NamedTuple):
+    """A result that needs no type of its own."""
+
+    fields: object
+    text: str
+
+    def to_json(self) -> object:
+        return self.fields
+
+    def describe(self) -> str:
+        return self.text
 
 
 def show(result: Result, as_json: bool) -> None:

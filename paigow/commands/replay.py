@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from paigow.commands.output import complain, show
 from paigow.rules.files import is_folder
@@ -14,6 +15,9 @@ from paigow.vision.folder import folder_pictures, held
 from paigow.vision.frames import Frame, replayed_frames, still_picture
 from paigow.vision.reader import Reader
 from paigow.vision.watcher import Watcher
+
+if TYPE_CHECKING:
+    from paigow.evidence.postgres import PostgresUrl
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,13 +34,20 @@ class _Stored:
         return f"{self.report.describe()}\nstored as round {self.stored_as}"
 
 
-def run(source: Path, table_file: Path, store: Path | None, models: Path, as_json: bool) -> None:
+def run(
+    source: Path,
+    table_file: Path,
+    store: Path | None,
+    database: "PostgresUrl | None",
+    models: Path,
+    as_json: bool,
+) -> None:
     table, picture = load_table(table_file), None if is_folder(source) else still_picture(source)
     reader = Reader(models, None if picture else 1)  # a video's decoder takes the other core
     frames = held(folder_pictures(source)) if is_folder(source) else replayed_frames(source)
     results: Iterable[RoundReport | _Stored]
     if store:
-        results = _stored(store, models, table, reader, picture or frames)
+        results = _stored(store, database, models, table, reader, picture or frames)
     elif picture:
         results = [_judged(table, reader, picture)]
     else:
@@ -53,7 +64,12 @@ def _judged(table: Table, reader: Reader, picture: Frame) -> RoundReport:
 
 
 def _stored(
-    folder: Path, models: Path, table: Table, reader: Reader, seen: Frame | Iterable[Frame]
+    folder: Path,
+    database: "PostgresUrl | None",
+    models: Path,
+    table: Table,
+    reader: Reader,
+    seen: Frame | Iterable[Frame],
 ) -> Iterator[_Stored]:
     from paigow.evidence.books import highest
     from paigow.evidence.contexts import model_hashes
@@ -61,7 +77,7 @@ def _stored(
     from paigow.evidence.replays import store_picture, stored_rounds
     from paigow.evidence.store import Store
 
-    with closing(Store(folder)) as store:
+    with closing(Store(folder, database)) as store:
         recorder, (earlier, _) = Recorder(store, model_hashes(models), live=False), highest(store)
         reports: Iterable[RoundReport]
         if isinstance(seen, Frame):

@@ -1,5 +1,6 @@
 """`paigow serve` and `paigow dataset review`."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,9 +10,12 @@ from paigow.api.feeds import NO_FEED, failing_feed
 from paigow.api.phone import Phone
 from paigow.api.promotions import follow_promotions
 from paigow.api.rig import Rig
-from paigow.api.server import Network, serve
+from paigow.api.server import Network
+from paigow.api.table_server import serve
+from paigow.api.uplink import forwarding
 from paigow.datasets.own.store import Dataset
 from paigow.evidence.keeping import Keeping, recording
+from paigow.evidence.pit.passes import load_pass
 from paigow.models.shelf import Shelf
 from paigow.rules import InputError, ruleset
 from paigow.table.layout import load_table
@@ -41,12 +45,14 @@ def run(
     path = table_file or network.home / "table.toml"
     table = load_table(path) if table_file or (path.exists() and not rules) else None
     in_force = table.rules if table else ruleset(rules or "traditional")
+    pit = load_pass(keeping.pit_pass) if keeping and keeping.pit_pass else None
     reader = Reader(learning.models)
     with recording(keeping, learning.models) as recorder:
         board = Board(reader, table, recorder)
         _let_learn(board, learning, network.home)
         rig = Rig(board, path, Phone(network.home, phone_port))
-        serve(board, in_force, rig, network, lambda: _begin(board, rig, source, password))
+        with forwarding(board, pit) if pit else nullcontext():
+            serve(board, in_force, rig, network, lambda: _begin(board, rig, source, password))
 
 
 def review(learning: Learning, network: Network) -> None:

@@ -2,14 +2,21 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from click import FloatRange, IntRange, argument, option
 
 from paigow.commands import options
-from paigow.commands.options import PATH
+from paigow.commands.options import PATH, Command
 from paigow.rules import InputError
+from paigow.rules.text import chosen
+
+if TYPE_CHECKING:
+    from paigow.api.users import Users
+    from paigow.evidence.postgres import PostgresUrl
 
 group = click.Group()
 
@@ -24,13 +31,13 @@ group = click.Group()
 @option(
     "--phone-port", type=options.PORT, default=8443, help="Opened only while a phone is the source."
 )
-@option("--login", is_flag=True, help="Ask for a login on localhost too, as behind a proxy.")
-@option("--cert", type=PATH, help="A PEM certificate, in place of the self-signed one.")
-@option("--key", type=PATH, help="Its key, if that is in another file.")
+@options.security
 @options.store
+@options.database
 @option("--no-store", is_flag=True, help="Keep no evidence, and forget the evening on stopping.")
 @option("--keep-days", type=FloatRange(0.01, 36500), default=90.0, help="Then a round is deleted.")
 @option("--keep-gigabytes", type=FloatRange(0.001, 1e6), default=20.0, help="The oldest go first.")
+@option("--pit", type=PATH, help="Forward the store to the pit that gave this pass.")
 @options.dataset
 @option("--no-collect", is_flag=True, help="Add no unsure or corrected pictures to the dataset.")
 @options.home
@@ -46,9 +53,11 @@ def _serve(
     cert: Path | None,
     key: Path | None,
     store: Path | None,
+    database: "PostgresUrl | None",
     no_store: bool,
     keep_days: float,
     keep_gigabytes: float,
+    pit: Path | None,
     dataset: Path | None,
     no_collect: bool,
     home: Path,
@@ -58,23 +67,23 @@ def _serve(
     A camera's password may be given in PAIGOW_CAMERA_PASSWORD, to keep it off the command line.
     """
     from paigow.api.server import Network
-    from paigow.api.tls import Certificate
+    from paigow.api.tls import given_certificate
     from paigow.commands.serve import Learning, run
     from paigow.evidence.keeping import Keeping
 
-    if key and not cert:
-        raise InputError("--key goes with --cert")
-    if store and no_store:
-        raise InputError("give --store or --no-store, not both")
+    if (store or pit) and no_store:
+        raise InputError(f"give {'--store' if store else '--pit'} or --no-store, not both")
     # A recording that is tried twice should not carry its bank on from the first time.
     resumes = bool(store) or not (source and os.path.isfile(source))  # noqa: PTH113
     folder = options.store_folder(store, home)
-    keeping = None if no_store else Keeping(folder, keep_days, keep_gigabytes, resumes)
-    network = Network(host, port, home, login, Certificate(cert, key) if cert else None)
+    keeping = Keeping(folder, keep_days, keep_gigabytes, resumes, database, pit)
+    network = Network(host, port, home, login, given_certificate(cert, key))
     password = os.environ.get("PAIGOW_CAMERA_PASSWORD", "")
     own = dataset or options.home_dataset()
-    learning = Learning(models, not options.are_models_named(), own, not no_collect)
-    run(source, password, table, rules, learning, network, phone_port, keeping)
+    learning = Learning(models, not options.is_typed("models"), own, not no_collect)
+    run(
+        source, password, table, rules, learning, network, phone_port, None if no_store else keeping
+    )
 
 
 @group.command("demo")
@@ -92,21 +101,30 @@ def _demo(seed: int | None, rules: str, models: Path, host: str, port: int, home
     run(seed, rules, models, Network(host, port, home))
 
 
+def user_options(roles: str) -> Callable[[Command], Command]:
+    def add(command: Command) -> Command:
+        command = option("--remove", is_flag=True)(command)
+        command = option("--role", help=f"{roles}. Asks for the user's new password.")(command)
+        return argument("name", required=False)(command)
+
+    return add
+
+
 @group.command("user")
-@argument("name", required=False)
-@option("--role", help="viewer, dealer or supervisor. Asks for the user's new password.")
-@option("--remove", is_flag=True)
+@user_options("viewer, dealer or supervisor")
 @options.home
 def _user(name: str | None, role: str | None, remove: bool, home: Path) -> None:
     """List the dashboard's users, or add, change or remove one."""
-    from paigow.api.users import ROLES, Users
-    from paigow.rules.text import chosen
+    from paigow.api.users import HomeUsers
 
-    users = Users(home)
+    change_users(HomeUsers(home), name, role, remove=remove)
+
+
+def change_users(users: "Users", name: str | None, role: str | None, *, remove: bool) -> None:
     if bool(name) != (bool(role) != remove) or (role and remove):
         raise InputError("give a name with either --role or --remove, or nothing to list the users")
     if name and role:
-        users.put(name, chosen(role, ROLES, "no role"), _new_password())
+        users.put(name, chosen(role, users.roles, "no role"), _new_password())
     elif name:
         users.remove(name)
     for each, user in users.all().items():

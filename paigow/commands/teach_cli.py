@@ -70,7 +70,7 @@ def _train(
         sys.exit(tune(Dataset(dataset), folder, models, steps, seed, as_json))
     from paigow.commands.train import run
 
-    if as_json or options.are_models_named():
+    if as_json or options.is_typed("models"):
         raise InputError("--models and --json go with --dataset")
     run(folder, list(only), steps, seed)
 

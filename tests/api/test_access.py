@@ -8,7 +8,7 @@ import subprocess
 import httpx
 import pytest
 
-from paigow.api.users import ROLES, Users
+from paigow.api.users import ROLES, HomeUsers
 
 from cameras import AREAS, network_camera, table_rgb, with_a_crumb
 from programs import command, paigow, refusal, serving
@@ -23,7 +23,7 @@ def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     (home / "table.toml").write_text(table_toml(AREAS))
     for role in ROLES:
-        Users(home).put(role, role, f"{role}'s word")
+        HomeUsers(home).put(role, role, f"{role}'s word")
     return home
 
 
@@ -144,10 +144,10 @@ def test_guessing_passwords_is_soon_refused(home):
 
 
 def test_first_logins_are_made_once_and_only_their_hashes_are_kept(tmp_path):
-    passwords = Users(tmp_path).begin()
+    passwords = HomeUsers(tmp_path).begin()
 
-    assert (list(passwords), Users(tmp_path).begin()) == (list(ROLES), {})
-    assert Users(tmp_path).all()["dealer"].has_password(passwords["dealer"])
+    assert (list(passwords), HomeUsers(tmp_path).begin()) == (list(ROLES), {})
+    assert HomeUsers(tmp_path).all()["dealer"].has_password(passwords["dealer"])
     assert passwords["dealer"] not in (tmp_path / "users.json").read_text()
     assert (tmp_path / "users.json").stat().st_mode & 0o077 == 0
 

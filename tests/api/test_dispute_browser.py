@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from paigow.api.users import Users
+from paigow.api.users import HomeUsers
 from paigow.evidence.bundle import verify_bundle
 from paigow.table.proposals import propose_seats
 from paigow.vision.frames import Frame
@@ -136,7 +136,7 @@ def test_a_phones_photo_or_video_becomes_a_case(page, dealer, tmp_path, kind):
 def test_pictures_wait_for_the_rounds_end_and_corrections_for_a_supervisor(camera, tmp_path):
     (tmp_path / "table.toml").write_text(table_toml(AREAS))
     for role in ("viewer", "dealer", "supervisor"):
-        Users(tmp_path).put(role, role, "a long word")
+        HomeUsers(tmp_path).put(role, role, "a long word")
     camera.image_rgb = table_rgb(**FIRST)
     signed = {"name": "Wu", "reason": "asked"}
 

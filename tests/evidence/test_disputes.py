@@ -5,9 +5,9 @@ from contextlib import closing, nullcontext
 
 import pytest
 
-from paigow.api.evidence_routes import Change
 from paigow.evidence import disputes
 from paigow.evidence.books import book_of
+from paigow.evidence.changes import Change
 from paigow.evidence.clips import Clip
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.keeping import Keeping, expire

@@ -8,9 +8,9 @@ from itertools import count, cycle
 import numpy as np
 
 from paigow.api.board import Board
-from paigow.api.evidence_routes import Change
 from paigow.api.feeds import Feed
 from paigow.evidence import disputes
+from paigow.evidence.changes import Change
 from paigow.evidence.filming import Filming
 from paigow.evidence.recorder import Recorder, seqs_of
 from paigow.evidence.store import Store
@@ -31,7 +31,7 @@ class KeptEvening(Evening):
     """`shown` is every event as a page would have been sent it."""
 
     def __init__(self, folder, table=TABLE, clock=None, **stakes):
-        self.store = Store(folder, clock) if clock else Store(folder)
+        self.store = Store(folder, clock=clock) if clock else Store(folder)
         self.recorder, self.shown = Recorder(self.store, MODELS), []
         self._filming = Filming(self.recorder, live=False)
         super().__init__(table, self.recorder.desk_for(table), **stakes)

@@ -1,0 +1,31 @@
+"""Disputing or correcting a table's round, whether from its own page or from the pit."""
+
+from fastapi import HTTPException
+
+from paigow.api.board import Board
+from paigow.api.bodies import Json
+from paigow.evidence import disputes
+from paigow.evidence.changes import Correction, Signed
+from paigow.evidence.dossier import Dossier
+from paigow.evidence.recorder import Recorder
+from paigow.table.layout import seat_named
+
+
+def recorder_of(board: Board) -> Recorder:
+    if board.recorder is None:
+        raise HTTPException(404, "this server keeps no evidence: it was started with --no-store")
+    return board.recorder
+
+
+def change_round(board: Board, label: str, kind: str, form: Signed, signed: Json) -> None:
+    recorder = recorder_of(board)
+    if not isinstance(form, Correction):
+        act = disputes.close_dispute if kind == "close" else disputes.open_dispute
+        act(recorder.store, label, signed)
+        return
+    with board.still() as desk:
+        disputes.correct(recorder, desk, label, form.change.applied, signed, seen_seq=form.seen)
+    if board.collector:
+        page = Dossier.of(recorder.store, label).page
+        seats = [seat_named(name, page.table.seat_names) for name in form.change.hands]
+        board.collector.corrected(page.label, seats)

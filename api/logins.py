@@ -1,0 +1,66 @@
+"""An app whose pages each need a role, with the routes for logging in and out."""
+
+from collections.abc import Mapping
+
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi.responses import JSONResponse, RedirectResponse
+from pydantic import Field
+
+from paigow.api.access import SESSION_S, Access, allows
+from paigow.api.bodies import Json, JsonRoute
+from paigow.api.pages import bare_app, page
+from paigow.api.users import Role
+from paigow.evidence.dossier import NoSuchRoundError
+from paigow.rules.forms import Form
+
+
+class LoginForm(Form):
+    name: str = Field(max_length=200)
+    password: str = Field(max_length=200, repr=False)
+
+
+def guarded_app(access: Access, pages: Mapping[str, Role], *, fallback: str = "") -> FastAPI:
+    """The first page is at the root. One who may not open that is sent to `fallback`."""
+    app, first = bare_app(with_schema=True), next(iter(pages))
+
+    def open_page(request: Request) -> Response:
+        name, role = request.scope["route"].path.strip("/"), access.role_of(request)
+        if role is None or not allows(role, pages[name or first]):
+            return RedirectResponse(fallback if role and not name else f"login?next={name}")
+        return page(name or first)
+
+    for name in pages:
+        app.get("/" if name == first else f"/{name}", include_in_schema=False)(open_page)
+    app.get("/login", include_in_schema=False)(lambda: page("login"))
+    app.include_router(_login_routes(access))
+
+    @app.get("/api/me", dependencies=[Depends(access.needs("viewer"))])
+    def me(request: Request) -> Json:
+        return {"role": access.role_of(request), "login": access.users is not None, "site": first}
+
+    @app.exception_handler(NoSuchRoundError)
+    def not_stored(request: Request, error: Exception) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 404)
+
+    return app
+
+
+def _login_routes(access: Access) -> APIRouter:
+    router = APIRouter(prefix="/api", route_class=JsonRoute)
+
+    @router.post("/login")
+    def log_in(form: LoginForm, request: Request, response: Response) -> Json:
+        token = access.log_in(request, form.name, form.password)
+        secure = request.url.scheme == "https"
+        response.set_cookie(
+            access.cookie, token, SESSION_S, secure=secure, httponly=True, samesite="strict"
+        )
+        return {}
+
+    @router.post("/logout")
+    def log_out(request: Request, response: Response) -> Json:
+        access.log_out(request)
+        response.delete_cookie(access.cookie)
+        return {}
+
+    return router

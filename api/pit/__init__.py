@@ -1,0 +1,1 @@
+"""The pit's server. All that it knows is in the database."""

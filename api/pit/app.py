@@ -1,0 +1,158 @@
+"""The pit's app: its pages, who may use what, and its reports."""
+
+import logging
+from collections import Counter
+from threading import Event, Semaphore, Thread
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+from fastapi.responses import JSONResponse, StreamingResponse
+from prometheus_client import (
+    CONTENT_TYPE_LATEST,
+    CollectorRegistry,
+    Gauge,
+    ProcessCollector,
+    generate_latest,
+)
+from pydantic import AwareDatetime, BaseModel, Field
+
+from paigow.api.access import Access
+from paigow.api.bodies import Json, JsonRoute
+from paigow.api.logins import guarded_app
+from paigow.api.pit.intake_routes import intake_routes
+from paigow.api.pit.live import Live
+from paigow.api.pit.logins import PitSessions, PitUsers
+from paigow.api.pit.round_routes import round_routes
+from paigow.api.records import csv_response, time_us
+from paigow.api.server import Network, Site, run_site
+from paigow.api.server_events import event_stream
+from paigow.api.users import Role, Users
+from paigow.evidence.chain import NO_ROUND
+from paigow.evidence.database import Database, UnreachableError, UnwritableError
+from paigow.evidence.pit.alerts import NO_TABLE, dismiss, forget_old_alerts
+from paigow.evidence.pit.files import expire_files
+from paigow.evidence.pit.messages import Sentence, Word
+from paigow.evidence.pit.overview import overview
+from paigow.evidence.pit.reports import report, report_csv
+from paigow.rules import InputError
+
+_PAGES: dict[str, Role] = {
+    "pit": "viewer",
+    "reports": "supervisor",
+    "history": "supervisor",
+    "round": "supervisor",
+    "sheet": "supervisor",
+}
+_TIDY_EVERY_S = 300.0
+
+
+class Dismissal(BaseModel):
+    table: Annotated[int, Field(ge=1, le=10**9)] | None
+    round: Word | None
+    kind: Word
+    seats: Sentence
+
+
+def serve_pit(database: Database, network: Network, keep_days: float) -> None:
+    closing = Event()
+    site = Site(
+        "Pit", lambda users: create_pit_app(database, users, closing), PitUsers(database), closing
+    )
+    tidier = Thread(target=_tidy, args=(database, keep_days, closing), daemon=True)
+    run_site(site, network, tidier.start)
+
+
+def _tidy(database: Database, keep_days: float, closing: Event) -> None:
+    has_more = True
+    while not closing.wait(1 if has_more else _TIDY_EVERY_S):
+        try:
+            with database.alone() as connection:
+                forget_old_alerts(connection)
+                has_more = expire_files(connection, keep_days) > 0
+        except InputError as error:
+            has_more = False
+            logging.getLogger(__name__).warning("old media was not deleted: %s", error)
+
+
+def create_pit_app(database: Database, users: Users | None, closing: Event) -> FastAPI:
+    # A browser shares cookies between ports, so one named as a table's would end that login.
+    access = Access(users, PitSessions(database), "paigow_pit_session")
+    app = guarded_app(access, _PAGES)
+    app.include_router(intake_routes(database))
+    guarded: list[tuple[APIRouter, Role]] = [
+        (_watching_routes(database, access, closing), "viewer"),
+        (_supervising_routes(database), "supervisor"),
+        (round_routes(database, access), "supervisor"),
+    ]
+    for router, role in guarded:
+        app.include_router(router, dependencies=[Depends(access.needs(role))])
+
+    @app.exception_handler(UnreachableError)
+    @app.exception_handler(UnwritableError)
+    @app.exception_handler(OSError)
+    def unavailable(request: Request, error: Exception) -> JSONResponse:
+        # Whoever asks may not have logged in, so the database's address is left out.
+        cause = getattr(error, "strerror", None) or "its database is down or full"
+        return JSONResponse({"detail": cause}, 503)
+
+    @app.get("/healthz")
+    def health() -> Json:
+        """503 while the database cannot be reached."""
+        database.revision()
+        return {"status": "ok"}
+
+    return app
+
+
+def _watching_routes(database: Database, access: Access, closing: Event) -> APIRouter:
+    router, live = APIRouter(), Live(database, closing)
+
+    @router.get("/api/tables")
+    def tables() -> Json:
+        """Every table's state, with the standing alerts and the open disputes."""
+        return overview(database)
+
+    @router.get("/api/events")
+    def events(request: Request) -> StreamingResponse:
+        """Server-sent events. Each `state` has those parts of /api/tables that have changed."""
+        return event_stream(live.stream(lambda: access.role_of(request) is not None))
+
+    @router.get("/metrics", response_class=Response)
+    def metrics() -> Response:
+        registry, now = CollectorRegistry(), overview(database)["tables"]
+        ProcessCollector(registry=registry)
+        by_link = Gauge("paigow_pit_tables", "By their link.", ["link"], registry=registry)
+        links = Counter(table["link"] for table in now)
+        for link in ("new", "live", "silent", "revoked"):
+            by_link.labels(link).set(links[link])
+        for name, key in (("events_behind", "behind"), ("open_disputes", "disputes")):
+            total = sum(table[key] for table in now)
+            Gauge(f"paigow_pit_{name}", "Of all tables.", registry=registry).set(total)
+        return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+
+    return router
+
+
+def _supervising_routes(database: Database) -> APIRouter:
+    router, places = APIRouter(prefix="/api", route_class=JsonRoute), Semaphore(2)
+
+    @router.get("/report")
+    def figures(since: AwareDatetime | None = None, until: AwareDatetime | None = None) -> Json:
+        """By table and by dealer. Of the last 24 hours, unless told."""
+        if not places.acquire(blocking=False):
+            raise HTTPException(429, "two other reports are being made: try again")
+        try:
+            return report(database, time_us(since), time_us(until))
+        finally:
+            places.release()
+
+    @router.get("/report.csv", response_class=StreamingResponse)
+    def spreadsheet(found: Annotated[Json, Depends(figures)]) -> StreamingResponse:
+        return csv_response(report_csv(found), "report")
+
+    @router.post("/alerts/dismiss")
+    def dismiss_alert(form: Dismissal) -> Json:
+        dismiss(database, form.table or NO_TABLE, form.round or NO_ROUND, form.kind, form.seats)
+        return {}
+
+    return router

@@ -1,0 +1,58 @@
+"""The pit's users and sessions, in the database, so that one login serves at every process."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import Connection, delete, insert, select
+
+from paigow.api.access import Session, Sessions
+from paigow.api.users import User, Users
+from paigow.evidence import schema
+from paigow.evidence.database import Database
+
+
+class PitUsers(Users):
+    roles = ("viewer", "supervisor")
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> dict[str, User]:
+        with self._database.reading() as connection:
+            return _users(connection)
+
+    @contextmanager
+    def changing(self) -> Iterator[dict[str, User]]:
+        with self._database.alone() as connection:
+            yield (users := _users(connection))
+            connection.execute(delete(schema.users))
+            for name, user in users.items():
+                connection.execute(insert(schema.users), user.model_dump() | {"name": name})
+
+
+def _users(connection: Connection) -> dict[str, User]:
+    rows = connection.execute(select(schema.users).order_by(schema.users.c.name))
+    return {row.name: User(role=row.role, salt=row.salt, scrypt=row.scrypt) for row in rows}
+
+
+class PitSessions(Sessions):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self, key: str) -> Session | None:
+        column = schema.sessions.c
+        query = select(column.name, column.salt, column.ends_s).where(column.token_sha256 == key)
+        with self._database.reading() as connection:
+            row = connection.execute(query).first()
+        return Session._make(row) if row else None
+
+    def put(self, key: str, session: Session) -> None:
+        with self._database.writing() as connection:
+            ended = schema.sessions.c.ends_s < int(time.time())
+            connection.execute(delete(schema.sessions).where(ended))
+            connection.execute(insert(schema.sessions), session._asdict() | {"token_sha256": key})
+
+    def drop(self, key: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute(delete(schema.sessions).where(schema.sessions.c.token_sha256 == key))

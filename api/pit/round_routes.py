@@ -1,0 +1,122 @@
+"""Tables' rounds at the pit. A change is sent to the table, which alone can sign for it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request
+from fastapi.responses import FileResponse
+
+from paigow.api.access import Access
+from paigow.api.bodies import Json, JsonRoute
+from paigow.api.records import Wanted, passing_file
+from paigow.evidence.books import book_of, with_gaps
+from paigow.evidence.changes import Correction, Signed
+from paigow.evidence.database import Database
+from paigow.evidence.disputes import corrected
+from paigow.evidence.dossier import Dossier
+from paigow.evidence.pit.files import Copy
+from paigow.evidence.pit.messages import OrderKind
+from paigow.evidence.pit.orders import last_order, place_order
+from paigow.evidence.pit.roster import table_names
+from paigow.evidence.pit.search import PLACE, search_pit
+from paigow.evidence.verify import MALFORMED, AlteredError
+from paigow.rules import InputError
+from paigow.table.book.sheet import sheet_json
+
+Number = Annotated[int, Path(ge=1, le=10**9)]
+
+
+@contextmanager
+def _as_its_table_wrote_it() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except AlteredError as error:
+        raise InputError(str(error)) from None
+    except (*MALFORMED, ArithmeticError):
+        raise InputError("its table wrote this in a form that the pit cannot read") from None
+
+
+def round_routes(database: Database, access: Access) -> APIRouter:
+    router = APIRouter(prefix="/api", route_class=JsonRoute)
+
+    def name_of(table: Number) -> str:
+        with database.reading() as connection:
+            if (name := table_names(connection).get(table)) is None:
+                raise HTTPException(404, f"the pit has no table {table}")
+        return name
+
+    @router.get("/rounds")
+    def find_rounds(
+        wanted: Wanted,
+        table: Annotated[int | None, Query(ge=1, le=10**9)] = None,
+        before: Annotated[str | None, Query(pattern=PLACE)] = None,
+    ) -> Json:
+        """Fifty at a time, the newest first. `alert` is a kind, or * for any."""
+        return search_pit(database, wanted, table, before)
+
+    @router.get("/tables/{table}/sheet", dependencies=[Depends(name_of)])
+    def sheet(table: Number, evening: Annotated[int, Query(ge=1, le=10**9)]) -> Json:
+        with _as_its_table_wrote_it():
+            book = book_of(copy := Copy(database, table), evening)
+            gaps = sorted(filter(book.has_played, with_gaps(copy, evening)))
+            return sheet_json(book) | {"unrecorded": gaps}
+
+    @router.get("/tables/{table}/rounds/{label}")
+    def one_round(table: Number, label: str) -> Json:
+        name, copy = name_of(table), Copy(database, table)
+        with _as_its_table_wrote_it():
+            # The order is read first: once it is done, the events that it led to are there.
+            order = last_order(copy, Dossier.of(copy, label).page.label)
+            dossier = Dossier.of(copy, label)
+            record, states = dossier.to_json(), set(copy.file_states(dossier.links).values())
+        return record | {
+            "table": table,
+            "table_name": name,
+            "order": order,
+            "events": [event for event in record["events"] if event["kind"] != "expired"],
+            "expired": "expired" in states,
+            "files_awaited": "wanted" in states,
+            "files_missing": "missing" in states,
+        }
+
+    @router.get("/tables/{table}/rounds/{label}/media/{name}", response_class=FileResponse)
+    def media(table: Number, label: str, name: str) -> FileResponse:
+        copy = Copy(database, table)
+        with _as_its_table_wrote_it():
+            named = [link for link in Dossier.of(copy, label).media if link.fields["file"] == name]
+            # A browser seeks in a clip by ranges, which are served from a file.
+            with passing_file(name) as (file, response):
+                if not (named and copy.read_file(named[0], file)):
+                    raise HTTPException(404, "the round has no such file")
+        return response
+
+    def ordered(table: int, label: str, kind: OrderKind, form: Signed, request: Request) -> Json:
+        name_of(table)
+        copy, login = Copy(database, table), access.name_of(request)
+        with _as_its_table_wrote_it():
+            page = (dossier := Dossier.of(copy, label)).page
+            form.signed(login)
+            if isinstance(form, Correction):
+                # The table checks it again, but may be out of reach for hours.
+                corrected(dossier, page, form.change.applied, form.seen)
+        given = form.model_dump(mode="json", exclude_defaults=True)
+        place_order(copy, page.label, kind, given, login)
+        return one_round(table, label)
+
+    @router.post("/tables/{table}/rounds/{label}/dispute", status_code=202)
+    def open_dispute(table: Number, label: str, form: Signed, request: Request) -> Json:
+        return ordered(table, label, "dispute", form, request)
+
+    @router.post("/tables/{table}/rounds/{label}/close", status_code=202)
+    def close_dispute(table: Number, label: str, form: Signed, request: Request) -> Json:
+        return ordered(table, label, "close", form, request)
+
+    @router.post("/tables/{table}/rounds/{label}/correction", status_code=202)
+    def correct(table: Number, label: str, form: Correction, request: Request) -> Json:
+        """The round's `order` says when the table has carried it out."""
+        return ordered(table, label, "correction", form, request)
+
+    return router

@@ -1,0 +1,79 @@
+"""What a person gives to dispute or correct a round, at its table or at the pit."""
+
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from paigow.evidence.chain import Json
+from paigow.rules import InputError
+from paigow.rules.amounts import parse_amount
+from paigow.rules.forms import Form, Typed
+from paigow.rules.hands import parse_setting
+from paigow.rules.text import checked_name
+from paigow.table.book import corrections
+from paigow.table.book.book import person_in, with_ruling, with_stake
+from paigow.table.book.page import OWN, Page, Ruling
+from paigow.table.layout import seat_named
+
+_MOST_REASON = 1000
+
+
+class Signed(Form):
+    name: Typed
+    reason: str = Field(max_length=_MOST_REASON)
+
+    @field_validator("reason")
+    @classmethod
+    def _said(cls, reason: str) -> str:
+        if not (tidy := " ".join(reason.encode(errors="replace").decode().split())):
+            raise InputError("it cannot be empty")
+        return tidy
+
+    def signed(self, login: str | None) -> Json:
+        return {"name": checked_name(self.name, "a name"), "login": login, "reason": self.reason}
+
+
+class Change(Form):
+    """Whatever is given is corrected. `seat` says where a stake or a ruling is."""
+
+    hands: dict[str, str] = Field({}, max_length=16)
+    banker: str | None = None
+    co_bank: bool = False
+    seat: str | None = None
+    onlooker: Typed | None = None
+    stake: Typed | None = None
+    ruling: Ruling | Literal["none"] | None = None
+    void: bool | None = None
+
+    def applied(self, page: Page) -> Page:
+        def seat(typed: str | None) -> str:
+            return seat_named(typed or "", page.table.seat_names, what="")
+
+        if self.banker is not None:
+            page = corrections.with_banker(page, seat(self.banker), co_bank=self.co_bank)
+        if self.hands:
+            each = page.table.rules.hands_each
+            hands = {seat(name): parse_setting(text, each) for name, text in self.hands.items()}
+            page = corrections.with_hands(page, hands)
+        if self.stake is not None:
+            place = (
+                seat(self.seat),
+                OWN if self.onlooker is None else person_in(page, self.onlooker),
+            )
+            page = with_stake(page, place, parse_amount(self.stake, "a stake"), late=False)
+            page = corrections.with_stake_standing(page, place)
+        if self.ruling is not None:
+            page = with_ruling(
+                page, seat(self.seat), None if self.ruling == "none" else self.ruling
+            )
+        return page if self.void is None else replace(page, is_void=self.void)
+
+
+class Correction(Signed):
+    change: Change
+    seen: int | None = None  # the round's `revision` when it was looked at
+
+    def signed(self, login: str | None) -> Json:
+        change = self.change.model_dump(mode="json", exclude_defaults=True)
+        return super().signed(login) | {"change": change}

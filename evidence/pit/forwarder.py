@@ -1,0 +1,226 @@
+"""A table's side of the link. It reads the store on threads of its own, so play never waits for it.
+
+It remembers nothing between runs: the pit says how far its copy goes, and which files it lacks.
+"""
+
+import logging
+import random
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import accumulate
+from threading import Event, Thread
+
+import httpx
+from pydantic import ValidationError
+
+from paigow.evidence.chain import Link
+from paigow.evidence.database import UnreachableError, UnwritableError
+from paigow.evidence.pit.messages import (
+    EVENTS_ROUTE,
+    FILES_ROUTE,
+    HEARTBEAT_S,
+    LONGEST_TEXT,
+    MOST_LINKS,
+    MOST_ORDERS,
+    MOST_WANTED,
+    Answer,
+    Order,
+    Receipt,
+    TableStatus,
+)
+from paigow.evidence.pit.passes import Pass
+from paigow.evidence.schema import events
+from paigow.evidence.store import Store
+from paigow.rules import InputError
+
+FIRST_RETRY_S, LONGEST_RETRY_S = 0.25, 5.0
+_BATCH_BYTES = 500_000
+_TIMEOUT = httpx.Timeout(15, connect=3)
+_LAST_WORDS_S = 1.0
+
+
+class _RefusedError(Exception):
+    pass
+
+
+class Forwarder:
+    """`obey` carries out a supervisor's order, or raises InputError."""
+
+    def __init__(self, store: Store, pit: Pass, obey: Callable[[Order], None]) -> None:
+        self.trouble = ""
+        self._store, self._obey, self._key = store, obey, store.public_key
+        self._client = httpx.Client(
+            base_url=pit.address,
+            headers={"Authorization": f"Bearer {pit.token}"},
+            verify=pit.trust(),
+            timeout=_TIMEOUT,
+            trust_env=False,  # the credential goes to no proxy
+        )
+        self._status = TableStatus()
+        self._told_seq: int | None = None
+        self._answers: dict[str, Answer] = {}
+        self._wanted: tuple[float, list[int]] = 0.0, []  # as of when it was asked
+        self._missing: set[int] = set()
+        self._has_news, self._has_files, self._stopping = Event(), Event(), Event()
+        self._threads = [
+            Thread(target=f, daemon=True) for f in (self._send_events, self._send_files)
+        ]
+        store.forwarded_seq, store.on_append = 0, self._has_news.set
+        for thread in self._threads:
+            thread.start()
+
+    def tell(self, status: TableStatus) -> None:
+        if status != self._status:
+            self._status = status
+            self._has_news.set()
+
+    def close(self) -> None:
+        """What has not gone within a second goes after the next start."""
+        deadline_s = time.monotonic() + _LAST_WORDS_S
+        while self._is_behind() and not self.trouble and time.monotonic() < deadline_s:
+            time.sleep(0.02)
+        for signal in (self._stopping, self._has_news, self._has_files):
+            signal.set()
+        for thread in self._threads:
+            thread.join(max(0.1, deadline_s - time.monotonic()))
+        self._client.close()
+
+    def _is_behind(self) -> bool:
+        return self._told_seq != self._store.end.seq
+
+    def _send_events(self) -> None:
+        retry_s = FIRST_RETRY_S
+        while not self._stopping.is_set():
+            self._has_news.clear()
+            if trouble := self._tried(self._deliver):
+                self.trouble, self._told_seq = trouble, None
+                # At random, or every table would come back to a restarted pit at once.
+                self._stopping.wait(retry_s * random.uniform(0.5, 1))
+                retry_s = min(2 * retry_s, LONGEST_RETRY_S)
+            elif not self.trouble:
+                retry_s = FIRST_RETRY_S
+                if not (self._is_behind() or self._answers):
+                    self._has_news.wait(HEARTBEAT_S)
+
+    def _tried(self, work: Callable[[], None]) -> str:
+        """What went wrong, if anything did."""
+        try:
+            work()
+        except _RefusedError as error:
+            return str(error)
+        except httpx.HTTPError as error:
+            return f"it cannot be reached: {str(error) or type(error).__name__}"
+        except ValidationError:
+            return "what answers at its address is not a pit"
+        except InputError as error:
+            return str(error)
+        except Exception:
+            if not self._stopping.is_set():
+                logging.getLogger(__name__).exception("forwarding to the pit failed")
+            return "an internal fault: see the server's output"
+        return ""
+
+    def _deliver(self) -> None:
+        store, told_seq, own_seq = self._store, self._told_seq, self._store.end.seq
+        after_seq = min(told_seq or 0, own_seq)
+        after_hash, links = self._batch(after_seq, own_seq if told_seq is not None else 0)
+        # An order is done only once the events that it led to are at the pit too.
+        is_level = told_seq is not None and after_seq + len(links) == own_seq
+        answers = list(self._answers.values())[:MOST_ORDERS] if is_level else []
+        missing, asked_s = sorted(self._missing.copy())[:MOST_WANTED], time.monotonic()
+        bare = {link.round for link in links if link.body is None}
+        expiries = filter(None, (store.latest(label, "expired") for label in bare))
+        delivery = {
+            "version": 1,
+            "key": self._key,
+            "told_seq": told_seq,
+            "after_seq": after_seq,
+            "after_hash": after_hash,
+            "own_seq": own_seq,
+            "links": [link._asdict() for link in links],
+            "head_signature": store.signed(links[-1].head) if links else "",
+            "expiries": [link._asdict() for link in expiries],
+            "status": self._status.model_dump(),
+            "answers": [answer.model_dump() for answer in answers],
+            "missing": missing,
+        }
+        answer = _accepted(self._client.post(EVENTS_ROUTE, json=delivery))
+        receipt = Receipt.model_validate_json(answer.content)
+        self._told_seq = receipt.seq
+        if told_seq is None:
+            self._has_news.set()  # nothing has been compared yet
+            return
+        self.trouble, store.forwarded_seq = "", receipt.seq
+        self._missing.difference_update(missing)
+        self._wanted = asked_s, [seq for seq in receipt.wanted if seq not in self._missing]
+        if receipt.wanted:
+            self._has_files.set()
+        for each in answers:
+            del self._answers[each.id]
+        for order in receipt.orders:
+            if order.id not in self._answers:
+                self._answers[order.id] = self._answer_to(order)
+
+    def _batch(self, after_seq: int, until_seq: int) -> tuple[str, list[Link]]:
+        """The hash of one event, as the store now has it, and some of the events after it."""
+        span = events.c.seq.between(after_seq, min(until_seq, after_seq + MOST_LINKS))
+        links = self._store.fetch(self._store.select_links(span).order_by(events.c.seq))
+        after_hash = links.pop(0).hash if links and links[0].seq == after_seq else ""
+        if until_seq > after_seq and not links:
+            raise InputError(f"event {after_seq + 1} is missing: run `paigow verify`")
+        sizes = accumulate((len(link.body or "") for link in links), initial=0)
+        return after_hash, [e for e, size in zip(links, sizes, strict=False) if size < _BATCH_BYTES]
+
+    def _answer_to(self, order: Order) -> Answer:
+        try:
+            logged = self._store.links(order.round)
+            if not any(link.fields.get("order") == order.id for link in logged):
+                self._obey(order)
+        except (UnwritableError, UnreachableError):
+            raise  # the order is sound, and comes again
+        except InputError as error:
+            return Answer(id=order.id, refusal=sentence(str(error)))
+        return Answer(id=order.id)
+
+    def _send_files(self) -> None:
+        sent_s: dict[int, float] = {}
+        while self._has_files.wait() and not self._stopping.is_set():
+            self._has_files.clear()
+            asked_s, wanted = self._wanted
+            # A list that was drawn up while a file was on its way still names that file.
+            sent_s = {seq: at_s for seq, at_s in sent_s.items() if at_s >= asked_s}
+            for seq in (seq for seq in wanted if seq not in sent_s):
+                if self._stopping.is_set() or self._tried(partial(self._send_file, seq)):
+                    self._stopping.wait(FIRST_RETRY_S)
+                    break
+                sent_s[seq] = time.monotonic()
+            else:
+                if len(wanted) == MOST_WANTED:
+                    self._has_news.set()
+
+    def _send_file(self, seq: int) -> None:
+        link = self._store.link(seq)
+        try:
+            file = (self._store.media_folder(link.round) / link.fields["file"]).open("rb")
+        except (OSError, KeyError):
+            self._missing.add(seq)
+            return
+        with file:
+            _accepted(self._client.put(f"{FILES_ROUTE}/{seq}", content=file))
+
+
+def sentence(text: str) -> str:
+    """As the pit takes it."""
+    return "".join(char if char.isprintable() else " " for char in text[:LONGEST_TEXT])
+
+
+def _accepted(answer: httpx.Response) -> httpx.Response:
+    if answer.is_success:
+        return answer
+    try:
+        cause = sentence(str(answer.json()["detail"]))
+    except (ValueError, KeyError, TypeError):
+        cause = f"error {answer.status_code}"
+    how = "it refuses this table" if answer.is_client_error else "it cannot be reached"
+    raise _RefusedError(f"{how}: {cause}")

@@ -1,0 +1,163 @@
+"""Taking a table's delivery into the pit's copy of its log. A repeated one changes nothing."""
+
+import json
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection, insert, select, update
+
+from paigow.evidence.books import CASES
+from paigow.evidence.chain import Head, Json, Link, iso_time
+from paigow.evidence.database import Database
+from paigow.evidence.index import Index
+from paigow.evidence.log import LINK_COLUMNS
+from paigow.evidence.pit.alerts import RefusedError, now_us, raise_alert
+from paigow.evidence.pit.chain_checks import new_links
+from paigow.evidence.pit.files import note_missing, wanted_files
+from paigow.evidence.pit.messages import Delivery, Receipt, Word
+from paigow.evidence.pit.orders import note_answers, waiting_orders
+from paigow.evidence.schema import OF_LOG, events, files, head, tables
+from paigow.evidence.search import page_summary
+from paigow.evidence.verify import MALFORMED
+
+_CHANGE_TABLE = update(tables).where(tables.c.log == OF_LOG)
+_HEAR = _CHANGE_TABLE.returning(tables.c.public_key, tables.c.latest)
+_HEAD = select(head.c.seq, head.c.hash).where(head.c.log == OF_LOG)
+
+
+# A signature shows who wrote an event, not that it is sound. These are the fields that reach the
+# database's columns and the pages that all tables share.
+class _Alert(BaseModel, strict=True):
+    kind: Word
+    seats: list[Word] = Field(max_length=16)
+    text: str
+
+
+class _Wager(BaseModel, strict=True):
+    seat: Word
+    onlooker: Word
+
+
+class _Page(BaseModel, strict=True):
+    label: Annotated[str, Field(pattern=r"^c?[0-9]{1,12}[a-z]?$")]
+    evening: int = Field(ge=0, le=10**9)
+    banker: Word
+    dealer: Word
+    players: dict[Word, Word] = Field(max_length=16)
+    outcomes: dict[Word, Word] = Field(max_length=16)
+    wagers: list[_Wager] = Field(max_length=200)
+    alerts: list[_Alert] = Field(max_length=200)
+
+
+class _Media(BaseModel, strict=True):
+    sha256: Word
+    bytes: int = Field(ge=0, le=10**12)
+
+
+class _Dispute(BaseModel, strict=True):
+    name: Word
+    reason: str = Field(max_length=2000)
+
+
+_SHAPES: dict[str, type[BaseModel]] = {
+    "alert": _Alert,
+    "page": _Page,
+    "media": _Media,
+    "dispute": _Dispute,
+}
+
+
+def receive(database: Database, log: int, delivery: Delivery) -> Receipt:
+    """If its events are refused, the table's status is still taken."""
+    own, status = {"of_log": log}, delivery.status.model_dump_json()
+    heard = {"heard_us": now_us(), "own_seq": delivery.own_seq, "status": status}
+    with database.writing() as connection:
+        # This also locks the table's row, so its deliveries take turns whichever process has them.
+        table = connection.execute(_HEAR, own | heard).one()
+        if table.public_key not in (None, delivery.key):
+            raise RefusedError("other_key", "it signs with another key: is its store new?", log)
+        end = Head._make(connection.execute(_HEAD, own).first() or (0, ""))
+        try:
+            links = new_links(delivery, end, _hashes(connection, log, delivery, end))
+            index, contents = _indexed(connection, log, links)
+        except RefusedError as error:
+            refusal = RefusedError(error.kind, str(error), log)
+        except MALFORMED:
+            refusal = RefusedError("malformed", f"an event after {end.seq} is malformed", log)
+        else:
+            if index:
+                index.save(delivery.head_signature)
+                _note_contents(connection, log, contents)
+                latest = _latest_round(contents, table.latest)
+                if (delivery.key, latest) != tuple(table):
+                    news = {"public_key": delivery.key, "latest": latest}
+                    connection.execute(_CHANGE_TABLE, own | news)
+            return _receipt(connection, log, delivery, links[-1].seq if links else end.seq)
+    raise refusal
+
+
+def _hashes(connection: Connection, log: int, delivery: Delivery, end: Head) -> dict[int, str]:
+    if not 0 < (first := max(delivery.after_seq, 1)) < end.seq:
+        return {end.seq: end.hash}
+    overlap = events.c.seq.between(first, delivery.after_seq + len(delivery.links))
+    rows = connection.execute(select(*LINK_COLUMNS).where(events.c.log == log, overlap))
+    return {link.seq: link.hash for link in map(Link._make, rows)}
+
+
+def _indexed(
+    connection: Connection, log: int, links: list[Link]
+) -> tuple[Index | None, list[tuple[Link, Json]]]:
+    """Nothing is written yet."""
+    if not links:
+        return None, []
+    index, contents = Index(connection, log, {link.round for link in links}), []
+    for link in links:
+        # What a table deletes, the pit keeps.
+        fields = None if link.body is None or link.kind == "expired" else link.fields
+        if fields is not None:
+            if shape := _SHAPES.get(link.kind):
+                shape.model_validate(fields)
+            if "\0" in (link.body or "") or (link.kind == "page" and fields["label"] != link.round):
+                raise ValueError
+            contents.append((link, fields))
+        index.note(link, fields)
+    return index, contents
+
+
+def _note_contents(connection: Connection, log: int, contents: list[tuple[Link, Json]]) -> None:
+    wanted = []
+    for link, fields in contents:
+        if link.kind == "alert":
+            text, seats = fields["text"].encode(errors="replace").decode(), fields["seats"]
+            about = link.round, ", ".join(seats)[:200]
+            raise_alert(connection, log, fields["kind"], text[:1000], link.time_us, *about)
+        elif link.kind == "media":
+            about_file = {"sha256": fields["sha256"], "bytes": fields["bytes"], "state": "wanted"}
+            place = {"log": log, "seq": link.seq, "round": link.round, "time_us": now_us()}
+            wanted.append(place | about_file)
+    if wanted:
+        connection.execute(insert(files), wanted)
+
+
+def _latest_round(contents: list[tuple[Link, Json]], stored: str | None) -> str | None:
+    latest: Json | None = json.loads(stored or "null")
+    for link, fields in contents:
+        if link.kind == "withdrawn" and latest and latest["round"] == link.round:
+            latest = None
+        elif link.kind == "page" and link.round.isdecimal() and fields["evening"] != CASES:
+            if not latest or int(link.round) > int(latest["round"]):
+                latest = {"time": iso_time(link.time_us), "round": link.round}
+            if link.round == latest["round"]:
+                latest |= page_summary(fields)
+    return json.dumps(latest) if latest else None
+
+
+def _receipt(connection: Connection, log: int, delivery: Delivery, seq: int) -> Receipt:
+    """Orders go only to a table that has just shown its whole log to be the pit's copy."""
+    note_answers(connection, log, delivery.answers)
+    note_missing(connection, log, delivery.missing)
+    if delivery.told_seq is None:
+        return Receipt(seq=seq)
+    is_level = seq == delivery.own_seq == delivery.after_seq + len(delivery.links)
+    orders = waiting_orders(connection, log) if is_level else []
+    return Receipt(seq=seq, wanted=wanted_files(connection, log), orders=orders)

@@ -1,0 +1,82 @@
+"""A table's pass: the file that says where its pit is, and holds its credential."""
+
+import ipaddress
+import re
+import ssl
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import httpx
+import tomli_w
+
+from paigow.rules import InputError
+from paigow.rules.documents import Section, keyed, load_document
+from paigow.rules.text import quoted
+
+PASS_VERSION = 1
+_PEM = re.compile(r"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.S)
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    address: str
+    token: str = field(repr=False)
+    certificate: str = ""  # in PEM. If there is one, no other is trusted.
+
+    def to_toml(self) -> str:
+        fields = {"version": PASS_VERSION, "address": self.address, "token": self.token}
+        trusted = {"certificate": self.certificate} if self.certificate else {}
+        return tomli_w.dumps(fields | trusted, multiline_strings=True)
+
+    def trust(self) -> ssl.SSLContext:
+        if not self.address.startswith("https"):
+            return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading the system's roots is slow
+        context = ssl.create_default_context(cadata=self.certificate or None)
+        # So that a server's own certificate will do, in place of its authority's.
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+        return context
+
+
+def load_pass(path: Path) -> Pass:
+    def build(section: Section) -> Pass:
+        given = keyed(section, ["address", "token"], ["certificate"])
+        if not re.fullmatch(r"[\w-]{1,200}", token := str(given["token"]).strip(), re.ASCII):
+            raise InputError("its token is not one that `paigow pit add` gave")
+        trusted = certificates_in(str(given["certificate"])) if "certificate" in given else ""
+        return Pass(pit_address(str(given["address"])), token, trusted)
+
+    return load_document(path, PASS_VERSION, build)
+
+
+def pit_address(typed: str) -> str:
+    """
+    >>> pit_address("HTTPS://192.168.1.5:8100")
+    'https://192.168.1.5:8100/'
+    """
+    try:
+        url = httpx.URL(typed.strip())
+        host = url.host
+    except (httpx.InvalidURL, UnicodeError):
+        url, host = httpx.URL(), ""
+    if url.scheme not in ("http", "https") or not host or url.userinfo or url.query:
+        raise InputError("the pit's address is like https://192.168.1.5:8100")
+    if url.scheme == "http" and not _is_this_machine(host):
+        raise InputError(f"{quoted(typed, 100)} would carry the credential openly: use https://")
+    return f"{str(url).rstrip('/')}/"
+
+
+def certificates_in(pem: str) -> str:
+    """Without any private key that lay beside them."""
+    found = "".join(f"{each}\n" for each in _PEM.findall(pem))
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=found)
+    except (OSError, ValueError, TypeError):
+        raise InputError("not a PEM certificate") from None
+    return found
+
+
+def _is_this_machine(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

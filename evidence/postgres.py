@@ -1,0 +1,69 @@
+"""Reaching a PostgreSQL server, without ever showing its password."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import unquote
+
+from sqlalchemy import Engine, create_engine
+
+from paigow.rules import InputError
+
+_URL = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(?:([^:/@]*):(.*)@)?(.*)", re.I | re.S)
+_PASSWORD_OPTION = re.compile(r"(?<=[?&])password=([^&]*)&?")
+# A server that has vanished from the network is given up in seconds, and not in minutes.
+_PATIENCE = {"connect_timeout": 3, "tcp_user_timeout": 5000, "keepalives_idle": 5}
+_SESSION = (
+    "SET synchronous_commit = on;"  # a commit outlasts a power cut, whatever the server's default
+    "SET lock_timeout = '10s'"
+)
+_CONNECTIONS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class PostgresUrl:
+    """
+    >>> PostgresUrl.parse("postgres://pit:p@ss#1@db.local/room")
+    PostgresUrl(shown='postgresql://pit@db.local/room')
+    """
+
+    shown: str
+    password: str = field(default="", repr=False)
+
+    @classmethod
+    def parse(cls, text: str) -> "PostgresUrl":
+        if not (found := _URL.fullmatch(text.strip())):
+            raise InputError("--database is a URL such as postgresql://USER@HOST/NAME")
+        user, password, rest = found.groups()
+        if option := _PASSWORD_OPTION.search(rest):
+            password, rest = option[1], _PASSWORD_OPTION.sub("", rest).rstrip("?&")
+        return cls(f"postgresql://{f'{user}@' if user else ''}{rest}", unquote(password or ""))
+
+    def engine(self) -> Engine:
+        import psycopg
+        from psycopg.conninfo import conninfo_to_dict
+
+        try:
+            given: dict[str, Any] = conninfo_to_dict(self.shown)
+        except (psycopg.Error, UnicodeError) as error:
+            raise InputError(f"--database is not a valid URL: {error}") from None
+        secret = {"password": self.password} if self.password else {}
+        settings = {**_PATIENCE, **given, **secret, "client_encoding": "utf8"}
+
+        def connect() -> psycopg.Connection[Any]:
+            connection = psycopg.connect(**settings)
+            if connection.info.parameter_status("server_encoding") not in ("UTF8", "SQL_ASCII"):
+                connection.close()
+                raise psycopg.OperationalError("it cannot hold every name: create it as UTF8")
+            connection.execute(_SESSION)
+            connection.commit()
+            return connection
+
+        return create_engine(
+            "postgresql+psycopg://",
+            creator=connect,
+            pool_pre_ping=True,
+            pool_size=_CONNECTIONS,
+            max_overflow=_CONNECTIONS,
+            pool_timeout=10,
+        )

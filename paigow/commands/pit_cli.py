@@ -1,0 +1,169 @@
+"""`paigow pit`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from click import FloatRange, argument, option
+
+from paigow.commands import options
+from paigow.commands.options import PATH, Command
+from paigow.commands.output import CHECK_FAILED, DONE, Lines, show
+from paigow.commands.server_cli import change_users, user_options
+from paigow.rules import InputError
+from paigow.rules.errors import blaming
+from paigow.rules.text import columns
+
+if TYPE_CHECKING:
+    from paigow.evidence.database import Database
+    from paigow.evidence.postgres import PostgresUrl
+
+group = click.Group("pit", help="Gather many tables in one view and one database.")
+
+
+def _database_options(command: Command) -> Command:
+    words = "A PostgreSQL URL, in place of pit.db in the home folder."
+    return options.database_option("PAIGOW_PIT_DATABASE", words)(options.home(command))
+
+
+@contextmanager
+def _opened(url: "PostgresUrl | None", home: Path) -> Iterator["Database"]:
+    from paigow.evidence.database import Database
+    from paigow.rules.private_files import make_private_folder
+
+    if not url:
+        make_private_folder(home)
+    with closing(Database(url or home / "pit.db")) as database:
+        database.migrate()
+        yield database
+
+
+@group.command("serve")
+@options.host
+@option("--port", type=options.PORT, default=8100, help="0 takes any free port.")
+@options.security
+@option("--keep-days", type=FloatRange(0.01, 36500), default=30.0, help="Then media is deleted.")
+@_database_options
+def _serve(
+    host: str,
+    port: int,
+    login: bool,
+    cert: Path | None,
+    key: Path | None,
+    keep_days: float,
+    database: "PostgresUrl | None",
+    home: Path,
+) -> None:
+    """Take the tables' events and media, and serve the pit's pages."""
+    from paigow.api.pit.app import serve_pit
+    from paigow.api.server import Network
+    from paigow.api.tls import given_certificate
+
+    network = Network(host, port, home, login, given_certificate(cert, key))
+    with _opened(database, home) as opened:
+        serve_pit(opened, network, keep_days)
+
+
+@group.command("add")
+@argument("name")
+@option("--address", required=True, help="Where the table reaches the pit.")
+@option("--out", type=PATH, default="pass.toml", help="The pass, for the table's `serve --pit`.")
+@option("--trust", type=PATH, help="The pit's certificate or its authority's, if you gave it one.")
+@option("--new-log", is_flag=True, help="A revoked table has a new store: keep the old copy apart.")
+@_database_options
+def _add(
+    name: str,
+    address: str,
+    out: Path,
+    trust: Path | None,
+    new_log: bool,
+    database: "PostgresUrl | None",
+    home: Path,
+) -> None:
+    """Add a table, or give a revoked one a new credential, and write its pass."""
+    from paigow.api.tls import self_signed
+    from paigow.evidence.pit.passes import Pass, certificates_in, pit_address
+    from paigow.evidence.pit.roster import add_table
+    from paigow.rules.files import read_text, refuse_if_there
+    from paigow.rules.private_files import write_private
+
+    refuse_if_there(out)
+    address, trusted = pit_address(address), ""
+    if address.startswith("https"):
+        pem = read_text(trust := trust or self_signed(home).chain, 1)
+        with blaming(trust):
+            trusted = certificates_in(pem)
+
+    def hand_out(token: str) -> None:
+        write_private(out, Pass(address, token, trusted).to_toml())
+
+    with _opened(database, home) as opened:
+        add_table(opened, name, hand_out, new_log=new_log)
+    print(f"Move {out} to the table, and there run: paigow serve --pit {out.name}")
+
+
+@group.command("revoke")
+@argument("name")
+@_database_options
+def _revoke(name: str, database: "PostgresUrl | None", home: Path) -> None:
+    """Refuse a table from now on. What it has sent stays."""
+    from paigow.evidence.pit.roster import revoke_table
+
+    with _opened(database, home) as opened:
+        revoke_table(opened, name)
+    print(f"Revoked: {name}")
+
+
+@group.command("tables")
+@_database_options
+@options.as_json
+def _tables(database: "PostgresUrl | None", home: Path, as_json: bool) -> None:
+    """List the tables, each with the head of the pit's copy of its log."""
+    from paigow.evidence.pit.overview import overview
+
+    with _opened(database, home) as opened:
+        tables = overview(opened)["tables"]
+    rows = [[each["name"], each["link"], each["head"] or ""] for each in tables]
+    show(Lines({"tables": tables}, columns(rows) or "No table has been added."), as_json)
+
+
+@group.command("verify")
+@argument("name", required=False)
+@_database_options
+@options.as_json
+def _verify(name: str | None, database: "PostgresUrl | None", home: Path, as_json: bool) -> None:
+    """Check the pit's copy of one table's log and media, or of every table's."""
+    from paigow.evidence.pit.files import Copy
+    from paigow.evidence.pit.overview import overview
+    from paigow.evidence.pit.roster import table_named
+    from paigow.evidence.verify import verify_log
+
+    status = DONE
+    with _opened(database, home) as opened:
+        only = None if name is None else table_named(opened, name)
+        tables = [e for e in overview(opened)["tables"] if e["key"] and only in (None, e["table"])]
+        if not tables:
+            raise InputError("the pit has been sent nothing to verify")
+        for table in tables:
+            copy = Copy(opened, table["table"])
+            result = verify_log(copy, copy.read_file, key=table["key"])
+            about = {"name": table["name"], **result.to_json()}
+            show(Lines(about, f"{table['name']}: {result.describe()}"), as_json)
+            status = CHECK_FAILED if result.altered else status
+    sys.exit(status)
+
+
+@group.command("user")
+@user_options("viewer or supervisor")
+@_database_options
+def _user(
+    name: str | None, role: str | None, remove: bool, database: "PostgresUrl | None", home: Path
+) -> None:
+    """List the pit's users, or add, change or remove one."""
+    from paigow.api.pit.logins import PitUsers
+
+    with _opened(database, home) as opened:
+        change_users(PitUsers(opened), name, role, remove=remove)
