@@ -32,22 +32,31 @@ class UnwritableError(InputError):
 
 
 class Database:
-    def __init__(self, place: Path | PostgresUrl) -> None:
+    """`is_busy` spares the check that each connection still works, where failures are retried."""
+
+    def __init__(self, place: Path | PostgresUrl, *, is_busy: bool = False) -> None:
         self.is_postgres = isinstance(place, PostgresUrl)
         self.name = place.shown if isinstance(place, PostgresUrl) else str(place)
-        self.engine = place.engine() if isinstance(place, PostgresUrl) else _sqlite_engine(place)
+        self.engine = (
+            place.engine(pings=not is_busy)
+            if isinstance(place, PostgresUrl)
+            else _sqlite_engine(place)
+        )
 
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        """All that is read through it is of one moment."""
+    def reading(self, *, once: bool = False) -> Iterator[Connection]:
+        """All that is read through it is of one moment. A single query needs no transaction."""
         try:
             with self.engine.connect() as connection:
                 if self.is_postgres:
-                    connection.execution_options(isolation_level="REPEATABLE READ")
+                    connection.execution_options(
+                        isolation_level="AUTOCOMMIT" if once else "REPEATABLE READ"
+                    )
                 yield connection
+                connection.commit()  # a rollback would make psycopg forget its prepared queries
         except SQLAlchemyError as error:
             kind = DamagedError if _is_damage(error) else UnreachableError
             raise kind(f"{self.name} cannot be read: {_cause(error)}") from None

@@ -27,12 +27,12 @@ class Log:
         return select(*LINK_COLUMNS).where(self.owns(events), *conditions)
 
     def fetch(self, query: Select[*tuple[object, ...]]) -> list[Link]:
-        with self.reading() as connection:
+        with self.reading(once=True) as connection:
             return [Link._make(row) for row in connection.execute(query)]
 
     def head(self) -> Head:
         query = select(schema.head.c.seq, schema.head.c.hash).where(self.owns(schema.head))
-        with self.reading() as connection:
+        with self.reading(once=True) as connection:
             row = connection.execute(query).first()
         return Head(*row) if row else Head(0, "")
 

@@ -39,7 +39,7 @@ class PostgresUrl:
             password, rest = option[1], _PASSWORD_OPTION.sub("", rest).rstrip("?&")
         return cls(f"postgresql://{f'{user}@' if user else ''}{rest}", unquote(password or ""))
 
-    def engine(self) -> Engine:
+    def engine(self, *, pings: bool) -> Engine:
         import psycopg
         from psycopg.conninfo import conninfo_to_dict
 
@@ -62,7 +62,7 @@ class PostgresUrl:
         return create_engine(
             "postgresql+psycopg://",
             creator=connect,
-            pool_pre_ping=True,
+            pool_pre_ping=pings,
             pool_size=_CONNECTIONS,
             max_overflow=_CONNECTIONS,
             pool_timeout=10,

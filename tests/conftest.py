@@ -13,6 +13,7 @@ from paigow.vision.h264 import write_h264
 from paigow.vision.images import save_image
 from paigow.vision.reader import Reader
 
+from databases import postgres_server
 from stills import table_toml
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -31,6 +32,12 @@ def private_home(tmp_path_factory):
 def own_home(tmp_path_factory, monkeypatch):
     """Or one test's server would resume another's evening."""
     monkeypatch.setenv("PAIGOW_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with postgres_server() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

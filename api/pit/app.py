@@ -1,5 +1,6 @@
 """The pit's app: its pages, who may use what, and its reports."""
 
+import gc
 import logging
 from collections import Counter
 from threading import Event, Semaphore, Thread
@@ -59,6 +60,7 @@ def serve_pit(database: Database, network: Network, keep_days: float) -> None:
         "Pit", lambda users: create_pit_app(database, users, closing), PitUsers(database), closing
     )
     tidier = Thread(target=_tidy, args=(database, keep_days, closing), daemon=True)
+    gc.freeze()  # or each full collection, through all that is imported, would stall every table
     run_site(site, network, tidier.start)
 
 

@@ -41,7 +41,7 @@ class Copy(Log):
         return [link for link in links if states.get(link.seq) == "held"]
 
     def expected_file(self, seq: int) -> Row[Any]:
-        with self.reading() as connection:
+        with self.reading(once=True) as connection:
             row = connection.execute(_FILE, {"of_log": self.number, "of_seq": seq}).first()
         if row is None:
             raise RefusedError("bad_file", f"event {seq} names no file", self.number)

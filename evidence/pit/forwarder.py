@@ -11,23 +11,18 @@ from functools import partial
 from itertools import accumulate
 from threading import Event, Thread
 
-import httpx
-from pydantic import ValidationError
-
 from paigow.evidence.chain import Link
 from paigow.evidence.database import UnreachableError, UnwritableError
+from paigow.evidence.pit.line import Line, LineError
 from paigow.evidence.pit.messages import (
-    EVENTS_ROUTE,
-    FILES_ROUTE,
     HEARTBEAT_S,
-    LONGEST_TEXT,
     MOST_LINKS,
     MOST_ORDERS,
     MOST_WANTED,
     Answer,
     Order,
-    Receipt,
     TableStatus,
+    sentence,
 )
 from paigow.evidence.pit.passes import Pass
 from paigow.evidence.schema import events
@@ -36,12 +31,8 @@ from paigow.rules import InputError
 
 FIRST_RETRY_S, LONGEST_RETRY_S = 0.25, 5.0
 _BATCH_BYTES = 500_000
-_TIMEOUT = httpx.Timeout(15, connect=3)
+_GATHER_S, _FEW_EVENTS = 0.2, 50  # seats are shown in quick turn, and can share a delivery
 _LAST_WORDS_S = 1.0
-
-
-class _RefusedError(Exception):
-    pass
 
 
 class Forwarder:
@@ -50,13 +41,7 @@ class Forwarder:
     def __init__(self, store: Store, pit: Pass, obey: Callable[[Order], None]) -> None:
         self.trouble = ""
         self._store, self._obey, self._key = store, obey, store.public_key
-        self._client = httpx.Client(
-            base_url=pit.address,
-            headers={"Authorization": f"Bearer {pit.token}"},
-            verify=pit.trust(),
-            timeout=_TIMEOUT,
-            trust_env=False,  # the credential goes to no proxy
-        )
+        self._line = Line(pit)
         self._status = TableStatus()
         self._told_seq: int | None = None
         self._answers: dict[str, Answer] = {}
@@ -84,7 +69,7 @@ class Forwarder:
             signal.set()
         for thread in self._threads:
             thread.join(max(0.1, deadline_s - time.monotonic()))
-        self._client.close()
+        self._line.close()
 
     def _is_behind(self) -> bool:
         return self._told_seq != self._store.end.seq
@@ -100,20 +85,16 @@ class Forwarder:
                 retry_s = min(2 * retry_s, LONGEST_RETRY_S)
             elif not self.trouble:
                 retry_s = FIRST_RETRY_S
-                if not (self._is_behind() or self._answers):
-                    self._has_news.wait(HEARTBEAT_S)
+                is_catching_up = self._store.end.seq - (self._told_seq or 0) > _FEW_EVENTS
+                if not is_catching_up:
+                    self._has_news.wait(0 if self._is_behind() or self._answers else HEARTBEAT_S)
+                    self._stopping.wait(_GATHER_S)
 
     def _tried(self, work: Callable[[], None]) -> str:
         """What went wrong, if anything did."""
         try:
             work()
-        except _RefusedError as error:
-            return str(error)
-        except httpx.HTTPError as error:
-            return f"it cannot be reached: {str(error) or type(error).__name__}"
-        except ValidationError:
-            return "what answers at its address is not a pit"
-        except InputError as error:
+        except (LineError, InputError) as error:
             return str(error)
         except Exception:
             if not self._stopping.is_set():
@@ -145,8 +126,7 @@ class Forwarder:
             "answers": [answer.model_dump() for answer in answers],
             "missing": missing,
         }
-        answer = _accepted(self._client.post(EVENTS_ROUTE, json=delivery))
-        receipt = Receipt.model_validate_json(answer.content)
+        receipt = self._line.deliver(delivery)
         self._told_seq = receipt.seq
         if told_seq is None:
             self._has_news.set()  # nothing has been compared yet
@@ -207,20 +187,4 @@ class Forwarder:
             self._missing.add(seq)
             return
         with file:
-            _accepted(self._client.put(f"{FILES_ROUTE}/{seq}", content=file))
-
-
-def sentence(text: str) -> str:
-    """As the pit takes it."""
-    return "".join(char if char.isprintable() else " " for char in text[:LONGEST_TEXT])
-
-
-def _accepted(answer: httpx.Response) -> httpx.Response:
-    if answer.is_success:
-        return answer
-    try:
-        cause = sentence(str(answer.json()["detail"]))
-    except (ValueError, KeyError, TypeError):
-        cause = f"error {answer.status_code}"
-    how = "it refuses this table" if answer.is_client_error else "it cannot be reached"
-    raise _RefusedError(f"{how}: {cause}")
+            self._line.upload(seq, file)

@@ -1,10 +1,10 @@
 """Taking a table's delivery into the pit's copy of its log. A repeated one changes nothing."""
 
 import json
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, Row, exists, insert, select, update
 
 from paigow.evidence.books import CASES
 from paigow.evidence.chain import Head, Json, Link, iso_time
@@ -16,13 +16,20 @@ from paigow.evidence.pit.chain_checks import new_links
 from paigow.evidence.pit.files import note_missing, wanted_files
 from paigow.evidence.pit.messages import Delivery, Receipt, Word
 from paigow.evidence.pit.orders import note_answers, waiting_orders
-from paigow.evidence.schema import OF_LOG, events, files, head, tables
+from paigow.evidence.schema import OF_LOG, events, files, head, orders, tables
 from paigow.evidence.search import page_summary
 from paigow.evidence.verify import MALFORMED
 
 _CHANGE_TABLE = update(tables).where(tables.c.log == OF_LOG)
-_HEAR = _CHANGE_TABLE.returning(tables.c.public_key, tables.c.latest)
-_HEAD = select(head.c.seq, head.c.hash).where(head.c.log == OF_LOG)
+# Most deliveries are heartbeats, which need only this one statement.
+_HEAR = _CHANGE_TABLE.returning(
+    tables.c.public_key,
+    tables.c.latest,
+    select(head.c.seq).where(head.c.log == OF_LOG).scalar_subquery().label("seq"),
+    select(head.c.hash).where(head.c.log == OF_LOG).scalar_subquery().label("hash"),
+    exists().where(orders.c.state == "waiting", orders.c.log == OF_LOG).label("has_orders"),
+    exists().where(files.c.state == "wanted", files.c.log == OF_LOG).label("wants_files"),
+)
 
 
 # A signature shows who wrote an event, not that it is sound. These are the fields that reach the
@@ -76,7 +83,7 @@ def receive(database: Database, log: int, delivery: Delivery) -> Receipt:
         table = connection.execute(_HEAR, own | heard).one()
         if table.public_key not in (None, delivery.key):
             raise RefusedError("other_key", "it signs with another key: is its store new?", log)
-        end = Head._make(connection.execute(_HEAD, own).first() or (0, ""))
+        end = Head(table.seq or 0, table.hash or "")
         try:
             links = new_links(delivery, end, _hashes(connection, log, delivery, end))
             index, contents = _indexed(connection, log, links)
@@ -89,10 +96,12 @@ def receive(database: Database, log: int, delivery: Delivery) -> Receipt:
                 index.save(delivery.head_signature)
                 _note_contents(connection, log, contents)
                 latest = _latest_round(contents, table.latest)
-                if (delivery.key, latest) != tuple(table):
+                if (delivery.key, latest) != (table.public_key, table.latest):
                     news = {"public_key": delivery.key, "latest": latest}
                     connection.execute(_CHANGE_TABLE, own | news)
-            return _receipt(connection, log, delivery, links[-1].seq if links else end.seq)
+            note_answers(connection, log, delivery.answers)
+            note_missing(connection, log, delivery.missing)
+            return _receipt(connection, log, delivery, table, links)
     raise refusal
 
 
@@ -152,12 +161,16 @@ def _latest_round(contents: list[tuple[Link, Json]], stored: str | None) -> str 
     return json.dumps(latest) if latest else None
 
 
-def _receipt(connection: Connection, log: int, delivery: Delivery, seq: int) -> Receipt:
-    """Orders go only to a table that has just shown its whole log to be the pit's copy."""
-    note_answers(connection, log, delivery.answers)
-    note_missing(connection, log, delivery.missing)
+def _receipt(
+    connection: Connection, log: int, delivery: Delivery, table: Row[Any], links: list[Link]
+) -> Receipt:
+    receipt = Receipt(seq=links[-1].seq if links else table.seq or 0)
     if delivery.told_seq is None:
-        return Receipt(seq=seq)
-    is_level = seq == delivery.own_seq == delivery.after_seq + len(delivery.links)
-    orders = waiting_orders(connection, log) if is_level else []
-    return Receipt(seq=seq, wanted=wanted_files(connection, log), orders=orders)
+        return receipt
+    if table.wants_files or any(link.kind == "media" for link in links):
+        receipt.wanted = wanted_files(connection, log)
+    # Orders go only to a table that has just shown its whole log to be the pit's copy.
+    is_level = receipt.seq == delivery.own_seq == delivery.after_seq + len(delivery.links)
+    if table.has_orders and is_level:
+        receipt.orders = waiting_orders(connection, log)
+    return receipt

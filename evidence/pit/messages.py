@@ -9,12 +9,12 @@ from paigow.evidence.chain import Json, Link
 EVENTS_ROUTE, FILES_ROUTE = "api/intake/events", "api/intake/files"
 MOST_LINKS, MOST_DELIVERY_MEGABYTES, MOST_FILE_MEGABYTES = 500, 16, 500
 MOST_WANTED, MOST_ORDERS = 50, 20
-HEARTBEAT_S = 3.0
-LONGEST_TEXT = 300
+HEARTBEAT_S = 4.0
+_LONGEST_TEXT = 300
 
 Seq = Annotated[int, Field(ge=0, le=10**15)]
 Word = Annotated[str, Field(max_length=128, pattern=r"^[^\x00]*$")]
-Sentence = Annotated[str, Field(max_length=LONGEST_TEXT, pattern=r"^[^\x00]*$")]
+Sentence = Annotated[str, Field(max_length=_LONGEST_TEXT, pattern=r"^[^\x00]*$")]
 OrderKind = Literal["dispute", "close", "correction"]
 
 
@@ -82,3 +82,8 @@ class Receipt(BaseModel):
         default=[], max_length=MOST_WANTED
     )  # media events whose files it lacks
     orders: list[Order] = Field(default=[], max_length=MOST_ORDERS)
+
+
+def sentence(text: str) -> str:
+    """As the pit takes it."""
+    return "".join(char if char.isprintable() else " " for char in text[:_LONGEST_TEXT])

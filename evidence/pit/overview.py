@@ -1,6 +1,7 @@
 """The pit at a glance."""
 
 import json
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
@@ -49,6 +50,12 @@ def overview(database: Database) -> Json:
         }
 
 
+@lru_cache(4096)
+def _parsed(text: str | None) -> object:
+    """Most tables are as they were a moment ago."""
+    return json.loads(text or "null")
+
+
 def _table(row: Row[Any]) -> Json:
     link = "revoked" if row.is_revoked else "new" if row.heard_us is None else "live"
     if link == "live" and now_us() - row.heard_us > _SILENT_US:
@@ -62,8 +69,8 @@ def _table(row: Row[Any]) -> Json:
         "key": row.public_key,
         "head": f"{row.seq}:{row.hash}" if row.seq else None,
         "behind": max(0, (row.own_seq or 0) - (row.seq or 0)),
-        "status": json.loads(row.status or "null"),
-        "latest": json.loads(row.latest or "null"),
+        "status": _parsed(row.status),
+        "latest": _parsed(row.latest),
     }
 
 

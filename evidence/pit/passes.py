@@ -3,11 +3,13 @@
 import ipaddress
 import re
 import ssl
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import httpx
 import tomli_w
+from urllib3.exceptions import LocationParseError
+from urllib3.util import Url, parse_url
 
 from paigow.rules import InputError
 from paigow.rules.documents import Section, keyed, load_document
@@ -29,8 +31,6 @@ class Pass:
         return tomli_w.dumps(fields | trusted, multiline_strings=True)
 
     def trust(self) -> ssl.SSLContext:
-        if not self.address.startswith("https"):
-            return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading the system's roots is slow
         context = ssl.create_default_context(cadata=self.certificate or None)
         # So that a server's own certificate will do, in place of its authority's.
         context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
@@ -54,13 +54,12 @@ def pit_address(typed: str) -> str:
     'https://192.168.1.5:8100/'
     """
     try:
-        url = httpx.URL(typed.strip())
-        host = url.host
-    except (httpx.InvalidURL, UnicodeError):
-        url, host = httpx.URL(), ""
-    if url.scheme not in ("http", "https") or not host or url.userinfo or url.query:
+        url = parse_url(unicodedata.normalize("NFKC", typed).strip())
+    except LocationParseError:
+        url = Url()
+    if url.scheme not in ("http", "https") or not url.host or url.auth or url.query or url.fragment:
         raise InputError("the pit's address is like https://192.168.1.5:8100")
-    if url.scheme == "http" and not _is_this_machine(host):
+    if url.scheme == "http" and not _is_this_machine(url.host.strip("[]")):
         raise InputError(f"{quoted(typed, 100)} would carry the credential openly: use https://")
     return f"{str(url).rstrip('/')}/"
 

@@ -70,7 +70,7 @@ def _by_name(connection: Connection) -> dict[str, Row[Any]]:
 
 def sender_of(database: Database, token: str, address: str) -> int:
     given = {"token_sha256": sha256(token.encode(errors="replace"))}
-    with database.reading() as connection:
+    with database.reading(once=True) as connection:
         row = connection.execute(_BY_TOKEN, given).first()
     if row is None:
         raise RefusedError("unknown_table", f"the credential sent from {address} is not known")

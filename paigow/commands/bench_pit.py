@@ -1,5 +1,6 @@
 """Timing a pit: from when a table should log an event until the pit's stream shows it."""
 
+import gc
 import json
 import resource
 import shutil
@@ -9,17 +10,17 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
+from http.client import HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 
-import httpx
 import numpy as np
 from sqlalchemy import func, select
 
 from paigow.commands.bench_postgres import local_postgres, postgres_programs
 from paigow.commands.bench_tables import ROUND_S, SimulatedTable, recorded_script, timetable
-from paigow.commands.bench_tools import metric, serving
+from paigow.commands.bench_tools import fetch, metric, serving
 from paigow.commands.progress import progress_bar
 from paigow.evidence import schema
 from paigow.evidence.chain import Head
@@ -70,11 +71,8 @@ class _Viewer:
         Thread(target=self._follow, args=(address,), daemon=True).start()
 
     def _follow(self, address: str) -> None:
-        with (
-            suppress(httpx.HTTPError),
-            httpx.stream("GET", f"{address}api/events", timeout=None, trust_env=False) as stream,
-        ):
-            for line in stream.iter_lines():
+        with suppress(OSError, HTTPException), fetch(f"{address}api/events") as stream:
+            for line in map(bytes.decode, stream):
                 now_s = time.monotonic()
                 for table in json.loads(line[5:]).get("tables", ()) if line[:5] == "data:" else ():
                     place = table["table"] - 1
@@ -104,6 +102,7 @@ def time_pit(count: int, seconds: float, media_megabytes: float) -> PitTimes:
             tables.append(SimulatedTable(own, pit, script, round(media_megabytes * 1e6)))
         viewer = _Viewer(address, count)
         _settle(viewer, tables, database)
+        gc.freeze()
 
         samples, own_cpu_s, began_s = [_metrics(address)], time.process_time(), time.monotonic()
         task = progress.add_task("playing", total=seconds)
@@ -180,7 +179,7 @@ def _postgres_if_any() -> Iterator[tuple[PostgresUrl | None, list[float]]]:
 
 
 def _metrics(address: str) -> str:
-    return httpx.get(f"{address}metrics", timeout=60, trust_env=False).text
+    return fetch(f"{address}metrics").read().decode()
 
 
 def _settle(viewer: _Viewer, tables: list[SimulatedTable], database: Database) -> None:

@@ -11,14 +11,20 @@ from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.request import ProxyHandler, build_opener
 
 import cv2
 import numpy as np
 
 from paigow.commands import bench_jobs as jobs
 from paigow.commands.bench_jobs import Figures
-from paigow.commands.bench_tools import BITS_PER_FRAME, FRAMES_PER_S, film_play, metric, serving
+from paigow.commands.bench_tools import (
+    BITS_PER_FRAME,
+    FRAMES_PER_S,
+    fetch,
+    film_play,
+    metric,
+    serving,
+)
 from paigow.commands.train import missing_extra
 from paigow.datasets.play.broadcast import Broadcast
 from paigow.datasets.play.film import Film
@@ -158,8 +164,7 @@ def _still_table(home: Path) -> Figures:
         with serving("serve", "--home", home, "--source", camera.address) as address:
             for wait_s in (_SETTLING_S, _STILL_S):
                 time.sleep(wait_s)
-                with build_opener(ProxyHandler({})).open(f"{address}metrics") as answer:
-                    samples.append(answer.read().decode())
+                samples.append(fetch(f"{address}metrics").read().decode())
         decoding = _apart(jobs.decode_live, camera.address, _STILL_S / 2)
     # Only Linux tells a process's own figures.
     before, after = metric(samples, "cpu_seconds_total") or (0, 0)

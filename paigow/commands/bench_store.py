@@ -5,7 +5,6 @@ import random
 import subprocess
 import sys
 import time
-import urllib.request
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
@@ -13,7 +12,7 @@ from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from paigow.commands.bench_tools import serving
+from paigow.commands.bench_tools import fetch, serving
 from paigow.commands.progress import progress_bar
 from paigow.evidence.chain import Entry, iso_time
 from paigow.evidence.recorder import Recorder, page_entry
@@ -107,9 +106,9 @@ def _routes(rounds: int) -> list[str]:
 
 
 def _slowest(url: str) -> float:
-    direct, times = urllib.request.build_opener(urllib.request.ProxyHandler({})), []
+    times = []
     for _ in range(3):
         began_s = time.perf_counter()
-        direct.open(url).read()
+        fetch(url).read()
         times.append(time.perf_counter() - began_s)
     return max(times)

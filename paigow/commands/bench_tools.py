@@ -6,9 +6,11 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http.client import HTTPResponse
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.request import ProxyHandler, build_opener
 
 from paigow.rules import InputError, ruleset
 
@@ -40,6 +42,12 @@ def film_play(folder: Path, count: int) -> list["StagedRound"]:
         )
         write_h264(folder / "play.mp4", frames, BITS_PER_FRAME, FRAMES_PER_S)
     return rounds
+
+
+def fetch(url: str) -> HTTPResponse:
+    """Through no proxy, since the server is on this machine."""
+    answer: HTTPResponse = build_opener(ProxyHandler({})).open(url)
+    return answer
 
 
 def metric(samples: list[str], name: str) -> list[float]:

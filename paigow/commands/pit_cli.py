@@ -36,7 +36,7 @@ def _opened(url: "PostgresUrl | None", home: Path) -> Iterator["Database"]:
 
     if not url:
         make_private_folder(home)
-    with closing(Database(url or home / "pit.db")) as database:
+    with closing(Database(url or home / "pit.db", is_busy=True)) as database:
         database.migrate()
         yield database
 

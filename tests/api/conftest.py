@@ -1,6 +1,7 @@
 import os
 import shutil
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -11,6 +12,7 @@ from programs import serving
 from stills import table_toml
 
 expect.set_options(timeout=90_000)
+WIDTHS = {"phone": (360, 740), "tablet": (1024, 768), "desktop": (1680, 1000)}
 
 
 @pytest.fixture
@@ -68,3 +70,25 @@ def table(open_table):
 @pytest.fixture
 def dealer(page, camera):
     return Dealer(page, camera)
+
+
+@pytest.fixture
+def axe_faults():
+    """What axe-core finds on a page at three widths. Without it, the test runs and then skips."""
+    script = Path(os.environ.get("AXE_CORE", "node_modules/axe-core")) / "axe.min.js"
+    has_axe = script.exists() or os.environ.get("CI")
+
+    def faults(page):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(script.read_text("utf-8"))
+        for device, (width, height) in WIDTHS.items():
+            page.set_viewport_size({"width": width, "height": height})
+            result = page.evaluate("axe.run({ resultTypes: ['violations'] })")
+            assert result["passes"]
+            yield from ((device, v["id"], v["nodes"][0]["target"]) for v in result["violations"])
+            if page.evaluate("document.documentElement.scrollWidth") > width:
+                yield device, "wider than the screen"
+
+    yield lambda page: list(faults(page)) if has_axe else []
+    if not has_axe:
+        pytest.skip("accessibility was not checked: run `npm install --no-save axe-core`")

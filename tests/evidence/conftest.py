@@ -1,34 +1,49 @@
-import shutil
+"""Each test of a store runs twice: with its log in SQLite, and in PostgreSQL."""
+
 from contextlib import ExitStack, closing
 
 import pytest
 
+from databases import KINDS, copy_with_its_log, new_database
 from stores import KeptEvening
 from stories import FIRST, SECOND
 
 
+@pytest.fixture(scope="session", params=KINDS)
+def server(request):
+    """None for SQLite."""
+    return request.getfixturevalue("postgres") if request.param == "postgresql" else None
+
+
 @pytest.fixture
-def start(tmp_path):
+def url(server):
+    return server and new_database(server)
+
+
+@pytest.fixture
+def start(tmp_path, url):
     """Starts an evening on one store, first stopping the one before."""
     with ExitStack() as stack:
 
         def start(*table, **more):
             stack.close()
-            return stack.enter_context(closing(KeptEvening(tmp_path / "store", *table, **more)))
+            is_new = not (tmp_path / "store").exists()
+            evening = KeptEvening(tmp_path / "store", *table, url=url if is_new else None, **more)
+            return stack.enter_context(closing(evening))
 
         yield start
 
 
 @pytest.fixture(scope="session")
-def played_store(tmp_path_factory):
+def played_store(tmp_path_factory, server):
     """Two rounds, of which the first was corrected. Not to be changed."""
     folder = tmp_path_factory.mktemp("played") / "store"
-    with closing(KeptEvening(folder, east=25)) as evening:
+    with closing(KeptEvening(folder, url=server and new_database(server), east=25)) as evening:
         evening.tap("player", seat="east", player="=<i>東</i>", was="east").play(FIRST, SECOND)
         evening.correct(1, hands={"east": "1-1 1-1 / 6-4 3-1"}, seat="east", stake=30)
     return folder
 
 
 @pytest.fixture
-def store_copy(played_store, tmp_path):
-    return shutil.copytree(played_store, tmp_path / "copy")
+def store_copy(played_store, tmp_path, server):
+    return copy_with_its_log(played_store, tmp_path / "copy", server)

@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import os
 import random
+import re
 import shutil
 import time
 from contextlib import suppress
@@ -19,24 +20,26 @@ from paigow.evidence.store import Store
 from paigow.evidence.verify import verify_store
 from paigow.rules import InputError
 
+from databases import new_database
 from stores import run_sql, serve_until_killed
 from stories import CASINO, CLEARED, FIRST, HIGHS, SECOND, laid
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="starting 200 programs afresh takes too long")
-def test_200_hard_kills_lose_no_event_that_a_client_had_seen(tmp_path):
+def test_hard_kills_lose_no_event_that_a_client_had_seen(tmp_path, server):
     processes, rng = multiprocessing.get_context("forkserver"), random.Random(0)
-    processes.set_forkserver_preload(["paigow.api.app", "alembic.command", "pytest"])
-    for kill in range(200):
-        folder = tmp_path / str(kill // 8)
+    processes.set_forkserver_preload(["paigow.api.app", "pits", "alembic.command", "pytest"])
+    for kill in range(24 if server else 200):
+        if kill % 8 == 0:
+            folder, url = tmp_path / str(kill), server and new_database(server)
         client, server_end = processes.Pipe(duplex=False)
-        server = processes.Process(target=serve_until_killed, args=(folder, server_end))
-        server.start()
+        table = processes.Process(target=serve_until_killed, args=(folder, url, server_end))
+        table.start()
         server_end.close()
         seen = [client.recv()]
         time.sleep(rng.uniform(0, 0.05))
-        server.kill()
-        server.join()
+        table.kill()
+        table.join()
         with suppress(EOFError, OSError):
             while True:
                 seen.append(client.recv())
@@ -131,14 +134,18 @@ def test_with_a_full_disk_judging_goes_on_and_the_round_is_marked(start, monkeyp
     usage, most_pages = shutil.disk_usage("."), [1]
 
     # SQLite itself then answers as it does on a full disk.
-    @event.listens_for(evening.store.engine, "checkout")
+    # PostgreSQL has no such setting, so it is made read-only.
+    @event.listens_for(evening.store.database.engine, "checkout")
     def limit(connection, *_):
-        connection.execute(f"PRAGMA max_page_count = {most_pages[0]}")
+        if evening.store.url:
+            connection.read_only = most_pages[0] == 1
+        else:
+            connection.execute(f"PRAGMA max_page_count = {most_pages[0]}")
 
     with monkeypatch.context() as full:
         full.setattr(shutil, "disk_usage", lambda path: usage._replace(free=0))
         evening.play(SECOND).filmed()
-    assert "full" in evening.recorder.to_json()["trouble"]
+    assert re.search("full|read-only", evening.recorder.to_json()["trouble"])
     assert (evening.outcomes["east"], evening.shown[-1].fields["unrecorded"]) == ("win", True)
 
     most_pages[0] = 10**6

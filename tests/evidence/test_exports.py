@@ -89,10 +89,10 @@ def test_spreadsheets_hold_the_corrected_figures_and_names_stay_text(played_stor
     ]
 
 
-def test_the_commands_store_export_back_up_restore_and_verify(stills, tmp_path):
+def test_the_commands_store_export_back_up_restore_and_verify(stills, tmp_path, url):
     store, out = tmp_path / "store", tmp_path / "1.zip"
     replay = "replay", stills / "round.png", "--table", stills / "table.toml", "--store", store
-    (report,) = json_lines(paigow(*replay, "--json"))
+    (report,) = json_lines(paigow(*replay, "--json", *(["--database", url.shown] if url else [])))
     assert (report["round"], report["stored_as"]) == (1, "1")
     (tmp_path / "head.txt").write_text(paigow("head", "--store", store).stdout, "utf-16")
 

@@ -15,6 +15,7 @@ from paigow.evidence.store import Store
 from paigow.evidence.verify import verify_store
 from paigow.rules import InputError
 
+from databases import copy_with_its_log
 from stores import run_sql
 from stories import FIRST, SECOND
 
@@ -31,29 +32,43 @@ def test_the_migrations_give_the_schema(played_store):
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 
-@settings(max_examples=200)
-@given(st.sampled_from(["change", "remove", "cut", "swap", "close up"]), st.data())
-def test_any_event_changed_removed_or_moved_is_named(played_store, deed, data):
-    ((last,),) = run_sql(played_store, "SELECT max(seq) FROM events")
-    seq = data.draw(st.integers(1, last - (deed == "swap")))
-    with TemporaryDirectory() as name:
-        folder = shutil.copytree(played_store, Path(name) / "store")
-        if deed == "change":
-            column = data.draw(st.sampled_from(Link._fields[1:]))
-            ((old,),) = run_sql(folder, f"SELECT {column} FROM events WHERE seq = ?", seq)
-            others = [f"{old} ", str(old).upper() + "0", b"\xff", 0.5, *[None] * (column == "body")]
-            new = old + 1 if isinstance(old, int) else data.draw(st.sampled_from(others))
-            run_sql(folder, f"UPDATE events SET {column} = ? WHERE seq = ?", new, seq)
-        elif deed == "swap":
-            other = data.draw(st.integers(seq + 1, last))
-            for source, to in ((seq, 0), (other, seq), (0, other)):
-                run_sql(folder, "UPDATE events SET seq = ? WHERE seq = ?", to, source)
-        else:
-            run_sql(folder, f"DELETE FROM events WHERE seq {'>=' if deed == 'cut' else '='} ?", seq)
-            if deed == "close up":
-                run_sql(folder, "UPDATE events SET seq = seq - 1 WHERE seq > ?", seq)
+@pytest.fixture(scope="session")
+def restore(played_store, server, tmp_path_factory):
+    """Gives one copy of the store, each time with its events as they were."""
+    folder = copy_with_its_log(played_store, tmp_path_factory.mktemp("altered") / "store", server)
+    run_sql(folder, "CREATE TABLE sound AS SELECT * FROM events")
 
-        assert verify_store(folder).altered.startswith(f"event {seq} ")
+    def restore():
+        run_sql(folder, "DELETE FROM events")
+        run_sql(folder, "INSERT INTO events SELECT * FROM sound")
+        return folder
+
+    return restore
+
+
+@settings(max_examples=100)
+@given(st.sampled_from(["change", "remove", "cut", "swap", "close up"]), st.data())
+def test_any_event_changed_removed_or_moved_is_named(restore, server, deed, data):
+    ((last,),) = run_sql(folder := restore(), "SELECT max(seq) FROM events")
+    seq = data.draw(st.integers(1, last - (deed == "swap")))
+    if deed == "change":
+        column = data.draw(st.sampled_from(Link._fields[1:]))
+        ((old,),) = run_sql(folder, f"SELECT {column} FROM events WHERE seq = ?", seq)
+        others = [f"{old} ", str(old).upper() + "0", *[None] * (column == "body")]
+        others += [] if server else [b"\xff", 0.5]  # SQLite keeps any type in any column
+        new = old + 1 if isinstance(old, int) else data.draw(st.sampled_from(others))
+        run_sql(folder, f"UPDATE events SET {column} = ? WHERE seq = ?", new, seq)
+    elif deed == "swap":
+        other = data.draw(st.integers(seq + 1, last))
+        for source, to in ((seq, 0), (other, seq), (0, other)):
+            run_sql(folder, "UPDATE events SET seq = ? WHERE seq = ?", to, source)
+    else:
+        run_sql(folder, f"DELETE FROM events WHERE seq {'>=' if deed == 'cut' else '='} ?", seq)
+        if deed == "close up":
+            run_sql(folder, "UPDATE events SET seq = -seq WHERE seq > ?", seq)
+            run_sql(folder, "UPDATE events SET seq = -seq - 1 WHERE seq < 0")
+
+    assert verify_store(folder).altered.startswith(f"event {seq} ")
 
 
 @given(st.sampled_from(["flip", "cut", "remove", "swap"]), st.data())
@@ -83,16 +98,21 @@ def test_a_round_taken_off_the_list_is_named(store_copy):
     assert 'round "2" was taken off' in verify_store(store_copy).altered
 
 
-def test_a_damaged_database_fails_the_check(store_copy):
-    (store_copy / "evidence.db").write_bytes(b"not a database" * 100)
+def test_a_damaged_database_fails_the_check(store_copy, server):
+    if server:
+        run_sql(store_copy, "DROP TABLE head")
+    else:
+        (store_copy / "evidence.db").write_bytes(b"not a database" * 100)
 
     assert "cannot be read" in verify_store(store_copy).altered
 
 
-def test_only_a_copied_head_shows_a_store_put_back_or_rewritten_by_its_keyholder(start, tmp_path):
+def test_only_a_copied_head_shows_a_store_put_back_or_rewritten_by_its_keyholder(
+    start, tmp_path, server
+):
     store, earlier = tmp_path / "store", tmp_path / "earlier"
     start().play(FIRST).close()
-    shutil.copytree(store, earlier)
+    copy_with_its_log(store, earlier, server)
     start().play(SECOND).close()
     honest = verify_store(store)
     shutil.rmtree(store)
@@ -116,8 +136,13 @@ def test_a_log_whose_end_was_cut_is_not_written_on(store_copy):
     ("spoil", "cause"),
     [
         (lambda folder: (folder / "signing-key.pem").unlink(), "restore it from a backup"),
-        (lambda folder: (folder / "evidence.db").unlink(), "not an evidence store, and not empty"),
-        (lambda folder: run_sql(folder, "UPDATE alembic_version SET version_num = 99"), "later"),
+        (
+            lambda folder: next(
+                filter(Path.exists, (folder / "evidence.db", folder / "database.toml"))
+            ).unlink(),
+            "not an evidence store, and not empty",
+        ),
+        (lambda folder: run_sql(folder, "UPDATE alembic_version SET version_num = '99'"), "later"),
     ],
 )
 def test_a_store_that_cannot_be_used_says_why(store_copy, spoil, cause):

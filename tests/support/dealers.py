@@ -28,6 +28,11 @@ class Dealer:
         self.page.get_by_label(label, exact=True).fill(text)
         self.page.keyboard.press("Enter")
 
+    def sign(self, name, reason):
+        self.page.get_by_label("Your name").fill(name)
+        self.type("Reason", reason)
+        expect(self.page.locator("dialog[open]")).to_have_count(0)
+
     def seat(self, place, name):
         self.tap(place)
         self.type("Player", name)

@@ -1,7 +1,7 @@
 """Evenings told in sightings, and kept in a store."""
 
 import json
-import sqlite3
+import time
 from contextlib import closing
 from itertools import count, cycle
 
@@ -10,6 +10,7 @@ import numpy as np
 from paigow.api.board import Board
 from paigow.api.feeds import Feed
 from paigow.evidence import disputes
+from paigow.evidence.archive import Archive
 from paigow.evidence.changes import Change
 from paigow.evidence.filming import Filming
 from paigow.evidence.recorder import Recorder, seqs_of
@@ -30,8 +31,8 @@ def picture(shade):
 class KeptEvening(Evening):
     """`shown` is every event as a page would have been sent it."""
 
-    def __init__(self, folder, table=TABLE, clock=None, **stakes):
-        self.store = Store(folder, clock=clock) if clock else Store(folder)
+    def __init__(self, folder, table=TABLE, clock=time.time_ns, url=None, **stakes):
+        self.store = Store(folder, url, clock)
         self.recorder, self.shown = Recorder(self.store, MODELS), []
         self._filming = Filming(self.recorder, live=False)
         super().__init__(table, self.recorder.desk_for(table), **stakes)
@@ -63,11 +64,13 @@ class KeptEvening(Evening):
 
 
 def run_sql(folder, statement, *values):
-    with closing(sqlite3.connect(folder / "evidence.db")) as database, database:
-        return database.execute(statement, values).fetchall()
+    with closing(Archive(folder)) as archive, archive.database.writing() as connection:
+        mark = "%s" if archive.url else "?"
+        result = connection.exec_driver_sql(statement.replace("?", mark), values)
+        return result.all() if result.returns_rows else []
 
 
-def serve_until_killed(folder, client):
+def serve_until_killed(folder, url, client):
     """A real board on endless play, whose one client passes on whatever it is shown."""
     story = views(*((1, laid(**hands)) for hands in (FIRST, {}, SECOND, {})))
 
@@ -81,7 +84,7 @@ def serve_until_killed(folder, client):
         def spot_picture(self, seat):
             return None
 
-    board = Board(None, TABLE, Recorder(Store(folder), MODELS))
+    board = Board(None, TABLE, Recorder(Store(folder, url), MODELS))
     board._watcher, add = Watcher(), board.journal.add
 
     def show(event):

@@ -1,0 +1,31 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from paigow.evidence.database import Database
+from paigow.evidence.pit import forwarder
+
+from pits import running_pit
+from stores import KeptEvening
+
+
+@pytest.fixture(autouse=True)
+def without_pauses(monkeypatch):
+    for name in ("HEARTBEAT_S", "FIRST_RETRY_S", "LONGEST_RETRY_S", "_GATHER_S"):
+        monkeypatch.setattr(forwarder, name, 0.03)
+
+
+@pytest.fixture
+def pit(url, tmp_path):
+    with closing(Database(url or tmp_path / "pit.db")) as database:
+        database.migrate()
+        with running_pit(database) as pit:
+            yield pit
+
+
+@pytest.fixture
+def table_at(tmp_path):
+    with ExitStack() as stack:
+        yield lambda name, **more: stack.enter_context(
+            closing(KeptEvening(tmp_path / name, **more))
+        )

@@ -1,0 +1,108 @@
+import multiprocessing
+import os
+import random
+import signal
+import socket
+import time
+from collections import Counter
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from itertools import count, cycle
+from pathlib import Path
+from threading import Event, Thread
+
+import httpx
+
+from paigow.commands.bench_tables import SimulatedTable, recorded_script
+from paigow.evidence.database import Database
+from paigow.evidence.verify import verify_log
+
+from databases import new_database, postgres_server
+from pits import Pit, Wire, every_link, is_level, serve_pit_until_killed, until
+
+
+def kill_outright(server):
+    own = server.process.pid
+    children = Path(f"/proc/{own}/task/{own}/children")
+    for pid in (own, *map(int, children.read_text().split() if children.exists() else ())):
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+    server.process.wait()
+
+
+def test_100_kills_of_the_pit_the_database_or_the_link_lose_and_double_no_event(tmp_path):
+    processes, rng = multiprocessing.get_context("forkserver"), random.Random(0)
+    processes.set_forkserver_preload(["paigow.api.app", "pits", "alembic.command", "pytest"])
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    script, stop, address = (
+        recorded_script(tmp_path / "script"),
+        Event(),
+        f"http://127.0.0.1:{port}/",
+    )
+
+    def start_pit():
+        (process := processes.Process(target=serve_pit_until_killed, args=(url, port))).start()
+        return process
+
+    def play():
+        for number, steps in zip(count(1), cycle(script.rounds)):
+            for step in steps:
+                for table in tables:
+                    table.play(number, step)
+                if stop.wait(0.06):
+                    return
+
+    def reached():
+        with suppress(httpx.HTTPError):
+            heads = [each["head"] for each in pit.get("tables")["tables"] if each["head"]]
+            return sum(int(head.partition(":")[0]) for head in heads)
+        return 0
+
+    with ExitStack() as stack:
+        server = stack.enter_context(postgres_server())
+        database = stack.enter_context(closing(Database(url := new_database(server))))
+        database.migrate()
+        pit, wire = Pit(database, address), stack.enter_context(closing(Wire(port)))
+        admitted, process = [pit.admit(name) for name in "ab"], start_pit()
+        stack.callback(lambda: process.kill())
+        tables = [
+            SimulatedTable(tmp_path / str(n), replace(own, address=wire.address), script, 30_000)
+            for n, (own, _) in enumerate(admitted)
+        ]
+        for table in tables:
+            stack.callback(table.close)
+        stack.callback(stop.set)
+        (player := Thread(target=play)).start()
+
+        victims, seen = rng.choices(["pit", "database", "link", "answers"], [2, 2, 1, 1], k=100), 0
+        for victim in victims:
+            # Each kill comes while events are flowing again.
+            seen = until(lambda before=seen: (now := reached()) > before and now)
+            time.sleep(rng.uniform(0, 0.05))
+            if victim == "pit":
+                process.kill()
+                process.join()
+                process = start_pit()
+            elif victim == "database":
+                kill_outright(server)
+                server.start()
+            else:
+                wire.cut() if victim == "link" else setattr(wire, "loses_answers", True)
+                time.sleep(0.1)
+                wire.is_up, wire.loses_answers = True, False
+        stop.set()
+        player.join()
+
+        assert min(Counter(victims).values()) >= 10
+        for table, (_, copy) in zip(tables, admitted, strict=True):
+            until(lambda table=table, copy=copy: is_level(copy, table.store))
+            logged = every_link(table.store)
+            assert every_link(copy) == logged and len(logged) > 200
+            result = verify_log(copy, copy.read_file)
+            assert (result.altered, result.files) == (None, sum(e.kind == "media" for e in logged))
+        rounds = sum(
+            len({e.round for e in every_link(t.store) if e.kind == "page"}) for t in tables
+        )
+        assert sum(each["rounds"] for each in pit.get("report")["tables"]) == rounds
+        assert pit.alerts() == []

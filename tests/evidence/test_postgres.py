@@ -1,0 +1,107 @@
+"""What only a log in PostgreSQL can meet."""
+
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy.exc import OperationalError
+
+from paigow.evidence import recorder
+from paigow.evidence.dossier import Dossier
+from paigow.evidence.postgres import PostgresUrl
+from paigow.evidence.store import Store
+from paigow.evidence.verify import verify_store
+from paigow.rules import InputError
+
+from databases import new_database
+from programs import json_lines, paigow, refusal
+from stores import KeptEvening
+from stories import FIRST, SECOND
+
+
+@pytest.fixture
+def evening(postgres, tmp_path, monkeypatch):
+    monkeypatch.setattr(recorder, "_RETRY_S", 0)
+    with closing(KeptEvening(tmp_path / "store", url=new_database(postgres), east=25)) as evening:
+        yield evening
+
+
+def lose_the_answer_to_a_commit(store, when):
+    dialect = store.database.engine.dialect
+
+    def commit(connection):
+        wrote = connection.execute("SELECT pg_current_xact_id_if_assigned()").fetchone()[0]
+        last = connection.execute("SELECT kind FROM events ORDER BY seq DESC LIMIT 2").fetchall()
+        connection.commit()
+        if wrote and (when,) in last:
+            del dialect.do_commit
+            raise OperationalError("COMMIT", None, Exception("server closed the connection"))
+
+    dialect.do_commit = commit
+
+
+def test_a_commit_whose_answer_is_lost_doubles_no_event(evening):
+    lose_the_answer_to_a_commit(evening.store, "outcome")
+
+    evening.play(FIRST, SECOND).filmed()
+
+    kinds = [link.kind for link in evening.store.links("1")]
+    assert (kinds.count("outcome"), kinds.count("round"), kinds.count("gap")) == (2, 1, 1)
+    assert verify_store(evening.store.folder).altered is None
+
+
+def test_a_correction_that_was_said_to_fail_does_not_stand(evening):
+    lose_the_answer_to_a_commit(evening.play(FIRST).filmed().store, "correction")
+
+    with pytest.raises(InputError, match="closed the connection"):
+        evening.correct(1, void=True)
+    evening.caught_up()
+
+    assert evening.balances["east"] == str(Dossier.of(evening.store, "1").page.net["east"]) == "-25"
+
+
+def test_the_wrong_database_is_refused_and_the_key_is_kept(evening, postgres, tmp_path):
+    folder, url = evening.store.folder, evening.store.url
+    evening.close()
+    key = (folder / "signing-key.pem").read_bytes()
+    latin = new_database(postgres, "ENCODING LATIN1 TEMPLATE template0")
+    Store(tmp_path / "plain").close()
+
+    for place, cause in [
+        ((folder, new_database(postgres)), "does not hold the log of"),
+        ((tmp_path / "new", url), "holds another store's log"),
+        ((tmp_path / "plain", url), "its log is in evidence.db"),
+        ((tmp_path / "new", latin), "create it as UTF8"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            Store(*place)
+
+    assert (folder / "signing-key.pem").read_bytes() == key
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["postgresql://u:p@ss#1/x@/db?host={}", "postgres+psycopg://u@/db?password=p%40ss#1/x&host={}"],
+)
+def test_a_server_that_is_down_is_bad_input_and_its_password_is_never_shown(
+    evening, tmp_path, typed
+):
+    url = typed.format(tmp_path)
+
+    line = refusal("verify", "--store", evening.store.folder, "--database", url)
+
+    assert "cannot be read" in line and "ss#1" not in line
+    assert PostgresUrl.parse(url).password == "p@ss#1/x"
+
+
+def test_a_store_of_the_first_revision_is_upgraded_and_moved_to_postgresql(postgres, tmp_path):
+    old = shutil.copytree(Path(__file__).parents[1] / "samples" / "store-1", tmp_path / "old")
+    (before,) = json_lines(paigow("verify", "--store", old, "--json"))
+
+    paigow("restore", old, "--store", tmp_path / "new", "--database", new_database(postgres).shown)
+
+    assert json_lines(paigow("verify", "--store", tmp_path / "new", "--json")) == [before]
+    assert before["ok"] and not (tmp_path / "new" / "evidence.db").exists()
+    with closing(KeptEvening(tmp_path / "new")) as evening:
+        assert evening.balances == {"東": "-5", "south": "5"}

@@ -1,0 +1,39 @@
+"""Databases on a real PostgreSQL server."""
+
+import os
+import shutil
+from itertools import count
+
+import psycopg
+import pytest
+
+from paigow.commands.bench_postgres import local_postgres, postgres_programs
+from paigow.evidence.archive import POINTER_FILE, Archive
+from paigow.evidence.postgres import PostgresUrl
+
+KINDS = ["sqlite", "postgresql"]
+_NUMBERS = count()
+
+
+def postgres_server():
+    programs = postgres_programs()
+    if not programs and not os.environ.get("CI"):
+        pytest.skip("needs a PostgreSQL server's programs: install postgresql")
+    # What a killed process has written still reaches the disk.
+    return local_postgres(programs, fsync="off", shared_buffers="16MB")
+
+
+def new_database(server, options=""):
+    name = f"test{next(_NUMBERS)}"
+    with psycopg.connect(server.url(), autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name} {options}")
+    return PostgresUrl.parse(server.url(name))
+
+
+def copy_with_its_log(folder, target, server):
+    shutil.copytree(folder, target)
+    if (folder / POINTER_FILE).exists():
+        name = Archive(folder).url.shown.partition("?")[0].rpartition("/")[2]
+        url = new_database(server, f"TEMPLATE {name} STRATEGY FILE_COPY")
+        Archive(target, url).remember_database()
+    return target

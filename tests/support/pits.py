@@ -1,0 +1,138 @@
+"""A pit on this machine, tables that forward to it, and a link between them that can be cut."""
+
+import socket
+import time
+from contextlib import closing, contextmanager, suppress
+from threading import Event, Thread
+
+import httpx
+
+from paigow.api.listening import Server, configured, listen
+from paigow.api.pit.app import create_pit_app
+from paigow.evidence import disputes
+from paigow.evidence.changes import Correction, Signed
+from paigow.evidence.database import Database
+from paigow.evidence.pit.files import Copy
+from paigow.evidence.pit.forwarder import Forwarder
+from paigow.evidence.pit.passes import Pass
+from paigow.evidence.pit.roster import add_table
+
+
+def until(look, seconds=90):
+    deadline_s = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < deadline_s, "it never happened"
+        time.sleep(0.02)
+    return found
+
+
+def pit_server(database, users=None):
+    return Server(configured(create_pit_app(database, users, Event()), None))
+
+
+def serve_pit_until_killed(url, port):
+    pit_server(Database(url, is_busy=True)).run([listen("127.0.0.1", port)])
+
+
+class Pit:
+    def __init__(self, database, address):
+        self.database, self.address = database, address
+        self.client = httpx.Client(base_url=f"{address}api/", timeout=60, trust_env=False)
+
+    def admit(self, name, **more):
+        """The table's pass, and the pit's copy of its log."""
+        number = add_table(self.database, name, (tokens := []).append, **more)
+        return Pass(self.address, tokens[0]), Copy(self.database, number)
+
+    def get(self, route, **query):
+        return self.client.get(route, params=query).raise_for_status().json()
+
+    def alerts(self):
+        return [(each["table"], each["kind"]) for each in self.get("tables")["alerts"]]
+
+
+@contextmanager
+def running_pit(database, users=None):
+    server = pit_server(database, users)
+    with listen("127.0.0.1", 0) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        (thread := Thread(target=server.run, args=([listener],), daemon=True)).start()
+        try:
+            yield Pit(database, address)
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def forwarding(evening, pit_pass):
+    def obey(order):
+        form = (Correction if order.kind == "correction" else Signed).model_validate(order.form)
+        signed = form.signed(order.login) | {"order": order.id}
+        if order.kind == "correction":
+            change, desk = form.change.applied, evening.desk
+            disputes.correct(
+                evening.recorder, desk, order.round, change, signed, seen_seq=form.seen
+            )
+        else:
+            disputes.open_dispute(evening.store, order.round, signed)
+
+    return closing(Forwarder(evening.store, pit_pass, obey))
+
+
+def every_link(log):
+    return sorted(log.fetch(log.select_links()))
+
+
+def is_level(copy, store):
+    if copy.head() != store.end:
+        return False
+    return "wanted" not in copy.file_states(every_link(copy)).values()
+
+
+def send_all(evening, pit_pass, copy):
+    with forwarding(evening.filmed(), pit_pass):
+        until(lambda: is_level(copy, evening.store))
+
+
+class Wire:
+    """Passes connections on to a port. It can drop them all, or lose what comes back."""
+
+    def __init__(self, port):
+        self.is_up, self.loses_answers = True, False
+        self._port, self._open = port, set()
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.address = f"http://127.0.0.1:{self._listener.getsockname()[1]}/"
+        Thread(target=self._accept, daemon=True).start()
+
+    def cut(self):
+        self.is_up = False
+        for end in self._open.copy():
+            self._drop(end)
+
+    def close(self):
+        self.cut()
+        self._drop(self._listener)
+
+    def _drop(self, end):
+        self._open.discard(end)
+        with suppress(OSError):
+            end.shutdown(socket.SHUT_RDWR)
+        end.close()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                near, far = self._listener.accept()[0], socket.socket()
+                self._open |= {near, far}
+                if self.is_up:
+                    far.connect_ex(("127.0.0.1", self._port))
+                for ends in ((near, far, False), (far, near, True)):
+                    Thread(target=self._pass_on, args=ends, daemon=True).start()
+
+    def _pass_on(self, source, target, is_answer):
+        with suppress(OSError):
+            target.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while (data := source.recv(1 << 16)) and not (is_answer and self.loses_answers):
+                target.sendall(data)
+        self._drop(source)
+        self._drop(target)
