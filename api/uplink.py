@@ -49,6 +49,7 @@ def _status_of(state: Json) -> TableStatus:
     if evening:
         held = next((name for name in ("paused", "checking") if evening[name]), None)
         play = held or ("waiting" if state["cleared"] else "showing")
+    seats = state["round"]["seats"] if state["round"] and not state["cleared"] else ()
     return TableStatus(
         camera="none"
         if (state["source"], state["status"]) == ("none", "ended")
@@ -57,5 +58,6 @@ def _status_of(state: Json) -> TableStatus:
         store_problem=sentence(state["evidence"]["trouble"] or "") or None,
         dealer=evening["coming"]["dealer"] if evening else "",
         play=play,
+        unsure=tuple(each["seat"] for each in seats if each["outcome"] == "unsure"),
         holds=tuple(sentence(hold["text"]) for hold in state["holds"]),
     )

@@ -17,12 +17,12 @@ const CAMERAS = {
 export const clock = (time) => new Date(time).toLocaleString(language, Date.now() - Date.parse(time) < 36e6 ? { timeStyle: "medium" } : {});
 const known = (words, key) => (Object.hasOwn(words, key) ? words[key] : null);
 
-function faults({ link, heard, status }, isRefused) {
+function faults({ link, heard, status, refused }) {
   if (link === "silent") return [t("Not heard since {0}", clock(heard))];
   if (link !== "live") return [];
   const camera = known(TROUBLES, status.camera);
   return [
-    isRefused && t("Its events are refused: see the alerts."),
+    refused && t("Its events are refused: see the alerts."),
     camera && (status.camera_problem ? t("{0}: {1}", camera, said(status.camera_problem)) : camera),
     status.store_problem && t("Evidence is not being kept: {0}. Judging goes on.", said(status.store_problem)),
   ].filter(Boolean);
@@ -31,18 +31,19 @@ function faults({ link, heard, status }, isRefused) {
 function doubts({ link, status, disputes, behind }) {
   return [
     ...(link === "live" ? status.holds.map(said) : []),
+    link === "live" && status.unsure.length && t("Unsure: {0}.", listed(status.unsure)),
     disputes && t("Open disputes: {0}", disputes),
     link === "live" && behind >= CATCHING_UP && t("Catching up: {0} events to come", behind),
   ].filter(Boolean);
 }
 
 // `linked(text, round)` leads to a round, or to the table's history.
-export function tableCard(table, isRefused, linked) {
+export function tableCard(table, linked) {
   const { link, status, latest, name } = table;
-  const [faulty, doubtful, isLive] = [faults(table, isRefused), doubts(table), link === "live"];
+  const [faulty, doubtful, isLive] = [faults(table), doubts(table), link === "live"];
   const kind = faulty.length ? "trouble" : doubtful.length ? "doubt" : isLive && status.camera === "playing" ? "" : "idle";
   // A seat that is still to be shown has no outcome yet, and is not thereby unsure.
-  const seats = latest?.seats.map((seat) => (seat.outcome === "unsure" && isLive && status.play === "showing" ? { ...seat, outcome: "pending" } : seat));
+  const seats = latest?.seats.map((seat) => (seat.outcome === "unsure" && isLive && status.play === "showing" && !status.unsure.includes(seat.seat) ? { ...seat, outcome: "pending" } : seat));
   return html("div", `card ${kind}`, ...[
     html("h3", "", linked(name), html("span", "hint", known(LINKS, link) ?? known(PLAY, status.play) ?? status.play)),
     ...faulty.map((text) => html("p", "fault", `\u26a0 ${text}`)),

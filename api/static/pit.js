@@ -7,7 +7,6 @@ import { roundLink } from "./stored.js";
 import { listen } from "./stream.js";
 import { listed, said, t } from "./words.js";
 
-const CHAIN_FAULTS = ["bad_signature", "gap", "rewritten", "malformed"];
 const node = (id) => document.getElementById(id);
 const isSupervisor = (await role) === "supervisor";
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
@@ -40,8 +39,7 @@ function showTables() {
   const known = items.size;
   for (const each of tables.values()) {
     if (!items.has(each.table)) items.set(each.table, html("li", ""));
-    const isRefused = alerts.some(({ table, round, kind }) => table === each.table && !round && CHAIN_FAULTS.includes(kind));
-    refill(items.get(each.table), [{ ...each, head: null }, isRefused], () => [tableCard(each, isRefused, linked.bind(null, each.table))]);
+    refill(items.get(each.table), { ...each, head: null }, () => [tableCard(each, linked.bind(null, each.table))]);
   }
   // Each keeps its place, so that a finger finds it again.
   if (items.size !== known) node("tables").append(...[...tables.values()].sort((a, b) => byName(a.name, b.name)).map(({ table }) => items.get(table)));

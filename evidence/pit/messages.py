@@ -41,6 +41,7 @@ class TableStatus(BaseModel, frozen=True):
     store_problem: Sentence | None = None
     dealer: Word = ""
     play: Word = "not_set_up"  # or waiting, showing, paused or checking
+    unsure: tuple[Word, ...] = Field(default=(), max_length=16)  # seats, of the round in play
     holds: tuple[Sentence, ...] = Field(
         default=(), max_length=10
     )  # doubts that withhold its verdicts

@@ -6,15 +6,16 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
-from paigow.evidence.chain import Json, iso_time
+from paigow.evidence.chain import NO_ROUND, Json, iso_time
 from paigow.evidence.database import Database
 from paigow.evidence.pit.alerts import now_us, standing_alerts
 from paigow.evidence.pit.messages import HEARTBEAT_S
-from paigow.evidence.schema import events, head, is_disputed, rounds, tables
+from paigow.evidence.schema import alerts, events, head, is_disputed, rounds, tables
 
-_SILENT_US = (3 * HEARTBEAT_S + 1) * 1e6
+_SILENT_US = round((3 * HEARTBEAT_S + 1) * 1e6)
 _MOST_DISPUTES = 100
 
+_STOPS_THE_COPY = alerts.c.kind.in_(["bad_signature", "gap", "rewritten", "malformed"])
 _TABLES = (
     select(tables, head.c.seq, head.c.hash)
     .outerjoin(head, head.c.log == tables.c.log)
@@ -40,9 +41,11 @@ _DISPUTE_COUNTS = select(rounds.c.log, func.count()).where(is_disputed).group_by
 def overview(database: Database) -> Json:
     with database.reading() as connection:
         disputes = dict(connection.execute(_DISPUTE_COUNTS).all())
+        is_fresh = (alerts.c.round == NO_ROUND) & (alerts.c.time_us > now_us() - _SILENT_US)
+        refused = set(connection.scalars(select(alerts.c.log).where(is_fresh, _STOPS_THE_COPY)))
         return {
             "tables": [
-                _table(row) | {"disputes": disputes.get(row.log, 0)}
+                _table(row) | {"disputes": disputes.get(row.log, 0), "refused": row.log in refused}
                 for row in connection.execute(_TABLES)
             ],
             "alerts": standing_alerts(connection),

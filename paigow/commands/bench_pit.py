@@ -97,7 +97,7 @@ def time_pit(count: int, seconds: float, media_megabytes: float) -> PitTimes:
         stack.callback(lambda: list(closer.map(SimulatedTable.close, tables)))
         progress = stack.enter_context(progress_bar(transient=True))
         for place in progress.track(range(count), description="opening tables"):
-            add_table(database, str(place + 1), (tokens := list[str]()).append)
+            add_table(database, f"Table {place + 1}", (tokens := list[str]()).append)
             own, pit = folder / "tables" / str(place), Pass(address, tokens[0])
             tables.append(SimulatedTable(own, pit, script, round(media_megabytes * 1e6)))
         viewer = _Viewer(address, count)

@@ -150,6 +150,7 @@ def test_a_table_that_rewrites_its_past_is_caught_and_others_go_on(pit, table_at
 
     with forwarding(table_at("forged").play(*later), own_pass) as link:
         assert "it refuses this table: its log" in until(lambda: link.trouble)
+        assert pit.get("tables")["tables"][0]["refused"]
         send_all(table_at("two").play(FIRST), *pit.admit("Two"))
 
     assert (pit.alerts(), every_link(copy)) == ([(1, "rewritten")], honest)
