@@ -2,7 +2,9 @@
 
 import gc
 import logging
+import time
 from collections import Counter
+from functools import lru_cache
 from threading import Event, Semaphore, Thread
 from typing import Annotated
 
@@ -94,7 +96,8 @@ def create_pit_app(database: Database, users: Users | None, closing: Event) -> F
     @app.exception_handler(OSError)
     def unavailable(request: Request, error: Exception) -> JSONResponse:
         # Whoever asks may not have logged in, so the database's address is left out.
-        cause = getattr(error, "strerror", None) or "its database is down or full"
+        _log_once(str(error), time.monotonic() // 60)
+        cause = getattr(error, "strerror", None) or "the database is down or full"
         return JSONResponse({"detail": cause}, 503)
 
     @app.get("/healthz")
@@ -104,6 +107,11 @@ def create_pit_app(database: Database, users: Users | None, closing: Event) -> F
         return {"status": "ok"}
 
     return app
+
+
+@lru_cache(64)
+def _log_once(cause: str, minute: float) -> None:
+    logging.getLogger(__name__).warning("requests are failing: %s", cause)
 
 
 def _watching_routes(database: Database, access: Access, closing: Event) -> APIRouter:
