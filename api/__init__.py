@@ -1,1 +1,3 @@
-"""The dashboard's server and pages. Only the routes are public."""
+"""A table's server and a pit's, with their pages."""
+
+__all__: list[str] = []  # every module in it is private

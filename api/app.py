@@ -19,6 +19,7 @@ from paigow.api.rules_routes import rules_routes
 from paigow.api.server_events import event_stream
 from paigow.api.setup_routes import setup_routes
 from paigow.api.stream import stream
+from paigow.api.surface import OF_A_TABLE, mark_private_routes
 from paigow.api.users import Role
 from paigow.datasets.own.store import ChangedMeanwhileError, NoSuchPictureError
 from paigow.evidence.database import UnwritableError
@@ -41,6 +42,7 @@ _UNWELL = ("lost", "dark", "frozen", "failed")
 
 def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) -> FastAPI:
     app = guarded_app(access, _PAGES, fallback="display")
+    mark_private_routes(app, OF_A_TABLE)
 
     def in_force() -> RuleSet:
         return board.table.rules if board.table else rules

@@ -8,15 +8,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from threading import Event, Lock, Thread
 
-from paigow.api.bodies import Json
 from paigow.api.collector import Collector
 from paigow.api.feeds import NO_FEED, Feed
 from paigow.api.journal import Journal
 from paigow.api.metrics import Metrics
 from paigow.api.snapshots import Crops, Snapshot, SpotPictures
+from paigow.api.states import state_of_play
 from paigow.evidence.filming import Filming
 from paigow.evidence.recorder import UNSEEN_ROUND_S, Recorder, seqs_of
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 from paigow.table.book.book import Book
 from paigow.table.desk import Desk
 from paigow.table.layout import Table
@@ -186,33 +187,28 @@ class Board:
             self._publish()
 
     def _publish(self, frame: Frame | None = None) -> None:
-        desk, feed = self._desk, self.feed
+        desk, feed, recorder = self._desk, self.feed, self.recorder
         if desk:
             desk.catch_up()
-        game, report = (desk.game, desk.report) if desk else (None, None)
-        if game and report and frame and not report.is_over:
-            self.crops.update(report, game.tracks, frame)
-        news, recorder = desk.news() if desk else [], self.recorder
-        if desk and recorder:
-            news = recorder.record(desk, news)
+            if frame and desk.report and not desk.report.is_over:
+                self.crops.update(desk.report, desk.game.tracks, frame)
+            self._tell_news(desk)
+        self.metrics.camera_up.set(self._status == "playing")
+        self.metrics.camera_per_s.set(feed.newest.per_s if feed.newest else 0)
+        state: Json = {
+            "source": feed.kind,
+            "status": self._status,
+            "problem": self._problem or None,
+        }
+        state |= state_of_play(desk) | {"evidence": recorder and recorder.to_json()}
+        self.state = state | {"pit": self.tell_pit and {"trouble": self.tell_pit(state) or None}}
+
+    def _tell_news(self, desk: Desk) -> None:
+        """An event is logged, and only then shown."""
+        news = desk.news()
+        if self.recorder:
+            news = self.recorder.record(desk, news)
             self._unfilmed = [*self._unfilmed, *seqs_of(news)][-_KEYS_KEPT:]
         for event in news:
             self.journal.add(event)
             self.metrics.count(event)
-        self.metrics.camera_up.set(self._status == "playing")
-        self.metrics.camera_per_s.set(feed.newest.per_s if feed.newest else 0)
-        state = {
-            "source": feed.kind,
-            "status": self._status,
-            "problem": self._problem or None,
-            "areas": [{"seat": s.name, "area": s.area} for s in game.table.seats] if game else [],
-            "piles": game.table.rules.piles if game else 1,
-            "banker": game.turn.banker if game else None,
-            "pile": game.turn.pile if game else None,
-            "holds": [hold.to_json() for hold in sorted(game.holds, key=str)] if game else [],
-            "round": report.to_json() if report else None,
-            "cleared": not (game and game.round_is_on_table),
-            "evidence": recorder and recorder.to_json(),
-            "evening": desk.to_json() if desk else None,
-        }
-        self.state = state | {"pit": self.tell_pit and {"trouble": self.tell_pit(state) or None}}

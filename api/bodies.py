@@ -14,8 +14,6 @@ from starlette.requests import ClientDisconnect
 MOST_JSON_MEGABYTES = 1
 _TIMEOUT_S = 60
 
-Json = dict[str, Any]
-
 
 class _JsonRequest(Request):
     async def body(self) -> bytes:

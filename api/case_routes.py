@@ -12,17 +12,18 @@ from pydantic import Field
 from paigow.api.access import Access
 from paigow.api.board import Board
 from paigow.api.board_changes import recorder_of
-from paigow.api.bodies import Json, JsonRoute, stream_body
+from paigow.api.bodies import JsonRoute, stream_body
 from paigow.api.snapshots import Snapshot
 from paigow.evidence.cases import CaseSeat, open_case
 from paigow.evidence.changes import Signed
 from paigow.evidence.uploads import MOST_UPLOAD_MEGABYTES, MOST_VIDEO_S, Upload
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 from paigow.rules.errors import blaming
 from paigow.rules.forms import Form, Typed
 from paigow.rules.hands import parse_setting, setting_json
-from paigow.rules.rulesets import RuleSet, rules_on_offer
-from paigow.rules.text import checked_name, chosen
+from paigow.rules.rulesets import RuleSet, offered_rules
+from paigow.rules.text import checked_name
 from paigow.table.layout import seat_named
 from paigow.table.proposals import propose_seats
 from paigow.table.seats import read_seat
@@ -70,10 +71,6 @@ def case_routes(board: Board, access: Access, own_rules: Callable[[], RuleSet]) 
     uploads: dict[str, Upload] = {}
     working = asyncio.Lock()  # a live table needs the rest of the machine
 
-    def rules_named(name: str) -> RuleSet:
-        offered = rules_on_offer(own_rules())
-        return offered[chosen(name, offered, "no rule set")]
-
     async def alone(upload_id: str, work: Callable[[Upload], Json]) -> Json:
         if (upload := uploads.get(upload_id)) is None:
             raise HTTPException(404, "that upload is no longer held: send it again")
@@ -90,10 +87,10 @@ def case_routes(board: Board, access: Access, own_rules: Callable[[], RuleSet]) 
     @router.post("")
     async def upload(request: Request, rules: str, name: str = "") -> Json:
         """The body is the file itself. Proposes seats, from the moment that shows most tiles."""
-        in_force, upload_id = rules_named(rules), secrets.token_hex(8)
+        in_force, upload_id = offered_rules(rules, own_rules()), secrets.token_hex(8)
         suffix = f".{name.rpartition('.')[2].lower()}"
         async with refuse_if_busy():
-            path = recorder_of(board).store.scratch_file(
+            path = recorder_of(board).store.media.scratch_file(
                 suffix if suffix in _KNOWN_SUFFIXES else ".upload"
             )
             try:
@@ -111,13 +108,13 @@ def case_routes(board: Board, access: Access, own_rules: Callable[[], RuleSet]) 
 
     @forms.post("/{upload_id}/moment")
     async def moment(upload_id: str, form: MomentForm) -> Json:
-        rules = rules_named(form.rules)
+        rules = offered_rules(form.rules, own_rules())
         async with refuse_if_busy():
             return await alone(upload_id, lambda up: _proposal(up, up.frame_at(form.time), rules))
 
     @forms.post("/{upload_id}/case")
     async def save(upload_id: str, form: CaseForm, request: Request) -> Json:
-        rules, signed = rules_named(form.rules), form.signed(access.name_of(request))
+        rules, signed = offered_rules(form.rules, own_rules()), form.signed(access.name_of(request))
 
         def work(upload: Upload) -> Json:
             seats = [_case_seat(upload, rules, seat) for seat in form.seats]

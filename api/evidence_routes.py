@@ -1,6 +1,6 @@
 """Looking through stored rounds, and disputing, correcting and exporting them."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from fastapi.responses import FileResponse, StreamingResponse
@@ -8,7 +8,7 @@ from fastapi.responses import FileResponse, StreamingResponse
 from paigow.api.access import Access
 from paigow.api.board import Board
 from paigow.api.board_changes import change_round, recorder_of
-from paigow.api.bodies import Json, JsonRoute
+from paigow.api.bodies import JsonRoute
 from paigow.api.records import Evening, MediaResponse, Wanted, csv_response, passing_file
 from paigow.evidence.bundle import write_bundle
 from paigow.evidence.changes import Correction, Signed
@@ -16,6 +16,7 @@ from paigow.evidence.dossier import Dossier
 from paigow.evidence.pit.messages import OrderKind
 from paigow.evidence.search import search
 from paigow.evidence.spreadsheets import accounts_csv, rounds_csv
+from paigow.rules.documents import Json
 
 
 def evidence_routes(board: Board, access: Access) -> APIRouter:
@@ -49,7 +50,7 @@ def evidence_routes(board: Board, access: Access) -> APIRouter:
         if not may_see_media(request, dossier):
             raise HTTPException(403, "until the round is over, only a supervisor sees its pictures")
         is_logged = any(link.fields["file"] == name for link in dossier.media)
-        if not (is_logged and (path := store.media_folder(dossier.page.label) / name).is_file()):
+        if not (is_logged and (path := store.media.folder(dossier.page.label) / name).is_file()):
             raise HTTPException(404, "the round has no such file")
         return MediaResponse(path, name)
 
@@ -74,15 +75,16 @@ def evidence_routes(board: Board, access: Access) -> APIRouter:
     def export(label: str) -> FileResponse:
         store = recorder_of(board).store
         name = f"round-{Dossier.of(store, label).page.label}.zip"
-        with passing_file(name, store.folder / "scratch") as (file, response):
+        with passing_file(name, store.media.scratch) as (file, response):
             write_bundle(store, label, file)
         return response
 
-    @router.get("/{what}.csv", dependencies=supervisor, response_class=StreamingResponse)
-    def spreadsheet(
-        what: Literal["rounds", "accounts"], evening: Evening = None
-    ) -> StreamingResponse:
-        rows_of = rounds_csv if what == "rounds" else accounts_csv
-        return csv_response(rows_of(recorder_of(board).store, evening), what)
+    @router.get("/rounds.csv", dependencies=supervisor, response_class=StreamingResponse)
+    def rounds_spreadsheet(evening: Evening = None) -> StreamingResponse:
+        return csv_response(rounds_csv(recorder_of(board).store, evening), "rounds")
+
+    @router.get("/accounts.csv", dependencies=supervisor, response_class=StreamingResponse)
+    def accounts_spreadsheet(evening: Evening = None) -> StreamingResponse:
+        return csv_response(accounts_csv(recorder_of(board).store, evening), "accounts")
 
     return router

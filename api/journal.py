@@ -12,9 +12,7 @@ _EVENTS_KEPT = 2000  # some hundred rounds
 
 class Journal:
     def __init__(self) -> None:
-        self._run = secrets.token_hex(
-            4
-        )  # an id from before a restart must not pass for one of ours
+        self._run = secrets.token_hex(4)  # or an id from before a restart might pass for ours
         self._numbers = count(1)
         self._events: deque[tuple[int, Event]] = deque(maxlen=_EVENTS_KEPT)
         self._lock = Lock()

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from paigow.api.board import Board
 from paigow.api.board_changes import recorder_of
-from paigow.api.bodies import Json, JsonRoute, limited_body
+from paigow.api.bodies import JsonRoute, limited_body
 from paigow.api.collector import Collector, camera_origin
 from paigow.api.photo_routes import MOST_PHOTO_MEGABYTES
 from paigow.datasets.own.check import faults_of
@@ -22,6 +22,7 @@ from paigow.datasets.own.proposals import propose, propose_in
 from paigow.datasets.own.store import Dataset, Origin, Picture
 from paigow.evidence.lessons import keep_round
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import cut_crop
 from paigow.vision.images import decode_image, jpeg_of, load_image

@@ -7,10 +7,11 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from pydantic import Field
 
 from paigow.api.access import SESSION_S, Access, allows
-from paigow.api.bodies import Json, JsonRoute
+from paigow.api.bodies import JsonRoute
 from paigow.api.pages import bare_app, page
 from paigow.api.users import Role
 from paigow.evidence.dossier import NoSuchRoundError
+from paigow.rules.documents import Json
 from paigow.rules.forms import Form
 
 

@@ -1,5 +1,6 @@
 """What the dashboard's app and the phone's have in common."""
 
+from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import Depends, FastAPI, Request
@@ -20,6 +21,7 @@ def bare_app(*, with_schema: bool) -> FastAPI:
     # FastAPI's own documentation pages load scripts from a CDN.
     app = FastAPI(
         title="paigow",
+        version=version("paigow"),
         docs_url=None,
         redoc_url=None,
         openapi_url="/openapi.json" if with_schema else None,

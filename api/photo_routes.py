@@ -8,9 +8,10 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
 from paigow.api.board import Board
-from paigow.api.bodies import Json, limited_body
+from paigow.api.bodies import limited_body
 from paigow.api.snapshots import Snapshot
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 from paigow.table.layout import seat_named
 from paigow.table.reports import judge_picture
 from paigow.vision.frames import Frame

@@ -9,18 +9,18 @@ from threading import Lock
 from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
-from paigow.api.bodies import Json, JsonRoute
+from paigow.api.bodies import JsonRoute
 from paigow.rules.amounts import optional_amount
 from paigow.rules.chart import chart
+from paigow.rules.documents import Json
 from paigow.rules.forms import Form, Typed
 from paigow.rules.play.deal import plan_deal, split_dice
 from paigow.rules.play.evening_record import EveningRecord, play_record
 from paigow.rules.play.typed_round import TypedStake, judge_typed, typed_bank
-from paigow.rules.rulesets import RuleSet, rules_on_offer
+from paigow.rules.rulesets import RuleSet, offered_rules, rules_on_offer
 from paigow.rules.strategy.advice import advise_typed
 from paigow.rules.strategy.chances import Opponent
 from paigow.rules.strategy.odds import Odds, exact_odds
-from paigow.rules.text import chosen
 
 
 class UnderRules(Form):
@@ -64,16 +64,13 @@ class EveningForm(EveningRecord):
 
 
 def rules_routes(own: RuleSet, at_table: Callable[[], RuleSet]) -> APIRouter:
-    """A request names a preset or the server's own rules, never a file."""
     router = APIRouter(prefix="/api", route_class=JsonRoute)
     opponent_for = lru_cache(4)(Opponent)
     opponent_for(own)  # a faulty house way is refused before the server starts
     counting = Lock()
 
     def in_force(form: UnderRules | EveningForm) -> RuleSet:
-        offered = rules_on_offer(at_table(), own)
-        name = chosen(form.rules or at_table().name, offered, "no rule set")
-        return offered[name].changed(form.options)
+        return offered_rules(form.rules or at_table().name, at_table(), own).changed(form.options)
 
     @lru_cache(16)
     def odds_for(rules: RuleSet, stake: Fraction | None) -> Odds:

@@ -7,12 +7,12 @@ from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
 from paigow.api.board import Board
-from paigow.api.bodies import Json, JsonRoute
+from paigow.api.bodies import JsonRoute
 from paigow.api.rig import Rig
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 from paigow.rules.forms import Form
-from paigow.rules.rulesets import RuleSet, rules_on_offer
-from paigow.rules.text import chosen
+from paigow.rules.rulesets import RuleSet, offered_rules
 from paigow.table.layout import built_table
 from paigow.vision.checkup import check_picture
 
@@ -89,8 +89,7 @@ def setup_routes(board: Board, rig: Rig | None, own_rules: RuleSet) -> APIRouter
 
     @router.post("/table")
     def save_table(form: TableForm) -> Json:
-        offered = rules_on_offer(own_rules)
-        rules = offered[chosen(form.rules, offered, "no rule set")]
+        rules = offered_rules(form.rules, own_rules)
         values = form.model_dump(mode="json", exclude={"rules"}, exclude_none=True)
         changeable().save(built_table(values, rules))
         return setup()

@@ -5,8 +5,8 @@ import json
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from paigow.table.game import Game
 from paigow.table.reports import RoundReport
-from paigow.table.rounds import Game
 from paigow.table.tracker import Track
 from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import Box, cut_crop

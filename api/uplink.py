@@ -8,12 +8,12 @@ from pydantic import ValidationError
 
 from paigow.api.board import Board
 from paigow.api.board_changes import change_round, recorder_of
-from paigow.api.bodies import Json
 from paigow.evidence.changes import Correction, Signed
 from paigow.evidence.pit.forwarder import Forwarder
 from paigow.evidence.pit.messages import Order, TableStatus, sentence
 from paigow.evidence.pit.passes import Pass
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 from paigow.rules.forms import first_fault
 
 _FORMS: dict[str, type[Signed]] = {"dispute": Signed, "close": Signed, "correction": Correction}

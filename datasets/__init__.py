@@ -1,1 +1,3 @@
-"""Rendered and labelled pictures. Internal."""
+"""Rendered and labelled pictures."""
+
+__all__: list[str] = []  # every module in it is private

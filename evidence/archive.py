@@ -3,7 +3,6 @@
 Any number of processes may read, while one writes.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -15,6 +14,7 @@ from filelock import FileLock, Timeout
 from paigow.evidence import schema
 from paigow.evidence.database import DamagedError, Database
 from paigow.evidence.log import Log
+from paigow.evidence.media import Media
 from paigow.evidence.postgres import PostgresUrl
 from paigow.rules import InputError
 from paigow.rules.documents import keyed, load_document
@@ -22,7 +22,6 @@ from paigow.rules.files import is_folder, read_text
 from paigow.rules.private_files import write_private
 
 SQLITE_FILE, POINTER_FILE, KEY_FILE = "evidence.db", "database.toml", "signing-key.pem"
-MEDIA = "media"
 _POINTER_VERSION = 1
 
 
@@ -35,6 +34,7 @@ class Archive(Log):
                 " `paigow backup`, and then `paigow restore --database` to a new folder"
             )
         self.folder, self.url = folder, url or _pointed_to(folder)
+        self.media = Media(folder)
         self._lock = FileLock(folder / "lock", thread_local=False)
         super().__init__(Database(self.url or folder / SQLITE_FILE))
 
@@ -86,10 +86,6 @@ class Archive(Log):
         if self.head().seq and key.public_key().public_bytes_raw().hex() != self.public_key:
             raise InputError(f"{path}: not the key that this log was signed with")
         return key
-
-    def media_folder(self, label: str) -> Path:
-        """A thousand rounds share a parent, since file managers choke on more."""
-        return self.folder / MEDIA / (re.sub(r"\D", "", label)[:-3] or "0") / label
 
 
 def is_store(folder: Path) -> bool:

@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import insert, select
 
 from paigow.evidence import schema
-from paigow.evidence.archive import KEY_FILE, MEDIA, Archive
+from paigow.evidence.archive import KEY_FILE, Archive
 from paigow.evidence.database import UnwritableError
+from paigow.evidence.media import MEDIA
 from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.verify import Verification, verify_store
 from paigow.rules import InputError

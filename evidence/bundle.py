@@ -1,29 +1,21 @@
 """One round as a ZIP file, which verifies on another machine without the store."""
 
 import json
-import zlib
 from pathlib import Path
 from typing import BinaryIO, cast
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from paigow.evidence.archive import Archive
-from paigow.evidence.chain import (
-    Head,
-    Json,
-    Link,
-    file_hash,
-    is_signed,
-    public_key,
-    sha256,
-    signature,
-)
+from paigow.evidence.chain import Head, Link, file_hash, is_signed, public_key, sha256, signature
 from paigow.evidence.database import DamagedError
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.report import report_html
 from paigow.evidence.verify import MALFORMED, AlteredError, Verification, check_key
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 from paigow.rules.files import open_file
 from paigow.rules.text import quoted
+from paigow.rules.zips import ZIP_DAMAGE, open_zip
 
 BUNDLE_VERSION = 1
 _MANIFEST, _SIGNATURE, _EVENTS = "manifest.json", "manifest.sig", "events.jsonl"
@@ -37,7 +29,7 @@ def write_bundle(archive: Archive, label: str, out: BinaryIO) -> None:
     hashes = {}
     with ZipFile(out, "w", ZIP_DEFLATED) as bundle:
         for link in dossier.media:
-            path, name = archive.media_folder(link.round) / link.fields["file"], _media_name(link)
+            path, name = archive.media.folder(link.round) / link.fields["file"], _media_name(link)
             with open_file(path) as file:
                 if file_hash(file) != link.fields["sha256"]:
                     raise DamagedError(f"{path} was changed, so its round cannot be exported")
@@ -58,20 +50,14 @@ def write_bundle(archive: Archive, label: str, out: BinaryIO) -> None:
 
 def verify_bundle(path: Path, key: str | None = None) -> Verification:
     result = Verification()
-    with open_file(path) as file:
-        try:
-            bundle = ZipFile(file)
-        except (BadZipFile, OSError, ValueError, NotImplementedError):
-            raise InputError(f"{path}: not a ZIP file, or cut off") from None
-        if sum(entry.file_size for entry in bundle.infolist()) > _MOST_MEGABYTES * 1e6:
-            raise InputError(f"{path}: it unpacks to over {_MOST_MEGABYTES} MB")
+    with open_zip(path, _MOST_MEGABYTES) as bundle:
         try:
             _check(_Contents(bundle), key, result)
         except AlteredError as error:
             result.altered = str(error)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
-        except (*MALFORMED, BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
+        except (*MALFORMED, *ZIP_DAMAGE, OSError, LookupError) as error:
             result.altered = f"it is damaged: {quoted(error, 100)}"
     return result
 
@@ -104,7 +90,7 @@ class _Contents:
         with self.open(name) as file:
             if self.entries[name].file_size > _MOST_TEXT_MEGABYTES * 1e6:
                 raise InputError(f"its {name} is over {_MOST_TEXT_MEGABYTES} MB")
-            return file.read()
+            return file.read(_MOST_TEXT_MEGABYTES * 10**6)
 
 
 def _check(contents: _Contents, key: str | None, result: Verification) -> None:

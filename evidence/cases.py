@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from sqlalchemy import func, select
 
 from paigow.evidence.books import CASES
-from paigow.evidence.chain import NO_ROUND, Entry, Json
+from paigow.evidence.chain import NO_ROUND, Entry
 from paigow.evidence.clips import CLIP_BITS_PER_FRAME, CLIP_PER_S, CLIP_PX
 from paigow.evidence.contexts import context_of
-from paigow.evidence.filming import frame_fields, frame_jpeg
+from paigow.evidence.filming import saved_frame
 from paigow.evidence.recorder import Recorder, page_entry
 from paigow.evidence.schema import rounds
 from paigow.evidence.store import Store
 from paigow.evidence.uploads import Moment, Upload
+from paigow.rules.documents import Json
 from paigow.rules.hands import Setting, check_one_set, tiles_of
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.verdicts import high_first
@@ -80,16 +81,15 @@ def _media(store: Store, label: str, upload: Upload, seats: Sequence[CaseSeat]) 
     def keep(frame: Frame) -> Frame:
         if frame.time_s in wanted:
             tiles = {seat.name: seat.tiles for seat in seats if seat.moment.time_s == frame.time_s}
-            fields = frame_fields(frame, tiles) | {"clip_s": frame.time_s}
-            media.append(store.save_media(label, frame_jpeg(frame), ".jpg", fields))
+            media.append(saved_frame(store.media, label, frame, tiles, clip_s=frame.time_s))
         return Frame(shrunk(frame.image_rgb, CLIP_PX), frame.time_s)
 
     if upload.is_video:
-        clip = store.scratch_file(".mp4")
+        clip = store.media.scratch_file(".mp4")
         write_h264(clip, map(keep, upload.frames()), CLIP_BITS_PER_FRAME, CLIP_PER_S, "ultrafast")
         size_wh = seats[0].moment.size_wh
         fields: Json = {"role": "clip", "size": size_wh, "marks": [], "overlay": None}
-        media.append(store.take_media(label, clip, fields))
+        media.append(store.media.take(label, clip, fields))
     else:
         keep(next(upload.frames()))
-    return [*media, store.take_media(label, upload.path, {"role": "original"})]
+    return [*media, store.media.take(label, upload.path, {"role": "original"})]

@@ -4,19 +4,19 @@ import hashlib
 import json
 import re
 from datetime import UTC, datetime, timedelta
-from typing import Any, BinaryIO, NamedTuple
+from io import BufferedReader
+from typing import BinaryIO, NamedTuple, cast
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 from paigow.rules.text import folded, quoted
 
 FORMAT_VERSION = 1
 NO_ROUND = ""
 _EPOCH = datetime.fromtimestamp(0, UTC)
-
-Json = dict[str, Any]
 
 
 class Entry(NamedTuple):
@@ -93,10 +93,7 @@ def sha256(content: bytes) -> str:
 
 
 def file_hash(file: BinaryIO) -> str:
-    digest = hashlib.sha256()
-    while block := file.read(1 << 20):
-        digest.update(block)
-    return digest.hexdigest()
+    return hashlib.file_digest(cast(BufferedReader, file), "sha256").hexdigest()
 
 
 def signature(key: Ed25519PrivateKey, text: str) -> str:

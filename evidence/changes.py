@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from paigow.evidence.chain import Json
 from paigow.rules import InputError
 from paigow.rules.amounts import parse_amount
+from paigow.rules.documents import Json
 from paigow.rules.forms import Form, Typed
 from paigow.rules.hands import parse_setting
 from paigow.rules.text import checked_name

@@ -16,9 +16,8 @@ from paigow.vision.sighting import Sighting
 CLIP_PX, CLIP_PER_S, CLIP_BITS_PER_FRAME = 1280, 5, 120_000
 _MOST_WAITING, _ROOM_FOR_EVENTS = 4, 4  # frames that the encoder has yet to take
 
-Guard = Callable[
-    [Callable[[], str]], AbstractContextManager[None]
-]  # given its round, as it is by then
+# It is given a way to learn the clip's round, which is known only later.
+Guard = Callable[[Callable[[], str]], AbstractContextManager[None]]
 
 
 class Clip:
@@ -73,14 +72,14 @@ class Clip:
         store, path = self._store, None
         with self._guarded(lambda: self.label):
             try:
-                path = store.scratch_file(".mp4")
+                path = store.media.scratch_file(".mp4")
                 write_h264(path, self._frames(), CLIP_BITS_PER_FRAME, CLIP_PER_S, "ultrafast")
                 if self.label:
                     overlay = json.dumps(self._overlay, separators=(",", ":")).encode()
-                    marked = store.save_media(self.label, overlay, ".json", {"role": "overlay"})
+                    marked = store.media.save(self.label, overlay, ".json", {"role": "overlay"})
                     fields = {"role": "clip", "size": self._size_wh, "marks": self._marks}
                     fields["overlay"] = marked.fields["file"]
-                    store.append([marked, store.take_media(self.label, path, fields)])
+                    store.append([marked, store.media.take(self.label, path, fields)])
             finally:
                 for _ in self._frames():
                     pass  # after a failure, so that nobody waits on the queue

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from paigow.evidence.chain import Json, file_hash
+from paigow.evidence.chain import file_hash
+from paigow.rules.documents import Json
 from paigow.rules.files import open_file, read_text
 from paigow.rules.rulesets import preset
 from paigow.table.layout import Seat, Table, table_toml

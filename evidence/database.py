@@ -1,11 +1,22 @@
 """The SQLite file or PostgreSQL database that holds logs, with errors that name the cause."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, inspect, select, text
+from sqlalchemy import (
+    Connection,
+    Engine,
+    QueuePool,
+    create_engine,
+    event,
+    func,
+    inspect,
+    select,
+    text,
+)
 from sqlalchemy.exc import SQLAlchemyError
 
 from paigow.evidence import schema
@@ -105,7 +116,15 @@ class Database:
 
 
 def _sqlite_engine(path: Path) -> Engine:
-    engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": 10})
+    # Even to read, SQLite makes files beside a database in WAL mode, unless told that none can.
+    is_sealed = not (os.access(path.parent, os.W_OK) or os.access(f"{path}-wal", os.F_OK))
+    is_sealed &= os.access(path, os.F_OK)
+    address = f"{path.absolute().as_uri()}{'?immutable=1' if is_sealed else ''}"
+    engine = create_engine(
+        "sqlite://",
+        creator=lambda: sqlite3.connect(address, 10, check_same_thread=False, uri=True),
+        poolclass=QueuePool,
+    )
 
     @event.listens_for(engine, "connect")
     def set_up(connection: sqlite3.Connection, _: object) -> None:

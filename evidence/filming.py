@@ -6,9 +6,10 @@ from contextlib import contextmanager
 
 import av
 
-from paigow.evidence.chain import Json
+from paigow.evidence.chain import Entry
 from paigow.evidence.clips import CLIP_PER_S, Clip
 from paigow.evidence.database import UnwritableError
+from paigow.evidence.media import Media
 from paigow.evidence.recorder import Recorder
 from paigow.table.desk import Desk
 from paigow.table.reports import SeatReport
@@ -22,13 +23,12 @@ _MOST_CLIPS, _MOST_FRAMES = 3, 40  # of one round
 _FRAME_QUALITY = 92
 
 
-def frame_fields(frame: Frame, seats: Mapping[str, Sequence[Sighting]]) -> Json:
+def saved_frame(
+    media: Media, label: str, frame: Frame, seats: Mapping[str, Sequence[Sighting]], **more: object
+) -> Entry:
     tiles = {seat: [tile.to_json() for tile in each] for seat, each in seats.items()}
-    return {"role": "frame", "size": frame.size_wh, "seats": tiles}
-
-
-def frame_jpeg(frame: Frame) -> bytes:
-    return jpeg_of(frame.image_rgb, _FRAME_QUALITY)
+    fields = {"role": "frame", "size": frame.size_wh, "seats": tiles, **more}
+    return media.save(label, jpeg_of(frame.image_rgb, _FRAME_QUALITY), ".jpg", fields)
 
 
 class Filming:
@@ -94,12 +94,14 @@ class Filming:
         for frame in {id(frame): frame for frame in due.values()}.values():
             self._frames += 1
             if self._frames <= _MOST_FRAMES:
-                fields = frame_fields(frame, {s: self._seen[s] for s in due if due[s] is frame})
-                self._worker.submit(self._save_frame, self._label, frame, fields)
+                tiles = {seat: self._seen[seat] for seat in due if due[seat] is frame}
+                self._worker.submit(self._save_frame, self._label, frame, tiles)
 
-    def _save_frame(self, label: str, frame: Frame, fields: Json) -> None:
+    def _save_frame(
+        self, label: str, frame: Frame, tiles: Mapping[str, Sequence[Sighting]]
+    ) -> None:
         with self._guarded(lambda: label):
-            self._store.append([self._store.save_media(label, frame_jpeg(frame), ".jpg", fields)])
+            self._store.append([saved_frame(self._store.media, label, frame, tiles)])
 
     @contextmanager
     def _guarded(self, label: Callable[[], str]) -> Iterator[None]:

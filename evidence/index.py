@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from paigow.evidence.chain import Json, Link
+from paigow.evidence.chain import Link
 from paigow.evidence.schema import OF_LOG, events, head, rounds, tags
+from paigow.rules.documents import Json
 from paigow.rules.text import folded
 
 ANY = "*"

@@ -74,7 +74,7 @@ def expire(store: Store, keeping: Keeping) -> int:
         if due:
             store.append(due, also=partial(_remove_bodies, store, gone))
     for entry in due:
-        shutil.rmtree(store.media_folder(entry.round), ignore_errors=True)
+        shutil.rmtree(store.media.folder(entry.round), ignore_errors=True)
     return len(due)
 
 

@@ -17,7 +17,7 @@ def frames_showing(archive: Archive, label: str, seats: Collection[str]) -> list
     dossier = Dossier.of(archive, label)
     frames = [link.fields for link in dossier.media if link.fields["role"] == "frame"]
     last = {seat: frame["file"] for frame in frames for seat in frame["seats"] if seat in seats}
-    return [archive.media_folder(dossier.page.label) / file for file in sorted(set(last.values()))]
+    return [archive.media.folder(dossier.page.label) / file for file in sorted(set(last.values()))]
 
 
 def keep_round(archive: Archive, label: str, dataset_folder: Path) -> Path:
@@ -43,7 +43,7 @@ def keep_round(archive: Archive, label: str, dataset_folder: Path) -> Path:
     folder = dataset_folder / KEPT_FOLDER / f"{dossier.key[:6]}-{page.label}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(archive.media_folder(page.label) / clips[0], folder / CLIP)
+        shutil.copyfile(archive.media.folder(page.label) / clips[0], folder / CLIP)
         (folder / RECORD).write_text(kept.model_dump_json(indent=2) + "\n", "utf-8")
     except OSError as error:
         raise InputError(f"round {page.label} cannot be kept: {error.strerror}") from None

@@ -12,10 +12,17 @@ from paigow.rules import InputError
 _URL = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(?:([^:/@]*):(.*)@)?(.*)", re.I | re.S)
 _PASSWORD_OPTION = re.compile(r"(?<=[?&])password=([^&]*)&?")
 # A server that has vanished from the network is given up in seconds, and not in minutes.
-_PATIENCE = {"connect_timeout": 3, "tcp_user_timeout": 5000, "keepalives_idle": 5}
+_PATIENCE = {
+    "connect_timeout": 3,
+    "tcp_user_timeout": 5000,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+}
 _SESSION = (
     "SET synchronous_commit = on;"  # a commit outlasts a power cut, whatever the server's default
-    "SET lock_timeout = '10s'"
+    "SET lock_timeout = '10s';"
+    # Or a machine that vanished in mid-transaction would keep its locks for two hours.
+    "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
 )
 _CONNECTIONS = 10
 

@@ -1,19 +1,18 @@
 """Storing the rounds of a recording or a picture, as a live table's are."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
 from paigow.evidence.database import UnwritableError
-from paigow.evidence.filming import Filming, frame_fields, frame_jpeg
+from paigow.evidence.filming import Filming, saved_frame
 from paigow.evidence.recorder import Recorder, seqs_of
-from paigow.rules import InputError
 from paigow.table.desk import Desk
 from paigow.table.events import Announcer
 from paigow.table.layout import Table
+from paigow.table.replaying import final_reports
 from paigow.table.reports import RoundReport
 from paigow.vision.frames import Frame
-from paigow.vision.sighting import Sighting
 from paigow.vision.watcher import Watcher
 
 
@@ -21,28 +20,26 @@ def stored_rounds(
     recorder: Recorder, table: Table, watcher: Watcher, frames: Iterable[Frame]
 ) -> Iterator[RoundReport]:
     """Each once, in its final state, and numbered on from those that the store holds."""
-    desk, fault = recorder.desk_for(table), None
-    with closing(Filming(recorder, live=False)) as filming:
-        try:
-            for frame in watcher.worth_looking_at(frames):
-                earlier = desk.report
-                desk.game.step(watcher.look(frame))
-                seqs = _record(recorder, desk)
-                filming.see(desk, frame, [track.reading for track in desk.game.tracks], seqs)
-                if earlier and desk.report and desk.report.number != earlier.number:
-                    yield earlier
-        except InputError as error:
-            fault = error
+    desk = recorder.desk_for(table)
+
+    def steps() -> Iterator[RoundReport | None]:
+        for frame in watcher.worth_looking_at(frames):
+            desk.game.step(watcher.look(frame))
+            seqs = _record(recorder, desk)
+            filming.see(desk, frame, [track.reading for track in desk.game.tracks], seqs)
+            yield desk.report
+
+    def end() -> RoundReport | None:
         if desk.game.latest:
             desk.game.vouch_for(desk.game.latest.number)  # what is printed is stored
         desk.game.end()
         _record(recorder, desk)
-    if desk.report:
-        yield desk.report
+        return desk.report
+
+    with closing(Filming(recorder, live=False)) as filming:
+        yield from final_reports(steps(), end)
     if trouble := recorder.log_trouble or recorder.media_trouble:
         raise UnwritableError(f"{recorder.store.folder}: not all was stored: {trouble}")
-    if fault:
-        raise fault
 
 
 def store_picture(
@@ -55,12 +52,8 @@ def store_picture(
     recorder.record(desk, Announcer().news(report))
     if recorder.log_trouble:
         raise UnwritableError(f"{store.folder}: not stored: {recorder.log_trouble}")
-    seats: Mapping[str, Sequence[Sighting]] = {
-        each.seat: each.reading.tiles for each in (report.banker, *report.players)
-    }
-    store.append(
-        [store.save_media(page.label, frame_jpeg(frame), ".jpg", frame_fields(frame, seats))]
-    )
+    seats = {each.seat: each.reading.tiles for each in (report.banker, *report.players)}
+    store.append([saved_frame(store.media, page.label, frame, seats)])
     return report
 
 

@@ -6,8 +6,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from paigow.evidence.archive import Archive
-from paigow.evidence.chain import Head, Json, iso_time
+from paigow.evidence.chain import Head, iso_time
 from paigow.evidence.dossier import Dossier
+from paigow.rules.documents import Json
 from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import Box, cut_crop
 from paigow.vision.images import load_image, preview_jpeg
@@ -22,7 +23,7 @@ def report_html(archive: Archive, dossier: Dossier, head: Head) -> str:
     frames = []
     for link in dossier.media:
         if link.fields["role"] == "frame":
-            image_rgb = load_image(archive.media_folder(link.round) / link.fields["file"])
+            image_rgb = load_image(archive.media.folder(link.round) / link.fields["file"])
             seats = {
                 seat: [tile | {"crop": _crop(image_rgb, tile)} for tile in tiles]
                 for seat, tiles in link.fields["seats"].items()

@@ -1,13 +1,9 @@
 """Writing to a store. What `append` has returned is on the disk."""
 
 import json
-import os
-import shutil
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
-from tempfile import mkstemp
 from threading import RLock
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -21,21 +17,20 @@ from paigow.evidence.chain import (
     NO_ROUND,
     Entry,
     Head,
-    Json,
     Link,
-    file_hash,
     linked,
     signature,
 )
 from paigow.evidence.database import DamagedError, UnwritableError
 from paigow.evidence.index import Index
+from paigow.evidence.media import SCRATCH
 from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.schema import events
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 from paigow.rules.private_files import write_private
 
-_OWN_FILES = ("lock", "alive", "scratch", KEY_FILE)
-_RESERVE_BYTES = 200_000_000  # pictures stop first, so that the log itself can go on
+_OWN_FILES = ("lock", "alive", SCRATCH, KEY_FILE)
 
 
 class Store(Archive):
@@ -72,8 +67,7 @@ class Store(Archive):
             if not is_store(folder) and any(foreign):
                 raise InputError(f"{folder}: not an evidence store, and not empty")
             self.lock()
-            shutil.rmtree(folder / "scratch", ignore_errors=True)
-            (folder / "scratch").mkdir()
+            self.media.clear_scratch()
         except OSError as error:
             raise InputError(f"{folder}: cannot be a store: {error.strerror}") from None
 
@@ -172,41 +166,3 @@ class Store(Archive):
                 self.end = last.head
                 self._landed += (entry for entry, _ in self._in_doubt)
             self._in_doubt = []
-
-    def scratch_file(self, suffix: str) -> Path:
-        """On the store's own disk. What is left there is cleared at the next start."""
-        try:
-            if shutil.disk_usage(self.folder).free < _RESERVE_BYTES:
-                raise UnwritableError("the disk is nearly full")
-            handle, name = mkstemp(suffix, dir=self.folder / "scratch")
-        except OSError as error:
-            raise UnwritableError(str(error.strerror)) from None
-        os.close(handle)
-        return Path(name)
-
-    def take_media(self, label: str, scratch: Path, fields: Json) -> Entry:
-        """Moves a scratch file in. It is evidence once the entry is appended."""
-        try:
-            with scratch.open("r+b") as file:
-                digest = file_hash(file)
-                os.fsync(file.fileno())
-            folder, size = self.media_folder(label), scratch.stat().st_size
-            folder.mkdir(parents=True, exist_ok=True)
-            name = scratch.replace(folder / f"{digest[:16]}{scratch.suffix}").name
-        except OSError as error:
-            raise UnwritableError(str(error.strerror)) from None
-        for each in (folder, *folder.parents[:3]):
-            with suppress(OSError):  # Windows cannot open a folder
-                handle = os.open(each, os.O_RDONLY)
-                os.fsync(handle)
-                os.close(handle)
-        return Entry(label, "media", {"file": name, "sha256": digest, "bytes": size, **fields})
-
-    def save_media(self, label: str, content: bytes, suffix: str, fields: Json) -> Entry:
-        scratch = self.scratch_file(suffix)
-        try:
-            scratch.write_bytes(content)
-        except OSError as error:
-            scratch.unlink()
-            raise UnwritableError(str(error.strerror)) from None
-        return self.take_media(label, scratch, fields)

@@ -9,12 +9,13 @@ from sqlalchemy import Connection, exists, select
 
 from paigow.evidence import schema
 from paigow.evidence.archive import Archive
-from paigow.evidence.chain import FORMAT_VERSION, Head, Json, Link, file_hash, is_signed, public_key
+from paigow.evidence.chain import FORMAT_VERSION, Head, Link, file_hash, is_signed, public_key
 from paigow.evidence.database import DamagedError
 from paigow.evidence.log import Log
 from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.schema import events, rounds
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 from paigow.rules.text import quoted
 
 # What a value of the wrong type or shape raises, in a row or a file that was tampered with.
@@ -137,7 +138,7 @@ def _was_expired(log: Log, link: Link, *, records: bool) -> bool:
 
 def _check_media(archive: Archive, link: Link) -> bool:
     """False if retention has removed it."""
-    path = archive.media_folder(link.round) / link.fields["file"]
+    path = archive.media.folder(link.round) / link.fields["file"]
     where = f"{path.relative_to(archive.folder).as_posix()}, of {link.title()},"
     try:
         with path.open("rb") as file:

@@ -17,6 +17,7 @@ from paigow.datasets.play.script import staged_rounds
 from paigow.datasets.play.sprites import CROP_LENGTH, Sprite
 from paigow.models.round_scores import RoundScore, score_views, table_of
 from paigow.rules import ruleset
+from paigow.vision.cores import usable_cores
 from paigow.vision.frames import video_frames
 from paigow.vision.h264 import write_h264
 from paigow.vision.reader import Reader
@@ -53,7 +54,7 @@ class Trial:
     def scores(self, rounds: int, first_seed: int) -> Iterator[RoundScore]:
         starts = range(0, rounds, _ROUNDS_PER_TABLE)
         counts = [min(_ROUNDS_PER_TABLE, rounds - done) for done in starts]
-        processes = min(len(counts), multiprocessing.cpu_count())
+        processes = min(len(counts), usable_cores())
         with multiprocessing.get_context("spawn").Pool(processes, _begin_work) as pool:
             yield from pool.imap(self.score, enumerate(counts, start=first_seed))
 

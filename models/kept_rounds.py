@@ -5,8 +5,8 @@ from pathlib import Path
 
 from paigow.rules.hands import setting_json
 from paigow.table.kept import CLIP, KEPT_FOLDER, RECORD, KeptRound, load_kept_round
+from paigow.table.replaying import finished_rounds
 from paigow.table.reports import RoundReport
-from paigow.table.rounds import finished_rounds
 from paigow.vision.frames import video_frames
 from paigow.vision.reader import Reader
 from paigow.vision.watcher import Watcher

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from paigow.datasets.play.room import Room
 from paigow.datasets.play.script import StagedRound
 from paigow.models.picture_scores import share
+from paigow.table.game import Game
 from paigow.table.layout import Seat, Table
 from paigow.table.reports import RoundReport, SeatReport
-from paigow.table.rounds import Game
 from paigow.vision.sighting import View
 
 Dice = tuple[int, ...]

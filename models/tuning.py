@@ -26,6 +26,7 @@ from paigow.datasets.render.jumble import jumbled_scene
 from paigow.datasets.render.scene import Scene
 from paigow.rules import InputError
 from paigow.vision.arrays import Pixels
+from paigow.vision.cores import usable_cores
 from paigow.vision.images import load_image
 from paigow.vision.networks import MANIFEST, read_manifest
 from paigow.vision.reader import Reader
@@ -99,7 +100,7 @@ class Tuning:
         return self.out / "checkpoints" / key.hexdigest()[:12]
 
     def _work(self, part: dict[str, tuple[int, float]], news: Any) -> None:
-        os.environ["OMP_NUM_THREADS"] = str(max(1, min(os.cpu_count() or 1, 8) // len(PLAN)))
+        os.environ["OMP_NUM_THREADS"] = str(max(1, min(usable_cores(), 8) // len(PLAN)))
         cv2.setNumThreads(1)
         try:
             from paigow.models.export import trainable_file

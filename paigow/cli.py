@@ -32,6 +32,7 @@ _paigow = click.Group(
     },
     context_settings={"show_default": True, "max_content_width": 100},
 )
+click.version_option(package_name="paigow")(_paigow)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -12,15 +13,24 @@ from paigow.rules.files import read_text
 from paigow.rules.text import chosen, folded, quoted
 
 _MOST_MEGABYTES = 1
+_PART = re.compile(
+    r"""\"\"\"(?:[^\\]|\\.)*?(?:"{3,5}|\Z)|\'\'\'.*?(?:'{3,5}|\Z)"""  # these three are passed over
+    r"""|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?"""
+    r"|\#[^\n]*"
+    r'|[\u201c\u201d\uff02](?P<curly>[^\u201c\u201d\uff02"\n]{0,500})[\u201c\u201d\uff02"]'
+    r"|[=\uff1d][ \t]{0,20}(?P<truth>(?i:true|false))\b"
+    r"|(?P<wide>[\u00a0\u2212\u3000-\u3002\u3010\u3011\uff01-\uff5e])",
+    re.DOTALL,
+)
+_LIKE_SIGNS = str.maketrans("\u2212\u3001\u3002\u3010\u3011", "-,.[]")
 
-Section = dict[str, Any]
+Json = dict[str, Any]  # or a section of TOML
 Loaded = TypeVar("Loaded")
 
 
-def load_document(path: Path, version: int, build: Callable[[Section], Loaded]) -> Loaded:
+def load_document(path: Path, version: int, build: Callable[[Json], Loaded]) -> Loaded:
     """`build` is given all but the version. Numbers with a point arrive exact, as Decimal."""
-    # Text pasted from a page or typed in Chinese has spaces that TOML does not know.
-    text = re.sub("[\u00a0\u3000]", " ", read_text(path, _MOST_MEGABYTES))
+    text = _PART.sub(_as_toml, read_text(path, _MOST_MEGABYTES))
     with blaming(path):
         try:
             document = tomllib.loads(text, parse_float=Decimal)
@@ -35,7 +45,18 @@ def load_document(path: Path, version: int, build: Callable[[Section], Loaded]) 
         return build(document)
 
 
-def keyed(section: object, required: Sequence[str], optional: Sequence[str] = ()) -> Section:
+def _as_toml(part: re.Match[str]) -> str:
+    """What a Chinese keyboard or a word processor makes of TOML's own signs. Text is left alone."""
+    if part["curly"] is not None:
+        return f'"{part["curly"]}"'
+    if part["truth"]:
+        return unicodedata.normalize("NFKC", part[0]).lower()
+    if part["wide"]:
+        return unicodedata.normalize("NFKC", part[0].translate(_LIKE_SIGNS))
+    return part[0]
+
+
+def keyed(section: object, required: Sequence[str], optional: Sequence[str] = ()) -> Json:
     """The section with its keys spelled as given here. Any other key is refused."""
     if not isinstance(section, dict):
         raise InputError(f"expected keys: {', '.join(dict.fromkeys([*required, *optional]))}")

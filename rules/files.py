@@ -36,9 +36,11 @@ def open_file(path: Path) -> BinaryIO:
 
 def read_text(path: Path, most_megabytes: int, *, may_be_empty: bool = False) -> str:
     """Text as any editor saves it: UTF-8 or UTF-16, any line ends. Lines end in a newline."""
+    most_bytes = most_megabytes * 1_000_000
     with open_file(path) as file:
-        raw = file.read(most_megabytes * 1_000_000 + 1)
-    if len(raw) > most_megabytes * 1_000_000:
+        is_over = os.fstat(file.fileno()).st_size > most_bytes
+        raw = b"" if is_over else file.read(most_bytes + 1)
+    if is_over or len(raw) > most_bytes:
         raise InputError(f"{path}: the file is over {most_megabytes} MB")
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:

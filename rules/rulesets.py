@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from paigow.rules.amounts import amount_text, parse_amount
-from paigow.rules.documents import Section, keyed, load_document
+from paigow.rules.documents import Json, keyed, load_document
 from paigow.rules.errors import InputError, blaming
 from paigow.rules.hands import Hand
 from paigow.rules.ranking import GeeRank, Rank, ZeroZero, rank_hand
@@ -170,13 +170,19 @@ def rules_on_offer(*first: RuleSet) -> dict[str, RuleSet]:
     return {rules.name: rules for rules in (*first, *map(preset, PRESETS))}
 
 
+def offered_rules(name: str, *own: RuleSet) -> RuleSet:
+    """For a request, which may name a preset or the server's own rules, but never a file."""
+    offered = rules_on_offer(*own)
+    return offered[chosen(name, offered, "no rule set")]
+
+
 @cache
 def _preset(name: str) -> RuleSet:
     path = PRESET_FOLDER / f"{name}.toml"
     return load_document(path, FILE_VERSION, lambda options: RuleSet(name, **_parsed(options)))
 
 
-def _from_file(document: Section, path: Path) -> RuleSet:
+def _from_file(document: Json, path: Path) -> RuleSet:
     options = keyed(document, (), ("extends", "house_way", *_OPTIONS))
     with blaming("extends"):
         rules = preset(options.pop("extends", "traditional"))

@@ -1,1 +1,3 @@
-"""From sightings to judged rounds, with no pixels and no clock. Internal."""
+"""From sightings to judged rounds, with no pixels and no clock."""
+
+__all__: list[str] = []  # every module in it is private

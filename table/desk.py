@@ -8,14 +8,15 @@ from random import Random
 
 from paigow.rules import InputError
 from paigow.rules.amounts import amount_text
+from paigow.rules.documents import Json
 from paigow.table.book.book import Book
 from paigow.table.book.page import Page
-from paigow.table.book.sheet import Json, accounts_json, page_json
+from paigow.table.book.sheet import accounts_json, page_json
 from paigow.table.events import Announcer, Event
+from paigow.table.game import Game
 from paigow.table.layout import Table
 from paigow.table.reports import RoundReport
 from paigow.table.round import Round
-from paigow.table.rounds import Game
 
 _TAPS_KEPT = 20
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import tomli_w
 
 from paigow.rules.amounts import amount_text, parse_amount
-from paigow.rules.documents import Section, keyed, load_document
+from paigow.rules.documents import Json, keyed, load_document
 from paigow.rules.errors import InputError, blaming
 from paigow.rules.rulesets import RuleSet, find_ruleset
 from paigow.rules.text import checked_name, folded, quoted, suggestion
@@ -93,7 +93,7 @@ def check_distinct(seat_names: list[str]) -> None:
             raise InputError(f"two seats are named {quoted(first)}")
 
 
-def _table(document: Section, folder: Path) -> Table:
+def _table(document: Json, folder: Path) -> Table:
     values = keyed(
         document, ("rules", "banker", "seats"), ("source", "corners", "dice_area", "chips")
     )
@@ -117,7 +117,7 @@ def _outlines(**outlines: Polygon | None) -> str:
     return "".join(f"{key} = {json.dumps(area)}\n" for key, area in outlines.items() if area)
 
 
-def built_table(values: Section, rules: RuleSet) -> Table:
+def built_table(values: Json, rules: RuleSet) -> Table:
     entries = values["seats"]
     if not isinstance(entries, list) or not 2 <= len(entries) <= _MOST_SEATS:
         raise InputError(f"a table needs 2 to {_MOST_SEATS} [[seats]]")

@@ -5,17 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from paigow.rules import Hand, Tile
+from paigow.rules.documents import Json
 from paigow.rules.hands import setting_text
 from paigow.table.bank import Turn
 from paigow.table.book.book import Book
 from paigow.table.book.page import Page
-from paigow.table.book.stored import (
-    Stored,
-    restore_alert,
-    restore_hands,
-    restore_page,
-    store_page,
-)
+from paigow.table.book.stored import restore_alert, restore_hands, restore_page, store_page
 from paigow.table.desk import Desk
 from paigow.table.layout import Table
 from paigow.table.prelude import Prelude
@@ -23,7 +18,7 @@ from paigow.table.round import Round
 from paigow.table.showing import Showing
 
 
-def store_desk(desk: Desk) -> Stored:
+def store_desk(desk: Desk) -> Json:
     game, latest = desk.game, desk.game.latest
     counted = latest if latest and latest.counts else None
     upcoming = game.named or (latest.turn if latest and not counted else None)
@@ -40,7 +35,7 @@ def store_desk(desk: Desk) -> Stored:
     }
 
 
-def resume_desk(table: Table, stored: Stored, pages: Sequence[Page], next_number: int) -> Desk:
+def resume_desk(table: Table, stored: Json, pages: Sequence[Page], next_number: int) -> Desk:
     """`next_number` is later than the desk's own if other rounds have been stored since."""
     # A round that had not yet come to count is played again under its number.
     pages = [page for page in pages if page.label != str(stored["number"])]
@@ -63,18 +58,18 @@ def resume_desk(table: Table, stored: Stored, pages: Sequence[Page], next_number
     return desk
 
 
-def _store_turn(turn: Turn) -> Stored:
+def _store_turn(turn: Turn) -> Json:
     plain = {key: getattr(turn, key) for key in ("banker", "pile", "shuffles", "co_bank")}
     first_pile = sorted(map(str, turn.first_pile.elements()))
     return plain | {"first_pile": first_pile, "players": sorted(turn.players)}
 
 
-def _restore_turn(stored: Stored) -> Turn:
+def _restore_turn(stored: Json) -> Turn:
     first_pile = Counter(map(Tile.parse, stored["first_pile"]))
     return replace(Turn(**stored), first_pile=first_pile, players=frozenset(stored["players"]))
 
 
-def _store_round(played: Round) -> Stored:
+def _store_round(played: Round) -> Json:
     shown, showing, banker = played.showing.shown, played.showing, played.turn.banker
     return {
         "number": played.number,
@@ -100,7 +95,7 @@ def _store_round(played: Round) -> Stored:
     }
 
 
-def _restore_round(table: Table, stored: Stored) -> Round:
+def _restore_round(table: Table, stored: Json) -> Round:
     """As one that is over. If its tiles still lie there, the game finds it to be the same."""
     showing, prelude, turn = (
         Showing(table.rules),

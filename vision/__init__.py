@@ -1,1 +1,3 @@
-"""From pixels to sightings of tiles. Internal. Import nothing here: `table` must stay light."""
+"""From pixels to sightings of tiles. Import nothing here: `table` must stay light."""
+
+__all__: list[str] = []  # every module in it is private

@@ -11,7 +11,7 @@ import cv2
 
 from paigow.vision.addresses import Address
 from paigow.vision.arrays import Pixels
-from paigow.vision.frames import Frame, undamaged, upright_rgb
+from paigow.vision.frames import Frame, stretch_of, undamaged, upright_rgb
 from paigow.vision.newest import Newest
 
 _TIMEOUT_S = 5.0
@@ -78,9 +78,8 @@ def live_frames(
 def _stream(address: Address) -> Pictures:
     with av.open(address.whole, "r", options=_STREAM_OPTIONS, timeout=_TIMEOUT_S) as container:
         for stream in container.streams.video[:1]:
-            yield from (
-                partial(upright_rgb, frame) for frame in undamaged(container.decode(stream))
-            )
+            for frame in undamaged(container.decode(stream)):
+                yield partial(upright_rgb, frame, stretch_of(stream))
 
 
 def _usb(number: int) -> Pictures:

@@ -9,7 +9,7 @@ from paigow.vision.arrays import Pixels
 from paigow.vision.frames import Frame
 from paigow.vision.images import load_image
 
-SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp")
+PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".tif", ".tiff", ".bmp")
 _PER_S, _FRAMES_EACH = 5, 10
 _FRAMES_BETWEEN = 11  # a gap after which no tile is taken for the last picture's
 
@@ -17,7 +17,7 @@ _FRAMES_BETWEEN = 11  # a gap after which no tile is taken for the last picture'
 def pictures_in(folder: Path) -> list[Path]:
     """By name, with 9 before 10."""
     try:
-        paths = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES]
+        paths = [path for path in folder.iterdir() if path.suffix.lower() in PICTURE_SUFFIXES]
     except OSError as error:
         raise InputError(f"{folder}: cannot be read: {error.strerror}") from None
     visible = (path for path in paths if not path.name.startswith("."))

@@ -16,7 +16,9 @@ from paigow.vision.images import MOST_MEGAPIXELS, NotAPictureError, load_image
 
 # Named, since FFmpeg would also play a text file, or fetch what a playlist points to.
 _CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,gif"
+_OPTIONS = {"format_whitelist": _CONTAINERS, "max_pixels": str(MOST_MEGAPIXELS * 1_000_000)}
 _MISSING_TAIL_S = 1.0
+_MOST_STRETCH = 3
 _REPLAYED_PER_S, _FRAMES_AHEAD = 6, 8
 
 
@@ -39,9 +41,16 @@ def still_picture(path: Path) -> Frame | None:
         return None
 
 
-def upright_rgb(frame: av.VideoFrame) -> Pixels:
-    quarter_turns = round(frame.rotation / 90)
-    return np.ascontiguousarray(np.rot90(frame.to_ndarray(format="rgb24"), quarter_turns))
+def upright_rgb(frame: av.VideoFrame, stretch: float) -> Pixels:
+    """As a player shows it. `stretch` is a pixel's width over its height."""
+    image_rgb = frame.reformat(max(1, round(frame.width * stretch)), format="rgb24").to_ndarray()
+    return np.ascontiguousarray(np.rot90(image_rgb, round(frame.rotation / 90)))
+
+
+def stretch_of(stream: av.VideoStream) -> float:
+    """Surveillance recorders often store a picture at half its width."""
+    stated = float(stream.sample_aspect_ratio or 1)
+    return stated if 1 / _MOST_STRETCH <= stated <= _MOST_STRETCH else 1.0
 
 
 def undamaged(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
@@ -57,16 +66,17 @@ def video_frames(path: Path, most_per_s: float = 10) -> Iterator[Frame]:
     """Upright frames, timed from the first by their own timestamps."""
     with open_file(path) as file:
         try:
-            container = av.open(
-                file, "r", options={"format_whitelist": _CONTAINERS}, metadata_errors="replace"
-            )
+            container = av.open(file, "r", options=_OPTIONS, metadata_errors="replace")
         except (av.FFmpegError, OSError) as error:
             raise InputError(f"{path}: not a picture or a video, or else cut off") from error
         with container:
-            if not container.streams.video:
-                raise InputError(f"{path}: there is no video in it")
-            stream = container.streams.video[0]
-            if stream.width * stream.height > MOST_MEGAPIXELS * 1_000_000:
+            stream = container.streams.best("video")  # the first may be a cover picture
+            if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
+                raise InputError(f"{path}: there is no video in it that can be decoded")
+            if (
+                stream.width * stream.height * max(1, stretch_of(stream))
+                > MOST_MEGAPIXELS * 1_000_000
+            ):
                 raise InputError(f"{path}: its frames are over {MOST_MEGAPIXELS} megapixels")
             yield from _decoded(path, container, stream, 1 / most_per_s)
 
@@ -86,6 +96,9 @@ def _decoded(
 ) -> Iterator[Frame]:
     start_s: float | None = None
     time_s, due_s, reached_s = 0.0, 0.0, 0.0
+    tick_s, stretch = float(stream.time_base or 0), stretch_of(stream)
+    # AVI has no times of showing, and FFmpeg's guesses at them jump back and forth.
+    is_in_stored_order = container.format.name == "avi"
 
     def frames() -> Iterator[av.VideoFrame]:
         nonlocal reached_s
@@ -99,14 +112,14 @@ def _decoded(
 
     try:
         for frame in undamaged(frames()):
-            if frame.pts is None:
+            if (ticks := frame.dts if is_in_stored_order else frame.pts) is None:
                 continue
-            start_s = frame.time if start_s is None else start_s
-            time_s = frame.time - start_s
+            start_s = ticks * tick_s if start_s is None else start_s
+            time_s = ticks * tick_s - start_s
             if time_s >= due_s - gap_s / 20:
                 # From when it was due, or a video a little too fast would lose every other frame.
                 due_s = max(due_s, time_s - gap_s * 0.9) + gap_s
-                yield Frame(upright_rgb(frame), time_s)
+                yield Frame(upright_rgb(frame, stretch), time_s)
     except av.FFmpegError as error:
         raise InputError(f"{path}: the video is cut off or damaged after {time_s:.1f} s") from error
     if start_s is None or reached_s + _MISSING_TAIL_S < (container.duration or 0) / av.time_base:

@@ -12,6 +12,7 @@ from paigow.vision.frames import Frame
 
 _TICK = Fraction(1, 1000)
 _KEYFRAME_EVERY = 30
+_BT_601 = 6  # as OpenCV converts. Untold, players take a large picture for BT.709, and shift reds.
 
 
 def write_h264(
@@ -27,6 +28,7 @@ def write_h264(
         stream = container.add_stream("libx264", Fraction(per_s).limit_denominator(), options)
         assert isinstance(stream, av.VideoStream)
         stream.codec_context.time_base, stream.bit_rate = _TICK, round(bits_per_frame * per_s)
+        stream.codec_context.colorspace = _BT_601
         for index, frame in enumerate(frames):
             width, height = frame.size_wh
             image_rgb = frame.image_rgb

@@ -1,5 +1,6 @@
 """The one way that a picture file becomes upright RGB pixels, and pixels a file."""
 
+import re
 import warnings
 from pathlib import Path
 from typing import BinaryIO
@@ -14,7 +15,7 @@ from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import OUTSIDE_GREY
 
 MOST_MEGAPIXELS = 100
-_HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftypmif1")
+_HEIC_START = re.compile(rb".{4}ftyp(he[iv][cxms]|m[is]f1)", re.S)  # as pillow-heif tells it
 _FORMATS: tuple[str, ...] = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
 _SAVED_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
@@ -33,7 +34,7 @@ def decode_image(file: BinaryIO, name: str) -> Pixels:
     start = file.read(16)
     if not start:
         raise InputError(f"{name}: the file is empty")
-    is_heic, formats = start[4:12] in _HEIC_BRANDS, _FORMATS
+    is_heic, formats = bool(_HEIC_START.match(start)), _FORMATS
     if is_heic:
         from pillow_heif import register_heif_opener
 

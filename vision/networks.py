@@ -12,6 +12,7 @@ from paigow.rules.files import read_text
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.boxes import CROP_WH
 from paigow.vision.classes import DICE_CLASSES, FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
+from paigow.vision.cores import usable_cores
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
@@ -40,7 +41,7 @@ def providers() -> list[str]:
 class Network:
     def __init__(self, path: Path, threads: int | None = None) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or min(os.cpu_count() or 1, _MOST_THREADS)
+        options.intra_op_num_threads = threads or min(usable_cores(), _MOST_THREADS)
         # Three sessions' idle threads would otherwise spin and starve each other.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 4

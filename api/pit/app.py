@@ -20,7 +20,7 @@ from prometheus_client import (
 from pydantic import AwareDatetime, BaseModel, Field
 
 from paigow.api.access import Access
-from paigow.api.bodies import Json, JsonRoute
+from paigow.api.bodies import JsonRoute
 from paigow.api.logins import guarded_app
 from paigow.api.pit.intake_routes import intake_routes
 from paigow.api.pit.live import Live
@@ -29,6 +29,7 @@ from paigow.api.pit.round_routes import round_routes
 from paigow.api.records import csv_response, time_us
 from paigow.api.server import Network, Site, run_site
 from paigow.api.server_events import event_stream
+from paigow.api.surface import OF_A_PIT, mark_private_routes
 from paigow.api.users import Role, Users
 from paigow.evidence.chain import NO_ROUND
 from paigow.evidence.database import Database, UnreachableError, UnwritableError
@@ -38,6 +39,7 @@ from paigow.evidence.pit.messages import Sentence, Word
 from paigow.evidence.pit.overview import overview
 from paigow.evidence.pit.reports import report, report_csv
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 
 _PAGES: dict[str, Role] = {
     "pit": "viewer",
@@ -82,6 +84,7 @@ def create_pit_app(database: Database, users: Users | None, closing: Event) -> F
     # A browser shares cookies between ports, so one named as a table's would end that login.
     access = Access(users, PitSessions(database), "paigow_pit_session")
     app = guarded_app(access, _PAGES)
+    mark_private_routes(app, OF_A_PIT)
     app.include_router(intake_routes(database))
     guarded: list[tuple[APIRouter, Role]] = [
         (_watching_routes(database, access, closing), "viewer"),

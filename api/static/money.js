@@ -4,7 +4,7 @@ import { listed, person, t } from "./words.js";
 
 export const signed = (amount) => (amount.startsWith("-") ? `\u2212${amount.slice(1)}` : amount === "0" ? "0" : `+${amount}`);
 
-export const staker = ({ who, seat }) => (who === seat ? who : t("{0} at {1}", person(who), seat));
+const staker = ({ who, seat }) => (who === seat ? who : t("{0} at {1}", person(who), seat));
 
 export function stepText(step) {
   const [amount, who] = [step.amount, staker(step)];

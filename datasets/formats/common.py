@@ -23,12 +23,11 @@ from paigow.rules.files import read_text
 from paigow.rules.text import chosen, folded, quoted
 from paigow.vision.arrays import Floats
 from paigow.vision.boxes import Box
-from paigow.vision.folder import SUFFIXES
+from paigow.vision.folder import PICTURE_SUFFIXES
 
 MOST_LABEL_MEGABYTES = 200
 UNLABELLED = "unlabelled"  # a folder, where a format would take them for pictures with no tiles
 PIP_CLASSES = ("pip", "red-pip")
-PICTURE_SUFFIXES = (*SUFFIXES, ".heic")
 _USUAL_PIP_WIDTHS, _LEAST_PIP_WIDTHS = 0.16, 0.05  # radii
 _GAP = re.compile(r"[\s,:]*")
 

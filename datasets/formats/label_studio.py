@@ -14,7 +14,6 @@ import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
 
 from paigow.datasets.formats.common import (
-    PICTURE_SUFFIXES,
     PIP_CLASSES,
     Entry,
     Files,
@@ -32,6 +31,7 @@ from paigow.datasets.own.store import Picture
 from paigow.rules import InputError
 from paigow.rules.text import quoted
 from paigow.vision.boxes import Box
+from paigow.vision.folder import PICTURE_SUFFIXES
 
 _LOCAL_FILES = "/data/local-files/?d="
 _CONFIG = """<View>

@@ -182,7 +182,7 @@ class Forwarder:
     def _send_file(self, seq: int) -> None:
         link = self._store.link(seq)
         try:
-            file = (self._store.media_folder(link.round) / link.fields["file"]).open("rb")
+            file = (self._store.media.folder(link.round) / link.fields["file"]).open("rb")
         except (OSError, KeyError):
             self._missing.add(seq)
             return

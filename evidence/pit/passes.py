@@ -12,7 +12,7 @@ from urllib3.exceptions import LocationParseError
 from urllib3.util import Url, parse_url
 
 from paigow.rules import InputError
-from paigow.rules.documents import Section, keyed, load_document
+from paigow.rules.documents import Json, keyed, load_document
 from paigow.rules.text import quoted
 
 PASS_VERSION = 1
@@ -38,7 +38,7 @@ class Pass:
 
 
 def load_pass(path: Path) -> Pass:
-    def build(section: Section) -> Pass:
+    def build(section: Json) -> Pass:
         given = keyed(section, ["address", "token"], ["certificate"])
         if not re.fullmatch(r"[\w-]{1,200}", token := str(given["token"]).strip(), re.ASCII):
             raise InputError("its token is not one that `paigow pit add` gave")

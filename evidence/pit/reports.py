@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from sqlalchemy import case, func, select
 
 from paigow.evidence.books import CASES
-from paigow.evidence.chain import Json, iso_time
+from paigow.evidence.chain import iso_time
 from paigow.evidence.database import Database
 from paigow.evidence.pit.alerts import now_us
 from paigow.evidence.pit.roster import table_names
 from paigow.evidence.schema import rounds
 from paigow.evidence.spreadsheets import as_text, csv_parts
 from paigow.rules import InputError
+from paigow.rules.documents import Json
 from paigow.rules.text import folded
 
 _DAY_US, _HOUR_US = 86_400 * 10**6, 3600 * 10**6

@@ -1,1 +1,3 @@
-"""One module a command. Internal."""
+"""One module a command."""
+
+__all__: list[str] = []  # every module in it is private

@@ -34,7 +34,7 @@ def _rules(as_json: bool) -> None:
 
 
 @group.command("live")
-@click.option("--minutes", type=click.FloatRange(0.5, 1440), default=4.0, help="Of play.")
+@click.option("--minutes", type=options.Span(0.5, 1440), default=4.0, help="Of play.")
 @options.as_json
 def _live(minutes: float, as_json: bool) -> None:
     """Stream rendered play at 1080p to a server, and time its verdicts in a browser."""
@@ -67,10 +67,8 @@ def _review(pictures: int, as_json: bool) -> None:
 @click.option(
     "--tables", type=click.IntRange(1, 2000), default=200, help="Each plays a round in 30 s."
 )
-@click.option("--seconds", type=click.FloatRange(1, 3600), default=60.0, help="Of play.")
-@click.option(
-    "--media-megabytes", type=click.FloatRange(0, 100), default=3.0, help="Of each round."
-)
+@click.option("--seconds", type=options.Span(1, 3600), default=60.0, help="Of play.")
+@click.option("--media-megabytes", type=options.Span(0, 100), default=3.0, help="Of each round.")
 @options.as_json
 def _pit(tables: int, seconds: float, media_megabytes: float, as_json: bool) -> None:
     """Forward simulated tables to a pit, on PostgreSQL if that is installed, and time its page."""

@@ -82,8 +82,9 @@ def decode_live(address: str, seconds: float) -> Figures:
 
 
 def replay(video: Path, table_file: Path) -> Figures:
+    from paigow.table.game import Game
     from paigow.table.layout import load_table
-    from paigow.table.rounds import Game, finished_rounds
+    from paigow.table.replaying import finished_rounds
     from paigow.vision.frames import replayed_frames
     from paigow.vision.reader import Reader
     from paigow.vision.watcher import Watcher

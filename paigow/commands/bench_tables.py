@@ -77,7 +77,7 @@ class SimulatedTable:
         if step.file:
             suffix, role, part = step.file
             content = _noise(round(part * self._media))
-            self.store.append([self.store.save_media(label, content, suffix, {"role": role})])
+            self.store.append([self.store.media.save(label, content, suffix, {"role": role})])
         else:
             is_over = any(entry.kind == "round_over" for entry in step.entries)
             self.store.append([_renumbered(entry, number) for entry in step.entries])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from click import Choice, FloatRange, argument, option
+from click import Choice, argument, option
 
 from paigow.commands import options
 from paigow.commands.options import PATH
@@ -28,7 +28,7 @@ _FORMATS = Choice(["yolo-obb", "yolo", "coco", "cvat", "label-studio"], case_sen
 @_folder
 @argument("files", metavar="IMAGE...", nargs=-1, required=True, type=PATH)
 @option(
-    "--every", type=FloatRange(0.1, 3600), default=2.0, help="Seconds between a video's frames."
+    "--every", type=options.Span(0.1, 3600), default=2.0, help="Seconds between a video's frames."
 )
 @option("--recording", default="", help="Names them as one recording, which stays in one split.")
 @options.models

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,12 +9,22 @@ import click
 from click.core import ParameterSource
 
 from paigow.models.shelf import Shelf
+from paigow.rules.text import folded
 
 # Each reader words its own error for a missing or unreadable file.
 PATH = click.Path(path_type=Path, readable=False)
 PORT = click.IntRange(0, 65535)
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class Span(click.FloatRange):
+    """Click's own lets "nan" through, and takes no full-width point."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(click.FLOAT.convert(folded(str(value)), param, ctx), param, ctx)
+        return self.fail("it is not a number", param, ctx) if math.isnan(number) else number
+
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
 host = click.option(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from click import FloatRange, argument, option
+from click import argument, option
 
 from paigow.commands import options
 from paigow.commands.options import PATH, Command
@@ -45,7 +45,7 @@ def _opened(url: "PostgresUrl | None", home: Path) -> Iterator["Database"]:
 @options.host
 @option("--port", type=options.PORT, default=8100, help="0 takes any free port.")
 @options.security
-@option("--keep-days", type=FloatRange(0.01, 36500), default=30.0, help="Then media is deleted.")
+@option("--keep-days", type=options.Span(0.01, 36500), default=30.0, help="Then media is deleted.")
 @_database_options
 def _serve(
     host: str,

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from paigow.commands.output import complain, show
 from paigow.rules.files import is_folder
 from paigow.table.layout import Table, load_table
+from paigow.table.replaying import finished_rounds
 from paigow.table.reports import RoundReport, judge_picture
-from paigow.table.rounds import finished_rounds
 from paigow.vision.folder import folder_pictures, held
 from paigow.vision.frames import Frame, replayed_frames, still_picture
 from paigow.vision.reader import Reader

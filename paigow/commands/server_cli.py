@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from click import FloatRange, IntRange, argument, option
+from click import IntRange, argument, option
 
 from paigow.commands import options
 from paigow.commands.options import PATH, Command
@@ -35,8 +35,12 @@ group = click.Group()
 @options.store
 @options.database
 @option("--no-store", is_flag=True, help="Keep no evidence, and forget the evening on stopping.")
-@option("--keep-days", type=FloatRange(0.01, 36500), default=90.0, help="Then a round is deleted.")
-@option("--keep-gigabytes", type=FloatRange(0.001, 1e6), default=20.0, help="The oldest go first.")
+@option(
+    "--keep-days", type=options.Span(0.01, 36500), default=90.0, help="Then a round is deleted."
+)
+@option(
+    "--keep-gigabytes", type=options.Span(0.001, 1e6), default=20.0, help="The oldest go first."
+)
 @option("--pit", type=PATH, help="Forward the store to the pit that gave this pass.")
 @options.dataset
 @option("--no-collect", is_flag=True, help="Add no unsure or corrected pictures to the dataset.")

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from paigow.rules.amounts import optional_amount, parse_amount
-from paigow.rules.documents import Section, load_document
+from paigow.rules.documents import Json, load_document
 from paigow.rules.errors import InputError, blaming
 from paigow.rules.forms import Form, Typed, first_fault
 from paigow.rules.hands import parse_setting
@@ -41,7 +41,7 @@ class EveningRecord(Form):
 
 
 def play_file(path: Path) -> EveningReport:
-    def play(document: Section) -> EveningReport:
+    def play(document: Json) -> EveningReport:
         try:
             record = EveningRecord.model_validate(document)
         except ValidationError as error:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
 
-from paigow.rules.documents import Section, keyed, load_document
+from paigow.rules.documents import Json, keyed, load_document
 from paigow.rules.errors import InputError, blaming
 from paigow.rules.hands import check_one_set, parse_setting, setting_text, tiles_of
 from paigow.rules.rulesets import RuleSet
@@ -75,7 +75,7 @@ def load_house_way(rules: RuleSet) -> HouseWay:
     return load_document(rules.house_way, FILE_VERSION, lambda file: _decide_all(rules, file))
 
 
-def _decide_all(rules: RuleSet, document: Section) -> HouseWay:
+def _decide_all(rules: RuleSet, document: Json) -> HouseWay:
     values = keyed(document, ("rules",), ("exceptions",))
     exceptions = _exceptions(rules, _listed(values.get("exceptions", [])))
     if len(entries := _listed(values["rules"])) > _MOST_RULES:

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from paigow.rules.amounts import amount_text
+from paigow.rules.documents import Json
 from paigow.rules.hands import setting_json
 from paigow.rules.play.accounts import who_pays_whom
 from paigow.rules.play.settlement import Stake
 from paigow.table.book.book import Book
 from paigow.table.book.page import Page
 from paigow.table.book.trust import trust_json
-
-Json = dict[str, object]
 
 
 def sheet_json(book: Book) -> Json:

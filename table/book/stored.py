@@ -2,21 +2,19 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
 from paigow.rules.amounts import amount_text
+from paigow.rules.documents import Json
 from paigow.rules.hands import Setting, parse_setting, setting_text
 from paigow.table.alerts import Alert
 from paigow.table.book.page import Page, Wager
 from paigow.table.layout import Table
 
-Stored = dict[str, Any]
-
 _PLAIN = ("label", "banker", "players", "pile", "co_bank", "dealer", "for_money")
 _PLAIN_RESULTS = ("verdicts", "rulings", "is_void", "sample", "is_corrected")
 
 
-def store_page(page: Page) -> Stored:
+def store_page(page: Page) -> Json:
     shown = (s for s in page.table.seat_names if s in page.verdicts or s in page.rulings)
     return {key: getattr(page, key) for key in (*_PLAIN, *_PLAIN_RESULTS)} | {
         "wagers": [
@@ -39,7 +37,7 @@ def store_page(page: Page) -> Stored:
     }
 
 
-def restore_page(table: Table, stored: Stored) -> Page:
+def restore_page(table: Table, stored: Json) -> Page:
     return Page(
         table,
         **{key: stored[key] for key in (*_PLAIN, *_PLAIN_RESULTS)},
@@ -62,7 +60,7 @@ def restore_hands(table: Table, hands: Mapping[str, str]) -> dict[str, Setting]:
     return {seat: parse_setting(text, table.rules.hands_each) for seat, text in hands.items()}
 
 
-def restore_alert(stored: Stored) -> Alert:
+def restore_alert(stored: Json) -> Alert:
     return Alert(stored["kind"], tuple(stored["seats"]), stored["text"])
 
 

@@ -46,7 +46,7 @@ def test_a_clip_has_the_frame_of_a_verdict_that_came_just_after_an_idle_one(tmp_
         clip.label = "1"
         clip.end()
 
-        (path,) = store.media_folder("1").glob("*.mp4")
+        (path,) = store.media.folder("1").glob("*.mp4")
         assert [frame.time_s for frame in video_frames(path, 50)] == [0, 0.1]
 
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from paigow.rules import Tile, ruleset
 from paigow.table.events import Announcer
+from paigow.table.game import Game
 from paigow.table.layout import Seat, Table
-from paigow.table.rounds import Game, finished_rounds
+from paigow.table.replaying import finished_rounds
 from paigow.vision.boxes import Box
 from paigow.vision.sighting import Sighting, View
 

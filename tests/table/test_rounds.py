@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from paigow.rules import InputError, ruleset
-from paigow.table.rounds import Game, finished_rounds
+from paigow.table.game import Game
+from paigow.table.replaying import finished_rounds
 
 from stories import (
     CASINO,

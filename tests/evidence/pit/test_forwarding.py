@@ -49,7 +49,7 @@ def test_a_table_deals_through_an_outage_and_then_catches_up(pit, table_at, monk
     assert (shown["link"], shown["latest"]["round"], shown["behind"]) == ("live", "3", 0)
     clip = next(e for e in pit.get("tables/1/rounds/1")["media"] if e["role"] == "clip")["file"]
     part = pit.client.get(f"tables/1/rounds/1/media/{clip}", headers={"Range": "bytes=4-99"})
-    assert part.content == (evening.store.media_folder("1") / clip).read_bytes()[4:100]
+    assert part.content == (evening.store.media.folder("1") / clip).read_bytes()[4:100]
 
 
 def test_rounds_are_found_across_tables_and_never_mixed(pit, table_at, monkeypatch):

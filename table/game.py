@@ -1,7 +1,6 @@
 """Following play: when a round begins and ends, and who banks it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -255,27 +254,3 @@ class Game:
         if self.latest is None or self.latest.number != round_number:
             raise InputError(f"round {round_number} is not the latest, so it cannot be changed")
         return self.latest
-
-
-def finished_rounds(
-    table: Table, views: Iterable[View], banker: str | None = None
-) -> Iterator[RoundReport]:
-    """Each round once, in its final state. If the views fail, the open round still comes first."""
-    game = Game(table)
-    if banker:
-        game.name_banker(banker, 1, None)
-    latest: RoundReport | None = None
-    fault = None
-    try:
-        for view in views:
-            game.step(view)
-            latest, earlier = game.report, latest
-            if earlier and latest and latest.number != earlier.number:
-                yield earlier
-    except InputError as error:
-        fault = error
-    game.end()
-    if last := game.report:
-        yield last
-    if fault:
-        raise fault

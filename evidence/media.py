@@ -1,0 +1,66 @@
+"""A store's pictures and clips, as files that are named by their content."""
+
+import os
+import re
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from tempfile import mkstemp
+
+from paigow.evidence.chain import Entry, file_hash
+from paigow.evidence.database import UnwritableError
+from paigow.rules.documents import Json
+
+MEDIA, SCRATCH = "media", "scratch"
+_RESERVE_BYTES = 200_000_000  # pictures stop first, so that the log itself can go on
+
+
+class Media:
+    def __init__(self, store_folder: Path) -> None:
+        self._store, self.scratch = store_folder, store_folder / SCRATCH
+
+    def folder(self, label: str) -> Path:
+        """A thousand rounds share a parent, since file managers choke on more."""
+        return self._store / MEDIA / (re.sub(r"\D", "", label)[:-3] or "0") / label
+
+    def clear_scratch(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.mkdir()
+
+    def scratch_file(self, suffix: str) -> Path:
+        """On the store's own disk. What is left there is cleared at the next start."""
+        try:
+            if shutil.disk_usage(self._store).free < _RESERVE_BYTES:
+                raise UnwritableError("the disk is nearly full")
+            handle, name = mkstemp(suffix, dir=self.scratch)
+        except OSError as error:
+            raise UnwritableError(str(error.strerror)) from None
+        os.close(handle)
+        return Path(name)
+
+    def take(self, label: str, scratch: Path, fields: Json) -> Entry:
+        """Moves a scratch file in. It is evidence once the entry is appended."""
+        try:
+            with scratch.open("r+b") as file:
+                digest = file_hash(file)
+                os.fsync(file.fileno())
+            folder, size = self.folder(label), scratch.stat().st_size
+            folder.mkdir(parents=True, exist_ok=True)
+            name = scratch.replace(folder / f"{digest[:16]}{scratch.suffix}").name
+        except OSError as error:
+            raise UnwritableError(str(error.strerror)) from None
+        for each in (folder, *folder.parents[:3]):
+            with suppress(OSError):  # Windows cannot open a folder
+                handle = os.open(each, os.O_RDONLY)
+                os.fsync(handle)
+                os.close(handle)
+        return Entry(label, "media", {"file": name, "sha256": digest, "bytes": size, **fields})
+
+    def save(self, label: str, content: bytes, suffix: str, fields: Json) -> Entry:
+        scratch = self.scratch_file(suffix)
+        try:
+            scratch.write_bytes(content)
+        except OSError as error:
+            scratch.unlink()
+            raise UnwritableError(str(error.strerror)) from None
+        return self.take(label, scratch, fields)
