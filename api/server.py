@@ -3,6 +3,7 @@
 import contextlib
 import ipaddress
 import signal
+import socket
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +38,12 @@ class Site:
 
 class _Server(Server):
     closing: Event
+    greeting: list[str]
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        # Only now, since a Ctrl-C before uvicorn listens for it would leave a warning.
+        print("\n".join(self.greeting), flush=True)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # uvicorn waits for responses to end, and an event stream never would.
@@ -63,11 +70,11 @@ def run_site(site: Site, network: Network, begin: Callable[[], None]) -> None:
         server = _Server(configured(app, certificate))
         server.closing = site.closing
         begin()
-        for role, password in (users.begin() if users else {}).items():
-            print(f"New login, shown only now: {role} / {password}")
-        for name in own_addresses() if bound.is_unspecified else [shown]:
-            scheme = "https" if certificate else "http"
-            print(
-                f"{site.title}: {scheme}://{name}:{port}/{site.page} (Ctrl-C stops it)", flush=True
-            )
+        logins = users.begin() if users else {}
+        names = own_addresses() if bound.is_unspecified else [shown]
+        scheme = "https" if certificate else "http"
+        server.greeting = [
+            *(f"New login, shown only now: {role} / {word}" for role, word in logins.items()),
+            *(f"{site.title}: {scheme}://{n}:{port}/{site.page} (Ctrl-C stops it)" for n in names),
+        ]
         server.run([listener])

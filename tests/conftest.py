@@ -17,6 +17,7 @@ from databases import postgres_server
 from stills import table_toml
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.register_profile("long", derandomize=False, max_examples=1500, deadline=None)
 settings.load_profile("seeded")
 
 

@@ -121,6 +121,13 @@ def _decoded(
                 due_s = max(due_s, time_s - gap_s * 0.9) + gap_s
                 yield Frame(upright_rgb(frame, stretch), time_s)
     except av.FFmpegError as error:
-        raise InputError(f"{path}: the video is cut off or damaged after {time_s:.1f} s") from error
-    if start_s is None or reached_s + _MISSING_TAIL_S < (container.duration or 0) / av.time_base:
+        if start_s is not None:
+            raise InputError(
+                f"{path}: the video is cut off or damaged after {time_s:.1f} s"
+            ) from error
+    if start_s is None:
+        raise InputError(
+            f"{path}: the video is cut off, damaged, or over {MOST_MEGAPIXELS} megapixels"
+        )
+    if reached_s + _MISSING_TAIL_S < (container.duration or 0) / av.time_base:
         raise InputError(f"{path}: the video is cut off after {time_s:.1f} s")

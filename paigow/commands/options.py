@@ -22,7 +22,8 @@ class Span(click.FloatRange):
     """Click's own lets "nan" through, and takes no full-width point."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(click.FLOAT.convert(folded(str(value)), param, ctx), param, ctx)
+        plain: Any = folded(str(value))
+        number = super().convert(plain, param, ctx)
         return self.fail("it is not a number", param, ctx) if math.isnan(number) else number
 
 

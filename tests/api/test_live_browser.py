@@ -5,7 +5,7 @@ import re
 import cv2
 from playwright.sync_api import expect
 
-from paigow.api.users import Users
+from paigow.api.users import HomeUsers
 from paigow.table.layout import load_table
 
 from cameras import AREAS, SPOTS, table_rgb, with_a_crumb
@@ -147,7 +147,7 @@ def test_a_page_behind_a_failing_proxy_goes_stale_and_recovers(page, table):
 
 
 def test_a_viewers_login_leads_to_the_players_display(page, tmp_path):
-    Users(tmp_path).put("guest", "viewer", "guest's word")
+    HomeUsers(tmp_path).put("guest", "viewer", "guest's word")
 
     with serving("serve", "--login", "--home", tmp_path) as address:
         page.goto(address)

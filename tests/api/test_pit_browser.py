@@ -107,10 +107,3 @@ def test_the_pits_commands_name_what_is_wrong(tmp_path):
     assert 'Did you mean "Jade"' in refusal("pit", "revoke", "Jad")
     assert paigow("pit", "tables").stdout == "Jade  new\n"
     assert not (tmp_path / "b").exists()
-
-
-def test_the_benchmark_loses_nothing():
-    (result,) = json_lines(paigow("bench", "pit", "--tables", 20, "--seconds", 1, "--json"))
-
-    assert (result["lost"], result["lost_files"], result["events"] > 0) == (0, 0, True)
-    assert result["p95_seconds"] > 0

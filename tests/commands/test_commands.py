@@ -175,6 +175,12 @@ def test_bad_input_gets_one_line(arguments, cause, stills, monkeypatch):
     assert cause in refusal(*arguments.split())
 
 
+def test_an_option_that_is_not_a_number_is_refused():
+    result = paigow("pit", "serve", "--keep-days", "nan")
+
+    assert (result.returncode, "not a number" in result.stderr) == (2, True)
+
+
 def test_a_cameras_password_is_not_repeated():
     assert "secret" not in refusal(
         "serve", "--port", 0, "--source", "rtps://admin:secret@127.0.0.1/table"

@@ -1,37 +1,103 @@
-"""The manual's examples do what it says."""
+"""The manual's examples do what it says, and what it names is there."""
 
 import doctest
 import re
 import shlex
-from pathlib import Path
+import shutil
 
+import click
 import pytest
 
+from paigow.cli import _paigow
+from paigow.evidence.verify import verify_store
 from paigow.table.layout import load_table
 
+from manual import PAGES, ROOT, blocks, command_lines, run_line, text_of
 from programs import json_lines, paigow
+from samples import SAMPLES, copy_of
 
-DOCS = Path(__file__).parents[2] / "docs"
-
-
-def blocks(page, language):
-    found = re.findall(f"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
-    assert found
-    return found
+# The training tests run these two.
+RUN_HERE = [
+    page for page in PAGES if command_lines(page) and page not in ("models.md", "teaching.md")
+]
 
 
-def test_the_python_example():
-    failed, attempted = doctest.testfile(str(DOCS / "rules.md"), False, encoding="utf-8")
+@pytest.mark.parametrize("page", RUN_HERE)
+def test_the_commands_of_each_page_run(page, tmp_path):
+    (tmp_path / "docs").symlink_to(ROOT / "docs")
+    (tmp_path / "mnt" / "elsewhere").mkdir(parents=True)
+    store = shutil.copytree(SAMPLES / "store-2", tmp_path / ".config/paigow/evidence")
+    shutil.copy(SAMPLES / "pit-2.db", store.parent / "pit.db")
+    copy_of("dataset-1", tmp_path).rename(tmp_path / "mine")
+    shutil.copy(min(SAMPLES.glob("dataset-1/*/*/clip.mp4")), tmp_path / "evening.mp4")
+    shutil.copy(min(SAMPLES.glob("dataset-1/pictures/*")), tmp_path / "a.jpg")
+    shutil.copy(ROOT / "docs/table.toml", tmp_path)
+    stand_ins = {"KEY": verify_store(store).key, "/mnt/": "mnt/", "192.168.1.5:8100": "127.0.0.1:9"}
 
-    assert attempted and not failed
+    for line in command_lines(page):
+        for shown, here in (stand_ins | {"Jade": "Pearl"}).items():
+            line = line.replace(shown, here)
+
+        result = run_line(line, tmp_path)
+
+        assert result.returncode == 0, (line, result.stderr)
 
 
-@pytest.mark.parametrize("page", ["commands.md", "money.md", "strategy.md"])
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
 def test_commands_print_what_is_shown(page):
     for example in blocks(page, "console"):
         command, output = example.replace("\\\n", "").split("\n", 1)
 
         assert paigow(*shlex.split(command)[2:]).stdout == output
+
+
+def test_commands_named_in_passing_have_those_options():
+    text = "\n".join(map(text_of, PAGES))
+    named = re.findall(r"`paigow ([a-z][^`]*)`", text) + re.findall(r"bin/paigow (.*)", text)
+    for words in (line.split() for line in named if not line.startswith("event ")):
+        command = _paigow.commands[words[0]]
+        if isinstance(command, click.Group) and words[1:]:
+            command = command.commands.get(words[1], command)
+        known = {"--help", *(name for each in command.params for name in each.opts)}
+
+        assert {word for word in words if word.startswith("--")} <= known, words
+    assert len(named) > 40
+
+
+def test_every_link_leads_to_a_file_and_its_heading():
+    for page, path in PAGES.items():
+        for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
+            target = path.parent / file if file else path
+            assert target.exists(), (page, file)
+            titles = re.findall("^#+ (.*)", target.read_text("utf-8"), re.M) if heading else [""]
+            assert heading in (re.sub(r"[^\w -]", "", t).replace(" ", "-").lower() for t in titles)
+
+
+def test_the_messages_tests_and_files_that_are_named_exist():
+    paths = [
+        p
+        for p in ROOT.glob("[a-z]*/**/*")
+        if p.suffix in (".py", ".js") and "node_modules" not in p.parts
+    ]
+    own, tests = (
+        "".join(p.read_text("utf-8") for p in paths if p.is_relative_to(ROOT / "tests") == wanted)
+        for wanted in (False, True)
+    )
+    rows = re.findall(r"^\| (`.*?) \|", text_of("troubleshooting.md"), re.M)
+    files = re.findall(r"`([\w/]+\.(?:py|js))`", "".join(map(text_of, PAGES)))
+
+    assert [m for m in re.findall("`(.*?)`", "".join(rows)) if m not in own] == []
+    assert [
+        t for t in re.findall("`(test_.*?)`", text_of("traps.md")) if f"def {t}(" not in tests
+    ] == []
+    assert [file for file in files if not any(path.match(file) for path in paths)] == []
+    assert rows and files
+
+
+def test_the_python_example():
+    failed, attempted = doctest.testfile(str(PAGES["rules.md"]), False, encoding="utf-8")
+
+    assert attempted and not failed
 
 
 def test_the_rules_file_and_house_way_examples(tmp_path):
@@ -49,7 +115,7 @@ def test_the_table_file_example(tmp_path):
 
 def test_the_sample_round_is_judged():
     (report,) = json_lines(
-        paigow("replay", DOCS / "round.jpg", "--table", DOCS / "table.toml", "--json")
+        paigow("replay", ROOT / "docs/round.jpg", "--table", ROOT / "docs/table.toml", "--json")
     )
 
     assert [seat["outcome"] for seat in report["seats"]] == ["win", "push", "push"]

@@ -262,3 +262,17 @@ def test_an_export_overwrites_nothing_and_leaves_out_the_unreviewed(dataset, tmp
     assert (tmp_path / "labels" / "train" / "bare.txt").read_text() == ""
     with pytest.raises(InputError, match="exists already"):
         export(dataset, tmp_path, "coco", unreviewed=False)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"data.yaml": YOLO_NAMES, "labels/a.txt": YOLO_LINE},
+        {"classes.txt": "back\n" * 10 + "hatchet\n", "labels/a.txt": YOLO_LINE},
+        {"a.json": coco_file()},
+    ],
+)
+def test_classes_go_by_name_whatever_their_numbers(tmp_path, files):
+    (tile,) = imported(foreign(tmp_path / "in", files), tmp_path / "own")["a"].tiles
+
+    assert tile.face == "6-5"

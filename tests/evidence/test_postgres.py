@@ -1,8 +1,6 @@
 """What only a log in PostgreSQL can meet."""
 
-import shutil
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from sqlalchemy.exc import OperationalError
@@ -16,6 +14,7 @@ from paigow.rules import InputError
 
 from databases import new_database
 from programs import json_lines, paigow, refusal
+from samples import copy_of
 from stores import KeptEvening
 from stories import FIRST, SECOND
 
@@ -96,7 +95,7 @@ def test_a_server_that_is_down_is_bad_input_and_its_password_is_never_shown(
 
 
 def test_a_store_of_the_first_revision_is_upgraded_and_moved_to_postgresql(postgres, tmp_path):
-    old = shutil.copytree(Path(__file__).parents[1] / "samples" / "store-1", tmp_path / "old")
+    old = copy_of("store-1", tmp_path)
     (before,) = json_lines(paigow("verify", "--store", old, "--json"))
 
     paigow("restore", old, "--store", tmp_path / "new", "--database", new_database(postgres).shown)

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +17,7 @@ from paigow.evidence.verify import verify_store
 from paigow.rules import InputError
 
 from databases import copy_with_its_log
+from samples import copy_of
 from stores import run_sql
 from stories import FIRST, SECOND
 
@@ -150,3 +152,13 @@ def test_a_store_that_cannot_be_used_says_why(store_copy, spoil, cause):
 
     with pytest.raises(InputError, match=cause):
         Store(store_copy)
+
+
+def test_a_backup_on_a_read_only_disk_verifies_with_nothing_written(tmp_path, monkeypatch):
+    folder, access = copy_of("store-2", tmp_path), os.access
+    # Root may write anywhere, so the answer is staged.
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK and access(path, mode))
+
+    with Archive.opened(folder) as archive, archive.reading():
+        assert verify_store(folder).altered is None
+        assert [path.name for path in folder.glob("evidence*")] == ["evidence.db"]

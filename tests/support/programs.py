@@ -16,17 +16,28 @@ def paigow(*arguments):
     return subprocess.run(command(*arguments), capture_output=True, text=True, timeout=300)
 
 
-_ON_FEW_PICTURES = """
-from paigow.models import comparison
-comparison._SPREADS = comparison._BARE_TABLES = 2
+# Training stops after two steps, and models are compared on four rendered pictures, not seventy.
+# Training also stops at its first attempt to reach any address, before the attempt is made.
+_BRIEFLY = """
+import os, sys
+def forbid(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
+        print(event, arguments, file=sys.stderr)
+        os._exit(9)
+if sys.argv[1] in ("enrol", "train"):
+    sys.argv += ["--steps", "2"]
+    sys.addaudithook(forbid)
+if sys.argv[1] in ("enrol", "train", "promote"):
+    from paigow.models import comparison
+    comparison._SPREADS = comparison._BARE_TABLES = 2
 from paigow.cli import main
 main()
 """
+BRIEF_PAIGOW = [sys.executable, "-c", _BRIEFLY]
 
 
 def paigow_comparing_briefly(*arguments):
-    """Models are compared on four rendered pictures, since seventy take twenty seconds."""
-    line = [sys.executable, "-c", _ON_FEW_PICTURES, *map(str, arguments)]
+    line = [*BRIEF_PAIGOW, *map(str, arguments)]
     return subprocess.run(line, capture_output=True, text=True, timeout=300)
 
 
@@ -43,13 +54,14 @@ def refusal(*arguments):
 
 
 @contextmanager
-def serving(*arguments, port=0):
+def serving(*arguments, port=0, **process):
     """Yields the dashboard's address, and checks that Ctrl-C then ends the server cleanly."""
     with subprocess.Popen(
         command(*arguments, "--port", port),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
+        **process,
     ) as server:
         try:
             address = next(

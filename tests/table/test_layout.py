@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from paigow.rules import InputError
@@ -37,11 +39,19 @@ def test_areas_are_fractions_of_the_frame(load):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(" ", "\u00a0").replace("trad", "\uff54rad"),
+        CLEAN.translate({ord(sign): ord(sign) + 0xFEE0 for sign in "0123456789.,=[]"}),
+        re.sub('"(.*?)"', "\u201c\\1\u201d", CLEAN),
         CLEAN.replace('banker = "south"', 'Banker = " South "').replace("trad", "Trad"),
     ],
 )
 def test_a_file_saved_another_way_reads_the_same(load, content):
     assert load(content) == load(CLEAN)
+
+
+def test_a_name_keeps_the_signs_that_are_made_plain_elsewhere(load):
+    name = "\uff11\u53f7\u3001\u201cA\u201d = True"
+
+    assert load(CLEAN.replace("east", name)).seat_names[1] == name
 
 
 @pytest.mark.parametrize(

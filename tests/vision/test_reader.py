@@ -1,6 +1,8 @@
 """The shipped models, on rendered pictures."""
 
 import math
+import os
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +12,11 @@ from paigow.datasets.render import dice, props
 from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.makes import random_make
 from paigow.models.shipped import SHIPPED_MODELS
-from paigow.rules.tiles import FACES
+from paigow.rules.tiles import FACES, FULL_SET
 from paigow.vision.boxes import Box
 from paigow.vision.crosswise import dispute_crosswise
 from paigow.vision.finder import Candidate, decode
-from paigow.vision.networks import load_networks, providers
+from paigow.vision.networks import Network, load_networks, providers
 from paigow.vision.second_look import look_again
 from paigow.vision.witnesses import decide, hear
 
@@ -196,3 +198,21 @@ def test_a_seamless_square_that_reads_both_ways_is_sure_neither_way(degrees):
     assert any(tile.sure for tile in decide(heard))
 
     assert not any(tile.sure for tile in decide(dispute_crosswise(networks, image, heard)))
+
+
+def test_three_sets_in_one_picture_are_all_read(reader):
+    laid = row(" ".join(map(str, FULL_SET)))
+    things = [replace(t, xy=t.xy * 1.2 + (0, 3.4 * nth)) for nth in (-1, 0, 1) for t in laid]
+
+    tiles = reader.read(on_felt(things, (1280, 360)).image_rgb)
+
+    assert Counter(tile.face for tile in tiles if tile.sure) == Counter(FULL_SET * 3)
+
+
+def test_networks_take_no_more_threads_than_cores_and_do_not_spin(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {5}, raising=False)
+
+    options = Network(SHIPPED_MODELS / "pips.onnx")._session.get_session_options()
+
+    assert options.intra_op_num_threads == 1
+    assert options.get_session_config_entry("session.intra_op.allow_spinning") == "0"

@@ -1,14 +1,20 @@
+from fractions import Fraction
 from itertools import islice
 
+import av
 import numpy as np
+import pillow_heif
 import pytest
 
 from paigow.rules import InputError
 from paigow.vision.folder import arriving_pictures, folder_pictures
 from paigow.vision.frames import Frame, replayed_frames, video_frames
+from paigow.vision.h264 import write_h264
 from paigow.vision.images import save_image
 
 from stills import write_video
+
+RED = [200, 30, 30]
 
 
 def noise(count):
@@ -72,9 +78,10 @@ def test_a_folders_pictures_come_in_order_and_a_bad_one_is_named_last(tmp_path):
         save_image(tmp_path / name, np.full((4, 4, 3), level, np.uint8))
     (tmp_path / "shot 2.jpg").write_text("words")
     (tmp_path / "notes.txt").write_text("words")
+    pillow_heif.from_bytes("RGB", (16, 16), bytes(768)).save(tmp_path / "shot 11.HEIC")
     pictures = folder_pictures(tmp_path)
 
-    assert [int(image.max()) for image in islice(pictures, 3)] == [1, 2, 3]
+    assert [int(image.max()) for image in islice(pictures, 4)] == [1, 2, 3, 0]
     with pytest.raises(InputError, match=r"shot 2\.jpg: not a JPEG"):
         next(pictures)
 
@@ -86,3 +93,40 @@ def test_a_watched_folder_gives_each_new_picture_and_then_holds_it(tmp_path):
     save_image(tmp_path / "a.png", np.full((4, 4, 3), 7, np.uint8))
 
     assert [int(image.max()) for image in islice(pictures, 3)] == [7, 7, 7]
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "stretch"),
+    [
+        ("b-frames.avi", "libx264", 1),
+        ("a.ts", "libx264", 1),
+        ("a.mpg", "mpeg2video", 1),
+        ("a.flv", "libx264", 1),
+        ("a.wmv", "wmv2", 1),
+        ("a.webm", "libvpx", 1),
+        ("half-width.mp4", "libx264", 2),
+    ],
+)
+def test_every_kind_of_video_keeps_its_times_shape_and_colours(tmp_path, name, codec, stretch):
+    with av.open(str(tmp_path / name), "w") as container:
+        stream = container.add_stream(codec, 25, width=128, height=96)
+        stream.codec_context.sample_aspect_ratio = Fraction(stretch)
+        for left in range(30):
+            (image_rgb := np.full((96, 128, 3), RED, np.uint8))[:8, left : left + 8] = 255
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(image_rgb, format="rgb24")))
+        container.mux(stream.encode())
+
+    frames = list(islice(video_frames(tmp_path / name, 25), 25))
+
+    assert [frame.time_s for frame in frames] == pytest.approx(np.arange(25) / 25)
+    assert frames[0].size_wh == (128 * stretch, 96)
+    assert frames[-1].image_rgb[50, 50].tolist() == pytest.approx(RED, abs=4)
+
+
+def test_a_clip_says_which_colour_matrix_it_uses(tmp_path):
+    write_h264(tmp_path / "a.mp4", [Frame(np.full((32, 32, 3), RED, np.uint8), 0)], 100_000, 5)
+
+    with av.open(str(tmp_path / "a.mp4")) as container:
+        frame = next(container.decode(video=0))
+        assert frame.colorspace == 6  # BT.601
+        assert frame.to_ndarray(format="rgb24")[9, 9].tolist() == pytest.approx(RED, abs=4)

@@ -1,0 +1,154 @@
+"""The page that lists the public interface says what the code does."""
+
+import json
+import re
+from contextlib import closing
+
+import click
+import httpx
+import numpy as np
+from click.testing import CliRunner
+
+import paigow.rules
+from paigow.cli import _paigow
+from paigow.datasets.own.marks import TileMark
+from paigow.datasets.own.store import Dataset
+from paigow.datasets.render.dice import random_dice_make, throw
+from paigow.evidence.database import Database
+from paigow.evidence.pit.alerts import RefusedError, note_refusal
+from paigow.table.layout import table_toml
+from paigow.vision.boxes import Box
+from paigow.vision.images import save_image
+
+from manual import ROOT, rows
+from pits import running_pit
+from programs import serving
+from samples import SAMPLES, copy_of
+from stills import on_felt, row
+from stories import CASINO
+
+PAGE = "interface.md"
+
+
+def code_in(cell):
+    return re.findall("`(.*?)`", cell)
+
+
+def missing_fields(notation, value):
+    """Those of `a b(c d)` that the value lacks."""
+    missing, holders, last = [], [[value]], None
+    for word in re.findall(r"\w+|[()]", notation):
+        if word == "(":
+            inner = (holder.get(last) or [] for holder in holders[-1])
+            holders.append([e for each in inner for e in (each if type(each) is list else [each])])
+        elif word == ")":
+            holders.pop()
+        elif not any((last := word) in holder for holder in holders[-1]):
+            missing.append(word)
+    return missing
+
+
+def test_a_missing_field_is_noticed():
+    assert missing_fields("a(b c(d)) e(f) g", {"a": [{"b": 1, "c": {}}], "e": []}) == list("dfg")
+
+
+def test_the_python_names():
+    assert sorted(code_in(row[0])[0] for row in rows(PAGE, "Python")) == paigow.rules.__all__
+
+
+def test_every_command_and_option_is_listed():
+    def options_of(group, path=""):
+        for name, command in group.commands.items():
+            if not isinstance(command, click.Group) or command.invoke_without_command:
+                names = (each.opts[0] for each in command.params if isinstance(each, click.Option))
+                yield path + name, set(names)
+            if isinstance(command, click.Group):
+                yield from options_of(command, f"{name} ")
+
+    listed = {
+        name: set(options.strip("`").split())
+        for names, options, _ in rows(PAGE, "Commands")
+        for name in code_in(names)
+    }
+
+    assert listed == dict(options_of(_paigow))
+
+
+def test_commands_give_the_fields_that_are_listed(tmp_path):
+    rng, dice_picture = np.random.default_rng(0), tmp_path / "dice.png"
+    things = [*throw(rng, random_dice_make(rng), 0.33, 3, 1.2), *row("6-5", start=3.5)]
+    save_image(dice_picture, on_felt(things).image_rgb)
+    dataset = Dataset(copy_of("dataset-1", tmp_path))
+    with dataset.changing() as change:
+        change.label(1, 1, "confirmed", [TileMark.of("6-5", Box(50, 50, 30, 30, 0))])
+    copy_of("pit-2.db", tmp_path).rename(tmp_path / "pit.db")
+    picture, home = ROOT / "docs/round.jpg", ["--home", tmp_path]
+    arguments = {
+        "read": [dice_picture, "--dice"],
+        "replay": [picture, "--table", ROOT / "docs/table.toml", "--store", tmp_path / "store"],
+        "judge": ["--banker", "65 51/33 22", "--player", "66 66/11 11", "--stake", 5],
+        "deal": [3, 4, 3],
+        "evening": [SAMPLES / "evening-1.toml"],
+        "advise": ["66 63 52 41"],
+        "odds": ["--rules", "family"],
+        "ranks": [],
+        "verify": [SAMPLES / "round-1.zip"],
+        "dataset check": [dataset.folder],
+        "pit tables": home,
+        "pit verify": home,
+        "bench pit": ["--tables", 20, "--seconds", 1],
+    }
+    for names, _, fields in (each for each in rows(PAGE, "Commands") if each[2]):
+        (name,) = code_in(names)
+
+        result = CliRunner().invoke(_paigow, [*name.split(), *map(str, arguments[name]), "--json"])
+
+        answer = json.loads(result.stdout)
+        assert missing_fields(fields, answer) == [], name
+    assert (answer["lost"], answer["lost_files"], answer["p95_seconds"] > 0) == (0, 0, True)
+
+
+def check_routes(heading, client, queries):
+    schema = client.get("/openapi.json").json()
+    operations = {
+        f"{method.upper()} {path}": operation
+        for path, methods in schema["paths"].items()
+        for method, operation in methods.items()
+        if operation["tags"] == ["public"]
+    }
+    assert sorted(code_in(row[0])[0] for row in rows(PAGE, heading)) == sorted(operations)
+    for route, _, takes, gives in rows(PAGE, heading):
+        operation, (method, path) = operations[route.strip("`")], route.strip("`").split()
+        taken = {each["name"] for each in operation.get("parameters", ())}
+        for form in re.findall(r'schemas/(\w+)"', json.dumps(operation.get("requestBody"))):
+            taken |= schema["components"]["schemas"][form]["properties"].keys()
+        assert set(" ".join(code_in(takes)).split()) <= taken, route
+        if code_in(gives):
+            answer = client.request(method, path, **queries.get(path, {})).json()
+            assert missing_fields(gives, answer) == [], route
+
+
+def test_a_tables_routes_and_state(tmp_path):
+    (tmp_path / "table.toml").write_text(table_toml(CASINO))
+    arguments = "serve", "--home", tmp_path, "--store", copy_of("store-2", tmp_path)
+    with (
+        serving(*arguments, "--keep-days", 36500) as address,
+        httpx.Client(base_url=address, timeout=60, trust_env=False) as client,
+    ):
+        photo = {"content": (ROOT / "docs/round.jpg").read_bytes()}
+
+        check_routes("At a table", client, {"/api/read": photo})
+
+        state = client.post("/api/banker", json={"seat": "south"}).json()
+        assert missing_fields("source status problem banker pile round cleared", state) == []
+
+
+def test_a_pits_routes(tmp_path):
+    with closing(Database(copy_of("pit-2.db", tmp_path))) as database:
+        database.migrate()
+        note_refusal(database, RefusedError("gap", "event 1 is missing", 1))
+        with running_pit(database) as pit:
+            pit.client.base_url = pit.address
+            played = pit.get("api/rounds")["rounds"][0]["time"]
+
+            check_routes("At a pit", pit.client, {"/api/report": {"params": {"until": played}}})

@@ -1,0 +1,160 @@
+"""Each stored format still opens whole, and means what it meant."""
+
+import json
+from contextlib import closing
+from fractions import Fraction
+from itertools import islice
+
+import pytest
+
+from paigow.api.pit.logins import PitUsers
+from paigow.api.users import HomeUsers
+from paigow.datasets.own.check import check
+from paigow.datasets.own.store import Dataset
+from paigow.evidence.archive import POINTER_FILE, Archive
+from paigow.evidence.bundle import verify_bundle
+from paigow.evidence.database import Database
+from paigow.evidence.dossier import Dossier
+from paigow.evidence.pit.files import Copy
+from paigow.evidence.pit.passes import load_pass
+from paigow.evidence.pit.roster import sender_of
+from paigow.evidence.search import Search, search
+from paigow.evidence.verify import verify_log, verify_store
+from paigow.models.shelf import Shelf
+from paigow.rules import Tile
+from paigow.rules.play.evening_record import play_file
+from paigow.rules.strategy.house_way import load_house_way
+from paigow.rules.strategy.ways import as_deal
+from paigow.rules.tiles import parse_tiles
+from paigow.table.kept import load_kept_round
+from paigow.table.layout import load_table
+from paigow.vision.boxes import Box
+from paigow.vision.frames import video_frames
+from paigow.vision.images import load_image
+from paigow.vision.reader import Reader
+
+from pits import running_pit
+from samples import SAMPLES, copy_of
+from stores import KeptEvening
+from stories import CASINO, FIRST, TABLE
+
+# East loses a corrected 30, and then twice wins 25 less 1.25. Di loses 10, and is then voided.
+BALANCES = {"東": "17.50", "Di": "-10", "house": "-7.50"}
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "rounds", "balances"),
+    [
+        ("store-1", TABLE, ["2", "1"], {"東": "-5", "south": "5"}),
+        ("store-2", CASINO, ["2", "1a", "1"], BALANCES),
+    ],
+)
+def test_a_store_verifies_is_searched_and_is_played_on(tmp_path, name, table, rounds, balances):
+    folder = copy_of(name, tmp_path)
+
+    result = verify_store(folder)
+
+    assert (result.altered, result.files) == (None, len(list(folder.glob("media/*/*/*"))))
+    with closing(KeptEvening(folder, table)) as evening:
+        assert [e["round"] for e in search(evening.store, Search(who="東"))["rounds"]] == rounds
+        dossier = Dossier.of(evening.store, "1")
+        assert (dossier.original.net["東"], dossier.page.net["東"]) == (-25, -30)
+        assert (evening.balances, evening.play(FIRST).desk.report.number) == (balances, 3)
+    assert verify_store(folder, result.head, result.key).altered is None
+
+
+def test_a_stores_pointer_names_its_database(tmp_path):
+    copy_of("database-1.toml", tmp_path).rename(tmp_path / POINTER_FILE)
+
+    assert Archive(tmp_path).url.shown == "postgresql://paigow@db.invalid/jade"
+
+
+def test_an_export_verifies():
+    result = verify_bundle(SAMPLES / "round-1.zip")
+
+    assert (result.altered, result.files) == (None, 3)
+
+
+def test_a_pit_keeps_its_copies_its_users_its_orders_and_its_tables_pass(tmp_path):
+    own_pass = load_pass(SAMPLES / "pass-1.toml")
+    with closing(Database(copy_of("pit-2.db", tmp_path))) as database:
+        database.migrate()
+        copy = Copy(database, sender_of(database, own_pass.token, ""))
+
+        result = verify_log(copy, copy.read_file)
+
+        assert (result.altered, result.files) == (None, 7)
+        assert PitUsers(database).all()["wu"].has_password("a long word")
+        with running_pit(database) as pit:
+            assert pit.get("tables/1/rounds/2")["order"]["state"] == "waiting"
+            sheet = pit.get("tables/1/sheet", evening=1)
+    assert {each["who"]: each["amount"] for each in sheet["balances"]} == BALANCES
+    assert own_pass.trust().cert_store_stats()["x509"] == 1
+
+
+def test_a_pit_takes_an_earlier_tables_delivery(tmp_path):
+    delivery = json.loads((SAMPLES / "delivery-1.json").read_text("utf-8"))
+    with closing(Database(tmp_path / "pit.db")) as database:
+        database.migrate()
+        with running_pit(database) as pit:
+            bearer = {"Authorization": f"Bearer {pit.admit('Jade')[0].token}"}
+
+            receipt = pit.client.post("intake/events", json=delivery, headers=bearer).json()
+
+    assert (receipt["seq"], len(receipt["wanted"])) == (delivery["own_seq"], 7)
+
+
+def test_a_table_file_with_its_rules_and_house_way():
+    table = load_table(SAMPLES / "table-1.toml")
+
+    assert (table.banker, table.seat_names, table.chips) == ("莊", ["莊", "east"], (0.5, 5, 25))
+    assert (table.source, table.spots["east"][0]) == ("rtsp://camera.invalid/table", (0.62, 0.45))
+    assert (table.corners[2], table.dice_area[0]) == ((0.95, 0.9), (0.4, 0.4))
+    assert " ".join(islice(table.rules.options().values(), 20)) == (
+        "4 no_exchange top_tile lowest 4 skipped 2 4 -4 after_setting by_hand house 3 in_order 500"
+        " stands 4% 0.50 down 1"
+    )
+    assert table.rules.commission_on(Fraction(30)) == 1
+    way = load_house_way(table.rules)[as_deal(parse_tiles("6-6 6-3 5-2 4-1"))].way
+    assert list(map(str, way.setting)) == ["6-6 6-3", "5-2 4-1"]
+
+
+def test_an_evening_file():
+    balances = play_file(SAMPLES / "evening-1.toml").to_json()["balances"]
+
+    assert balances == {"Ann": "42.50", "Bo": "-10", "Cy": "0", "Di": "-17.50", "Eve": "-15"}
+
+
+def test_a_dataset_with_its_kept_round(tmp_path):
+    dataset = Dataset(copy_of("dataset-1", tmp_path))
+
+    pair, back, bare = dataset.pictures(["confirmed", "proposed"])
+
+    assert [(each.face, len(each.pips), each.by) for each in pair.tiles] == [
+        ("6-5", 11, "person"),
+        ("2-1", 3, "person"),
+    ]
+    assert (back.name, back.split, back.status, back.tiles[0].covered) == (
+        "背",
+        "val",
+        "proposed",
+        True,
+    )
+    assert (bare.tiles, check(dataset).faults) == ((), [])
+    assert dataset.twin_of(load_image(pair.path)) == pair
+    (folder,) = dataset.folder.glob("rounds/*")
+    kept, table = load_kept_round(folder)
+    assert (kept.outcomes, table.rules.bank) == ({"east": "lose", "west": "push"}, "offered")
+    assert len(list(video_frames(folder / "clip.mp4"))) > 5
+
+
+def test_a_home_folders_users_and_promoted_models():
+    reader, image_rgb = Reader(Shelf(SAMPLES / "home-1").in_use), load_image(SAMPLES / "tile.png")
+
+    (tile,) = reader.read_at(image_rgb, 32, twice=False)
+
+    (heard,) = reader.examine(image_rgb, [Box.from_corners(tile.corners_px)])
+    assert (tile.face, heard.agrees) == (Tile(6, 5), True)
+    assert tile.centre_px == pytest.approx((32, 56), abs=3)
+    user = HomeUsers(SAMPLES / "home-1").all()["mei"]
+    assert (user.role, user.has_password("a long word")) == ("dealer", True)
