@@ -48,8 +48,9 @@ def write(pictures: Iterable[Picture], out: Path) -> None:
     # CVAT numbers a task's frames in the order of their names.
     for frame, picture in enumerate(sorted(pictures, key=lambda each: f"{each.name}.jpg")):
         name, (width, height) = copy_picture(picture, out / "images"), picture.size_wh
-        image = SubElement(root, "image", id=str(frame), name=name, subset=picture.split)
-        image.attrib.update({"width": str(width), "height": str(height)})
+        # Only a project's images have a `subset`. Datumaro drops a task's that state one.
+        size = {"width": str(width), "height": str(height)}
+        image = SubElement(root, "image", {"id": str(frame), "name": name, **size})
         for mark in picture.tiles:
             _write_tile(image, mark)
         if picture.status in TRUSTED and not picture.tiles:

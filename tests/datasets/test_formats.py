@@ -143,6 +143,7 @@ def test_a_known_box_is_written_in_each_tools_own_terms(tmp_path):
         export(Dataset(tmp_path / "own"), tmp_path / name, name, unreviewed=False)
 
     box = etree.parse(tmp_path / "cvat" / "annotations.xml").find("image/box")
+    assert set(box.getparent().attrib) == {"id", "name", "width", "height"}
     written = [float(box.get(key)) for key in ("xtl", "ytl", "xbr", "ybr", "rotation")]
     assert written == pytest.approx([300, 160, 500, 240, DEGREES], abs=0.01)
     (task,) = json.loads((tmp_path / "label-studio" / "tasks.json").read_text())
