@@ -3,9 +3,10 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import Depends, FastAPI, Request
+from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
 from paigow.api.access import refuse_other_sites
@@ -28,6 +29,17 @@ def bare_app(*, with_schema: bool) -> FastAPI:
         dependencies=[Depends(refuse_other_sites)],
     )
     app.mount("/static", StaticFiles(directory=_STATIC))
+
+    @app.exception_handler(404)
+    async def not_found(request: Request, error: HTTPException) -> Response:
+        is_mistyped_page = (
+            "route" not in request.scope and request.headers.get("sec-fetch-dest") == "document"
+        )
+        return (
+            RedirectResponse("/")
+            if is_mistyped_page
+            else await http_exception_handler(request, error)
+        )
 
     @app.exception_handler(InputError)
     def refuse(request: Request, error: InputError) -> JSONResponse:

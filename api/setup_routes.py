@@ -16,6 +16,10 @@ from paigow.rules.rulesets import RuleSet, offered_rules
 from paigow.table.layout import built_table
 from paigow.vision.checkup import check_picture
 
+_NOTHING_TO_SET_UP = (
+    'This server has no table to set up. For your own, stop it and run "paigow serve".'
+)
+
 Corner = tuple[float, float]
 
 
@@ -49,7 +53,7 @@ def setup_routes(board: Board, rig: Rig | None, own_rules: RuleSet) -> APIRouter
 
     def changeable() -> Rig:
         if rig is None:
-            raise HTTPException(409, "the demo cannot be set up: run `paigow serve`")
+            raise HTTPException(409, _NOTHING_TO_SET_UP)
         return rig
 
     @router.get("")

@@ -1,5 +1,6 @@
 """A round's pictures: the frames in which its seats were read, and a clip of it all."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from paigow.table.desk import Desk
 from paigow.table.reports import SeatReport
 from paigow.vision.frames import Frame
 from paigow.vision.images import jpeg_of
-from paigow.vision.sighting import Sighting
+from paigow.vision.sighting import Sighting, as_lying
 
 _IDLE_PER_S = 1
 _IDLE_S, _LONGEST_CLIP_S = 30.0, 600.0
@@ -26,7 +27,10 @@ _FRAME_QUALITY = 92
 def saved_frame(
     media: Media, label: str, frame: Frame, seats: Mapping[str, Sequence[Sighting]], **more: object
 ) -> Entry:
-    tiles = {seat: [tile.to_json() for tile in each] for seat, each in seats.items()}
+    tiles = {
+        seat: [tile.to_json() for tile in sorted(each, key=as_lying)]
+        for seat, each in seats.items()
+    }
     fields = {"role": "frame", "size": frame.size_wh, "seats": tiles, **more}
     return media.save(label, jpeg_of(frame.image_rgb, _FRAME_QUALITY), ".jpg", fields)
 
@@ -59,7 +63,11 @@ class Filming:
             if str(report.number) != self._label:
                 self._save_frames(list(self._unsaved))
                 self._label, self._clips, self._frames, self._seen = str(report.number), 0, 0, {}
-            self._keep_frames([report.banker, *report.players], frame)
+            # What a person gave must not be stored as what the camera read.
+            entered = desk.latest_page.entered if desk.latest_page else frozenset()
+            self._save_frames(list(entered))
+            seats = (report.banker, *report.players)
+            self._keep_frames([each for each in seats if each.seat not in entered], frame)
         else:
             self._save_frames(list(self._unsaved))
         if on_table and self._clips >= _MOST_CLIPS:
@@ -84,7 +92,7 @@ class Filming:
         for each in seats:
             if each.reading.tiles and each.reading.tiles is not self._seen.get(each.seat):
                 earlier, tiles = self._seen.get(each.seat, ()), each.reading.tiles
-                if each.seat in self._unsaved or _gist(earlier) != _gist(tiles):
+                if each.seat in self._unsaved or not _read_alike(earlier, tiles):
                     self._unsaved[each.seat] = frame
                 self._seen[each.seat] = tiles
         self._save_frames([each.seat for each in seats if not each.reading.pending])
@@ -124,7 +132,12 @@ class Filming:
         self._worker.shutdown()
 
 
-def _gist(tiles: Sequence[Sighting]) -> list[tuple[str, bool, int, int]]:
-    """What was read, and roughly where."""
-    places = ((tile, [round(at / tile.width_px) for at in tile.centre_px]) for tile in tiles)
-    return sorted((tile.face_name, tile.sure, x, y) for tile, (x, y) in places)
+def _read_alike(earlier: Sequence[Sighting], tiles: Sequence[Sighting]) -> bool:
+    def was_there(tile: Sighting) -> bool:
+        return any(
+            (old.face, old.sure) == (tile.face, tile.sure)
+            and math.dist(old.centre_px, tile.centre_px) < tile.width_px / 2
+            for old in earlier
+        )
+
+    return len(earlier) == len(tiles) and all(map(was_there, tiles))

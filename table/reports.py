@@ -10,7 +10,7 @@ from paigow.rules.verdicts import Comparison, Verdict, compare, judge
 from paigow.table.alerts import Alert
 from paigow.table.layout import Table
 from paigow.table.seats import SeatReading, read_seats
-from paigow.vision.sighting import Sighting
+from paigow.vision.sighting import Sighting, as_lying
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,9 @@ class SeatReport:
             numbers = reading.numbers or range(1, len(reading.tiles) + 1)
             seen = [
                 {"face": tile.face_name, "status": tile.status, "id": number}
-                for tile, number in sorted(zip(reading.tiles, numbers, strict=True), key=_as_lying)
+                for tile, number in sorted(
+                    zip(reading.tiles, numbers, strict=True), key=lambda each: as_lying(each[0])
+                )
             ]
             fields |= {"reason": self.reason, "tiles": seen}
         return fields
@@ -57,12 +59,6 @@ class SeatReport:
         if self.verdict:
             return self.verdict.describe(self.title())
         return f"{self.title()}: unsure: {self.reason}"
-
-
-def _as_lying(numbered: tuple[Sighting, int]) -> float:
-    """Left to right or top to bottom, so that a tile keeps its place under a dealer's finger."""
-    x, y = numbered[0].centre_px
-    return x + y / 2
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,7 +56,7 @@ def check_picture(image_rgb: Pixels, sightings: Sequence[Sighting], per_s: float
         ),
         _finding(
             "light",
-            f"The pips reach {pips:.0f} of 255, on tiles of {body:.0f}.",
+            f"Brightness, of 255: the pips {pips:.0f}, and the tiles {body:.0f}.",
             glare or pips < _DIMMEST_PIP,
             "Move the lamp aside: the tiles mirror it." if glare else "Add light.",
         ),

@@ -48,6 +48,12 @@ class Sighting:
         }
 
 
+def as_lying(tile: Sighting) -> float:
+    """Orders a seat's tiles left to right or top to bottom, so that each keeps its place."""
+    x, y = tile.centre_px
+    return x + y / 2
+
+
 @dataclass(frozen=True, slots=True)
 class DieSighting:
     value: int

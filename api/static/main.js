@@ -38,7 +38,8 @@ function panelContent({ round, evening }) {
     const cards = roundCards(round, evening.latest, (seat) => doubtfulTiles(round.round, seat));
     return [html("h2", "", roundTitle(state), isUnrecorded() ? html("span", "reason", " ", t("({0})", t("evidence missing"))) : ""), ...cards];
   }
-  if (evening) return [html("p", "hint", t("Waiting for tiles to be shown."))];
+  if (evening) return [html("p", "hint", t("Waiting for tiles to be shown.")),
+    html("p", "hint", t("Tap a seat to name its player, and the number beside it to set their stake."))];
   const setUp = Object.assign(html("a", "", t("Set up the table")), { href: "setup" });
   return [html("p", "hint", t("No rounds are judged yet."), " ", setUp)];
 }

@@ -64,7 +64,7 @@ export function scrubber(media, events, address) {
   });
   const views = html("div", "actions", html("label", "tick", shows, t("Overlay")),
     ...clips.map((clip) => button(t("The clip"), () => showClip(clip, lastVerdict(clip)))),
-    ...frames.map((frame) => button(t("Frame: {0}", listed(Object.keys(frame.seats))), () => showFrame(frame))));
+    ...frames.map((frame, place) => button(t("Frame {0}: {1}", place + 1, listed(Object.keys(frame.seats))), () => showFrame(frame))));
   if (clips.length) showClip(clips[0], lastVerdict(clips[0]));
   else if (frames.length) showFrame(frames.at(-1));
   return {

@@ -114,6 +114,7 @@ async function save() {
     dice_area: rounded(diceArea),
   });
   node("saved").replaceChildren(t("Saved to {0}.", file), " ", Object.assign(html("a", "", t("Go to the table")), { href: "./" }));
+  node("saved").scrollIntoView({ block: "nearest" });
 }
 
 async function showLive(picture) {

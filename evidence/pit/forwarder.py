@@ -171,13 +171,15 @@ class Forwarder:
             # A list that was drawn up while a file was on its way still names that file.
             sent_s = {seq: at_s for seq, at_s in sent_s.items() if at_s >= asked_s}
             for seq in (seq for seq in wanted if seq not in sent_s):
-                if self._stopping.is_set() or self._tried(partial(self._send_file, seq)):
-                    self._stopping.wait(FIRST_RETRY_S)
+                if self._stopping.is_set() or self.trouble:
                     break
-                sent_s[seq] = time.monotonic()
-            else:
-                if len(wanted) == MOST_WANTED:
-                    self._has_news.set()
+                # One that fails is asked for again, and must not hold up the rest.
+                if self._tried(partial(self._send_file, seq)):
+                    self._stopping.wait(FIRST_RETRY_S)
+                else:
+                    sent_s[seq] = time.monotonic()
+            if len(wanted) == MOST_WANTED and sent_s:
+                self._has_news.set()
 
     def _send_file(self, seq: int) -> None:
         link = self._store.link(seq)

@@ -102,6 +102,7 @@ def _add(
 
     with _opened(database, home) as opened:
         add_table(opened, name, hand_out, new_log=new_log)
+    print(f"Added to the pit in {opened.name}.")
     print(f"Move {out} to the table, and there run: paigow serve --pit {out.name}")
 
 

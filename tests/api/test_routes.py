@@ -73,6 +73,14 @@ def test_an_oversized_upload_of_unstated_length_is_refused(client):
     )
 
 
+def test_a_mistyped_page_leads_to_the_first_and_a_missing_round_still_says_so(client):
+    typed = {"Sec-Fetch-Dest": "document"}
+
+    assert client.get("/histroy", headers=typed).headers["location"] == "/"
+    assert client.get("/histroy").status_code == 404
+    assert "no round 9" in client.get("/api/rounds/9/export", headers=typed).text
+
+
 def test_a_page_from_another_host_name_is_refused(client):
     assert client.get("/", headers={"Host": "elsewhere.invalid"}).status_code == 400
 

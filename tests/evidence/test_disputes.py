@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing, nullcontext
+from dataclasses import replace
 
 import pytest
 
@@ -36,6 +37,25 @@ def test_a_round_keeps_its_frames_its_clip_and_what_was_in_force(start):
     assert [seq for seq, _ in clip["marks"]] == [event.fields["seq"] for event in evening.shown]
     context = dossier.context.fields
     assert context["options"]["ties"] == "banker" and 'name = "east"' in context["table_file"]
+
+
+def test_an_unsure_seat_keeps_one_frame_as_the_camera_read_it(start):
+    doubtful = laid(**FIRST | {"east": "1-1 1-1? / 6-5 4-2"})
+    # A box's width wavers from one reading to the next.
+    narrower = [
+        replace(e, corners_px=tuple((x + (e.centre_px[0] - x) / 20, y) for x, y in e.corners_px))
+        for e in doubtful
+    ]
+    evening = start().watch(*[(0.6, doubtful), (0.6, narrower)] * 4)
+    tile = next(
+        e for e in evening.desk.report.to_json()["seats"][0]["tiles"] if e["status"] != "sure"
+    )
+
+    evening.tap("settle/tile", round=1, seat="east", tile=tile["id"], face="1-1")
+
+    media = Dossier.of(evening.watch((1, doubtful)).filmed().store, "1").media
+    (seen,) = (e.fields["seats"]["east"] for e in media if "east" in e.fields.get("seats", ()))
+    assert [each["status"] for each in seen] == ["sure", "unsure", "sure", "sure"]
 
 
 def test_a_clip_has_the_frame_of_a_verdict_that_came_just_after_an_idle_one(tmp_path):
