@@ -114,9 +114,26 @@ def test_a_casino_evening(page, open_table, dealer):
     dealer.expect_accounts(Bo="+52.75", Cy="-1.75", house="-51")
 
 
-def test_the_set_is_checked_the_dice_are_read_and_a_late_bet_is_shown(
-    page, camera, open_table, dealer
-):
+def lay(camera, *things):
+    camera.image_rgb = on_felt(things, SIZE_WH, TILE_PX).image_rgb
+
+
+def test_the_set_is_checked(page, camera, open_table):
+    open_table(CASINO)
+    spread = [
+        replace(row(str(face))[0], xy=np.array([place % 16 * 1.4 - 10.5, place // 16 * 3 - 3.0]))
+        for place, face in enumerate(FULL_SET)
+    ]
+    lay(camera, *spread[:-1])
+    expect(page.locator(".set-check")).to_contain_text(f"Missing: {FULL_SET[-1]}.")
+    lay(camera, *spread)
+    expect(page.locator(".set-check")).to_contain_text("The set is complete")
+    lay(camera)
+    expect(page.locator(".set-check")).to_be_hidden()
+    expect(page.locator("#live .round")).to_contain_text("Waiting for tiles")
+
+
+def test_the_dice_are_read_and_a_late_bet_is_shown(page, camera, open_table, dealer):
     def box(x, y):
         return [
             [x - 0.07, y - 0.12],
@@ -125,20 +142,8 @@ def test_the_set_is_checked_the_dice_are_read_and_a_late_bet_is_shown(
             [x - 0.07, y + 0.12],
         ]
 
-    def lay(*things):
-        camera.image_rgb = on_felt(things, SIZE_WH, TILE_PX).image_rgb
-
     with_dice = CASINO.replace("\n\n", f"\ndice_area = {box(0.5, 0.2)}\n\n", 1)
     open_table(with_dice.replace('name = "east"', f'name = "east"\nspot = {box(0.62, 0.5)}'))
-
-    spread = [
-        replace(row(str(face))[0], xy=np.array([place % 16 * 1.4 - 10.5, place // 16 * 3 - 3.0]))
-        for place, face in enumerate(FULL_SET)
-    ]
-    lay(*spread[:-1])
-    expect(page.locator(".set-check")).to_contain_text(f"Missing: {FULL_SET[-1]}.")
-    lay(*spread)
-    expect(page.locator(".set-check")).to_contain_text("The set is complete")
 
     rng = np.random.default_rng(1)
     make, stake = random_dice_make(rng), chip(rng, np.array([3.2, 0]))
@@ -146,16 +151,15 @@ def test_the_set_is_checked_the_dice_are_read_and_a_late_bet_is_shown(
         Die(np.array([x, -4.8]), x, 0.33, 0.33, (0, 0.66), make.rgb, 0, make, top)
         for x, top in ((-1.1, 6), (0, 3), (1.1, 2))
     ]
-    lay(stake)
-    expect(page.locator(".set-check")).to_be_hidden()
-    expect(page.locator("#live .round")).to_contain_text("Waiting for tiles")
-    lay(stake, *dice)
+    lay(camera, stake)
+    page.wait_for_timeout(1000)
+    lay(camera, stake, *dice)
     expect(page.locator("#dice")).to_have_text("Dice 2 3 6: deal from east")
     late = chip(rng, np.array([3.9, 0.7]))
-    lay(stake, late, *dice, *tiles_at(**DEALT))
+    lay(camera, stake, late, *dice, *tiles_at(**DEALT))
     expect(page.locator(".mark.back")).to_have_count(12)
     page.wait_for_timeout(1000)
-    lay(stake, late, *dice, *tiles_at(**FIRST))
+    lay(camera, stake, late, *dice, *tiles_at(**FIRST))
 
     expect(page.locator("#alerts")).to_contain_text("Alert at east: the betting spot changed")
     dealer.tap("Compare the pictures")
