@@ -30,17 +30,19 @@ Pair = tuple[PictureScore, PictureScore]
 class Comparison:
     scores: dict[str, Pair] = field(default_factory=dict)  # before and after
     rounds: tuple[KeptScore, KeptScore] | None = None
+    only_own_tiles: bool = False  # the usual ones may then be missed, but never misread
 
     @property
     def faults(self) -> list[str]:
         faults = []
         for name, (before, after) in self.scores.items():
             slack = _RENDERED_SLACK * before.tiles if name == RENDERED else 0
+            may_miss = self.only_own_tiles and name == RENDERED and OWN in self.scores
             checks = {
                 "more sure and wrong": after.sure_wrong > before.sure_wrong,
                 "more tiles invented for sure": after.sure_phantoms > before.sure_phantoms + slack,
-                "fewer read right": after.right < before.right - slack,
-                "fewer sure": after.sure_right < before.sure_right - slack,
+                "fewer read right": after.right < before.right - slack and not may_miss,
+                "fewer sure": after.sure_right < before.sure_right - slack and not may_miss,
             }
             faults += [f"{name}: {fault}" for fault, is_so in checks.items() if is_so]
         if self.rounds:

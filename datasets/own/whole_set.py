@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from paigow.datasets.own.check import pips_spell_face
 from paigow.datasets.own.marks import TileMark
 from paigow.datasets.own.proposals import best_reading, mark_of
 from paigow.rules import InputError
@@ -38,14 +39,19 @@ def label_whole_set(reader: Reader, image_rgb: Pixels) -> list[TileMark]:
     given = dict(zip(rows.tolist(), columns.tolist(), strict=True))
     for row, tile in enumerate(tiles):
         if tile.agrees and (row not in given or FULL_SET[given[row]] != tile.face):
-            raise InputError(f"this is not one whole set: it has a {tile.face} too many")
+            raise InputError(
+                f"it seems to have a {tile.face} too many. If this is one whole set,"
+                " lay the tiles farther apart, and focus"
+            )
     for row, column in given.items():
         if chances[row, column] < _LEAST_CHANCE:
             raise InputError(f"no tile looks like the set's {FULL_SET[column]}: look for glare")
-    return [
+    marks = (
         mark_of(tiles[row], FULL_SET[column], float(chances[row, column]))
         for row, column in given.items()
-    ]
+    )
+    # The set bears out each face, but not its pips.
+    return [m if pips_spell_face(m) else m.model_copy(update={"pips": ()}) for m in marks]
 
 
 def _one_a_tile(heard: list[Testimony]) -> Iterator[Testimony]:

@@ -3,6 +3,7 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -95,24 +96,41 @@ def tune(
         plot_losses(losses, out / "losses.png")
     if not as_json:
         print(f"Saved in {out}, with losses.png and confusion.png.")
-        if not comparison.faults:
-            words = ["paigow", "promote", str(out), "--dataset", str(dataset.folder)]
-            print(f"To put it to use: {shlex.join(words)}")
+        _advise(comparison, out, dataset)
     return CHECK_FAILED if comparison.faults else DONE
 
 
-def promote(folder: Path, dataset: Dataset | None, shelf: Shelf, as_json: bool) -> int:
-    comparison = _compared(shelf.in_use, folder, dataset, as_json)
+def _advise(comparison: Comparison, folder: Path, dataset: Dataset) -> None:
+    line = shlex.join(["paigow", "promote", str(folder), "--dataset", str(dataset.folder)])
+    if not comparison.faults:
+        print(f"To put it to use: {line}")
+    elif not replace(comparison, only_own_tiles=True).faults:
+        print(f"If no other tiles are played at this table: {line} --only-my-tiles")
+
+
+def promote(
+    folder: Path, dataset: Dataset | None, shelf: Shelf, as_json: bool, *, only_own_tiles: bool
+) -> int:
+    comparison = _compared(shelf.in_use, folder, dataset, as_json, only_own_tiles=only_own_tiles)
     outcome = "Not promoted." if comparison.faults else f"Promoted, as {shelf.put(folder)}."
     if not as_json:
         print(outcome)
+        if comparison.faults and dataset:
+            _advise(comparison, folder, dataset)
     return CHECK_FAILED if comparison.faults else DONE
 
 
-def _compared(before: Path, after: Path, dataset: Dataset | None, as_json: bool) -> Comparison:
+def _compared(
+    before: Path,
+    after: Path,
+    dataset: Dataset | None,
+    as_json: bool,
+    *,
+    only_own_tiles: bool = False,
+) -> Comparison:
     with progress_bar(transient=True) as progress:
         progress.add_task("comparing", total=None)
-        comparison = compare(before, after, dataset)
+        comparison = replace(compare(before, after, dataset), only_own_tiles=only_own_tiles)
     show(comparison, as_json)
     return comparison
 

@@ -78,9 +78,12 @@ def _train(
 @group.command("promote")
 @argument("folder", type=PATH)
 @options.dataset
+@option("--only-my-tiles", is_flag=True, help="Let it miss more of the usual black tiles.")
 @options.home
 @options.as_json
-def _promote(folder: Path, dataset: Path | None, home: Path, as_json: bool) -> None:
+def _promote(
+    folder: Path, dataset: Path | None, only_my_tiles: bool, home: Path, as_json: bool
+) -> None:
     """Put a model folder to use, if it is no worse on held-back pictures.
 
     A running server takes it up between rounds.
@@ -90,7 +93,7 @@ def _promote(folder: Path, dataset: Path | None, home: Path, as_json: bool) -> N
 
     own = dataset or options.home_dataset()
     held_back = Dataset(own) if dataset or is_dataset(own) else None
-    sys.exit(promote(folder, held_back, Shelf(home), as_json))
+    sys.exit(promote(folder, held_back, Shelf(home), as_json, only_own_tiles=only_my_tiles))
 
 
 @group.command("rollback")

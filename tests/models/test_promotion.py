@@ -48,6 +48,17 @@ def test_what_counts_as_worse(name, change, is_worse):
     assert bool(Comparison({name: (GOOD, replace(GOOD, **change))}).faults) == is_worse
 
 
+def test_for_ones_own_tiles_the_usual_ones_may_be_missed_but_never_misread():
+    def faults(scores):
+        return Comparison(scores, only_own_tiles=True).faults
+
+    own, missing = {OWN: (GOOD, GOOD)}, (GOOD, replace(GOOD, right=900, sure_right=800))
+
+    assert not faults(own | {RENDERED: missing})
+    assert faults(own | {RENDERED: (GOOD, replace(GOOD, sure_wrong=1))})
+    assert faults({OWN: missing}) and faults({RENDERED: missing})
+
+
 def test_losing_a_kept_round_is_worse():
     right, unsure = (KeptScore({"1": (result, [])}) for result in ("right", "unsure"))
 
