@@ -70,7 +70,8 @@ class Comparison:
         for kind in ("right", "wrong") if self.rounds else ():
             rows.append([f"kept rounds {kind}", *(str(e.count(kind)) for e in self.rounds or ())])
         verdict = "".join(f"\nWorse on {fault}." for fault in self.faults)
-        return columns(rows) + (verdict or "\nThe new model is no worse.")
+        on_what = " on your tiles" if self.only_own_tiles else ""
+        return columns(rows) + (verdict or f"\nThe new model is no worse{on_what}.")
 
 
 def compare(before: Path, after: Path, dataset: Dataset | None) -> Comparison:
