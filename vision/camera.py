@@ -11,7 +11,7 @@ import cv2
 
 from paigow.vision.addresses import Address
 from paigow.vision.arrays import Pixels
-from paigow.vision.frames import Frame, stretch_of, undamaged, upright_rgb
+from paigow.vision.frames import PIXEL_LIMIT, Frame, stretch_of, undamaged, upright_rgb
 from paigow.vision.newest import Newest
 
 _TIMEOUT_S = 5.0
@@ -21,6 +21,7 @@ _STREAM_OPTIONS = {
     "rtsp_transport": "tcp",  # UDP loses packets, which smears the picture
     "analyzeduration": "500000",
     "protocol_whitelist": "rtsp,rtsps,rtp,tcp,tls,http,https",
+    **PIXEL_LIMIT,
 }
 _USB_BACKENDS = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_MSMF}
 # FFmpeg's own messages quote the address, password and all.
@@ -78,6 +79,8 @@ def live_frames(
 def _stream(address: Address) -> Pictures:
     with av.open(address.whole, "r", options=_STREAM_OPTIONS, timeout=_TIMEOUT_S) as container:
         for stream in container.streams.video[:1]:
+            if stream.codec_context is not None:  # else decoding reports the unknown codec
+                stream.codec_context.options = dict(PIXEL_LIMIT)
             for frame in undamaged(container.decode(stream)):
                 yield partial(upright_rgb, frame, stretch_of(stream))
 

@@ -16,7 +16,9 @@ from paigow.vision.images import MOST_MEGAPIXELS, NotAPictureError, load_image
 
 # Named, since FFmpeg would also play a text file, or fetch what a playlist points to.
 _CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,gif"
-_OPTIONS = {"format_whitelist": _CONTAINERS, "max_pixels": str(MOST_MEGAPIXELS * 1_000_000)}
+# Give it both to `av.open`, which probes with a decoder of its own, and to the stream's decoder.
+PIXEL_LIMIT = {"max_pixels": str(MOST_MEGAPIXELS * 1_000_000)}
+_OPTIONS = {"format_whitelist": _CONTAINERS, **PIXEL_LIMIT}
 _MISSING_TAIL_S = 1.0
 _MOST_STRETCH = 3
 _REPLAYED_PER_S, _FRAMES_AHEAD = 6, 8
@@ -78,6 +80,7 @@ def video_frames(path: Path, most_per_s: float = 10) -> Iterator[Frame]:
                 > MOST_MEGAPIXELS * 1_000_000
             ):
                 raise InputError(f"{path}: its frames are over {MOST_MEGAPIXELS} megapixels")
+            stream.codec_context.options = dict(PIXEL_LIMIT)
             yield from _decoded(path, container, stream, 1 / most_per_s)
 
 

@@ -1,3 +1,4 @@
+import struct
 from fractions import Fraction
 from itertools import islice
 
@@ -130,3 +131,12 @@ def test_a_clip_says_which_colour_matrix_it_uses(tmp_path):
         frame = next(container.decode(video=0))
         assert frame.colorspace == 6  # BT.601
         assert frame.to_ndarray(format="rgb24")[9, 9].tolist() == pytest.approx(RED, abs=4)
+
+
+def test_huge_frames_are_refused_even_where_there_is_memory_for_them(tmp_path):
+    sides = struct.pack("<HH", 10_001, 10_000)
+    screen, picture = b"GIF89a" + sides + b"\x80\0\0" + bytes(6), b",\0\0\0\0" + sides
+    (tmp_path / "a.gif").write_bytes(screen + picture + b"\0\2\2D\1\0;")
+
+    with pytest.raises(InputError, match="over 100 megapixels"):
+        next(video_frames(tmp_path / "a.gif"))
