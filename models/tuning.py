@@ -96,7 +96,8 @@ class Tuning:
     def _checkpoints(self) -> Path:
         """One run's own, so that other labels or another start never resume from them."""
         inputs = [(each.path.name, each.tiles) for each in self.pictures], self.totals, self.seed
-        key = hashlib.sha256(repr(inputs).encode() + (self.start / "finder.onnx").read_bytes())
+        starts = ((self.start / f"{name}.onnx").read_bytes() for name in self.totals)
+        key = hashlib.sha256(repr(inputs).encode() + b"".join(starts))
         return self.out / "checkpoints" / key.hexdigest()[:12]
 
     def _work(self, part: dict[str, tuple[int, float]], news: Any) -> None:

@@ -21,6 +21,7 @@ from paigow.rules import InputError
 from paigow.rules.errors import blaming
 from paigow.vision.arrays import Pixels
 from paigow.vision.images import load_image
+from paigow.vision.networks import load_networks
 from paigow.vision.reader import Reader
 
 MOST_ENROLLED = 12
@@ -141,3 +142,4 @@ def _check_trainable(out: Path, start: Path) -> None:
             raise missing_extra(module)
     if out.resolve() == start.resolve():
         raise InputError(f"{out}: training starts from these models, so name another folder")
+    load_networks(start)  # so that a missing or damaged one is named before any work

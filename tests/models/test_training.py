@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -107,6 +108,16 @@ def test_enrolment_training_and_promotion_as_the_manual_gives_them(tmp_path):
     endings = ["romoted", "faults: ", "Saved in", "romoted"]
     for result, ending in zip(others, endings, strict=True):
         assert result.returncode in (0, 1) and ending in result.stdout, result
+
+
+def test_training_from_a_folder_that_lacks_a_network_names_it(tmp_path):
+    shutil.copytree(SHIPPED_MODELS, start := tmp_path / "start")
+    (start / "faces.onnx").unlink()
+    dataset = small_dataset(tmp_path / "own")
+
+    error = refusal("train", tmp_path / "out", "--dataset", dataset.folder, "--models", start)
+
+    assert "faces.onnx: missing" in error
 
 
 ULTRALYTICS_TRAINS = """
