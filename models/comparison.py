@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
 from paigow.datasets.own.check import leaks
 from paigow.datasets.own.marks import TRUSTED
 from paigow.datasets.own.store import Dataset
+from paigow.datasets.render.chance import Stream
 from paigow.datasets.render.jumble import jumbled_scene
 from paigow.datasets.render.spreads import spread_scene
 from paigow.models.conditions import Shot
@@ -17,7 +16,6 @@ from paigow.models.picture_scores import PictureScore
 from paigow.rules.text import columns
 from paigow.vision.reader import Reader
 
-_HELD_BACK_STREAM = 3  # training and films draw from others
 _SPREADS, _BARE_TABLES = 40, 30
 # Of the rendered tiles, since a few doubtful ones fall either way by chance.
 _RENDERED_SLACK = 0.005
@@ -94,7 +92,7 @@ def held_back(dataset: Dataset) -> Iterator[Shot]:
 
 def _rendered() -> Iterator[Shot]:
     for nth in range(_SPREADS + _BARE_TABLES):
-        rng = np.random.default_rng([_HELD_BACK_STREAM, nth])
+        rng = Stream.PROMOTION.rng(nth)
         scene = (
             spread_scene(rng) if nth < _SPREADS else jumbled_scene(rng, (400, 300), 28, tiles=False)
         )

@@ -15,18 +15,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from numpy.random import Generator
 from ultralytics.utils.torch_utils import ModelEMA
 
+from paigow.datasets.render.chance import Stream
 from paigow.models import dice_samples, networks, samples
 from paigow.models.export import export
 from paigow.models.samples import Batch
 from paigow.models.thaw import thaw
 from paigow.rules.errors import InputError
 
-_TRAINING_STREAM = 1  # films draw from another, so no training scene is ever evaluated
 _POOL_SCENES, _TYPICAL_SCENES = 1500, 64
 _CHECKPOINT_STEPS = 250
 _WARM_UP_STEPS = 200
@@ -93,7 +92,7 @@ class Training:
 
     @cached_property
     def typical_images(self) -> torch.Tensor:
-        rng = np.random.default_rng([_TRAINING_STREAM, self.seed])
+        rng = Stream.TRAINING.rng(self.seed)
         scenes = [self.recipe.scene(rng) for _ in range(_TYPICAL_SCENES)]
         return _tensors(self.recipe.batch(rng, scenes))["img"]
 
@@ -103,7 +102,7 @@ class Training:
     def run(self, steps: int) -> Iterator[float]:
         """Go on until `steps` are done in all, yielding each step's loss."""
         recipe = self.recipe
-        rng = np.random.default_rng([_TRAINING_STREAM, self.seed, self.step])
+        rng = Stream.TRAINING.rng(self.seed, self.step)
         pool: deque[object] = deque(maxlen=_POOL_SCENES)
         pool.extend(recipe.scene(rng) for _ in range(min(steps - self.step, _POOL_SCENES // 4)))
         while self.step < steps:

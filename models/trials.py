@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-import numpy as np
 from numpy.random import Generator
 
 from paigow.datasets.own.marks import UNREADABLE
+from paigow.datasets.render.chance import Stream
 from paigow.datasets.render.jumble import jumbled_scene
 from paigow.datasets.render.scene import Scene
 from paigow.datasets.render.singles import bare_scene, close_up_scene, half_covered_scene
@@ -18,8 +18,6 @@ from paigow.models.conditions import CONDITIONS, Shot
 from paigow.models.picture_scores import Miss, PictureScore
 from paigow.rules.text import columns
 from paigow.vision.reader import Reader
-
-_STYLES_STREAM = 5  # training, films and promotion draw from others
 
 
 @dataclass(slots=True)
@@ -82,7 +80,7 @@ def rendered_styles(count: int) -> Iterator[tuple[str, Shot]]:
     }
     for place, (name, scene) in enumerate([*sets.items(), *small.items()]):
         for nth in range(count if name in sets else 5 * count):
-            rng = np.random.default_rng([_STYLES_STREAM, place, nth])
+            rng = Stream.STYLES.rng(place, nth)
             yield name, Shot.of_scene(scene(rng), name) if scene else _half_covered(rng)
 
 

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from paigow.datasets.play.motion import Pose
 from paigow.datasets.render.camera import Camera, aim_camera, rectangle
-from paigow.datasets.render.chance import any_angle
+from paigow.datasets.render.chance import Stream, any_angle
 from paigow.datasets.render.makes import Make, random_make
 from paigow.rules.rulesets import RuleSet
 from paigow.vision.arrays import Floats
@@ -15,7 +15,6 @@ from paigow.vision.sighting import Polygon
 
 SIZE_WH = (1920, 1080)
 DEMO_SEED = 30  # green felt
-_FILM_STREAM = 2  # training draws from another
 _MOST_TILT_DEGREES = 30
 _AREA_HALF, _SPOT_HALF, _DICE_HALF = (7.0, 3.5), 1.4, 2.4
 DICE_PLACE = Pose(13.6, 0)
@@ -41,7 +40,7 @@ class Room:
     places: dict[str, Pose]  # from the first banker
 
     def rng(self, *purpose: int) -> Generator:
-        return np.random.default_rng([_FILM_STREAM, self.seed, *purpose])
+        return Stream.FILMS.rng(self.seed, *purpose)
 
     def outline(self, seat: str) -> Floats:
         return _outline(self.places[seat], *_AREA_HALF)
@@ -72,7 +71,7 @@ def _outline(place: Pose, half_across: float, half_along: float) -> Floats:
 
 
 def random_room(seed: int, rules: RuleSet, tile_length: float | None = None) -> Room:
-    rng = np.random.default_rng([_FILM_STREAM, seed])
+    rng = Stream.FILMS.rng(seed)
     tilt = np.radians(rng.uniform(0, _MOST_TILT_DEGREES))
     camera = aim_camera(SIZE_WH, rng.uniform(27, 32), rng.uniform(85, 135), tilt, any_angle(rng))
     if rules.bank != "rotates":

@@ -1,6 +1,7 @@
 """Small helpers for seeded variety."""
 
 from collections.abc import Sequence
+from enum import IntEnum, unique
 from functools import cache
 from typing import TypeVar
 
@@ -11,6 +12,19 @@ from numpy.random import Generator
 from paigow.vision.arrays import Floats
 
 T = TypeVar("T")
+
+
+@unique
+class Stream(IntEnum):
+    """Each use of rendered scenes has its own, so that none that was trained on is measured."""
+
+    TRAINING = 1
+    FILMS = 2
+    PROMOTION = 3
+    STYLES = 5
+
+    def rng(self, *seeds: int) -> Generator:
+        return np.random.default_rng([self.value, *seeds])
 
 
 def pick(rng: Generator, options: Sequence[T], weights: Sequence[float] | None = None) -> T:
