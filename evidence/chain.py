@@ -16,6 +16,7 @@ from paigow.rules.text import folded, quoted
 
 FORMAT_VERSION = 1
 NO_ROUND = ""
+DAY_US = 86_400 * 10**6
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 

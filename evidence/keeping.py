@@ -11,7 +11,7 @@ from threading import Event, Thread
 
 from sqlalchemy import Connection, func, select, update
 
-from paigow.evidence.chain import NO_ROUND, Entry
+from paigow.evidence.chain import DAY_US, NO_ROUND, Entry
 from paigow.evidence.contexts import model_hashes
 from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.recorder import Recorder, saved_desk
@@ -21,7 +21,6 @@ from paigow.rules import InputError
 
 _EVERY_S = 300.0
 _AT_ONCE = 200
-_DAY_US = 86_400_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +98,7 @@ def _due(store: Store, keeping: Keeping) -> list[Entry]:
         oldest = connection.execute(query).all()
     excess, due = held_bytes - keeping.gigabytes * 1e9, []
     for label, touched_us, media_bytes, record_bytes, records_stay in oldest:
-        is_old = store.now_us() - touched_us > keeping.days * _DAY_US
+        is_old = store.now_us() - touched_us > keeping.days * DAY_US
         if is_old or excess > 0:
             fields = {"records": not records_stay, "for": "age" if is_old else "size"}
             due.append(Entry(label, "expired", fields))

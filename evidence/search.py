@@ -27,10 +27,10 @@ class Search:
 
     def tags(self) -> list[str]:
         """The rarer first."""
-        of_seat = seat_tag(self.who or ANY, self.outcome or ANY)
-        return [alert_tag(self.alert)] * bool(self.alert) + [of_seat] * bool(
-            self.who or self.outcome
-        )
+        needed = [alert_tag(self.alert)] if self.alert else []
+        if self.who or self.outcome:
+            needed.append(seat_tag(self.who or ANY, self.outcome or ANY))
+        return needed
 
     def times(self) -> list[ColumnElement[bool]]:
         since = [] if self.since_us is None else [rounds.c.time_us >= self.since_us]

@@ -15,6 +15,7 @@ from paigow.evidence.changes import Correction, Signed
 from paigow.evidence.database import Database
 from paigow.evidence.disputes import corrected
 from paigow.evidence.dossier import Dossier
+from paigow.evidence.log import round_label
 from paigow.evidence.pit.files import Copy
 from paigow.evidence.pit.messages import OrderKind
 from paigow.evidence.pit.orders import last_order, place_order
@@ -70,7 +71,7 @@ def round_routes(database: Database, access: Access) -> APIRouter:
         name, copy = name_of(table), Copy(database, table)
         with _as_its_table_wrote_it():
             # The order is read first: once it is done, the events that it led to are there.
-            order = last_order(copy, Dossier.of(copy, label).page.label)
+            order = last_order(copy, round_label(label))
             dossier = Dossier.of(copy, label)
             record, states = dossier.to_json(), set(copy.file_states(dossier.links).values())
         return record | {

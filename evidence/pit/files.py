@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, tuple_, update
 
-from paigow.evidence.chain import Link, file_hash
+from paigow.evidence.chain import DAY_US, Link, file_hash
 from paigow.evidence.log import Log
 from paigow.evidence.pit.alerts import RefusedError, now_us, raise_alert
 from paigow.evidence.pit.messages import MOST_FILE_MEGABYTES, MOST_WANTED
@@ -104,7 +104,7 @@ def expire_files(connection: Connection, days: float) -> int:
     in_dispute = exists().where(
         rounds.c.log == files.c.log, rounds.c.round == files.c.round, is_disputed
     )
-    is_old = files.c.time_us < now_us() - round(days * 86_400e6)
+    is_old = files.c.time_us < now_us() - round(days * DAY_US)
     query = select(files.c.log, files.c.seq).where(files.c.state == "held", is_old, ~in_dispute)
     if due := [tuple(row) for row in connection.execute(query.limit(_EXPIRED_AT_ONCE))]:
         connection.execute(delete(chunks).where(tuple_(chunks.c.log, chunks.c.seq).in_(due)))

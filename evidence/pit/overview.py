@@ -79,8 +79,9 @@ def _table(row: Row[Any]) -> Json:
 
 
 def _disputes(connection: Connection) -> list[Json]:
+    opened = ((row, json.loads(row.opening or "{}")) for row in connection.execute(_DISPUTES))
     return [
         {"table": row.log, "round": row.round, "time": iso_time(row.time_us)}
-        | {key: json.loads(row.opening or "{}").get(key) for key in ("name", "reason")}
-        for row in connection.execute(_DISPUTES)
+        | {key: opening.get(key) for key in ("name", "reason")}
+        for row, opening in opened
     ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlalchemy import case, func, select
 
 from paigow.evidence.books import CASES
-from paigow.evidence.chain import iso_time
+from paigow.evidence.chain import DAY_US, iso_time
 from paigow.evidence.database import Database
 from paigow.evidence.pit.alerts import now_us
 from paigow.evidence.pit.roster import table_names
@@ -16,7 +16,7 @@ from paigow.rules import InputError
 from paigow.rules.documents import Json
 from paigow.rules.text import folded
 
-_DAY_US, _HOUR_US = 86_400 * 10**6, 3600 * 10**6
+_HOUR_US = 3600 * 10**6
 _MOST_DAYS = 366
 _BREAK_US = 600 * 10**6  # a longer wait between two rounds is not play
 _SUMS = ("seats", "unsure", "alerts", "corrections")
@@ -26,8 +26,8 @@ _COLUMNS = ("rounds", "rounds_per_hour", "seats", "unsure", "unsure_share", "ale
 def report(database: Database, since_us: int | None, until_us: int | None) -> Json:
     """Of the last 24 hours, unless told."""
     until_us = now_us() if until_us is None else until_us
-    since_us = until_us - _DAY_US if since_us is None else since_us
-    if not 0 <= until_us - since_us <= _MOST_DAYS * _DAY_US:
+    since_us = until_us - DAY_US if since_us is None else since_us
+    if not 0 <= until_us - since_us <= _MOST_DAYS * DAY_US:
         raise InputError(f"a report ends after it begins, and covers at most {_MOST_DAYS} days")
     before_us = func.lag(rounds.c.time_us).over(partition_by=rounds.c.log, order_by=rounds.c.id)
     played = (

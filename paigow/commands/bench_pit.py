@@ -20,7 +20,7 @@ from sqlalchemy import func, select
 
 from paigow.commands.bench_postgres import local_postgres, postgres_programs
 from paigow.commands.bench_tables import ROUND_S, SimulatedTable, recorded_script, timetable
-from paigow.commands.bench_tools import fetch, metric, serving
+from paigow.commands.bench_tools import fetch, metric, metrics_text, serving
 from paigow.commands.progress import progress_bar
 from paigow.evidence import schema
 from paigow.evidence.chain import Head
@@ -104,7 +104,7 @@ def time_pit(count: int, seconds: float, media_megabytes: float) -> PitTimes:
         _settle(viewer, tables, database)
         gc.freeze()
 
-        samples, own_cpu_s, began_s = [_metrics(address)], time.process_time(), time.monotonic()
+        samples, own_cpu_s, began_s = [metrics_text(address)], time.process_time(), time.monotonic()
         task = progress.add_task("playing", total=seconds)
         with ExitStack() as playing:
             players = [playing.enter_context(ThreadPoolExecutor(1)) for _ in range(_PLAYERS)]
@@ -119,7 +119,7 @@ def time_pit(count: int, seconds: float, media_megabytes: float) -> PitTimes:
             for play in plays:
                 play.result()
         _settle(viewer, tables, database)
-        samples.append(_metrics(address))
+        samples.append(metrics_text(address))
         own_cpu_s, took_s = (
             time.process_time() - own_cpu_s,
             max(time.monotonic() - began_s, seconds),
@@ -176,10 +176,6 @@ def _postgres_if_any() -> Iterator[tuple[PostgresUrl | None, list[float]]]:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu_s.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-
-
-def _metrics(address: str) -> str:
-    return fetch(f"{address}metrics").read().decode()
 
 
 def _settle(viewer: _Viewer, tables: list[SimulatedTable], database: Database) -> None:

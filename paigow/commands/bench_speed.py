@@ -20,9 +20,9 @@ from paigow.commands.bench_jobs import Figures
 from paigow.commands.bench_tools import (
     BITS_PER_FRAME,
     FRAMES_PER_S,
-    fetch,
     film_play,
     metric,
+    metrics_text,
     serving,
 )
 from paigow.commands.train import missing_extra
@@ -164,7 +164,7 @@ def _still_table(home: Path) -> Figures:
         with serving("serve", "--home", home, "--source", camera.address) as address:
             for wait_s in (_SETTLING_S, _STILL_S):
                 time.sleep(wait_s)
-                samples.append(fetch(f"{address}metrics").read().decode())
+                samples.append(metrics_text(address))
         decoding = _apart(jobs.decode_live, camera.address, _STILL_S / 2)
     # Only Linux tells a process's own figures.
     before, after = metric(samples, "cpu_seconds_total") or (0, 0)

@@ -50,6 +50,10 @@ def fetch(url: str) -> HTTPResponse:
     return answer
 
 
+def metrics_text(address: str) -> str:
+    return fetch(f"{address}metrics").read().decode()
+
+
 def metric(samples: list[str], name: str) -> list[float]:
     """One of the process's own, from texts of /metrics."""
     return [float(value) for value in re.findall(f"^process_{name} (.+)", "".join(samples), re.M)]
