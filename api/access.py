@@ -12,7 +12,7 @@ from typing import NamedTuple
 from fastapi import HTTPException, Request
 
 from paigow.api.users import NOBODY, ROLES, Role, Users
-from paigow.rules.text import folded
+from paigow.common.text import folded
 
 SESSION_S = 24 * 3600
 _MOST_SESSIONS = 1000

@@ -14,10 +14,10 @@ from paigow.api.journal import Journal
 from paigow.api.metrics import Metrics
 from paigow.api.snapshots import Crops, Snapshot, SpotPictures
 from paigow.api.states import state_of_play
+from paigow.common.errors import InputError
+from paigow.common.toml_files import Json
 from paigow.evidence.filming import Filming
 from paigow.evidence.recorder import UNSEEN_ROUND_S, Recorder, seqs_of
-from paigow.rules import InputError
-from paigow.rules.documents import Json
 from paigow.table.book.book import Book
 from paigow.table.desk import Desk
 from paigow.table.layout import Table

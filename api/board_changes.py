@@ -3,11 +3,11 @@
 from fastapi import HTTPException
 
 from paigow.api.board import Board
+from paigow.common.toml_files import Json
 from paigow.evidence import disputes
 from paigow.evidence.changes import Correction, Signed
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.recorder import Recorder
-from paigow.rules.documents import Json
 from paigow.table.layout import seat_named
 
 

@@ -14,16 +14,15 @@ from paigow.api.board import Board
 from paigow.api.board_changes import recorder_of
 from paigow.api.bodies import JsonRoute, stream_body
 from paigow.api.snapshots import Snapshot
+from paigow.common.errors import InputError, blaming
+from paigow.common.forms import Form, Typed
+from paigow.common.text import checked_name
+from paigow.common.toml_files import Json
 from paigow.evidence.cases import CaseSeat, open_case
 from paigow.evidence.changes import Signed
 from paigow.evidence.uploads import MOST_UPLOAD_MEGABYTES, MOST_VIDEO_S, Upload
-from paigow.rules import InputError
-from paigow.rules.documents import Json
-from paigow.rules.errors import blaming
-from paigow.rules.forms import Form, Typed
 from paigow.rules.hands import parse_setting, setting_json
 from paigow.rules.rulesets import RuleSet, offered_rules
-from paigow.rules.text import checked_name
 from paigow.table.layout import seat_named
 from paigow.table.proposals import propose_seats
 from paigow.table.seats import read_seat

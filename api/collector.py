@@ -7,11 +7,11 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
+from paigow.common.errors import InputError
 from paigow.datasets.own.intake import add_picture
 from paigow.datasets.own.store import Dataset, Origin
 from paigow.evidence.archive import Archive
 from paigow.evidence.lessons import frames_showing
-from paigow.rules import InputError
 from paigow.table.desk import Desk
 from paigow.vision.arrays import Pixels
 from paigow.vision.frames import Frame

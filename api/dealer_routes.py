@@ -9,10 +9,10 @@ from paigow.api.access import Access
 from paigow.api.board import Board
 from paigow.api.bodies import JsonRoute
 from paigow.api.tap_forms import TapForm
+from paigow.common.errors import InputError
+from paigow.common.forms import Form
+from paigow.common.toml_files import Json
 from paigow.evidence.books import book_of, with_gaps
-from paigow.rules import InputError
-from paigow.rules.documents import Json
-from paigow.rules.forms import Form
 from paigow.table.book.sheet import sheet_json
 from paigow.table.desk import Desk
 from paigow.table.events import Event

@@ -10,13 +10,13 @@ from paigow.api.board import Board
 from paigow.api.board_changes import change_round, recorder_of
 from paigow.api.bodies import JsonRoute
 from paigow.api.records import Evening, MediaResponse, Wanted, csv_response, passing_file
+from paigow.common.toml_files import Json
 from paigow.evidence.bundle import write_bundle
 from paigow.evidence.changes import Correction, Signed
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.pit.messages import OrderKind
 from paigow.evidence.search import search
 from paigow.evidence.spreadsheets import accounts_csv, rounds_csv
-from paigow.rules.documents import Json
 
 
 def evidence_routes(board: Board, access: Access) -> APIRouter:

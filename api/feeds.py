@@ -9,9 +9,9 @@ from pathlib import Path
 from threading import Event
 from typing import Literal
 
-from paigow.rules import InputError
-from paigow.rules.files import is_folder
-from paigow.rules.text import folded
+from paigow.common.errors import InputError
+from paigow.common.files import is_folder
+from paigow.common.text import folded
 from paigow.vision.addresses import parse_address
 from paigow.vision.arrays import Pixels
 from paigow.vision.camera import live_frames

@@ -15,14 +15,14 @@ from paigow.api.board_changes import recorder_of
 from paigow.api.bodies import JsonRoute, limited_body
 from paigow.api.collector import Collector, camera_origin
 from paigow.api.photo_routes import MOST_PHOTO_MEGABYTES
+from paigow.common.errors import InputError
+from paigow.common.toml_files import Json
 from paigow.datasets.own.check import faults_of
 from paigow.datasets.own.intake import add_picture
 from paigow.datasets.own.marks import MOST_TILES, TRUSTED, WAITING, Status, TileMark, class_named
 from paigow.datasets.own.proposals import propose, propose_in
 from paigow.datasets.own.store import Dataset, Origin, Picture
 from paigow.evidence.lessons import keep_round
-from paigow.rules import InputError
-from paigow.rules.documents import Json
 from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import cut_crop
 from paigow.vision.images import decode_image, jpeg_of, load_image

@@ -7,8 +7,8 @@ import uvicorn
 from fastapi import FastAPI
 
 from paigow.api.tls import Certificate
-from paigow.rules.errors import InputError
-from paigow.rules.text import quoted
+from paigow.common.errors import InputError
+from paigow.common.text import quoted
 
 SHUTDOWN_S = 3
 _GOODBYE_S = 0.5

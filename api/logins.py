@@ -10,9 +10,9 @@ from paigow.api.access import SESSION_S, Access, allows
 from paigow.api.bodies import JsonRoute
 from paigow.api.pages import bare_app, page
 from paigow.api.users import Role
+from paigow.common.forms import Form
+from paigow.common.toml_files import Json
 from paigow.evidence.dossier import NoSuchRoundError
-from paigow.rules.documents import Json
-from paigow.rules.forms import Form
 
 
 class LoginForm(Form):

@@ -10,8 +10,8 @@ from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
 from paigow.api.access import refuse_other_sites
-from paigow.rules import InputError
-from paigow.rules.forms import first_fault
+from paigow.common.errors import InputError
+from paigow.common.forms import first_fault
 
 _STATIC = Path(__file__).parent / "static"
 _POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; form-action 'self'"

@@ -17,8 +17,8 @@ from paigow.api.feeds import PHONE, Feed
 from paigow.api.listening import SHUTDOWN_S, Server, configured, listen
 from paigow.api.pages import bare_app, page
 from paigow.api.tls import own_addresses, self_signed
-from paigow.rules.files import read_text
-from paigow.rules.private_files import write_private
+from paigow.common.files import read_text
+from paigow.common.private_files import write_private
 from paigow.vision.frames import Frame
 from paigow.vision.images import decode_image
 from paigow.vision.newest import Newest

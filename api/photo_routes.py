@@ -10,8 +10,8 @@ from fastapi.concurrency import run_in_threadpool
 from paigow.api.board import Board
 from paigow.api.bodies import limited_body
 from paigow.api.snapshots import Snapshot
-from paigow.rules import InputError
-from paigow.rules.documents import Json
+from paigow.common.errors import InputError
+from paigow.common.toml_files import Json
 from paigow.table.layout import seat_named
 from paigow.table.reports import judge_picture
 from paigow.vision.frames import Frame

@@ -5,9 +5,9 @@ from pathlib import Path
 from threading import Thread
 
 from paigow.api.board import Board
+from paigow.common.errors import InputError
 from paigow.evidence.contexts import model_hashes
 from paigow.models.shelf import Shelf
-from paigow.rules import InputError
 from paigow.vision.reader import Reader
 
 _EVERY_S = 1.0

@@ -12,8 +12,8 @@ from fastapi.responses import FileResponse, StreamingResponse
 from pydantic import AwareDatetime
 from starlette.types import Receive, Scope, Send
 
+from paigow.common.text import folded
 from paigow.evidence.search import Search
-from paigow.rules.text import folded
 
 _MEDIA_TYPES = {
     ".jpg": "image/jpeg",

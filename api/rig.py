@@ -7,9 +7,9 @@ from threading import Lock
 from paigow.api.board import Board
 from paigow.api.feeds import PHONE, open_feed
 from paigow.api.phone import Phone
-from paigow.rules.files import read_text
-from paigow.rules.private_files import write_private
-from paigow.rules.text import folded
+from paigow.common.files import read_text
+from paigow.common.private_files import write_private
+from paigow.common.text import folded
 from paigow.table.layout import Table, table_toml
 from paigow.vision.addresses import parse_address
 

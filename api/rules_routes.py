@@ -10,17 +10,17 @@ from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
 from paigow.api.bodies import JsonRoute
+from paigow.common.forms import Form, Typed
+from paigow.common.toml_files import Json
 from paigow.rules.amounts import optional_amount
 from paigow.rules.chart import chart
-from paigow.rules.documents import Json
-from paigow.rules.forms import Form, Typed
 from paigow.rules.play.deal import plan_deal, split_dice
-from paigow.rules.play.evening_record import EveningRecord, play_record
-from paigow.rules.play.typed_round import TypedStake, judge_typed, typed_bank
+from paigow.rules.play.evening_file import EveningRecord, play_record
+from paigow.rules.play.manual_round import TypedStake, judge_typed, typed_bank
 from paigow.rules.rulesets import RuleSet, offered_rules, rules_on_offer
 from paigow.rules.strategy.advice import advise_typed
-from paigow.rules.strategy.chances import Opponent
 from paigow.rules.strategy.odds import Odds, exact_odds
+from paigow.rules.strategy.probabilities import Opponent
 
 
 class UnderRules(Form):

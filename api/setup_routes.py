@@ -9,9 +9,9 @@ from pydantic import Field
 from paigow.api.board import Board
 from paigow.api.bodies import JsonRoute
 from paigow.api.rig import Rig
-from paigow.rules import InputError
-from paigow.rules.documents import Json
-from paigow.rules.forms import Form
+from paigow.common.errors import InputError
+from paigow.common.forms import Form
+from paigow.common.toml_files import Json
 from paigow.rules.rulesets import RuleSet, offered_rules
 from paigow.table.layout import built_table
 from paigow.vision.checkup import check_picture

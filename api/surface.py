@@ -2,7 +2,7 @@
 
 from fastapi import FastAPI
 
-from paigow.rules.documents import Json
+from paigow.common.toml_files import Json
 
 _OF_BOTH = "/healthz /metrics /api/rounds"
 OF_A_TABLE = f"""{_OF_BOTH} /api/events /api/read /api/banker /api/settle/tile /api/settle/group

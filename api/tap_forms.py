@@ -4,11 +4,11 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
+from paigow.common.forms import Form, Typed
+from paigow.common.text import checked_name, whole_number
 from paigow.rules import Tile
 from paigow.rules.amounts import optional_amount, parse_amount
-from paigow.rules.forms import Form, Typed
 from paigow.rules.hands import parse_setting
-from paigow.rules.text import checked_name, whole_number
 from paigow.table.book.page import OWN, Place, Ruling
 from paigow.table.desk import Desk, Undo
 from paigow.table.layout import seat_named

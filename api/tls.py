@@ -11,8 +11,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from paigow.rules import InputError
-from paigow.rules.private_files import write_private
+from paigow.common.errors import InputError
+from paigow.common.private_files import write_private
 
 _LIFETIME = datetime.timedelta(days=800)  # Apple's devices refuse more than 825
 _SPARE = datetime.timedelta(days=2)

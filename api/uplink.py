@@ -8,13 +8,13 @@ from pydantic import ValidationError
 
 from paigow.api.board import Board
 from paigow.api.board_changes import change_round, recorder_of
+from paigow.common.errors import InputError
+from paigow.common.forms import first_fault
+from paigow.common.toml_files import Json
 from paigow.evidence.changes import Correction, Signed
 from paigow.evidence.pit.forwarder import Forwarder
 from paigow.evidence.pit.messages import Order, TableStatus, sentence
 from paigow.evidence.pit.passes import Pass
-from paigow.rules import InputError
-from paigow.rules.documents import Json
-from paigow.rules.forms import first_fault
 
 _FORMS: dict[str, type[Signed]] = {"dispute": Signed, "close": Signed, "correction": Correction}
 

@@ -12,11 +12,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from paigow.rules import InputError
-from paigow.rules.files import read_text
-from paigow.rules.forms import first_fault
-from paigow.rules.private_files import write_private
-from paigow.rules.text import checked_name, chosen, folded
+from paigow.common.errors import InputError
+from paigow.common.files import read_text
+from paigow.common.forms import first_fault
+from paigow.common.private_files import write_private
+from paigow.common.text import checked_name, chosen, folded
 
 Role = Literal["viewer", "dealer", "supervisor"]
 ROLES: tuple[Role, ...] = ("viewer", "dealer", "supervisor")  # each may do what those before may

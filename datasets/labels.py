@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat, ValidationError
 
+from paigow.common.errors import InputError
+from paigow.common.files import read_text
+from paigow.common.text import folded
 from paigow.datasets.own.marks import BACK, UNREADABLE
-from paigow.rules import InputError, Tile
-from paigow.rules.files import read_text
-from paigow.rules.text import folded
+from paigow.rules import Tile
 from paigow.vision.sighting import Sighting
 
 _MOST_MEGABYTES = 64

@@ -11,15 +11,15 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from filelock import FileLock, Timeout
 
+from paigow.common.errors import InputError
+from paigow.common.files import is_folder, read_text
+from paigow.common.private_files import write_private
+from paigow.common.toml_files import keyed, load_document
 from paigow.evidence import schema
 from paigow.evidence.database import DamagedError, Database
 from paigow.evidence.log import Log
 from paigow.evidence.media import Media
 from paigow.evidence.postgres import PostgresUrl
-from paigow.rules import InputError
-from paigow.rules.documents import keyed, load_document
-from paigow.rules.files import is_folder, read_text
-from paigow.rules.private_files import write_private
 
 SQLITE_FILE, POINTER_FILE, KEY_FILE = "evidence.db", "database.toml", "signing-key.pem"
 _POINTER_VERSION = 1

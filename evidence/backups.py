@@ -7,13 +7,13 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import insert, select
 
+from paigow.common.errors import InputError
 from paigow.evidence import schema
 from paigow.evidence.archive import KEY_FILE, Archive
 from paigow.evidence.database import UnwritableError
 from paigow.evidence.media import MEDIA
 from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.verify import Verification, verify_store
-from paigow.rules import InputError
 
 _ROWS_AT_ONCE = 1000
 

@@ -6,11 +6,11 @@ from string import ascii_lowercase
 
 from sqlalchemy import func, select
 
+from paigow.common.errors import InputError
 from paigow.evidence.chain import Link, iso_time
 from paigow.evidence.contexts import table_in
 from paigow.evidence.log import LINK_COLUMNS, Log
 from paigow.evidence.schema import events, rounds
-from paigow.rules import InputError
 from paigow.table.book.book import Book
 from paigow.table.book.page import Page
 from paigow.table.book.stored import restore_page

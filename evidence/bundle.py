@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import BinaryIO, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
+from paigow.common.archives import ZIP_DAMAGE, open_zip
+from paigow.common.errors import InputError
+from paigow.common.files import open_file
+from paigow.common.text import quoted
+from paigow.common.toml_files import Json
 from paigow.evidence.archive import Archive
 from paigow.evidence.chain import Head, Link, file_hash, is_signed, public_key, sha256, signature
 from paigow.evidence.database import DamagedError
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.report import report_html
 from paigow.evidence.verify import MALFORMED, AlteredError, Verification, check_key
-from paigow.rules import InputError
-from paigow.rules.documents import Json
-from paigow.rules.files import open_file
-from paigow.rules.text import quoted
-from paigow.rules.zips import ZIP_DAMAGE, open_zip
 
 BUNDLE_VERSION = 1
 _MANIFEST, _SIGNATURE, _EVENTS = "manifest.json", "manifest.sig", "events.jsonl"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
 
+from paigow.common.toml_files import Json
 from paigow.evidence.books import CASES
 from paigow.evidence.chain import NO_ROUND, Entry
 from paigow.evidence.clips import CLIP_BITS_PER_FRAME, CLIP_PER_S, CLIP_PX
@@ -14,7 +15,6 @@ from paigow.evidence.recorder import Recorder, page_entry
 from paigow.evidence.schema import rounds
 from paigow.evidence.store import Store
 from paigow.evidence.uploads import Moment, Upload
-from paigow.rules.documents import Json
 from paigow.rules.hands import Setting, check_one_set, tiles_of
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.verdicts import high_first

@@ -10,9 +10,9 @@ from typing import BinaryIO, NamedTuple, cast
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from paigow.rules import InputError
-from paigow.rules.documents import Json
-from paigow.rules.text import folded, quoted
+from paigow.common.errors import InputError
+from paigow.common.text import folded, quoted
+from paigow.common.toml_files import Json
 
 FORMAT_VERSION = 1
 NO_ROUND = ""

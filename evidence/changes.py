@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
+from paigow.common.forms import Form, Typed
+from paigow.common.text import checked_name
+from paigow.common.toml_files import Json
 from paigow.rules.amounts import parse_amount
-from paigow.rules.documents import Json
-from paigow.rules.forms import Form, Typed
 from paigow.rules.hands import parse_setting
-from paigow.rules.text import checked_name
 from paigow.table.book import corrections
 from paigow.table.book.book import person_in, with_ruling, with_stake
 from paigow.table.book.page import OWN, Page, Ruling

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from paigow.common.files import open_file, read_text
+from paigow.common.toml_files import Json
 from paigow.evidence.chain import file_hash
-from paigow.rules.documents import Json
-from paigow.rules.files import open_file, read_text
 from paigow.rules.rulesets import preset
 from paigow.table.layout import Seat, Table, table_toml
 from paigow.vision.networks import NETWORK_NAMES

@@ -19,10 +19,10 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import SQLAlchemyError
 
+from paigow.common.errors import InputError
+from paigow.common.text import quoted
 from paigow.evidence import schema
 from paigow.evidence.postgres import PostgresUrl
-from paigow.rules import InputError
-from paigow.rules.text import quoted
 
 # Others, such as a read-only folder or a stopped server, do not mean that the log was changed.
 _SQLITE_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")

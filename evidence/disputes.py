@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from paigow.common.errors import InputError
+from paigow.common.toml_files import Json
 from paigow.evidence.chain import Entry
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.recorder import Recorder, page_entry
 from paigow.evidence.store import Store
-from paigow.rules import InputError
-from paigow.rules.documents import Json
 from paigow.table.book.page import Page
 from paigow.table.book.sheet import page_json
 from paigow.table.desk import Desk

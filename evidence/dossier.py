@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from paigow.common.errors import InputError
+from paigow.common.toml_files import Json
 from paigow.evidence.chain import Link, iso_time, public_key
 from paigow.evidence.contexts import table_in
 from paigow.evidence.log import Log, round_label
-from paigow.rules import InputError
-from paigow.rules.documents import Json
 from paigow.rules.verdicts import judge
 from paigow.table.book.page import Page
 from paigow.table.book.sheet import page_json

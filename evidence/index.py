@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from paigow.common.text import folded
+from paigow.common.toml_files import Json
 from paigow.evidence.chain import Link
 from paigow.evidence.schema import OF_LOG, events, head, rounds, tags
-from paigow.rules.documents import Json
-from paigow.rules.text import folded
 
 ANY = "*"
 _MARKS = {"dispute": "disputed", "correction": "corrected", "gap": "unrecorded"}

@@ -11,13 +11,13 @@ from threading import Event, Thread
 
 from sqlalchemy import Connection, func, select, update
 
+from paigow.common.errors import InputError
 from paigow.evidence.chain import DAY_US, NO_ROUND, Entry
 from paigow.evidence.contexts import model_hashes
 from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.recorder import Recorder, saved_desk
 from paigow.evidence.schema import events, rounds
 from paigow.evidence.store import Store
-from paigow.rules import InputError
 
 _EVERY_S = 300.0
 _AT_ONCE = 200

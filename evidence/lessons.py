@@ -5,9 +5,9 @@ import tomllib
 from collections.abc import Collection
 from pathlib import Path
 
+from paigow.common.errors import InputError
 from paigow.evidence.archive import Archive
 from paigow.evidence.dossier import Dossier
-from paigow.rules import InputError
 from paigow.rules.hands import setting_json
 from paigow.table.kept import CLIP, KEPT_FOLDER, RECORD, KeptRound
 

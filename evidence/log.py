@@ -4,12 +4,12 @@ import re
 
 from sqlalchemy import ColumnElement, FromClause, Select, select
 
+from paigow.common.errors import InputError
+from paigow.common.text import folded, quoted
 from paigow.evidence import schema
 from paigow.evidence.chain import NO_ROUND, Head, Link
 from paigow.evidence.database import DamagedError, Database
 from paigow.evidence.schema import events
-from paigow.rules import InputError
-from paigow.rules.text import folded, quoted
 
 OWN_LOG = 0
 LINK_COLUMNS = [events.c[name] for name in Link._fields]

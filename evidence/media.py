@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import mkstemp
 
+from paigow.common.toml_files import Json
 from paigow.evidence.chain import Entry, file_hash
 from paigow.evidence.database import UnwritableError
-from paigow.rules.documents import Json
 
 MEDIA, SCRATCH = "media", "scratch"
 _RESERVE_BYTES = 200_000_000  # pictures stop first, so that the log itself can go on

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from sqlalchemy import Engine, create_engine
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 
 _URL = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(?:([^:/@]*):(.*)@)?(.*)", re.I | re.S)
 _PASSWORD_OPTION = re.compile(r"(?<=[?&])password=([^&]*)&?")

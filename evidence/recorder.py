@@ -10,13 +10,13 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
+from paigow.common.errors import InputError
+from paigow.common.toml_files import Json
 from paigow.evidence import schema
 from paigow.evidence.books import highest, in_playing_order, page_links
 from paigow.evidence.chain import NO_ROUND, Entry, Link
 from paigow.evidence.contexts import context_of, is_same_game
 from paigow.evidence.store import Store
-from paigow.rules import InputError
-from paigow.rules.documents import Json
 from paigow.table.book.book import Book
 from paigow.table.book.page import Page
 from paigow.table.book.stored import restore_page, store_page

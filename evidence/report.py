@@ -5,10 +5,10 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from paigow.common.toml_files import Json
 from paigow.evidence.archive import Archive
 from paigow.evidence.chain import Head, iso_time
 from paigow.evidence.dossier import Dossier
-from paigow.rules.documents import Json
 from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import Box, cut_crop
 from paigow.vision.images import load_image, preview_jpeg

@@ -7,11 +7,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, select
 
+from paigow.common.toml_files import Json
 from paigow.evidence.chain import iso_time
 from paigow.evidence.index import ANY, alert_tag, seat_tag
 from paigow.evidence.log import Log
 from paigow.evidence.schema import events, is_disputed, rounds, tags
-from paigow.rules.documents import Json
 
 PAGE_SIZE = 50
 

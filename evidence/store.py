@@ -10,6 +10,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from sqlalchemy import Connection, delete, insert, select
 
+from paigow.common.errors import InputError
+from paigow.common.private_files import write_private
+from paigow.common.toml_files import Json
 from paigow.evidence import schema
 from paigow.evidence.archive import KEY_FILE, POINTER_FILE, SQLITE_FILE, Archive, is_store
 from paigow.evidence.chain import (
@@ -26,9 +29,6 @@ from paigow.evidence.index import Index
 from paigow.evidence.media import SCRATCH
 from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.schema import events
-from paigow.rules import InputError
-from paigow.rules.documents import Json
-from paigow.rules.private_files import write_private
 
 _OWN_FILES = ("lock", "alive", SCRATCH, KEY_FILE)
 

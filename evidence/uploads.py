@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from paigow.common.errors import InputError
 from paigow.evidence.clips import CLIP_PER_S
-from paigow.rules import InputError
 from paigow.vision.change import change_between, thumbnail_of
 from paigow.vision.frames import Frame, still_picture, video_frames
 from paigow.vision.images import shrunk

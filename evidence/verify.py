@@ -7,6 +7,9 @@ from pathlib import Path
 
 from sqlalchemy import Connection, exists, select
 
+from paigow.common.errors import InputError
+from paigow.common.text import quoted
+from paigow.common.toml_files import Json
 from paigow.evidence import schema
 from paigow.evidence.archive import Archive
 from paigow.evidence.chain import FORMAT_VERSION, Head, Link, file_hash, is_signed, public_key
@@ -14,9 +17,6 @@ from paigow.evidence.database import DamagedError
 from paigow.evidence.log import Log
 from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.schema import events, rounds
-from paigow.rules import InputError
-from paigow.rules.documents import Json
-from paigow.rules.text import quoted
 
 # What a value of the wrong type or shape raises, in a row or a file that was tampered with.
 MALFORMED = (ValueError, TypeError, KeyError, AttributeError, RecursionError)

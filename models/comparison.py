@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from paigow.common.text import columns
 from paigow.datasets.own.check import leaks
 from paigow.datasets.own.marks import TRUSTED
 from paigow.datasets.own.store import Dataset
@@ -13,7 +14,6 @@ from paigow.datasets.render.spreads import spread_scene
 from paigow.models.conditions import Shot
 from paigow.models.kept_rounds import KeptScore, replay_kept_rounds
 from paigow.models.picture_scores import PictureScore
-from paigow.rules.text import columns
 from paigow.vision.reader import Reader
 
 _SPREADS, _BARE_TABLES = 40, 30

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import cv2
 
+from paigow.common.cpu import usable_cores
 from paigow.datasets.play.film import Film
 from paigow.datasets.play.glimpses import glimpses
 from paigow.datasets.play.room import random_room
@@ -17,7 +18,6 @@ from paigow.datasets.play.script import staged_rounds
 from paigow.datasets.play.sprites import CROP_LENGTH, Sprite
 from paigow.models.round_scores import RoundScore, score_views, table_of
 from paigow.rules import ruleset
-from paigow.vision.cores import usable_cores
 from paigow.vision.frames import video_frames
 from paigow.vision.h264 import write_h264
 from paigow.vision.reader import Reader

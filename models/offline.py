@@ -8,7 +8,7 @@ import tempfile
 
 from PIL import Image
 
-from paigow.vision.cores import usable_cores
+from paigow.common.cpu import usable_cores
 
 _config_dir = tempfile.mkdtemp(prefix="paigow-yolo-")
 atexit.register(shutil.rmtree, _config_dir, ignore_errors=True)

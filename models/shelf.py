@@ -4,10 +4,10 @@ import json
 import re
 from pathlib import Path
 
+from paigow.common.errors import InputError
+from paigow.common.files import open_file, read_text
+from paigow.common.private_files import write_private
 from paigow.models.shipped import SHIPPED_MODELS
-from paigow.rules import InputError
-from paigow.rules.files import open_file, read_text
-from paigow.rules.private_files import write_private
 
 _VERSION = 1
 

@@ -17,7 +17,7 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 from ultralytics.nn.modules import Conv
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 
 _WEIGHT_RMS = 0.06  # about where training leaves a filter, which sets how fast it learns
 _LAYERS = (nn.Conv2d, nn.Linear, nn.BatchNorm1d)

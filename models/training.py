@@ -19,12 +19,12 @@ import torch
 from numpy.random import Generator
 from ultralytics.utils.torch_utils import ModelEMA
 
+from paigow.common.errors import InputError
 from paigow.datasets.render.chance import Stream
 from paigow.models import dice_samples, networks, samples
 from paigow.models.export import export
 from paigow.models.samples import Batch
 from paigow.models.thaw import thaw
-from paigow.rules.errors import InputError
 
 _POOL_SCENES, _TYPICAL_SCENES = 1500, 64
 _CHECKPOINT_STEPS = 250

@@ -6,6 +6,7 @@ from functools import partial
 
 from numpy.random import Generator
 
+from paigow.common.text import columns
 from paigow.datasets.own.marks import UNREADABLE
 from paigow.datasets.render.chance import Stream
 from paigow.datasets.render.jumble import jumbled_scene
@@ -16,7 +17,6 @@ from paigow.datasets.render.unseen import UNSEEN
 from paigow.models import conditions
 from paigow.models.conditions import CONDITIONS, Shot
 from paigow.models.picture_scores import Miss, PictureScore
-from paigow.rules.text import columns
 from paigow.vision.reader import Reader
 
 

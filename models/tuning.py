@@ -15,6 +15,8 @@ from typing import Any
 import cv2
 from numpy.random import Generator
 
+from paigow.common.cpu import usable_cores
+from paigow.common.errors import InputError
 from paigow.datasets.own.check import pips_spell_face
 from paigow.datasets.own.cutouts import OwnLook
 from paigow.datasets.own.marks import TileMark
@@ -24,9 +26,7 @@ from paigow.datasets.own.windows import OwnPicture
 from paigow.datasets.render.chance import pick
 from paigow.datasets.render.jumble import jumbled_scene
 from paigow.datasets.render.scene import Scene
-from paigow.rules import InputError
 from paigow.vision.arrays import Pixels
-from paigow.vision.cores import usable_cores
 from paigow.vision.images import load_image
 from paigow.vision.networks import MANIFEST, read_manifest
 from paigow.vision.reader import Reader

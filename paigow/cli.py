@@ -16,7 +16,7 @@ from paigow.commands import (
     teach_cli,
 )
 from paigow.commands.output import BAD_INPUT, complain
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 
 _paigow = click.Group(
     help="Read Pai Gow tiles through a camera, and judge each round.",

@@ -7,7 +7,7 @@ True
 True
 """
 
-from paigow.rules.errors import InputError
+from paigow.common.errors import InputError
 from paigow.rules.hands import Hand
 from paigow.rules.rulesets import ruleset
 from paigow.rules.tiles import Tile

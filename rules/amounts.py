@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from paigow.rules.errors import InputError
-from paigow.rules.text import folded, quoted
+from paigow.common.errors import InputError
+from paigow.common.text import folded, quoted
 
 _MOST_DIGITS = 12
 _AMOUNT = re.compile(rf"\d{{1,{_MOST_DIGITS}}}(\.\d{{1,2}})?|\.\d{{1,2}}")

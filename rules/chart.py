@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from paigow.common.text import columns
 from paigow.rules.hands import all_hands
 from paigow.rules.names import TILE_NAMES, Names
 from paigow.rules.ranking import Rank, Tier, tile_strength
 from paigow.rules.rulesets import RuleSet
-from paigow.rules.text import columns
 from paigow.rules.tiles import CIVIL, FACES, Tile
 
 _Item = TypeVar("_Item")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Self
 
-from paigow.rules.errors import InputError
-from paigow.rules.text import quoted
+from paigow.common.errors import InputError
+from paigow.common.text import quoted
 from paigow.rules.tiles import FACES, FULL_SET, Tile, parse_tiles
 
 

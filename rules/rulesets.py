@@ -11,12 +11,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
+from paigow.common.errors import InputError, blaming
+from paigow.common.text import chosen, folded, quoted, whole_number
+from paigow.common.toml_files import Json, keyed, load_document
 from paigow.rules.amounts import amount_text, parse_amount
-from paigow.rules.documents import Json, keyed, load_document
-from paigow.rules.errors import InputError, blaming
 from paigow.rules.hands import Hand
 from paigow.rules.ranking import GeeRank, Rank, ZeroZero, rank_hand
-from paigow.rules.text import chosen, folded, quoted, whole_number
 from paigow.rules.tiles import FULL_SET
 
 FILE_VERSION = 1

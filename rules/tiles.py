@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
-from paigow.rules.errors import InputError
+from paigow.common.errors import InputError
+from paigow.common.text import guess, quoted
 from paigow.rules.names import spellings
-from paigow.rules.text import guess, quoted
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import count
 from random import Random
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
+from paigow.common.toml_files import Json
 from paigow.rules.amounts import amount_text
-from paigow.rules.documents import Json
 from paigow.table.book.book import Book
 from paigow.table.book.page import Page
 from paigow.table.book.sheet import accounts_json, page_json

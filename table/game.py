@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import replace
 from itertools import count
 
-from paigow.rules import InputError, Tile
+from paigow.common.errors import InputError
+from paigow.common.text import quoted
+from paigow.rules import Tile
 from paigow.rules.strategy.house_way import load_house_way
-from paigow.rules.text import quoted
 from paigow.table.alerts import BANKER_DOUBTS, CAMERA_MOVED, MAY_HAVE_MISSED, Alert
 from paigow.table.bank import Turn
 from paigow.table.layout import Table

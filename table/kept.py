@@ -5,10 +5,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from paigow.rules import InputError
-from paigow.rules.errors import blaming
-from paigow.rules.files import read_text
-from paigow.rules.forms import first_fault
+from paigow.common.errors import InputError, blaming
+from paigow.common.files import read_text
+from paigow.common.forms import first_fault
 from paigow.rules.rulesets import preset
 from paigow.rules.verdicts import Outcome
 from paigow.table.layout import Table, built_table, seat_named

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import tomli_w
 
+from paigow.common.errors import InputError, blaming
+from paigow.common.text import checked_name, folded, quoted, suggestion
+from paigow.common.toml_files import Json, keyed, load_document
 from paigow.rules.amounts import amount_text, parse_amount
-from paigow.rules.documents import Json, keyed, load_document
-from paigow.rules.errors import InputError, blaming
 from paigow.rules.rulesets import RuleSet, find_ruleset
-from paigow.rules.text import checked_name, folded, quoted, suggestion
 from paigow.table.shapes import contains, edges_cross, is_convex, signed_area, stretch
 from paigow.vision.sighting import Point, Polygon
 

@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from paigow.rules import Hand, InputError, Tile
+from paigow.common.errors import InputError
+from paigow.rules import Hand, Tile
 from paigow.rules.hands import Setting, surplus
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.verdicts import high_first

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.table.game import Game
 from paigow.table.layout import Table
 from paigow.table.reports import RoundReport

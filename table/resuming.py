@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from paigow.common.toml_files import Json
 from paigow.rules import Hand, Tile
-from paigow.rules.documents import Json
 from paigow.rules.hands import setting_text
 from paigow.table.bank import Turn
 from paigow.table.book.book import Book

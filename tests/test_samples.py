@@ -22,7 +22,7 @@ from paigow.evidence.search import Search, search
 from paigow.evidence.verify import verify_log, verify_store
 from paigow.models.shelf import Shelf
 from paigow.rules import Tile
-from paigow.rules.play.evening_record import play_file
+from paigow.rules.play.evening_file import play_file
 from paigow.rules.strategy.house_way import load_house_way
 from paigow.rules.strategy.ways import as_deal
 from paigow.rules.tiles import parse_tiles

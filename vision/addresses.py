@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
 
-from paigow.rules.errors import InputError
+from paigow.common.errors import InputError
 
 # The last @ ends the password, which may hold any character, even # or /.
 _ADDRESS = re.compile(

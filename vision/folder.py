@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from paigow.rules.errors import InputError
+from paigow.common.errors import InputError
 from paigow.vision.arrays import Pixels
 from paigow.vision.frames import Frame
 from paigow.vision.images import load_image

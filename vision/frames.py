@@ -9,8 +9,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from paigow.rules.errors import InputError
-from paigow.rules.files import open_file
+from paigow.common.errors import InputError
+from paigow.common.files import open_file
 from paigow.vision.arrays import Pixels
 from paigow.vision.images import MOST_MEGAPIXELS, NotAPictureError, load_image
 

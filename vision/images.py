@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from paigow.rules.errors import InputError
-from paigow.rules.files import open_file
+from paigow.common.errors import InputError
+from paigow.common.files import open_file
 from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import OUTSIDE_GREY
 

@@ -31,6 +31,8 @@ from paigow.api.server import Network, Site, run_site
 from paigow.api.server_events import event_stream
 from paigow.api.surface import OF_A_PIT, mark_private_routes
 from paigow.api.users import Role, Users
+from paigow.common.errors import InputError
+from paigow.common.toml_files import Json
 from paigow.evidence.chain import NO_ROUND
 from paigow.evidence.database import Database, UnreachableError, UnwritableError
 from paigow.evidence.pit.alerts import NO_TABLE, dismiss, forget_old_alerts
@@ -38,8 +40,6 @@ from paigow.evidence.pit.files import expire_files
 from paigow.evidence.pit.messages import Sentence, Word
 from paigow.evidence.pit.overview import overview
 from paigow.evidence.pit.reports import report, report_csv
-from paigow.rules import InputError
-from paigow.rules.documents import Json
 
 _PAGES: dict[str, Role] = {
     "pit": "viewer",

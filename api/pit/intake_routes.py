@@ -13,6 +13,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import ValidationError
 
 from paigow.api.bodies import limited_body, stream_body
+from paigow.common.forms import first_fault
 from paigow.evidence.database import Database
 from paigow.evidence.pit.alerts import RefusedError, note_refusal
 from paigow.evidence.pit.files import Copy
@@ -25,7 +26,6 @@ from paigow.evidence.pit.messages import (
     Receipt,
 )
 from paigow.evidence.pit.roster import sender_of
-from paigow.rules.forms import first_fault
 
 _STATUSES = {"unknown_table": 401, "revoked": 403, "oversized": 413, "malformed": 400, "flood": 429}
 _CONFLICT = 409

@@ -10,6 +10,8 @@ from fastapi.responses import FileResponse
 from paigow.api.access import Access
 from paigow.api.bodies import JsonRoute
 from paigow.api.records import Wanted, passing_file
+from paigow.common.errors import InputError
+from paigow.common.toml_files import Json
 from paigow.evidence.books import book_of, with_gaps
 from paigow.evidence.changes import Correction, Signed
 from paigow.evidence.database import Database
@@ -22,8 +24,6 @@ from paigow.evidence.pit.orders import last_order, place_order
 from paigow.evidence.pit.roster import table_names
 from paigow.evidence.pit.search import PLACE, search_pit
 from paigow.evidence.verify import MALFORMED, AlteredError
-from paigow.rules import InputError
-from paigow.rules.documents import Json
 from paigow.table.book.sheet import sheet_json
 
 Number = Annotated[int, Path(ge=1, le=10**9)]

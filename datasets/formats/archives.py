@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path, PureWindowsPath
 from zipfile import ZipInfo
 
-from paigow.rules import InputError
-from paigow.rules.text import quoted
-from paigow.rules.zips import ZIP_DAMAGE, open_zip
+from paigow.common.archives import ZIP_DAMAGE, open_zip
+from paigow.common.errors import InputError
+from paigow.common.text import quoted
 
 _MOST_MEGABYTES = 20_000
 # Pictures hardly shrink, and labels by about ten times.

@@ -8,6 +8,8 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
 
+from paigow.common.errors import InputError
+from paigow.common.text import quoted
 from paigow.datasets.formats.common import (
     UNLABELLED,
     Entry,
@@ -24,8 +26,6 @@ from paigow.datasets.formats.common import (
 )
 from paigow.datasets.own.marks import CLASSES, MOST_PIPS, By, PipMark, TileMark, class_named
 from paigow.datasets.own.store import Picture
-from paigow.rules import InputError
-from paigow.rules.text import quoted
 from paigow.vision.boxes import Box
 
 

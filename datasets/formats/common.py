@@ -16,11 +16,11 @@ import cv2
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
+from paigow.common.errors import InputError
+from paigow.common.files import read_text
+from paigow.common.text import chosen, folded, quoted
 from paigow.datasets.own.marks import MOST_PIPS, MOST_TILES, PipMark, Split, Status, TileMark
 from paigow.datasets.own.store import Picture
-from paigow.rules import InputError
-from paigow.rules.files import read_text
-from paigow.rules.text import chosen, folded, quoted
 from paigow.vision.arrays import Floats
 from paigow.vision.boxes import Box
 from paigow.vision.folder import PICTURE_SUFFIXES

@@ -10,6 +10,9 @@ import numpy as np
 from lxml import etree
 from lxml.etree import SubElement, _Element
 
+from paigow.common.errors import InputError, blaming
+from paigow.common.files import read_text
+from paigow.common.text import chosen, folded, quoted
 from paigow.datasets.formats.common import (
     MOST_LABEL_MEGABYTES,
     PIP_CLASSES,
@@ -25,10 +28,6 @@ from paigow.datasets.formats.common import (
 )
 from paigow.datasets.own.marks import CLASSES, TRUSTED, PipMark, Status, TileMark
 from paigow.datasets.own.store import Picture
-from paigow.rules import InputError
-from paigow.rules.errors import blaming
-from paigow.rules.files import read_text
-from paigow.rules.text import chosen, folded, quoted
 
 # CVAT cannot otherwise tell a picture with no tiles from one that nobody has labelled.
 _NO_TILES = "no-tiles"

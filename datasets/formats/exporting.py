@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from paigow.common.errors import InputError
 from paigow.datasets.formats import coco, cvat, label_studio, yolo
 from paigow.datasets.own.marks import TRUSTED, WAITING
 from paigow.datasets.own.store import Dataset, Picture
-from paigow.rules import InputError
 
 # What no format has a place for. An import reads it back, so a model's labels stay a model's.
 SIDE_LIST, SIDE_COLUMNS = "pictures.csv", ("name", "recording", "split", "status")

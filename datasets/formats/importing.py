@@ -9,6 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
 
+from paigow.common.errors import InputError, blaming
+from paigow.common.files import is_folder, open_file, read_text
+from paigow.common.text import chosen, folded, quoted
 from paigow.datasets.formats import coco, cvat, label_studio, yolo
 from paigow.datasets.formats.archives import unpack
 from paigow.datasets.formats.common import MOST_LABEL_MEGABYTES, UNLABELLED, Entry, Files, split_of
@@ -17,10 +20,6 @@ from paigow.datasets.own.likeness import are_alike
 from paigow.datasets.own.marks import TRUSTED, Status
 from paigow.datasets.own.proposals import doubt_of
 from paigow.datasets.own.store import Dataset, Origin, Picture, Saved
-from paigow.rules import InputError
-from paigow.rules.errors import blaming
-from paigow.rules.files import is_folder, open_file, read_text
-from paigow.rules.text import chosen, folded, quoted
 from paigow.vision.images import load_image
 
 

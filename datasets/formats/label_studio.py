@@ -13,6 +13,8 @@ from urllib.parse import quote, unquote
 import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
 
+from paigow.common.errors import InputError
+from paigow.common.text import quoted
 from paigow.datasets.formats.common import (
     PIP_CLASSES,
     Entry,
@@ -28,8 +30,6 @@ from paigow.datasets.formats.common import (
 )
 from paigow.datasets.own.marks import CLASSES, By, Status, TileMark
 from paigow.datasets.own.store import Picture
-from paigow.rules import InputError
-from paigow.rules.text import quoted
 from paigow.vision.boxes import Box
 from paigow.vision.folder import PICTURE_SUFFIXES
 

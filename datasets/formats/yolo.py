@@ -8,6 +8,9 @@ from pathlib import Path
 import numpy as np
 import yaml
 
+from paigow.common.errors import InputError, blaming
+from paigow.common.files import read_text
+from paigow.common.text import folded, quoted, whole_number
 from paigow.datasets.formats.common import (
     UNLABELLED,
     Entry,
@@ -21,10 +24,6 @@ from paigow.datasets.formats.common import (
 )
 from paigow.datasets.own.marks import CLASSES, TileMark, class_named
 from paigow.datasets.own.store import Picture
-from paigow.rules import InputError
-from paigow.rules.errors import blaming
-from paigow.rules.files import read_text
-from paigow.rules.text import folded, quoted, whole_number
 from paigow.vision.boxes import Box
 from paigow.vision.images import load_image
 

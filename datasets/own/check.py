@@ -8,11 +8,11 @@ from itertools import combinations
 
 import numpy as np
 
+from paigow.common.text import columns
 from paigow.datasets.own.likeness import Sketches, are_alike
 from paigow.datasets.own.marks import BACK, CLASSES, TRUSTED, WAITING, TileMark
 from paigow.datasets.own.store import Dataset, Picture
 from paigow.rules.hands import surplus
-from paigow.rules.text import columns
 from paigow.vision.boxes import Box
 from paigow.vision.images import load_image
 from paigow.vision.pips import Pips, faces_spelled

@@ -6,8 +6,9 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, BaseModel, Field, FiniteFloat
 
-from paigow.rules import InputError, Tile
-from paigow.rules.text import folded, quoted
+from paigow.common.errors import InputError
+from paigow.common.text import folded, quoted
+from paigow.rules import Tile
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats
 from paigow.vision.boxes import Box

@@ -16,10 +16,10 @@ from typing import Any
 from PIL import Image
 from pydantic import TypeAdapter
 
+from paigow.common.errors import InputError
+from paigow.common.files import is_folder
 from paigow.datasets.own.likeness import Sketches, are_alike, sketch_of
 from paigow.datasets.own.marks import WAITING, Split, Status, TileMark
-from paigow.rules import InputError
-from paigow.rules.files import is_folder
 from paigow.vision.arrays import Pixels
 from paigow.vision.images import load_image
 

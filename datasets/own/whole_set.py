@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from paigow.common.errors import InputError
 from paigow.datasets.own.check import pips_spell_face
 from paigow.datasets.own.marks import TileMark
 from paigow.datasets.own.proposals import best_reading, mark_of
-from paigow.rules import InputError
 from paigow.rules.tiles import FACES, FULL_SET
 from paigow.vision.arrays import Pixels
 from paigow.vision.boxes import Box

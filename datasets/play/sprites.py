@@ -8,12 +8,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from paigow.common.errors import InputError
 from paigow.datasets.labels import load_labels
 from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.camera import aim_camera, rectangle, rotation
 from paigow.datasets.render.canvas import Canvas, Lamp
 from paigow.datasets.render.tiles import LaidTile
-from paigow.rules import InputError
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.images import load_image

@@ -11,6 +11,7 @@ from functools import partial
 from itertools import accumulate
 from threading import Event, Thread
 
+from paigow.common.errors import InputError
 from paigow.evidence.chain import Link
 from paigow.evidence.database import UnreachableError, UnwritableError
 from paigow.evidence.pit.line import Line, LineError
@@ -27,7 +28,6 @@ from paigow.evidence.pit.messages import (
 from paigow.evidence.pit.passes import Pass
 from paigow.evidence.schema import events
 from paigow.evidence.store import Store
-from paigow.rules import InputError
 
 FIRST_RETRY_S, LONGEST_RETRY_S = 0.25, 5.0
 _BATCH_BYTES = 500_000

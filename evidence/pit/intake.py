@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Row, exists, insert, select, update
 
+from paigow.common.toml_files import Json
 from paigow.evidence.books import CASES
 from paigow.evidence.chain import Head, Link, iso_time
 from paigow.evidence.database import Database
@@ -19,7 +20,6 @@ from paigow.evidence.pit.orders import note_answers, waiting_orders
 from paigow.evidence.schema import OF_LOG, events, files, head, orders, tables
 from paigow.evidence.search import page_summary
 from paigow.evidence.verify import MALFORMED
-from paigow.rules.documents import Json
 
 _CHANGE_TABLE = update(tables).where(tables.c.log == OF_LOG)
 # Most deliveries are heartbeats, which need only this one statement.

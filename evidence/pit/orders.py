@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, insert, select, update
 
+from paigow.common.errors import InputError
+from paigow.common.toml_files import Json
 from paigow.evidence.chain import iso_time
 from paigow.evidence.log import Log
 from paigow.evidence.pit.alerts import now_us, raise_alert
 from paigow.evidence.pit.messages import MOST_ORDERS, Answer, Order, OrderKind
 from paigow.evidence.schema import OF_LOG, orders, tables
-from paigow.rules import InputError
-from paigow.rules.documents import Json
 
 _WAITING = (
     select(orders)

@@ -6,12 +6,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
+from paigow.common.toml_files import Json
 from paigow.evidence.chain import NO_ROUND, iso_time
 from paigow.evidence.database import Database
 from paigow.evidence.pit.alerts import now_us, standing_alerts
 from paigow.evidence.pit.messages import HEARTBEAT_S
 from paigow.evidence.schema import alerts, events, head, is_disputed, rounds, tables
-from paigow.rules.documents import Json
 
 _SILENT_US = round((3 * HEARTBEAT_S + 1) * 1e6)
 _MOST_DISPUTES = 100

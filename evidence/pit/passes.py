@@ -11,9 +11,9 @@ import tomli_w
 from urllib3.exceptions import LocationParseError
 from urllib3.util import Url, parse_url
 
-from paigow.rules import InputError
-from paigow.rules.documents import Json, keyed, load_document
-from paigow.rules.text import quoted
+from paigow.common.errors import InputError
+from paigow.common.text import quoted
+from paigow.common.toml_files import Json, keyed, load_document
 
 PASS_VERSION = 1
 _PEM = re.compile(r"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.S)

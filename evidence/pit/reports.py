@@ -5,6 +5,9 @@ from collections.abc import Iterator
 
 from sqlalchemy import case, func, select
 
+from paigow.common.errors import InputError
+from paigow.common.text import folded
+from paigow.common.toml_files import Json
 from paigow.evidence.books import CASES
 from paigow.evidence.chain import DAY_US, iso_time
 from paigow.evidence.database import Database
@@ -12,9 +15,6 @@ from paigow.evidence.pit.alerts import now_us
 from paigow.evidence.pit.roster import table_names
 from paigow.evidence.schema import rounds
 from paigow.evidence.spreadsheets import as_text, csv_parts
-from paigow.rules import InputError
-from paigow.rules.documents import Json
-from paigow.rules.text import folded
 
 _HOUR_US = 3600 * 10**6
 _MOST_DAYS = 366

@@ -6,7 +6,7 @@ import click
 
 from paigow.commands import options
 from paigow.commands.output import show
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 
 
 @click.group("bench", invoke_without_command=True)

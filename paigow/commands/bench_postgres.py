@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 import psycopg
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 
 _START_S = 60
 

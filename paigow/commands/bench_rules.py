@@ -12,7 +12,7 @@ from functools import partial
 from paigow.rules import ruleset
 from paigow.rules.rulesets import PRESETS
 from paigow.rules.strategy.advice import advise
-from paigow.rules.strategy.chances import Opponent
+from paigow.rules.strategy.probabilities import Opponent
 from paigow.rules.tiles import FULL_SET
 
 _DEALS = 200

@@ -26,14 +26,15 @@ from paigow.commands.bench_tools import (
     serving,
 )
 from paigow.commands.train import missing_extra
+from paigow.common.errors import InputError
+from paigow.common.text import columns
 from paigow.datasets.play.broadcast import Broadcast
 from paigow.datasets.play.film import Film
 from paigow.datasets.play.room import DEMO_SEED, random_room
 from paigow.datasets.play.script import staged_rounds
 from paigow.datasets.render.spreads import spread_scene
 from paigow.models.round_scores import table_of
-from paigow.rules import InputError, ruleset
-from paigow.rules.text import columns
+from paigow.rules import ruleset
 from paigow.table.layout import load_table, table_toml
 from paigow.vision.frames import Frame, video_frames
 from paigow.vision.h264 import write_h264

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.request import ProxyHandler, build_opener
 
-from paigow.rules import InputError, ruleset
+from paigow.common.errors import InputError
+from paigow.rules import ruleset
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page

@@ -9,7 +9,7 @@ from click import IntRange, argument, option
 
 from paigow.commands import options
 from paigow.commands.options import PATH
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 
 if TYPE_CHECKING:
     from paigow.evidence.postgres import PostgresUrl

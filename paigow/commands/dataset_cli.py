@@ -12,8 +12,8 @@ from click import Choice, argument, option
 from paigow.commands import options
 from paigow.commands.options import PATH
 from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, complain, show
-from paigow.rules import InputError
-from paigow.rules.files import is_folder
+from paigow.common.errors import InputError
+from paigow.common.files import is_folder
 
 if TYPE_CHECKING:
     from paigow.evidence.postgres import PostgresUrl

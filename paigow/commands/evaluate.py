@@ -8,6 +8,7 @@ from PIL.Image import Image
 
 from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, complain, show
 from paigow.commands.progress import progress_bar
+from paigow.common.errors import InputError
 from paigow.datasets.labels import load_labels
 from paigow.datasets.own.store import Dataset, is_dataset
 from paigow.datasets.play.sprites import photographed_sprites
@@ -19,7 +20,6 @@ from paigow.models.kept_rounds import KeptScore, replay_kept_rounds
 from paigow.models.picture_scores import PictureScore
 from paigow.models.round_scores import RoundScore
 from paigow.models.trials import Scores, rendered_styles, swept, under_conditions
-from paigow.rules import InputError
 from paigow.vision.images import check_saveable, load_image, save_image
 from paigow.vision.reader import Reader
 

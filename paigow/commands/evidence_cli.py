@@ -13,9 +13,9 @@ from click import Choice, IntRange, argument, option
 from paigow.commands import options
 from paigow.commands.options import PATH, store_folder
 from paigow.commands.output import CHECK_FAILED, DONE, show
-from paigow.rules import InputError
-from paigow.rules.files import is_folder, read_text, refuse_if_there
-from paigow.rules.text import folded, quoted
+from paigow.common.errors import InputError
+from paigow.common.files import is_folder, read_text, refuse_if_there
+from paigow.common.text import folded, quoted
 
 if TYPE_CHECKING:
     from paigow.evidence.postgres import PostgresUrl

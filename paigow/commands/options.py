@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
+from paigow.common.text import folded
 from paigow.models.shelf import Shelf
-from paigow.rules.text import folded
 
 # Each reader words its own error for a missing or unreadable file.
 PATH = click.Path(path_type=Path, readable=False)

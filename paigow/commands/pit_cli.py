@@ -13,9 +13,8 @@ from paigow.commands import options
 from paigow.commands.options import PATH, Command
 from paigow.commands.output import CHECK_FAILED, DONE, Lines, show
 from paigow.commands.server_cli import change_users, user_options
-from paigow.rules import InputError
-from paigow.rules.errors import blaming
-from paigow.rules.text import columns
+from paigow.common.errors import InputError, blaming
+from paigow.common.text import columns
 
 if TYPE_CHECKING:
     from paigow.evidence.database import Database
@@ -31,8 +30,8 @@ def _database_options(command: Command) -> Command:
 
 @contextmanager
 def _opened(url: "PostgresUrl | None", home: Path) -> Iterator["Database"]:
+    from paigow.common.private_files import make_private_folder
     from paigow.evidence.database import Database
-    from paigow.rules.private_files import make_private_folder
 
     if not url:
         make_private_folder(home)
@@ -85,10 +84,10 @@ def _add(
 ) -> None:
     """Add a table, or give a revoked one a new credential, and write its pass."""
     from paigow.api.tls import self_signed
+    from paigow.common.files import read_text, refuse_if_there
+    from paigow.common.private_files import write_private
     from paigow.evidence.pit.passes import Pass, certificates_in, pit_address
     from paigow.evidence.pit.roster import add_table
-    from paigow.rules.files import read_text, refuse_if_there
-    from paigow.rules.private_files import write_private
 
     refuse_if_there(out)
     address, trusted = pit_address(address), ""

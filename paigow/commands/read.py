@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paigow.commands.output import BAD_INPUT, DONE, complain, show
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.vision.images import check_saveable, load_image, save_image
 from paigow.vision.overlay import mark
 from paigow.vision.reader import Reader

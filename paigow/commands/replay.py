@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paigow.commands.output import complain, show
-from paigow.rules.files import is_folder
+from paigow.common.files import is_folder
 from paigow.table.layout import Table, load_table
 from paigow.table.replaying import finished_rounds
 from paigow.table.reports import RoundReport, judge_picture

@@ -11,13 +11,13 @@ from click import argument, option
 from paigow.commands import options
 from paigow.commands.options import PATH
 from paigow.commands.output import show
+from paigow.common.errors import InputError
+from paigow.common.files import read_text
+from paigow.common.text import folded, quoted
 from paigow.rules.amounts import optional_amount
-from paigow.rules.errors import InputError
-from paigow.rules.files import read_text
 from paigow.rules.play.deal import plan_deal, split_dice
-from paigow.rules.play.typed_round import TypedStake, judge_typed, typed_bank
+from paigow.rules.play.manual_round import TypedStake, judge_typed, typed_bank
 from paigow.rules.rulesets import RuleSet, ruleset
-from paigow.rules.text import folded, quoted
 
 group = click.Group()
 
@@ -78,7 +78,7 @@ def _deal(
 @options.as_json
 def _evening(file: Path, as_json: bool) -> None:
     """Settle a written evening: its rounds, the next banker, and who pays whom."""
-    from paigow.rules.play.evening_record import play_file
+    from paigow.rules.play.evening_file import play_file
 
     show(play_file(file), as_json)
 
@@ -107,7 +107,7 @@ def _advise(
     TILES are those dealt, such as 6-6 6-3 5-2 4-1.
     """
     from paigow.rules.strategy.advice import advise_typed
-    from paigow.rules.strategy.chances import Opponent
+    from paigow.rules.strategy.probabilities import Opponent
 
     opponent = Opponent(_in_force(rules, changes, house_way))
     show(advise_typed(opponent, " ".join(tiles), role, " ".join(seen), stake), as_json)
@@ -123,8 +123,8 @@ def _odds(
     stake: str | None, rules: str, changes: Sequence[str], house_way: Path | None, as_json: bool
 ) -> None:
     """Work out a rule set's exact edge."""
-    from paigow.rules.strategy.chances import Opponent
     from paigow.rules.strategy.odds import exact_odds
+    from paigow.rules.strategy.probabilities import Opponent
 
     amount = optional_amount(stake, "the stake")
     show(exact_odds(Opponent(_in_force(rules, changes, house_way)), amount), as_json)

@@ -13,11 +13,12 @@ from paigow.api.rig import Rig
 from paigow.api.server import Network
 from paigow.api.table_server import serve
 from paigow.api.uplink import forwarding
+from paigow.common.errors import InputError
 from paigow.datasets.own.store import Dataset
 from paigow.evidence.keeping import Keeping, recording
 from paigow.evidence.pit.passes import load_pass
 from paigow.models.shelf import Shelf
-from paigow.rules import InputError, ruleset
+from paigow.rules import ruleset
 from paigow.table.layout import load_table
 from paigow.vision.reader import Reader
 

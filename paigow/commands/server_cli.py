@@ -11,8 +11,8 @@ from click import IntRange, argument, option
 
 from paigow.commands import options
 from paigow.commands.options import PATH, Command
-from paigow.rules import InputError
-from paigow.rules.text import chosen
+from paigow.common.errors import InputError
+from paigow.common.text import chosen
 
 if TYPE_CHECKING:
     from paigow.api.users import Users

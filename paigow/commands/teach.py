@@ -10,6 +10,7 @@ from pathlib import Path
 from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, complain, show
 from paigow.commands.progress import progress_bar
 from paigow.commands.train import missing_extra
+from paigow.common.errors import InputError, blaming
 from paigow.datasets.own.marks import TRUSTED, Split, TileMark
 from paigow.datasets.own.store import Dataset, Origin
 from paigow.datasets.own.whole_set import label_whole_set
@@ -17,8 +18,6 @@ from paigow.models.comparison import OWN, Comparison, compare, held_back
 from paigow.models.plots import plot_confusions, plot_losses
 from paigow.models.shelf import Shelf
 from paigow.models.tuning import Tuning
-from paigow.rules import InputError
-from paigow.rules.errors import blaming
 from paigow.vision.arrays import Pixels
 from paigow.vision.images import load_image
 from paigow.vision.networks import load_networks

@@ -8,8 +8,8 @@ from click import IntRange, argument, option
 
 from paigow.commands import options
 from paigow.commands.options import PATH
+from paigow.common.errors import InputError
 from paigow.models.shelf import Shelf
-from paigow.rules import InputError
 
 group = click.Group()
 

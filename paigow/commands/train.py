@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from paigow.commands.progress import progress_bar
-from paigow.rules.errors import InputError
-from paigow.rules.text import quoted, suggestion
+from paigow.common.errors import InputError
+from paigow.common.text import quoted, suggestion
 from paigow.vision.networks import NETWORK_NAMES
 
 

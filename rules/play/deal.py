@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from paigow.rules.errors import InputError
+from paigow.common.errors import InputError
+from paigow.common.text import folded, whole_number
 from paigow.rules.rulesets import RuleSet
-from paigow.rules.text import folded, whole_number
 
 BANKER = "banker"
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from paigow.rules.errors import InputError
+from paigow.common.errors import InputError
 from paigow.rules.hands import Setting, check_one_set, tiles_of
 from paigow.rules.play.deal import dealing_order
 from paigow.rules.play.settlement import HOUSE, Balances, Bank, Settlement, Stake, settle

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from paigow.common.errors import InputError
+from paigow.common.text import folded
 from paigow.rules.amounts import amount_text
-from paigow.rules.errors import InputError
 from paigow.rules.rulesets import RuleSet
-from paigow.rules.text import folded
 from paigow.rules.verdicts import Outcome
 
 HOUSE = "house"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from paigow.common.errors import InputError
+from paigow.common.text import chosen, columns, folded
 from paigow.rules.amounts import optional_amount
-from paigow.rules.errors import InputError
 from paigow.rules.hands import check_one_set, setting_json, setting_text
-from paigow.rules.strategy.chances import ROLES, Chances, Opponent, Role, payoff_of
+from paigow.rules.strategy.probabilities import ROLES, Chances, Opponent, Role, payoff_of
 from paigow.rules.strategy.ways import Way, as_deal, ways_to_set
-from paigow.rules.text import chosen, columns, folded
 from paigow.rules.tiles import FULL_SET, Tile, parse_tiles
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
 
-from paigow.rules.documents import Json, keyed, load_document
-from paigow.rules.errors import InputError, blaming
+from paigow.common.errors import InputError, blaming
+from paigow.common.text import quoted
+from paigow.common.toml_files import Json, keyed, load_document
 from paigow.rules.hands import check_one_set, parse_setting, setting_text, tiles_of
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.strategy import phrases
 from paigow.rules.strategy.ways import Deal, Way, all_deals, as_deal, ways_to_set
-from paigow.rules.text import quoted
 from paigow.rules.tiles import Tile
 from paigow.rules.verdicts import high_first
 

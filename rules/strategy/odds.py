@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from paigow.rules.strategy.chances import ROLES, Chances, Opponent, Payoff, Role, payoff_of
+from paigow.common.text import columns
+from paigow.rules.strategy.probabilities import ROLES, Chances, Opponent, Payoff, Role, payoff_of
 from paigow.rules.strategy.ways import all_deals, ways_to_set
-from paigow.rules.text import columns
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,10 +4,10 @@ import operator
 import re
 from collections.abc import Callable
 
-from paigow.rules.errors import InputError
+from paigow.common.errors import InputError
+from paigow.common.text import chosen, folded, quoted, whole_number
 from paigow.rules.ranking import GeeRank, Rank, Tier, tile_strength
 from paigow.rules.strategy.ways import Way, best_high, best_low
-from paigow.rules.text import chosen, folded, quoted, whole_number
 from paigow.rules.tiles import FACES, Tile
 
 Kind = frozenset[Tile]

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from string import ascii_lowercase
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
+from paigow.common.text import checked_name, folded, quoted
 from paigow.rules.play.settlement import HOUSE
-from paigow.rules.text import checked_name, folded, quoted
 from paigow.table.book.page import OWN, Page, Place, Ruling, Wager
 from paigow.table.layout import Table
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.rules.hands import Setting, check_one_set, surplus, tiles_of
 from paigow.rules.verdicts import Outcome, high_first, judge
 from paigow.table.book.page import Page, Place, Wager

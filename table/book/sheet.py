@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from paigow.common.toml_files import Json
 from paigow.rules.amounts import amount_text
-from paigow.rules.documents import Json
 from paigow.rules.hands import setting_json
 from paigow.rules.play.accounts import who_pays_whom
 from paigow.rules.play.settlement import Stake

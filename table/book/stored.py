@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from paigow.common.toml_files import Json
 from paigow.rules.amounts import amount_text
-from paigow.rules.documents import Json
 from paigow.rules.hands import Setting, parse_setting, setting_text
 from paigow.table.alerts import Alert
 from paigow.table.book.page import Page, Wager

@@ -2,7 +2,7 @@
 
 from copy import copy
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.table.alerts import Alert
 from paigow.table.book.page import Page
 from paigow.table.desk import Desk, Undo

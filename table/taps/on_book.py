@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.rules.amounts import amount_text
 from paigow.table.alerts import WAS_VOIDED
 from paigow.table.book.book import with_ruling

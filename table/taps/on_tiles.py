@@ -1,6 +1,7 @@
 """Taps that say what the tiles were."""
 
-from paigow.rules import InputError, Tile
+from paigow.common.errors import InputError
+from paigow.rules import Tile
 from paigow.rules.hands import Setting, check_one_set, tiles_of
 from paigow.table.desk import Desk, Undo
 from paigow.table.taps.common import check_uncorrected, in_turn, vouch_for

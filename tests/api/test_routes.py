@@ -13,7 +13,7 @@ import pytest
 
 from paigow.api.board import Board
 from paigow.api.feeds import Feed
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.table.layout import Seat
 from paigow.vision.frames import Frame
 from paigow.vision.newest import Newest

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from paigow.common.errors import InputError
 from paigow.datasets.formats.exporting import WRITERS, export
 from paigow.datasets.formats.importing import import_labels
 from paigow.datasets.labels import load_labels
@@ -21,9 +22,9 @@ from paigow.evidence.bundle import verify_bundle
 from paigow.evidence.chain import sha256, signature
 from paigow.evidence.database import Database
 from paigow.evidence.pit.passes import load_pass
-from paigow.rules import InputError, ruleset
+from paigow.rules import ruleset
 from paigow.rules.hands import parse_setting
-from paigow.rules.play.evening_record import play_file
+from paigow.rules.play.evening_file import play_file
 from paigow.rules.strategy.house_way import load_house_way
 from paigow.table.kept import load_kept_round
 from paigow.table.layout import load_table

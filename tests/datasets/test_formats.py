@@ -11,12 +11,12 @@ from lxml import etree
 from PIL import Image
 from pycocotools.coco import COCO
 
+from paigow.common.errors import InputError
 from paigow.datasets.formats.exporting import WRITERS, export
 from paigow.datasets.formats.importing import import_labels
 from paigow.datasets.formats.yolo import within_picture
 from paigow.datasets.own.marks import TRUSTED, WAITING, TileMark
 from paigow.datasets.own.store import Dataset
-from paigow.rules import InputError
 from paigow.vision.boxes import Box
 
 from labelled import gap_px, put, small_dataset

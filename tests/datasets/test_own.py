@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from paigow.common.errors import InputError
 from paigow.datasets.own.check import check, faults_of, pips_spell_face
 from paigow.datasets.own.cutouts import OwnLook
 from paigow.datasets.own.intake import add_picture
@@ -19,7 +20,6 @@ from paigow.datasets.render.ivory import IvorySet
 from paigow.datasets.render.spreads import spread_scene
 from paigow.models.conditions import Shot
 from paigow.models.picture_scores import PictureScore
-from paigow.rules import InputError
 from paigow.vision.frames import Frame
 from paigow.vision.images import decode_image, jpeg_of, load_image
 

@@ -6,11 +6,12 @@ import av
 import numpy as np
 import pytest
 
+from paigow.common.errors import InputError
 from paigow.datasets.play.film import Film
 from paigow.datasets.play.room import random_room
 from paigow.datasets.play.script import staged_rounds
 from paigow.datasets.play.sprites import photographed_sprites
-from paigow.rules import InputError, ruleset
+from paigow.rules import ruleset
 from paigow.rules.hands import tiles_of
 from paigow.rules.tiles import FACES, FULL_SET
 from paigow.vision.frames import Frame

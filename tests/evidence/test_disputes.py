@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from paigow.common.errors import InputError
 from paigow.evidence import disputes
 from paigow.evidence.books import book_of
 from paigow.evidence.changes import Change
@@ -15,7 +16,6 @@ from paigow.evidence.keeping import Keeping, expire
 from paigow.evidence.search import Search, search
 from paigow.evidence.store import Store
 from paigow.evidence.verify import verify_store
-from paigow.rules import InputError
 from paigow.vision.frames import Frame, video_frames
 
 from stores import SIGNED, picture

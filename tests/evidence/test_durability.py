@@ -13,12 +13,12 @@ from itertools import count
 import pytest
 from sqlalchemy import event
 
+from paigow.common.errors import InputError
 from paigow.evidence import recorder
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.search import Search, search
 from paigow.evidence.store import Store
 from paigow.evidence.verify import verify_store
-from paigow.rules import InputError
 
 from databases import new_database
 from stores import run_sql, serve_until_killed

@@ -5,12 +5,12 @@ from contextlib import closing
 import pytest
 from sqlalchemy.exc import OperationalError
 
+from paigow.common.errors import InputError
 from paigow.evidence import recorder
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.postgres import PostgresUrl
 from paigow.evidence.store import Store
 from paigow.evidence.verify import verify_store
-from paigow.rules import InputError
 
 from databases import new_database
 from programs import json_lines, paigow, refusal

@@ -9,12 +9,12 @@ from alembic.migration import MigrationContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from paigow.common.errors import InputError
 from paigow.evidence import schema
 from paigow.evidence.archive import Archive
 from paigow.evidence.chain import Link
 from paigow.evidence.store import Store
 from paigow.evidence.verify import verify_store
-from paigow.rules import InputError
 
 from databases import copy_with_its_log
 from samples import copy_of

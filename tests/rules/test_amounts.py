@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.rules.amounts import amount_text, parse_amount
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from paigow.rules import InputError, Tile, ruleset
+from paigow.common.errors import InputError
+from paigow.rules import Tile, ruleset
 from paigow.rules.chart import chart
 from paigow.rules.names import TILE_NAMES
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paigow.rules import Hand, InputError, Tile
+from paigow.common.errors import InputError
+from paigow.rules import Hand, Tile
 from paigow.rules.hands import parse_setting
 from paigow.rules.tiles import FACES
 

@@ -5,7 +5,8 @@ from itertools import combinations
 
 import pytest
 
-from paigow.rules import Hand, InputError, Tile, ruleset
+from paigow.common.errors import InputError
+from paigow.rules import Hand, Tile, ruleset
 from paigow.rules.tiles import FULL_SET
 
 RULES = ruleset("traditional")

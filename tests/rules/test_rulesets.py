@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paigow.rules import Hand, InputError, ruleset
+from paigow.common.errors import InputError
+from paigow.rules import Hand, ruleset
 from paigow.rules.hands import all_hands, parse_setting
 from paigow.rules.rulesets import PRESETS
 from paigow.rules.tiles import FULL_SET

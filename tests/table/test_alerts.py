@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from paigow.rules import InputError, Tile, ruleset
+from paigow.common.errors import InputError
+from paigow.rules import Tile, ruleset
 from paigow.table.alerts import CAMERA_MOVED
 
 from stories import CASINO, CLEARED, FIRST, HIGHS, SECOND, game_after, laid, play_on, summary, views

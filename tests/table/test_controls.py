@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 
 from evenings import Evening
 from stories import CASINO, CLEARED, DEALT, FIRST, HIGHS, NAMES, SECOND, TABLE, laid

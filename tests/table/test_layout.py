@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.table.layout import load_table
 from paigow.table.layout import table_toml as saved
 

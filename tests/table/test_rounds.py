@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from paigow.rules import InputError, ruleset
+from paigow.common.errors import InputError
+from paigow.rules import ruleset
 from paigow.table.game import Game
 from paigow.table.replaying import finished_rounds
 

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 import pytest
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.vision import camera, newest
 from paigow.vision.addresses import parse_address
 from paigow.vision.frames import undamaged

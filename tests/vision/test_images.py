@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.vision.images import load_image
 
 from stills import on_felt, row

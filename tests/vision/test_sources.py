@@ -7,7 +7,7 @@ import numpy as np
 import pillow_heif
 import pytest
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.vision.folder import arriving_pictures, folder_pictures
 from paigow.vision.frames import Frame, replayed_frames, video_frames
 from paigow.vision.h264 import write_h264

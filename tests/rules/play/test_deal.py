@@ -1,6 +1,7 @@
 import pytest
 
-from paigow.rules import InputError, ruleset
+from paigow.common.errors import InputError
+from paigow.rules import ruleset
 from paigow.rules.play.deal import plan_deal, split_dice
 
 

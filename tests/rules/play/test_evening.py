@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from paigow.rules import InputError, ruleset
-from paigow.rules.play.evening_record import EveningRecord, play_file, play_record
+from paigow.common.errors import InputError
+from paigow.rules import ruleset
+from paigow.rules.play.evening_file import EveningRecord, play_file, play_record
 
 SAMPLE = (Path(__file__).parents[3] / "docs" / "evening.toml").read_text("utf-8")
 # Each beats the next in both hands. All but the last are set the house way.

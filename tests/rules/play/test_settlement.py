@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paigow.rules import InputError, ruleset
+from paigow.common.errors import InputError
+from paigow.rules import ruleset
 from paigow.rules.play.accounts import who_pays_whom
 from paigow.rules.play.settlement import HOUSE, Bank, Stake, settle
 

@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from paigow.rules import InputError, ruleset
+from paigow.common.errors import InputError
+from paigow.rules import ruleset
 from paigow.rules.hands import parse_setting, setting_text, tiles_of
 from paigow.rules.ranking import tile_strength
 from paigow.rules.strategy.house_way import load_house_way

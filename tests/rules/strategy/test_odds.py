@@ -8,10 +8,11 @@ from itertools import combinations
 
 import pytest
 
-from paigow.rules import InputError, ruleset
+from paigow.common.errors import InputError
+from paigow.rules import ruleset
 from paigow.rules.strategy.advice import advise_typed
-from paigow.rules.strategy.chances import Opponent
 from paigow.rules.strategy.odds import exact_odds
+from paigow.rules.strategy.probabilities import Opponent
 from paigow.rules.strategy.ways import as_deal
 from paigow.rules.tiles import FULL_SET, parse_tiles
 from paigow.rules.verdicts import judge

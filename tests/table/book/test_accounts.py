@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 from paigow.table.book.trust import error_interval
 
 from evenings import Evening

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
-from paigow.rules.errors import InputError
-from paigow.rules.text import quoted
+from paigow.common.errors import InputError
+from paigow.common.text import quoted
 
 
 def is_folder(path: Path) -> bool:

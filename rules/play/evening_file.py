@@ -5,16 +5,16 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
+from paigow.common.errors import InputError, blaming
+from paigow.common.forms import Form, Typed, first_fault
+from paigow.common.text import checked_name, folded, quoted, suggestion
+from paigow.common.toml_files import Json, load_document
 from paigow.rules.amounts import optional_amount, parse_amount
-from paigow.rules.documents import Json, load_document
-from paigow.rules.errors import InputError, blaming
-from paigow.rules.forms import Form, Typed, first_fault
 from paigow.rules.hands import parse_setting
 from paigow.rules.play.evening import EMPTY, Evening, PlayedRound
 from paigow.rules.play.evening_report import EveningReport
 from paigow.rules.play.settlement import HOUSE, Bank, Stake
 from paigow.rules.rulesets import RuleSet, find_ruleset
-from paigow.rules.text import checked_name, folded, quoted, suggestion
 
 FILE_VERSION = 1
 _MOST_ROUNDS = 2000

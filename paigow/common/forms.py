@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from paigow.rules.documents import keyed
-from paigow.rules.errors import InputError
-from paigow.rules.text import quoted
+from paigow.common.errors import InputError
+from paigow.common.text import quoted
+from paigow.common.toml_files import keyed
 
 
 def _as_text(value: object) -> object:

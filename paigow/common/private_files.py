@@ -4,7 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from paigow.rules import InputError
+from paigow.common.errors import InputError
 
 
 def make_private_folder(folder: Path) -> None:

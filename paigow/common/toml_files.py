@@ -8,9 +8,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
-from paigow.rules.errors import InputError, blaming
-from paigow.rules.files import read_text
-from paigow.rules.text import chosen, folded, quoted
+from paigow.common.errors import InputError, blaming
+from paigow.common.files import read_text
+from paigow.common.text import chosen, folded, quoted
 
 _MOST_MEGABYTES = 1
 _PART = re.compile(

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from paigow.rules.errors import InputError
+from paigow.common.errors import InputError
 
 _LONGEST_NAME = 40
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from paigow.common.errors import InputError, blaming
+from paigow.common.text import checked_name, chosen, folded, quoted
 from paigow.rules.amounts import optional_amount, parse_amount
-from paigow.rules.errors import InputError, blaming
 from paigow.rules.hands import Setting, check_one_set, parse_setting, tiles_of
 from paigow.rules.play.deal import BANKER, plan_deal
 from paigow.rules.play.settlement import HOUSE, Bank, Settlement, Stake, settle
 from paigow.rules.rulesets import RuleSet
-from paigow.rules.text import checked_name, chosen, folded, quoted
 from paigow.rules.verdicts import Verdict, judge
 
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from paigow.rules.errors import InputError
-from paigow.rules.files import open_file
+from paigow.common.errors import InputError
+from paigow.common.files import open_file
 
 MOST_FILES = 100_000
 # What zipfile raises for damage, a password, or a feature that it lacks.
