@@ -21,9 +21,9 @@ from paigow.evidence.recorder import UNSEEN_ROUND_S, Recorder, seqs_of
 from paigow.table.book.book import Book
 from paigow.table.desk import Desk
 from paigow.table.layout import Table
-from paigow.vision.frames import Frame
-from paigow.vision.reader import Reader
-from paigow.vision.watcher import Watcher
+from paigow.vision.detect.reader import Reader
+from paigow.vision.scene.analyzer import Watcher
+from paigow.vision.sources.frames import Frame
 
 _STOP_S = 3.0
 _KEYS_KEPT = 1000

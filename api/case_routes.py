@@ -26,7 +26,7 @@ from paigow.rules.rulesets import RuleSet, offered_rules
 from paigow.table.layout import seat_named
 from paigow.table.proposals import propose_seats
 from paigow.table.seats import read_seat
-from paigow.vision.frames import Frame
+from paigow.vision.sources.frames import Frame
 
 _UPLOADS_HELD = 3
 _UPLOAD_S = 600

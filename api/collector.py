@@ -14,9 +14,9 @@ from paigow.evidence.archive import Archive
 from paigow.evidence.lessons import frames_showing
 from paigow.table.desk import Desk
 from paigow.vision.arrays import Pixels
-from paigow.vision.frames import Frame
-from paigow.vision.images import load_image
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.images import load_image
 
 MOST_WAITING = 500
 _DOUBTS = {"unsure": 1.0, "corrected": 2.0}  # so that these head the queue

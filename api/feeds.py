@@ -12,12 +12,12 @@ from typing import Literal
 from paigow.common.errors import InputError
 from paigow.common.files import is_folder
 from paigow.common.text import folded
-from paigow.vision.addresses import parse_address
 from paigow.vision.arrays import Pixels
-from paigow.vision.camera import live_frames
-from paigow.vision.folder import arriving_pictures, held, pictures_in
-from paigow.vision.frames import Frame, still_picture, video_frames
-from paigow.vision.newest import Newest
+from paigow.vision.sources.camera import live_frames
+from paigow.vision.sources.camera_address import parse_address
+from paigow.vision.sources.folder import arriving_pictures, held, pictures_in
+from paigow.vision.sources.frames import Frame, still_picture, video_frames
+from paigow.vision.sources.latest_frame import Newest
 
 PHONE = "phone"
 _FOLDER_POLL_S = 0.5

@@ -24,8 +24,8 @@ from paigow.datasets.own.proposals import propose, propose_in
 from paigow.datasets.own.store import Dataset, Origin, Picture
 from paigow.evidence.lessons import keep_round
 from paigow.vision.arrays import Pixels
-from paigow.vision.boxes import cut_crop
-from paigow.vision.images import decode_image, jpeg_of, load_image
+from paigow.vision.geometry.boxes import cut_crop
+from paigow.vision.sources.images import decode_image, jpeg_of, load_image
 
 _SHOWN: dict[str, tuple[Status, ...]] = {
     "waiting": WAITING,

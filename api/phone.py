@@ -19,9 +19,9 @@ from paigow.api.pages import bare_app, page
 from paigow.api.tls import own_addresses, self_signed
 from paigow.common.files import read_text
 from paigow.common.private_files import write_private
-from paigow.vision.frames import Frame
-from paigow.vision.images import decode_image
-from paigow.vision.newest import Newest
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.images import decode_image
+from paigow.vision.sources.latest_frame import Newest
 
 _MOST_MEGABYTES = 8
 _TAKE_OVER_S = 2.0  # a second phone must wait this long, or two views would alternate

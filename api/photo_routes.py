@@ -14,8 +14,8 @@ from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.table.layout import seat_named
 from paigow.table.reports import judge_picture
-from paigow.vision.frames import Frame
-from paigow.vision.images import decode_image
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.images import decode_image
 
 MOST_PHOTO_MEGABYTES = 64
 _MOST_UPLOADS_AT_ONCE = 4

@@ -8,7 +8,7 @@ from paigow.api.board import Board
 from paigow.common.errors import InputError
 from paigow.evidence.contexts import model_hashes
 from paigow.models.shelf import Shelf
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
 
 _EVERY_S = 1.0
 

@@ -11,7 +11,7 @@ from paigow.common.files import read_text
 from paigow.common.private_files import write_private
 from paigow.common.text import folded
 from paigow.table.layout import Table, table_toml
-from paigow.vision.addresses import parse_address
+from paigow.vision.sources.camera_address import parse_address
 
 
 class Rig:

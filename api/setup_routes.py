@@ -14,7 +14,7 @@ from paigow.common.forms import Form
 from paigow.common.toml_files import Json
 from paigow.rules.rulesets import RuleSet, offered_rules
 from paigow.table.layout import built_table
-from paigow.vision.checkup import check_picture
+from paigow.vision.scene.image_quality import check_picture
 
 _NOTHING_TO_SET_UP = (
     'This server has no table to set up. For your own, stop it and run "paigow serve".'

@@ -9,10 +9,10 @@ from paigow.table.game import Game
 from paigow.table.reports import RoundReport
 from paigow.table.tracker import Track
 from paigow.vision.arrays import Pixels
-from paigow.vision.boxes import Box, cut_crop
-from paigow.vision.frames import Frame
-from paigow.vision.images import preview_jpeg
+from paigow.vision.geometry.boxes import Box, cut_crop
 from paigow.vision.sighting import Polygon, Sighting
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.images import preview_jpeg
 
 _PREVIEW_PX = 1280
 _SPOT_PX, _SPOT_ROUNDS = 320, 50

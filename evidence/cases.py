@@ -22,10 +22,10 @@ from paigow.table.book.book import Book
 from paigow.table.book.corrections import judged_again
 from paigow.table.layout import Seat, Table, check_distinct
 from paigow.table.seats import read_seat
-from paigow.vision.frames import Frame
-from paigow.vision.h264 import write_h264
-from paigow.vision.images import shrunk
 from paigow.vision.sighting import Sighting
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.h264_writer import write_h264
+from paigow.vision.sources.images import shrunk
 
 
 @dataclass(frozen=True, slots=True)

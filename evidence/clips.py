@@ -8,10 +8,10 @@ from queue import Full, Queue
 from threading import Thread
 
 from paigow.evidence.store import Store
-from paigow.vision.frames import Frame
-from paigow.vision.h264 import write_h264
-from paigow.vision.images import shrunk
 from paigow.vision.sighting import Sighting
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.h264_writer import write_h264
+from paigow.vision.sources.images import shrunk
 
 CLIP_PX, CLIP_PER_S, CLIP_BITS_PER_FRAME = 1280, 5, 120_000
 _MOST_WAITING, _ROOM_FOR_EVENTS = 4, 4  # frames that the encoder has yet to take

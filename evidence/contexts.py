@@ -8,7 +8,7 @@ from paigow.common.toml_files import Json
 from paigow.evidence.chain import file_hash
 from paigow.rules.rulesets import preset
 from paigow.table.layout import Seat, Table, table_toml
-from paigow.vision.networks import NETWORK_NAMES
+from paigow.vision.detect.networks import NETWORK_NAMES
 
 
 def model_hashes(folder: Path) -> dict[str, str]:

@@ -14,9 +14,9 @@ from paigow.evidence.media import Media
 from paigow.evidence.recorder import Recorder
 from paigow.table.desk import Desk
 from paigow.table.reports import SeatReport
-from paigow.vision.frames import Frame
-from paigow.vision.images import jpeg_of
 from paigow.vision.sighting import Sighting, as_lying
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.images import jpeg_of
 
 _IDLE_PER_S = 1
 _IDLE_S, _LONGEST_CLIP_S = 30.0, 600.0

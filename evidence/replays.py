@@ -12,8 +12,8 @@ from paigow.table.events import Announcer
 from paigow.table.layout import Table
 from paigow.table.replaying import final_reports
 from paigow.table.reports import RoundReport
-from paigow.vision.frames import Frame
-from paigow.vision.watcher import Watcher
+from paigow.vision.scene.analyzer import Watcher
+from paigow.vision.sources.frames import Frame
 
 
 def stored_rounds(

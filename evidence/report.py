@@ -10,8 +10,8 @@ from paigow.evidence.archive import Archive
 from paigow.evidence.chain import Head, iso_time
 from paigow.evidence.dossier import Dossier
 from paigow.vision.arrays import Pixels
-from paigow.vision.boxes import Box, cut_crop
-from paigow.vision.images import load_image, preview_jpeg
+from paigow.vision.geometry.boxes import Box, cut_crop
+from paigow.vision.sources.images import load_image, preview_jpeg
 
 _FRAME_PX = 1600
 _TEMPLATES = Environment(

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from paigow.common.errors import InputError
 from paigow.evidence.clips import CLIP_PER_S
-from paigow.vision.change import change_between, thumbnail_of
-from paigow.vision.frames import Frame, still_picture, video_frames
-from paigow.vision.images import shrunk
-from paigow.vision.reader import Reader, sure_faces
+from paigow.vision.detect.reader import Reader, sure_faces
+from paigow.vision.scene.motion import change_between, thumbnail_of
 from paigow.vision.sighting import Sighting
+from paigow.vision.sources.frames import Frame, still_picture, video_frames
+from paigow.vision.sources.images import shrunk
 
 MOST_UPLOAD_MEGABYTES, MOST_VIDEO_S = 500, 300
 _MOMENTS_TRIED, _MOMENTS_KEPT = 12, 24

@@ -14,7 +14,7 @@ from paigow.datasets.render.spreads import spread_scene
 from paigow.models.conditions import Shot
 from paigow.models.kept_rounds import KeptScore, replay_kept_rounds
 from paigow.models.picture_scores import PictureScore
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
 
 _SPREADS, _BARE_TABLES = 40, 30
 # Of the rendered tiles, since a few doubtful ones fall either way by chance.

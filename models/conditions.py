@@ -13,9 +13,9 @@ from paigow.datasets.own.marks import BACK, UNREADABLE
 from paigow.datasets.own.store import Picture
 from paigow.datasets.render.scene import Scene
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.boxes import OUTSIDE_GREY
-from paigow.vision.images import jpeg_of, load_image
-from paigow.vision.plane import mapped, shift
+from paigow.vision.geometry.boxes import OUTSIDE_GREY
+from paigow.vision.geometry.perspective import mapped, shift
+from paigow.vision.sources.images import jpeg_of, load_image
 
 _DISTANCE_SIDES = 1.5  # from the tilted camera to the table, in the picture's longer sides
 

@@ -19,8 +19,8 @@ from paigow.datasets.render.tiles import LaidTile
 from paigow.models.samples import Batch, detection_batch, relit
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.boxes import brightened
-from paigow.vision.dice import DIE_PX
+from paigow.vision.detect.dice import DIE_PX
+from paigow.vision.geometry.boxes import brightened
 
 _SAMPLE_PX = 88
 _HALF = 0.33  # of a die's edge, in tile widths

@@ -11,9 +11,9 @@ from typing import Any
 import onnx
 import torch
 
-from paigow.vision.boxes import CROP_WH
-from paigow.vision.classes import DICE_CLASSES, FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
-from paigow.vision.networks import FOLDER_VERSION, MANIFEST, read_manifest
+from paigow.vision.detect.classes import DICE_CLASSES, FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
+from paigow.vision.detect.networks import FOLDER_VERSION, MANIFEST, read_manifest
+from paigow.vision.geometry.boxes import CROP_WH
 
 # ultralytics' name for each network's task, and its classes: with these its tools open the files.
 _TASKS = {

@@ -18,10 +18,10 @@ from paigow.datasets.play.script import staged_rounds
 from paigow.datasets.play.sprites import CROP_LENGTH, Sprite
 from paigow.models.round_scores import RoundScore, score_views, table_of
 from paigow.rules import ruleset
-from paigow.vision.frames import video_frames
-from paigow.vision.h264 import write_h264
-from paigow.vision.reader import Reader
-from paigow.vision.watcher import Watcher
+from paigow.vision.detect.reader import Reader
+from paigow.vision.scene.analyzer import Watcher
+from paigow.vision.sources.frames import video_frames
+from paigow.vision.sources.h264_writer import write_h264
 
 _RULES_BY_SEED = ("traditional", "casino", "traditional", "casino", "family")
 _ROUNDS_PER_TABLE = 4  # so that the bank passes at each

@@ -7,9 +7,9 @@ from paigow.rules.hands import setting_json
 from paigow.table.kept import CLIP, KEPT_FOLDER, RECORD, KeptRound, load_kept_round
 from paigow.table.replaying import finished_rounds
 from paigow.table.reports import RoundReport
-from paigow.vision.frames import video_frames
-from paigow.vision.reader import Reader
-from paigow.vision.watcher import Watcher
+from paigow.vision.detect.reader import Reader
+from paigow.vision.scene.analyzer import Watcher
+from paigow.vision.sources.frames import video_frames
 
 
 @dataclass(slots=True)

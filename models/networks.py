@@ -13,7 +13,7 @@ from ultralytics.nn.modules import OBB, Conv
 from ultralytics.nn.tasks import DetectionModel, OBBModel
 from ultralytics.utils.loss import v8OBBLoss
 
-from paigow.vision.classes import DICE_CLASSES, FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
+from paigow.vision.detect.classes import DICE_CLASSES, FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
 
 _FINDER_WIDTH = 64
 # Layers are ultralytics' [from, repeats, module, arguments].

@@ -13,7 +13,8 @@ from paigow.datasets.render.jumble import jumbled_scene
 from paigow.datasets.render.scene import Scene, TileLabel
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.boxes import (
+from paigow.vision.detect.classes import BACK, NONE, PART
+from paigow.vision.geometry.boxes import (
     CROP_WH,
     OUTSIDE_GREY,
     TILE_IN_CROP_WH,
@@ -21,7 +22,6 @@ from paigow.vision.boxes import (
     cut_crop,
     shares_to_crop,
 )
-from paigow.vision.classes import BACK, NONE, PART
 
 FINDER_SCENE_PX = 144
 # Shares of a tile in sight. Between the last two a crop teaches the classifier nothing.

@@ -25,7 +25,7 @@ class Shelf:
         """A copy is taken, so that training in the folder again changes nothing here."""
         import hashlib
 
-        from paigow.vision.networks import MANIFEST, NETWORK_NAMES
+        from paigow.vision.detect.networks import MANIFEST, NETWORK_NAMES
 
         files = {}
         unrounded = sorted(path.name for path in folder.glob("*.float.onnx"))

@@ -17,7 +17,7 @@ from paigow.datasets.render.unseen import UNSEEN
 from paigow.models import conditions
 from paigow.models.conditions import CONDITIONS, Shot
 from paigow.models.picture_scores import Miss, PictureScore
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
 
 
 @dataclass(slots=True)

@@ -27,9 +27,9 @@ from paigow.datasets.render.chance import pick
 from paigow.datasets.render.jumble import jumbled_scene
 from paigow.datasets.render.scene import Scene
 from paigow.vision.arrays import Pixels
-from paigow.vision.images import load_image
-from paigow.vision.networks import MANIFEST, read_manifest
-from paigow.vision.reader import Reader
+from paigow.vision.detect.networks import MANIFEST, read_manifest
+from paigow.vision.detect.reader import Reader
+from paigow.vision.sources.images import load_image
 
 # Steps, and the share of its first learning rate. Each line has a core to itself.
 PLAN = (

@@ -9,9 +9,9 @@ from paigow.datasets.play.room import DEMO_SEED, random_room
 from paigow.datasets.play.script import staged_rounds
 from paigow.models.shipped import SHIPPED_MODELS
 from paigow.rules import ruleset
-from paigow.vision.h264 import write_h264
-from paigow.vision.images import save_image
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
+from paigow.vision.sources.h264_writer import write_h264
+from paigow.vision.sources.images import save_image
 
 from databases import postgres_server
 from stills import table_toml

@@ -28,10 +28,10 @@ from paigow.rules.strategy.ways import as_deal
 from paigow.rules.tiles import parse_tiles
 from paigow.table.kept import load_kept_round
 from paigow.table.layout import load_table
-from paigow.vision.boxes import Box
-from paigow.vision.frames import video_frames
-from paigow.vision.images import load_image
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
+from paigow.vision.geometry.boxes import Box
+from paigow.vision.sources.frames import video_frames
+from paigow.vision.sources.images import load_image
 
 from pits import running_pit
 from samples import SAMPLES, copy_of

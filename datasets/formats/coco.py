@@ -26,7 +26,7 @@ from paigow.datasets.formats.common import (
 )
 from paigow.datasets.own.marks import CLASSES, MOST_PIPS, By, PipMark, TileMark, class_named
 from paigow.datasets.own.store import Picture
-from paigow.vision.boxes import Box
+from paigow.vision.geometry.boxes import Box
 
 
 class _Attributes(BaseModel):

@@ -22,8 +22,8 @@ from paigow.common.text import chosen, folded, quoted
 from paigow.datasets.own.marks import MOST_PIPS, MOST_TILES, PipMark, Split, Status, TileMark
 from paigow.datasets.own.store import Picture
 from paigow.vision.arrays import Floats
-from paigow.vision.boxes import Box
-from paigow.vision.folder import PICTURE_SUFFIXES
+from paigow.vision.geometry.boxes import Box
+from paigow.vision.sources.folder import PICTURE_SUFFIXES
 
 MOST_LABEL_MEGABYTES = 200
 UNLABELLED = "unlabelled"  # a folder, where a format would take them for pictures with no tiles

@@ -20,7 +20,7 @@ from paigow.datasets.own.likeness import are_alike
 from paigow.datasets.own.marks import TRUSTED, Status
 from paigow.datasets.own.proposals import doubt_of
 from paigow.datasets.own.store import Dataset, Origin, Picture, Saved
-from paigow.vision.images import load_image
+from paigow.vision.sources.images import load_image
 
 
 def import_labels(folder: Path, source: Path, *, overrule: bool, unreviewed: bool) -> Counter[str]:

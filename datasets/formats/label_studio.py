@@ -30,8 +30,8 @@ from paigow.datasets.formats.common import (
 )
 from paigow.datasets.own.marks import CLASSES, By, Status, TileMark
 from paigow.datasets.own.store import Picture
-from paigow.vision.boxes import Box
-from paigow.vision.folder import PICTURE_SUFFIXES
+from paigow.vision.geometry.boxes import Box
+from paigow.vision.sources.folder import PICTURE_SUFFIXES
 
 _LOCAL_FILES = "/data/local-files/?d="
 _CONFIG = """<View>

@@ -24,8 +24,8 @@ from paigow.datasets.formats.common import (
 )
 from paigow.datasets.own.marks import CLASSES, TileMark, class_named
 from paigow.datasets.own.store import Picture
-from paigow.vision.boxes import Box
-from paigow.vision.images import load_image
+from paigow.vision.geometry.boxes import Box
+from paigow.vision.sources.images import load_image
 
 _NAME_LISTS = ("classes.txt", "obj.names")
 _LEAST_KEPT = 0.2  # of a box that is cut down to the picture

@@ -13,9 +13,9 @@ from paigow.datasets.own.likeness import Sketches, are_alike
 from paigow.datasets.own.marks import BACK, CLASSES, TRUSTED, WAITING, TileMark
 from paigow.datasets.own.store import Dataset, Picture
 from paigow.rules.hands import surplus
-from paigow.vision.boxes import Box
-from paigow.vision.images import load_image
-from paigow.vision.pips import Pips, faces_spelled
+from paigow.vision.detect.pips import Pips, faces_spelled
+from paigow.vision.geometry.boxes import Box
+from paigow.vision.sources.images import load_image
 
 _LENGTH_WIDTHS = (1.5, 4.0)  # of a tile, however it is foreshortened
 _EDGE_SLACK_WIDTHS = 0.1

@@ -7,8 +7,8 @@ from pathlib import Path
 from paigow.datasets.own.proposals import doubt_of, propose
 from paigow.datasets.own.store import Dataset, Origin
 from paigow.vision.arrays import Pixels
-from paigow.vision.frames import still_picture, video_frames
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
+from paigow.vision.sources.frames import still_picture, video_frames
 
 
 def add_picture(

@@ -11,7 +11,7 @@ from paigow.common.text import folded, quoted
 from paigow.rules import Tile
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats
-from paigow.vision.boxes import Box
+from paigow.vision.geometry.boxes import Box
 
 BACK, UNREADABLE = "back", "unreadable"
 CLASSES = (*map(str, FACES), BACK, UNREADABLE)

@@ -9,10 +9,10 @@ from paigow.datasets.own.check import is_cut_off
 from paigow.datasets.own.marks import BACK, MOST_PIPS, MOST_TILES, PipMark, TileMark
 from paigow.rules import Tile
 from paigow.vision.arrays import Pixels
-from paigow.vision.boxes import Box
-from paigow.vision.reader import Reader, sure_faces
+from paigow.vision.detect.classify import Testimony
+from paigow.vision.detect.reader import Reader, sure_faces
+from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import Sighting
-from paigow.vision.witnesses import Testimony
 
 _CONVINCING_FACES = 4
 _NOTHING_FOUND_DOUBT = 0.4

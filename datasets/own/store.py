@@ -21,7 +21,7 @@ from paigow.common.files import is_folder
 from paigow.datasets.own.likeness import Sketches, are_alike, sketch_of
 from paigow.datasets.own.marks import WAITING, Split, Status, TileMark
 from paigow.vision.arrays import Pixels
-from paigow.vision.images import load_image
+from paigow.vision.sources.images import load_image
 
 VERSION = 1
 INDEX = "dataset.db"

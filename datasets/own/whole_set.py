@@ -11,9 +11,9 @@ from paigow.datasets.own.marks import TileMark
 from paigow.datasets.own.proposals import best_reading, mark_of
 from paigow.rules.tiles import FACES, FULL_SET
 from paigow.vision.arrays import Pixels
-from paigow.vision.boxes import Box
-from paigow.vision.reader import Reader, sure_faces, typical_width
-from paigow.vision.witnesses import Testimony
+from paigow.vision.detect.classify import Testimony
+from paigow.vision.detect.reader import Reader, sure_faces, typical_width
+from paigow.vision.geometry.boxes import Box
 
 _OTHER_SCALES = (0.8, 0.9, 1.12, 1.25)
 _SAME_TILE_OVERLAP = 0.35

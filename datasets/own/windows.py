@@ -15,7 +15,7 @@ from paigow.datasets.render.chance import any_angle, pick
 from paigow.datasets.render.scene import Scene, TileLabel
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Pixels
-from paigow.vision.boxes import OUTSIDE_GREY, Box
+from paigow.vision.geometry.boxes import OUTSIDE_GREY, Box
 
 _KEPT_TILE_PX, _KEPT_SIDE_PX = 44, 1600
 _COVERED_VISIBLE = 0.7

@@ -20,7 +20,7 @@ from paigow.datasets.render.scene import paint_things, random_stage
 from paigow.datasets.render.tiles import LaidTile
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.frames import Frame
+from paigow.vision.sources.frames import Frame
 
 ARM_HEIGHT = 2.2
 _CELL_PX = 40

@@ -16,8 +16,8 @@ from paigow.datasets.render.canvas import Canvas, Lamp
 from paigow.datasets.render.tiles import LaidTile
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.images import load_image
-from paigow.vision.plane import mapped, shift
+from paigow.vision.geometry.perspective import mapped, shift
+from paigow.vision.sources.images import load_image
 
 _TILE_PX, _ARM_PX = 44, 16  # to a tile's width
 _ARM_HALF = (4.5, 16.5)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from paigow.vision.arrays import Floats
-from paigow.vision.plane import mapped
+from paigow.vision.geometry.perspective import mapped
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from paigow.datasets.render.camera import Camera, rectangle, rotation
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.plane import mapped
+from paigow.vision.geometry.perspective import mapped
 
 NOBODY = -1
 _SUBPIXEL_BITS = 4

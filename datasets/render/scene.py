@@ -16,7 +16,7 @@ from paigow.datasets.render.surfaces import print_layout
 from paigow.datasets.render.tiles import LaidTile
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.plane import shift
+from paigow.vision.geometry.perspective import shift
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,11 +29,11 @@ def median_seconds(job: Callable[[], object], repeats: int = _REPEATS) -> float:
 
 
 def read_frame(path: Path, tile_px: float) -> Figures:
-    from paigow.vision.finder import find_tiles
-    from paigow.vision.images import load_image
-    from paigow.vision.networks import load_networks
-    from paigow.vision.reader import Reader, sure_faces
-    from paigow.vision.witnesses import hear
+    from paigow.vision.detect.classify import hear
+    from paigow.vision.detect.finder import find_tiles
+    from paigow.vision.detect.networks import load_networks
+    from paigow.vision.detect.reader import Reader, sure_faces
+    from paigow.vision.sources.images import load_image
 
     image_rgb, reader, networks = (
         load_image(path),
@@ -52,8 +52,8 @@ def read_frame(path: Path, tile_px: float) -> Figures:
 
 
 def read_photo(path: Path) -> Figures:
-    from paigow.vision.images import load_image
-    from paigow.vision.reader import Reader, sure_faces
+    from paigow.vision.detect.reader import Reader, sure_faces
+    from paigow.vision.sources.images import load_image
 
     tiles = sure_faces(Reader(SHIPPED_MODELS).read(load_image(path)))
     return {"sure_tiles": len(tiles), "megabytes": peak_megabytes()}
@@ -85,9 +85,9 @@ def replay(video: Path, table_file: Path) -> Figures:
     from paigow.table.game import Game
     from paigow.table.layout import load_table
     from paigow.table.replaying import finished_rounds
-    from paigow.vision.frames import replayed_frames
-    from paigow.vision.reader import Reader
-    from paigow.vision.watcher import Watcher
+    from paigow.vision.detect.reader import Reader
+    from paigow.vision.scene.analyzer import Watcher
+    from paigow.vision.sources.frames import replayed_frames
 
     spent: Figures = defaultdict(float)
 

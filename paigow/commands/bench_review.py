@@ -11,7 +11,7 @@ from paigow.datasets.own.proposals import propose
 from paigow.datasets.own.store import Dataset, Origin
 from paigow.datasets.render.spreads import spread_scene
 from paigow.models.shipped import SHIPPED_MODELS
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
 
 _SCENES, _OPENINGS, _STEPS = 4, 10, 100
 # Each gives the page's own clock at the first frame drawn after a new picture is in place.

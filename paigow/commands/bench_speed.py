@@ -36,9 +36,9 @@ from paigow.datasets.render.spreads import spread_scene
 from paigow.models.round_scores import table_of
 from paigow.rules import ruleset
 from paigow.table.layout import load_table, table_toml
-from paigow.vision.frames import Frame, video_frames
-from paigow.vision.h264 import write_h264
-from paigow.vision.images import save_image
+from paigow.vision.sources.frames import Frame, video_frames
+from paigow.vision.sources.h264_writer import write_h264
+from paigow.vision.sources.images import save_image
 
 _TILE_PX, _ROUNDS = 30, 4
 _STILL_LAP_S, _SETTLING_S, _STILL_S = 4, 12, 20

@@ -31,7 +31,7 @@ def film_play(folder: Path, count: int) -> list["StagedRound"]:
     from paigow.datasets.play.script import staged_rounds
     from paigow.models.round_scores import table_of
     from paigow.table.layout import table_toml
-    from paigow.vision.h264 import write_h264
+    from paigow.vision.sources.h264_writer import write_h264
 
     room = random_room(DEMO_SEED, ruleset("casino"))
     rounds = list(islice(staged_rounds(room, 0), count))

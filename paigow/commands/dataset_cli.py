@@ -37,8 +37,8 @@ def _add(folder: Path, files: tuple[Path, ...], every: float, recording: str, mo
     from paigow.commands.progress import progress_bar
     from paigow.datasets.own.intake import add_picture, pictures_of
     from paigow.datasets.own.store import Dataset
-    from paigow.vision.folder import pictures_in
-    from paigow.vision.reader import Reader
+    from paigow.vision.detect.reader import Reader
+    from paigow.vision.sources.folder import pictures_in
 
     reader, dataset, status = Reader(models), Dataset(folder, create=True), DONE
     paths = [each for path in files for each in (is_folder(path) and pictures_in(path)) or [path]]

@@ -14,7 +14,7 @@ from paigow.datasets.play.script import staged_rounds
 from paigow.evidence.keeping import Keeping, recording
 from paigow.models.round_scores import table_of
 from paigow.rules.rulesets import preset
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
 
 _FRAMES_PER_S = 6
 _LINGER_S = 6.0  # time for a person to read the verdicts

@@ -20,8 +20,8 @@ from paigow.models.kept_rounds import KeptScore, replay_kept_rounds
 from paigow.models.picture_scores import PictureScore
 from paigow.models.round_scores import RoundScore
 from paigow.models.trials import Scores, rendered_styles, swept, under_conditions
-from paigow.vision.images import check_saveable, load_image, save_image
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
+from paigow.vision.sources.images import check_saveable, load_image, save_image
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from paigow.commands.output import BAD_INPUT, DONE, complain, show
 from paigow.common.errors import InputError
-from paigow.vision.images import check_saveable, load_image, save_image
+from paigow.vision.detect.reader import Reader
 from paigow.vision.overlay import mark
-from paigow.vision.reader import Reader
 from paigow.vision.sighting import DieSighting, Sighting
+from paigow.vision.sources.images import check_saveable, load_image, save_image
 
 
 @dataclass(frozen=True, slots=True)

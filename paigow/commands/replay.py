@@ -11,10 +11,10 @@ from paigow.common.files import is_folder
 from paigow.table.layout import Table, load_table
 from paigow.table.replaying import finished_rounds
 from paigow.table.reports import RoundReport, judge_picture
-from paigow.vision.folder import folder_pictures, held
-from paigow.vision.frames import Frame, replayed_frames, still_picture
-from paigow.vision.reader import Reader
-from paigow.vision.watcher import Watcher
+from paigow.vision.detect.reader import Reader
+from paigow.vision.scene.analyzer import Watcher
+from paigow.vision.sources.folder import folder_pictures, held
+from paigow.vision.sources.frames import Frame, replayed_frames, still_picture
 
 if TYPE_CHECKING:
     from paigow.evidence.postgres import PostgresUrl

@@ -20,7 +20,7 @@ from paigow.evidence.pit.passes import load_pass
 from paigow.models.shelf import Shelf
 from paigow.rules import ruleset
 from paigow.table.layout import load_table
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
 
 
 @dataclass(frozen=True, slots=True)

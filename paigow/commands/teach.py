@@ -19,9 +19,9 @@ from paigow.models.plots import plot_confusions, plot_losses
 from paigow.models.shelf import Shelf
 from paigow.models.tuning import Tuning
 from paigow.vision.arrays import Pixels
-from paigow.vision.images import load_image
-from paigow.vision.networks import load_networks
-from paigow.vision.reader import Reader
+from paigow.vision.detect.networks import load_networks
+from paigow.vision.detect.reader import Reader
+from paigow.vision.sources.images import load_image
 
 MOST_ENROLLED = 12
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from paigow.commands.progress import progress_bar
 from paigow.common.errors import InputError
 from paigow.common.text import quoted, suggestion
-from paigow.vision.networks import NETWORK_NAMES
+from paigow.vision.detect.networks import NETWORK_NAMES
 
 
 def run(folder: Path, only: list[str] | None, steps: int | None, seed: int) -> None:

@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 from paigow.api.users import HomeUsers
 from paigow.evidence.bundle import verify_bundle
 from paigow.table.proposals import propose_seats
-from paigow.vision.frames import Frame
-from paigow.vision.images import decode_image, load_image
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.images import decode_image, load_image
 
 from cameras import AREAS, table_rgb
 from dealers import drop

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from paigow.datasets.own.intake import add_picture
 from paigow.datasets.own.marks import CLASSES
 from paigow.datasets.own.store import Dataset, Origin
-from paigow.vision.images import jpeg_of
+from paigow.vision.sources.images import jpeg_of
 
 from cameras import table_rgb, with_a_crumb
 from dealers import drop

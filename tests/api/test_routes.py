@@ -15,8 +15,8 @@ from paigow.api.board import Board
 from paigow.api.feeds import Feed
 from paigow.common.errors import InputError
 from paigow.table.layout import Seat
-from paigow.vision.frames import Frame
-from paigow.vision.newest import Newest
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.latest_frame import Newest
 
 from cameras import AREAS, table_rgb
 from programs import serving

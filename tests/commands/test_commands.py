@@ -11,7 +11,7 @@ import pytest
 from paigow.datasets.play.film import Film
 from paigow.datasets.play.script import staged_rounds
 from paigow.rules.verdicts import judge
-from paigow.vision.images import load_image, save_image
+from paigow.vision.sources.images import load_image, save_image
 
 from cameras import AREAS, table_rgb
 from programs import json_lines, paigow, refusal

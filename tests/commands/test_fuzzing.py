@@ -28,7 +28,7 @@ from paigow.rules.play.evening_file import play_file
 from paigow.rules.strategy.house_way import load_house_way
 from paigow.table.kept import load_kept_round
 from paigow.table.layout import load_table
-from paigow.vision.frames import still_picture, video_frames
+from paigow.vision.sources.frames import still_picture, video_frames
 
 from pits import running_pit
 from samples import SAMPLES, copy_of

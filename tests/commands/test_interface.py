@@ -17,8 +17,8 @@ from paigow.datasets.render.dice import random_dice_make, throw
 from paigow.evidence.database import Database
 from paigow.evidence.pit.alerts import RefusedError, note_refusal
 from paigow.table.layout import table_toml
-from paigow.vision.boxes import Box
-from paigow.vision.images import save_image
+from paigow.vision.geometry.boxes import Box
+from paigow.vision.sources.images import save_image
 
 from manual import ROOT, rows
 from pits import running_pit

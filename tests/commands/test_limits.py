@@ -13,7 +13,7 @@ import httpx
 import numpy as np
 import pytest
 
-from paigow.vision.frames import Frame
+from paigow.vision.sources.frames import Frame
 
 from cameras import AREAS
 from programs import serving

@@ -17,7 +17,7 @@ from paigow.datasets.formats.importing import import_labels
 from paigow.datasets.formats.yolo import within_picture
 from paigow.datasets.own.marks import TRUSTED, WAITING, TileMark
 from paigow.datasets.own.store import Dataset
-from paigow.vision.boxes import Box
+from paigow.vision.geometry.boxes import Box
 
 from labelled import gap_px, put, small_dataset
 

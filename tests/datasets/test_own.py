@@ -20,8 +20,8 @@ from paigow.datasets.render.ivory import IvorySet
 from paigow.datasets.render.spreads import spread_scene
 from paigow.models.conditions import Shot
 from paigow.models.picture_scores import PictureScore
-from paigow.vision.frames import Frame
-from paigow.vision.images import decode_image, jpeg_of, load_image
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.images import decode_image, jpeg_of, load_image
 
 from cameras import table_rgb, with_a_crumb
 from labelled import gap_px, marks_of, put_row, small_dataset

@@ -14,9 +14,9 @@ from paigow.datasets.play.sprites import photographed_sprites
 from paigow.rules import ruleset
 from paigow.rules.hands import tiles_of
 from paigow.rules.tiles import FACES, FULL_SET
-from paigow.vision.frames import Frame
-from paigow.vision.h264 import write_h264
-from paigow.vision.images import save_image
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.h264_writer import write_h264
+from paigow.vision.sources.images import save_image
 
 from stills import on_felt, row
 

@@ -16,7 +16,7 @@ from paigow.evidence.keeping import Keeping, expire
 from paigow.evidence.search import Search, search
 from paigow.evidence.store import Store
 from paigow.evidence.verify import verify_store
-from paigow.vision.frames import Frame, video_frames
+from paigow.vision.sources.frames import Frame, video_frames
 
 from stores import SIGNED, picture
 from stories import CASINO, CLEARED, FIRST, SECOND, laid

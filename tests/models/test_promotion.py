@@ -13,7 +13,7 @@ from paigow.models.kept_rounds import KeptScore
 from paigow.models.picture_scores import PictureScore
 from paigow.models.shelf import Shelf
 from paigow.models.shipped import SHIPPED_MODELS
-from paigow.vision.images import save_image
+from paigow.vision.sources.images import save_image
 
 from cameras import table_rgb
 from labelled import put_row, small_dataset

@@ -12,10 +12,10 @@ from paigow.datasets.own.store import Dataset
 from paigow.datasets.render.ivory import IvorySet
 from paigow.datasets.render.spreads import spread_scene
 from paigow.models.shipped import SHIPPED_MODELS
-from paigow.vision.finder import decode
-from paigow.vision.images import save_image
-from paigow.vision.networks import Network
-from paigow.vision.reader import Reader
+from paigow.vision.detect.finder import decode
+from paigow.vision.detect.networks import Network
+from paigow.vision.detect.reader import Reader
+from paigow.vision.sources.images import save_image
 
 from labelled import marks_of, put, small_dataset
 from manual import ROOT, command_lines, run_line

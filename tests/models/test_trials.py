@@ -8,7 +8,7 @@ from paigow.datasets.own.marks import UNREADABLE
 from paigow.models.conditions import CONDITIONS, Shot
 from paigow.models.picture_scores import PictureScore
 from paigow.models.trials import Scores, rendered_styles, swept
-from paigow.vision.images import save_image
+from paigow.vision.sources.images import save_image
 
 from programs import json_lines, paigow
 from stills import on_felt, row

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import cv2
 import numpy as np
 
-from paigow.vision.images import preview_jpeg
+from paigow.vision.sources.images import preview_jpeg
 
 from stills import on_felt, row
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from paigow.datasets.own.marks import PipMark, TileMark
 from paigow.datasets.own.store import Dataset, Origin
-from paigow.vision.boxes import Box
+from paigow.vision.geometry.boxes import Box
 
 from stills import on_felt, row
 

@@ -15,7 +15,7 @@ from paigow.evidence.changes import Change
 from paigow.evidence.filming import Filming
 from paigow.evidence.recorder import Recorder, seqs_of
 from paigow.evidence.store import Store
-from paigow.vision.frames import Frame
+from paigow.vision.sources.frames import Frame
 
 from evenings import Evening
 from stories import FIRST, SECOND, TABLE, laid, views

@@ -10,7 +10,7 @@ from paigow.table.events import Announcer
 from paigow.table.game import Game
 from paigow.table.layout import Seat, Table
 from paigow.table.replaying import finished_rounds
-from paigow.vision.boxes import Box
+from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import Sighting, View
 
 SIZE_WH = (1600, 200)

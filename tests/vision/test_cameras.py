@@ -16,9 +16,9 @@ import numpy as np
 import pytest
 
 from paigow.common.errors import InputError
-from paigow.vision import camera, newest
-from paigow.vision.addresses import parse_address
-from paigow.vision.frames import undamaged
+from paigow.vision.sources import camera, latest_frame
+from paigow.vision.sources.camera_address import parse_address
+from paigow.vision.sources.frames import undamaged
 
 from cameras import network_camera
 
@@ -29,13 +29,13 @@ PASSWORD = "p@ss#1"
 @pytest.fixture
 def watch(monkeypatch):
     """Opens a source. Waits are shortened, so that losing it takes little time."""
-    monkeypatch.setattr(newest, "_SILENCE_S", 0.3)
+    monkeypatch.setattr(latest_frame, "_SILENCE_S", 0.3)
     monkeypatch.setattr(camera, "_TIMEOUT_S", 2.0)
     monkeypatch.setattr(camera, "_RETRY_S", 0.2)
     stop = threading.Event()
 
     def watch(source):
-        handover = newest.Newest()
+        handover = latest_frame.Newest()
         return camera.live_frames(source, handover, stop), handover
 
     yield watch
@@ -75,7 +75,7 @@ def test_a_bad_address_is_refused_without_being_quoted(text):
 
 
 def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_never_converted():
-    handover, converted = newest.Newest(), []
+    handover, converted = latest_frame.Newest(), []
     for number in range(50):
         handover.put(lambda number=number: converted.append(number))
 

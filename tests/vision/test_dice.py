@@ -5,9 +5,9 @@ import pytest
 
 from paigow.datasets.render.dice import random_dice_make, throw
 from paigow.datasets.render.props import chip
-from paigow.vision.dice_cup import DiceCup
-from paigow.vision.frames import Frame
-from paigow.vision.images import load_image
+from paigow.vision.scene.dice_area import DiceCup
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.images import load_image
 
 from stills import on_felt, row
 

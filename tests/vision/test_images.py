@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from paigow.common.errors import InputError
-from paigow.vision.images import load_image
+from paigow.vision.sources.images import load_image
 
 from stills import on_felt, row
 

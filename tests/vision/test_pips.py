@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from paigow.datasets.render.makes import pip_layout, random_make
 from paigow.rules.tiles import FACES
-from paigow.vision.pips import Pips, faces_spelled
+from paigow.vision.detect.pips import Pips, faces_spelled
 
 
 def pips_of(face, seed, turn=1):

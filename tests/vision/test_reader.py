@@ -13,12 +13,12 @@ from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.makes import random_make
 from paigow.models.shipped import SHIPPED_MODELS
 from paigow.rules.tiles import FACES, FULL_SET
-from paigow.vision.boxes import Box
-from paigow.vision.crosswise import dispute_crosswise
-from paigow.vision.finder import Candidate, decode
-from paigow.vision.networks import Network, load_networks, providers
-from paigow.vision.second_look import look_again
-from paigow.vision.witnesses import decide, hear
+from paigow.vision.detect.ambiguous_pairs import dispute_crosswise
+from paigow.vision.detect.classify import decide, hear
+from paigow.vision.detect.finder import Candidate, decode
+from paigow.vision.detect.networks import Network, load_networks, providers
+from paigow.vision.detect.refine import look_again
+from paigow.vision.geometry.boxes import Box
 
 from stills import MAKE, on_felt, row
 

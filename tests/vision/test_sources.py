@@ -8,10 +8,10 @@ import pillow_heif
 import pytest
 
 from paigow.common.errors import InputError
-from paigow.vision.folder import arriving_pictures, folder_pictures
-from paigow.vision.frames import Frame, replayed_frames, video_frames
-from paigow.vision.h264 import write_h264
-from paigow.vision.images import save_image
+from paigow.vision.sources.folder import arriving_pictures, folder_pictures
+from paigow.vision.sources.frames import Frame, replayed_frames, video_frames
+from paigow.vision.sources.h264_writer import write_h264
+from paigow.vision.sources.images import save_image
 
 from stills import write_video
 

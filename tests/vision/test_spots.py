@@ -6,8 +6,8 @@ import pytest
 
 from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.props import chip
-from paigow.vision.frames import Frame
-from paigow.vision.spots import Spot
+from paigow.vision.scene.betting_spots import Spot
+from paigow.vision.sources.frames import Frame
 
 from stills import on_felt, row
 

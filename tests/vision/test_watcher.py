@@ -8,10 +8,10 @@ import pytest
 
 from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.camera import aim_camera, rectangle
-from paigow.vision.checkup import check_picture
-from paigow.vision.frames import Frame
-from paigow.vision.plane import from_above, mapped
-from paigow.vision.watcher import Watcher
+from paigow.vision.geometry.perspective import from_above, mapped
+from paigow.vision.scene.analyzer import Watcher
+from paigow.vision.scene.image_quality import check_picture
+from paigow.vision.sources.frames import Frame
 
 from cameras import AREAS, SIZE_WH, TILE_PX, at_seat, table_rgb, tiles_at
 from stills import on_felt

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.boxes import Box
+from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import Sighting
 
 _LEAST_WIDTH_PX = 22

@@ -12,7 +12,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from paigow.common.errors import InputError
 from paigow.common.files import open_file
 from paigow.vision.arrays import Pixels
-from paigow.vision.boxes import OUTSIDE_GREY
+from paigow.vision.geometry.boxes import OUTSIDE_GREY
 
 MOST_MEGAPIXELS = 100
 _HEIC_START = re.compile(rb".{4}ftyp(he[iv][cxms]|m[is]f1)", re.S)  # as pillow-heif tells it

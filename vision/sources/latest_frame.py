@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.frames import Frame
+from paigow.vision.sources.frames import Frame
 
 _SILENCE_S = 2.0
 _LEAST_GAP_S = 0.05  # reading more often would buy little, and cost a core

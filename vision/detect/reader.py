@@ -6,15 +6,15 @@ from pathlib import Path
 from statistics import median
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.boxes import Box
-from paigow.vision.crosswise import dispute_crosswise
-from paigow.vision.dice import read_dice, search_dice
-from paigow.vision.finder import FINDER_TILE_PX, LONGEST_INPUT_PX, Candidate, find_tiles
-from paigow.vision.lone_readings import may_be_a_four, without_stray_backs
-from paigow.vision.networks import load_networks
-from paigow.vision.second_look import look_again, may_be_miscut
+from paigow.vision.detect.ambiguous_pairs import dispute_crosswise
+from paigow.vision.detect.classify import Testimony, decide, hear
+from paigow.vision.detect.dice import read_dice, search_dice
+from paigow.vision.detect.finder import FINDER_TILE_PX, LONGEST_INPUT_PX, Candidate, find_tiles
+from paigow.vision.detect.isolated_tiles import may_be_a_four, without_stray_backs
+from paigow.vision.detect.networks import load_networks
+from paigow.vision.detect.refine import look_again, may_be_miscut
+from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import DieSighting, Sighting
-from paigow.vision.witnesses import Testimony, decide, hear
 
 _SCALE_STEP = 1.7  # the finder copes with widths over a range of about 2.2
 _HEARD_IN_A_SEARCH = 12

@@ -12,7 +12,7 @@ import numpy as np
 from paigow.common.errors import InputError
 from paigow.common.files import open_file
 from paigow.vision.arrays import Pixels
-from paigow.vision.images import MOST_MEGAPIXELS, NotAPictureError, load_image
+from paigow.vision.sources.images import MOST_MEGAPIXELS, NotAPictureError, load_image
 
 # Named, since FFmpeg would also play a text file, or fetch what a playlist points to.
 _CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,gif"

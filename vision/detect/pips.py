@@ -8,7 +8,7 @@ import numpy as np
 from paigow.rules import Tile
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats
-from paigow.vision.boxes import TILE_IN_CROP_WH, crop_to_shares
+from paigow.vision.geometry.boxes import TILE_IN_CROP_WH, crop_to_shares
 
 FAINT_SCORE, PLAIN_SCORE, BOLD_SCORE = 0.12, 0.4, 0.7
 _SAME_PIP_PX, _SAME_PIP_DIAMETERS = 4, 0.55

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.frames import Frame
-from paigow.vision.scaling import averaged_down
+from paigow.vision.geometry.resize import averaged_down
 from paigow.vision.sighting import Trouble
+from paigow.vision.sources.frames import Frame
 
 _DARK_LEVEL = 24  # for the brightest thousandth of the picture
 _FROZEN_S = 10.0  # a compressed still scene may repeat exactly until its next keyframe

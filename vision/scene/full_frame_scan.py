@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from paigow.vision.change import Rest, thumbnail_of
-from paigow.vision.frames import Frame
-from paigow.vision.reader import Reader, sure_faces, typical_width
+from paigow.vision.detect.reader import Reader, sure_faces, typical_width
+from paigow.vision.scene.motion import Rest, thumbnail_of
 from paigow.vision.sighting import Sighting
+from paigow.vision.sources.frames import Frame
 
 _REST_S = 0.5
 _SECOND_TRIES = (0.9, 1.12, 0.8)  # other scales, for tiles that the first read left unsure

@@ -11,8 +11,8 @@ from paigow.common.cpu import usable_cores
 from paigow.common.errors import InputError
 from paigow.common.files import read_text
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.boxes import CROP_WH
-from paigow.vision.classes import DICE_CLASSES, FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
+from paigow.vision.detect.classes import DICE_CLASSES, FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
+from paigow.vision.geometry.boxes import CROP_WH
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime

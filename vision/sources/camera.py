@@ -9,10 +9,10 @@ from functools import partial
 import av
 import cv2
 
-from paigow.vision.addresses import Address
 from paigow.vision.arrays import Pixels
-from paigow.vision.frames import PIXEL_LIMIT, Frame, stretch_of, undamaged, upright_rgb
-from paigow.vision.newest import Newest
+from paigow.vision.sources.camera_address import Address
+from paigow.vision.sources.frames import PIXEL_LIMIT, Frame, stretch_of, undamaged, upright_rgb
+from paigow.vision.sources.latest_frame import Newest
 
 _TIMEOUT_S = 5.0
 _RETRY_S = 1.0

@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.boxes import OUTSIDE_GREY
-from paigow.vision.change import THUMBNAIL_TILE_PX, change_between, thumbnail_of
-from paigow.vision.cover import Cover
-from paigow.vision.frames import Frame
-from paigow.vision.plane import mapped, shift
-from paigow.vision.reader import Reader, sure_faces, typical_width
+from paigow.vision.detect.reader import Reader, sure_faces, typical_width
+from paigow.vision.geometry.boxes import OUTSIDE_GREY
+from paigow.vision.geometry.perspective import mapped, shift
+from paigow.vision.scene.motion import THUMBNAIL_TILE_PX, change_between, thumbnail_of
+from paigow.vision.scene.occlusion import Cover
 from paigow.vision.sighting import Point, Sighting
+from paigow.vision.sources.frames import Frame
 
 _MARGIN_WIDTHS = 1.8  # so that a tile whose centre is just inside is seen whole
 _LARGEST_CROP_PX = 4096

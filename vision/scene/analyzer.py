@@ -8,16 +8,16 @@ from typing import Protocol, Self
 import numpy as np
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.change import THUMBNAIL_TILE_PX, Rest, thumbnail_of
-from paigow.vision.dice_cup import DiceCup
-from paigow.vision.frames import Frame
-from paigow.vision.health import Health
-from paigow.vision.plane import from_above
-from paigow.vision.reader import Reader
+from paigow.vision.detect.reader import Reader
+from paigow.vision.geometry.perspective import from_above
+from paigow.vision.scene.betting_spots import Spot
+from paigow.vision.scene.camera_health import Health
+from paigow.vision.scene.dice_area import DiceCup
+from paigow.vision.scene.full_frame_scan import Survey
+from paigow.vision.scene.motion import THUMBNAIL_TILE_PX, Rest, thumbnail_of
+from paigow.vision.scene.zone import Scale, Zone
 from paigow.vision.sighting import Point, Polygon, Sighting, SpotLook, View
-from paigow.vision.spots import Spot
-from paigow.vision.survey import Survey
-from paigow.vision.zone import Scale, Zone
+from paigow.vision.sources.frames import Frame
 
 _WHOLE_FRAME = ((0, 0), (1, 0), (1, 1), (0, 1))
 _TILES_ACROSS = 60  # until a tile is read, suppose that the picture spans a table

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.boxes import OUTSIDE_GREY, Box
-from paigow.vision.networks import Network
-from paigow.vision.scaling import averaged_down
+from paigow.vision.detect.networks import Network
+from paigow.vision.geometry.boxes import OUTSIDE_GREY, Box
+from paigow.vision.geometry.resize import averaged_down
 
 FINDER_TILE_PX = 17  # the width that the finder knows best
 LONGEST_INPUT_PX = 2560  # bounds time and memory

@@ -11,11 +11,11 @@ from itertools import combinations
 import numpy as np
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.boxes import Box
-from paigow.vision.finder import Candidate
-from paigow.vision.networks import Networks
-from paigow.vision.pips import BOLD_SCORE
-from paigow.vision.witnesses import Testimony, hear
+from paigow.vision.detect.classify import Testimony, hear
+from paigow.vision.detect.finder import Candidate
+from paigow.vision.detect.networks import Networks
+from paigow.vision.detect.pips import BOLD_SCORE
+from paigow.vision.geometry.boxes import Box
 
 _PLAINLY_LONGER = 1.15  # the pair's pips reach this much farther along than across
 _ALONGSIDE = (1.5, 0.5)  # a neighbour's centre, in shares of a box

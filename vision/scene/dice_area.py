@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats
-from paigow.vision.change import Rest, thumbnail_of, window_around
-from paigow.vision.dice import SCALES, is_at, voted
-from paigow.vision.frames import Frame
-from paigow.vision.reader import Reader
+from paigow.vision.detect.dice import SCALES, is_at, voted
+from paigow.vision.detect.reader import Reader
+from paigow.vision.scene.motion import Rest, thumbnail_of, window_around
 from paigow.vision.sighting import DieSighting, Throw
+from paigow.vision.sources.frames import Frame
 
 _DIE_WIDTHS = 0.66  # of a tile: 16 mm against 25
 _SCALES_TO_SEARCH = (1.0, 1.5, 0.7)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from paigow.common.errors import InputError
 from paigow.vision.arrays import Pixels
-from paigow.vision.frames import Frame
-from paigow.vision.images import load_image
+from paigow.vision.sources.frames import Frame
+from paigow.vision.sources.images import load_image
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".tif", ".tiff", ".bmp")
 _PER_S, _FRAMES_EACH = 5, 10

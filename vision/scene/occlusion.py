@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.boxes import Box
-from paigow.vision.frames import Frame
+from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import Point, Sighting
+from paigow.vision.sources.frames import Frame
 
 _LONGEST_COVER_S = 30.0  # chips may be put where a tile lay
 _TAKEN_OVERLAP = 0.3

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.boxes import OUTSIDE_GREY, Box, brightened
-from paigow.vision.finder import Candidate, find_tiles
-from paigow.vision.networks import Networks
-from paigow.vision.pips import BOLD_SCORE
-from paigow.vision.witnesses import Testimony, decide, hear
+from paigow.vision.detect.classify import Testimony, decide, hear
+from paigow.vision.detect.finder import Candidate, find_tiles
+from paigow.vision.detect.networks import Networks
+from paigow.vision.detect.pips import BOLD_SCORE
+from paigow.vision.geometry.boxes import OUTSIDE_GREY, Box, brightened
 
 _MOST_LOOKS = 12  # bounds the time spent on a hopeless picture
 _VIEW_WIDTHS = 6

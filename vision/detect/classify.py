@@ -10,11 +10,11 @@ import numpy as np
 from paigow.rules import Tile
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.boxes import cut_crop
-from paigow.vision.classes import BACK, NONE, PART
-from paigow.vision.finder import Candidate
-from paigow.vision.networks import Networks
-from paigow.vision.pips import BOLD_SCORE, PLAIN_SCORE, Pips, decode_pips, faces_spelled
+from paigow.vision.detect.classes import BACK, NONE, PART
+from paigow.vision.detect.finder import Candidate
+from paigow.vision.detect.networks import Networks
+from paigow.vision.detect.pips import BOLD_SCORE, PLAIN_SCORE, Pips, decode_pips, faces_spelled
+from paigow.vision.geometry.boxes import cut_crop
 from paigow.vision.sighting import Sighting
 
 SURE_CHANCE, _CERTAIN_CHANCE = 0.9, 0.97

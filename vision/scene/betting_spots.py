@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.change import window_around
-from paigow.vision.frames import Frame
-from paigow.vision.likeness import differs_in_the_large, has_stirred, likeness
-from paigow.vision.scaling import averaged_down
+from paigow.vision.geometry.resize import averaged_down
+from paigow.vision.scene.motion import window_around
+from paigow.vision.scene.spot_similarity import differs_in_the_large, has_stirred, likeness
 from paigow.vision.sighting import SpotLook
+from paigow.vision.sources.frames import Frame
 
 _MARGIN = 0.4  # of the spot's size. Chips stay within it, and an arm must cross it.
 _THUMBNAIL_PX = 96

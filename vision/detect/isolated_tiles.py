@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import cv2
 
 from paigow.vision.arrays import Pixels
+from paigow.vision.detect.classify import Testimony
 from paigow.vision.sighting import Sighting
-from paigow.vision.witnesses import Testimony
 
 _FOURS_RADIUS = 0.22  # the least that a pip has, in the widths of half a tile
 _CLOSE_UP_SHARE = 0.45  # of the picture's longer side

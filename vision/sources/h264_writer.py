@@ -8,7 +8,7 @@ import av
 import cv2
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.frames import Frame
+from paigow.vision.sources.frames import Frame
 
 _TICK = Fraction(1, 1000)
 _KEYFRAME_EVERY = 30

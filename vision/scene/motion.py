@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.scaling import averaged_down
+from paigow.vision.geometry.resize import averaged_down
 
 THUMBNAIL_TILE_PX = 7
 _CHANGED_LEVELS = 16

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.boxes import brightened
-from paigow.vision.networks import Network
+from paigow.vision.detect.networks import Network
+from paigow.vision.geometry.boxes import brightened
 from paigow.vision.sighting import DieSighting
 
 DIE_PX = 32  # the width that the detector knows best

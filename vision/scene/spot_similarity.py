@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.plane import shift
+from paigow.vision.geometry.perspective import shift
 
 _CHANGED_LEVELS, _JOINED_LEVELS, _CLIPPED_LEVEL = 12, 6, 235
 _TOUCHED_LEVELS = 28

@@ -1,0 +1,1 @@
+"""Finding and reading the tiles and dice in one picture."""

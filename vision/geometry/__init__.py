@@ -1,0 +1,1 @@
+"""Oriented boxes, perspective and resizing."""
