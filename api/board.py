@@ -18,9 +18,9 @@ from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.evidence.filming import Filming
 from paigow.evidence.recorder import UNSEEN_ROUND_S, Recorder, seqs_of
-from paigow.table.book.book import Book
-from paigow.table.desk import Desk
-from paigow.table.layout import Table
+from paigow.table.layout.table import Table
+from paigow.table.ledger.ledger import Book
+from paigow.table.session.session import Desk
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import Watcher
 from paigow.vision.sources.frames import Frame

@@ -8,7 +8,7 @@ from paigow.evidence import disputes
 from paigow.evidence.changes import Correction, Signed
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.recorder import Recorder
-from paigow.table.layout import seat_named
+from paigow.table.layout.table import seat_named
 
 
 def recorder_of(board: Board) -> Recorder:

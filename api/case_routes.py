@@ -23,9 +23,9 @@ from paigow.evidence.changes import Signed
 from paigow.evidence.uploads import MOST_UPLOAD_MEGABYTES, MOST_VIDEO_S, Upload
 from paigow.rules.hands import parse_setting, setting_json
 from paigow.rules.rulesets import RuleSet, offered_rules
-from paigow.table.layout import seat_named
-from paigow.table.proposals import propose_seats
-from paigow.table.seats import read_seat
+from paigow.table.layout.table import seat_named
+from paigow.table.tracking.seat_proposals import propose_seats
+from paigow.table.tracking.seat_reading import read_seat
 from paigow.vision.sources.frames import Frame
 
 _UPLOADS_HELD = 3

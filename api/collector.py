@@ -12,7 +12,7 @@ from paigow.datasets.own.intake import add_picture
 from paigow.datasets.own.store import Dataset, Origin
 from paigow.evidence.archive import Archive
 from paigow.evidence.lessons import frames_showing
-from paigow.table.desk import Desk
+from paigow.table.session.session import Desk
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.frames import Frame

@@ -13,9 +13,9 @@ from paigow.common.errors import InputError
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
 from paigow.evidence.books import book_of, with_gaps
-from paigow.table.book.sheet import sheet_json
-from paigow.table.desk import Desk
-from paigow.table.events import Event
+from paigow.table.ledger.sheet import sheet_json
+from paigow.table.session.events import Event
+from paigow.table.session.session import Desk
 
 Key = Annotated[str, Header(alias="Idempotency-Key", max_length=100)]
 

@@ -5,7 +5,7 @@ from collections import deque
 from itertools import count
 from threading import Lock
 
-from paigow.table.events import Event
+from paigow.table.session.events import Event
 
 _EVENTS_KEPT = 2000  # some hundred rounds
 

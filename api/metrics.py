@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from paigow.table.events import Event
+from paigow.table.session.events import Event
 
 
 class Metrics:

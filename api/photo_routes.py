@@ -12,8 +12,8 @@ from paigow.api.bodies import limited_body
 from paigow.api.snapshots import Snapshot
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.table.layout import seat_named
-from paigow.table.reports import judge_picture
+from paigow.table.layout.table import seat_named
+from paigow.table.rounds.reports import judge_picture
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import decode_image
 

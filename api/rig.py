@@ -10,7 +10,7 @@ from paigow.api.phone import Phone
 from paigow.common.files import read_text
 from paigow.common.private_files import write_private
 from paigow.common.text import folded
-from paigow.table.layout import Table, table_toml
+from paigow.table.layout.table import Table, table_toml
 from paigow.vision.sources.camera_address import parse_address
 
 

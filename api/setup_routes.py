@@ -13,7 +13,7 @@ from paigow.common.errors import InputError
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
 from paigow.rules.rulesets import RuleSet, offered_rules
-from paigow.table.layout import built_table
+from paigow.table.layout.table import built_table
 from paigow.vision.scene.image_quality import check_picture
 
 _NOTHING_TO_SET_UP = (

@@ -5,9 +5,9 @@ import json
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from paigow.table.game import Game
-from paigow.table.reports import RoundReport
-from paigow.table.tracker import Track
+from paigow.table.rounds.game import Game
+from paigow.table.rounds.reports import RoundReport
+from paigow.table.tracking.tracker import Track
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import Box, cut_crop
 from paigow.vision.sighting import Polygon, Sighting

@@ -1,7 +1,7 @@
 """The state of play as pages are sent it, and the part of that which players may see."""
 
 from paigow.common.toml_files import Json
-from paigow.table.desk import Desk
+from paigow.table.session.session import Desk
 
 
 def state_of_play(desk: Desk | None) -> Json:

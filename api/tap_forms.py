@@ -9,10 +9,10 @@ from paigow.common.text import checked_name, whole_number
 from paigow.rules import Tile
 from paigow.rules.amounts import optional_amount, parse_amount
 from paigow.rules.hands import parse_setting
-from paigow.table.book.page import OWN, Place, Ruling
-from paigow.table.desk import Desk, Undo
-from paigow.table.layout import seat_named
-from paigow.table.taps import on_book, on_play, on_tiles
+from paigow.table.layout.table import seat_named
+from paigow.table.ledger.entry import OWN, Place, Ruling
+from paigow.table.session.session import Desk, Undo
+from paigow.table.session.taps import ledger_taps, play_taps, tile_taps
 
 
 class TapForm(Form):
@@ -39,7 +39,7 @@ class SettleTile(TapForm):
 
     def act(self, desk: Desk) -> Undo:
         face = None if self.face is None else Tile.parse(self.face)
-        return on_tiles.settle_tile(desk, self.round, _seat(desk, self.seat), self.tile, face)
+        return tile_taps.settle_tile(desk, self.round, _seat(desk, self.seat), self.tile, face)
 
 
 class SettleGroup(TapForm):
@@ -52,7 +52,7 @@ class SettleGroup(TapForm):
     tiles: tuple[int, int]
 
     def act(self, desk: Desk) -> Undo:
-        return on_tiles.settle_groups(desk, self.round, _seat(desk, self.seat), self.tiles)
+        return tile_taps.settle_groups(desk, self.round, _seat(desk, self.seat), self.tiles)
 
 
 class EnterHand(TapForm):
@@ -66,7 +66,7 @@ class EnterHand(TapForm):
 
     def act(self, desk: Desk) -> Undo:
         setting = parse_setting(self.hands, desk.game.table.rules.hands_each)
-        return on_tiles.enter_hand(desk, self.round, _seat(desk, self.seat), setting)
+        return tile_taps.enter_hand(desk, self.round, _seat(desk, self.seat), setting)
 
 
 class HouseHand(TapForm):
@@ -78,7 +78,7 @@ class HouseHand(TapForm):
     reset: bool
 
     def act(self, desk: Desk) -> Undo:
-        return on_tiles.rule_on_house_hand(desk, self.round, reset=self.reset)
+        return tile_taps.rule_on_house_hand(desk, self.round, reset=self.reset)
 
 
 class NameBanker(TapForm):
@@ -94,7 +94,7 @@ class NameBanker(TapForm):
     def act(self, desk: Desk) -> Undo:
         pile = whole_number(self.pile, 1, desk.game.table.rules.piles, "the pile")
         seat = _seat(desk, self.seat)
-        return on_play.name_banker(desk, self.round, seat, pile, co_bank=self.co_bank)
+        return play_taps.name_banker(desk, self.round, seat, pile, co_bank=self.co_bank)
 
 
 class SeatsFit(TapForm):
@@ -104,7 +104,7 @@ class SeatsFit(TapForm):
     words = "the outlines"
 
     def act(self, desk: Desk) -> Undo:
-        return on_play.confirm_seats(desk)
+        return play_taps.confirm_seats(desk)
 
 
 class Dice(TapForm):
@@ -114,7 +114,7 @@ class Dice(TapForm):
     dice: list[int] = Field(max_length=4)
 
     def act(self, desk: Desk) -> Undo:
-        return on_play.give_dice(desk, self.round, self.dice)
+        return play_taps.give_dice(desk, self.round, self.dice)
 
 
 class Pause(TapForm):
@@ -123,7 +123,7 @@ class Pause(TapForm):
     paused: bool
 
     def act(self, desk: Desk) -> Undo:
-        return on_play.pause(desk, paused=self.paused)
+        return play_taps.pause(desk, paused=self.paused)
 
 
 class CheckSet(TapForm):
@@ -132,7 +132,7 @@ class CheckSet(TapForm):
     asked: bool
 
     def act(self, desk: Desk) -> Undo:
-        return on_play.check_set(desk, asked=self.asked)
+        return play_taps.check_set(desk, asked=self.asked)
 
 
 class StakePlace(Form):
@@ -165,7 +165,7 @@ class MissedRound(TapForm):
     def act(self, desk: Desk) -> Undo:
         results = {_seat(desk, each.seat): each.result for each in self.results}
         stakes = {each.place(desk): parse_amount(each.amount, "a stake") for each in self.stakes}
-        return on_play.enter_missed_round(desk, _seat(desk, self.banker), results, stakes)
+        return play_taps.enter_missed_round(desk, _seat(desk, self.banker), results, stakes)
 
 
 class EndEvening(TapForm):
@@ -175,7 +175,7 @@ class EndEvening(TapForm):
     words = "the evening's end"
 
     def act(self, desk: Desk) -> Undo:
-        return on_play.end_evening(desk)
+        return play_taps.end_evening(desk)
 
 
 class SeatPlayer(TapForm):
@@ -188,7 +188,7 @@ class SeatPlayer(TapForm):
     was: str | None
 
     def act(self, desk: Desk) -> Undo:
-        return on_book.seat_player(desk, _seat(desk, self.seat), self.player, self.was)
+        return ledger_taps.seat_player(desk, _seat(desk, self.seat), self.player, self.was)
 
 
 class Stake(TapForm, StakePlace):
@@ -202,7 +202,7 @@ class Stake(TapForm, StakePlace):
 
     def act(self, desk: Desk) -> None:
         amount, was = parse_amount(self.amount, "a stake"), optional_amount(self.was, "was")
-        on_book.stake(desk, self.round, self.place(desk), amount, was)
+        ledger_taps.stake(desk, self.round, self.place(desk), amount, was)
 
 
 class LetStand(TapForm, StakePlace):
@@ -211,7 +211,7 @@ class LetStand(TapForm, StakePlace):
     round: Typed
 
     def act(self, desk: Desk) -> None:
-        on_book.let_stand(desk, self.round, self.place(desk))
+        ledger_taps.let_stand(desk, self.round, self.place(desk))
 
 
 class RuleOnSeat(TapForm):
@@ -224,7 +224,7 @@ class RuleOnSeat(TapForm):
     ruling: Ruling | None
 
     def act(self, desk: Desk) -> None:
-        on_book.rule_on_seat(desk, self.round, _seat(desk, self.seat), self.ruling)
+        ledger_taps.rule_on_seat(desk, self.round, _seat(desk, self.seat), self.ruling)
 
 
 class VoidRound(TapForm):
@@ -233,7 +233,7 @@ class VoidRound(TapForm):
     round: Typed
 
     def act(self, desk: Desk) -> Undo:
-        return on_book.void_round(desk, self.round)
+        return ledger_taps.void_round(desk, self.round)
 
 
 class Sampling(TapForm):
@@ -242,7 +242,7 @@ class Sampling(TapForm):
     percent: int
 
     def act(self, desk: Desk) -> Undo:
-        return on_book.sample(desk, whole_number(self.percent, 0, 100, "the percentage"))
+        return ledger_taps.sample(desk, whole_number(self.percent, 0, 100, "the percentage"))
 
 
 class SampleAnswer(TapForm):
@@ -252,7 +252,7 @@ class SampleAnswer(TapForm):
     right: bool
 
     def act(self, desk: Desk) -> None:
-        on_book.answer_sample(desk, self.round, right=self.right)
+        ledger_taps.answer_sample(desk, self.round, right=self.right)
 
 
 class HandOver(TapForm):
@@ -261,7 +261,7 @@ class HandOver(TapForm):
     name: Typed
 
     def act(self, desk: Desk) -> None:
-        on_book.hand_over(desk, checked_name(self.name, "a name"))
+        ledger_taps.hand_over(desk, checked_name(self.name, "a name"))
 
 
 class Limit(TapForm):
@@ -270,7 +270,7 @@ class Limit(TapForm):
     limit: Typed | None
 
     def act(self, desk: Desk) -> None:
-        on_book.set_limit(desk, optional_amount(self.limit, "the limit"))
+        ledger_taps.set_limit(desk, optional_amount(self.limit, "the limit"))
 
 
 class PlayFor(TapForm):
@@ -279,4 +279,4 @@ class PlayFor(TapForm):
     stakes: Literal["money", "verdicts"]
 
     def act(self, desk: Desk) -> None:
-        on_book.play_for(desk, money=self.stakes == "money")
+        ledger_taps.play_for(desk, money=self.stakes == "money")

@@ -11,9 +11,9 @@ from paigow.evidence.chain import Link, iso_time
 from paigow.evidence.contexts import table_in
 from paigow.evidence.log import LINK_COLUMNS, Log
 from paigow.evidence.schema import events, rounds
-from paigow.table.book.book import Book
-from paigow.table.book.page import Page
-from paigow.table.book.stored import restore_page
+from paigow.table.ledger.entry import Page
+from paigow.table.ledger.ledger import Book
+from paigow.table.ledger.stored_entry import restore_page
 
 CASES = 0  # the evening of rounds that were uploaded, which belong to no accounts
 

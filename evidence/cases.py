@@ -18,10 +18,10 @@ from paigow.evidence.uploads import Moment, Upload
 from paigow.rules.hands import Setting, check_one_set, tiles_of
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.verdicts import high_first
-from paigow.table.book.book import Book
-from paigow.table.book.corrections import judged_again
-from paigow.table.layout import Seat, Table, check_distinct
-from paigow.table.seats import read_seat
+from paigow.table.layout.table import Seat, Table, check_distinct
+from paigow.table.ledger.corrections import judged_again
+from paigow.table.ledger.ledger import Book
+from paigow.table.tracking.seat_reading import read_seat
 from paigow.vision.sighting import Sighting
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.h264_writer import write_h264

@@ -11,10 +11,10 @@ from paigow.common.text import checked_name
 from paigow.common.toml_files import Json
 from paigow.rules.amounts import parse_amount
 from paigow.rules.hands import parse_setting
-from paigow.table.book import corrections
-from paigow.table.book.book import person_in, with_ruling, with_stake
-from paigow.table.book.page import OWN, Page, Ruling
-from paigow.table.layout import seat_named
+from paigow.table.layout.table import seat_named
+from paigow.table.ledger import corrections
+from paigow.table.ledger.entry import OWN, Page, Ruling
+from paigow.table.ledger.ledger import person_in, with_ruling, with_stake
 
 _MOST_REASON = 1000
 

@@ -7,7 +7,7 @@ from paigow.common.files import open_file, read_text
 from paigow.common.toml_files import Json
 from paigow.evidence.chain import file_hash
 from paigow.rules.rulesets import preset
-from paigow.table.layout import Seat, Table, table_toml
+from paigow.table.layout.table import Seat, Table, table_toml
 from paigow.vision.detect.networks import NETWORK_NAMES
 
 

@@ -9,9 +9,9 @@ from paigow.evidence.chain import Entry
 from paigow.evidence.dossier import Dossier
 from paigow.evidence.recorder import Recorder, page_entry
 from paigow.evidence.store import Store
-from paigow.table.book.page import Page
-from paigow.table.book.sheet import page_json
-from paigow.table.desk import Desk
+from paigow.table.ledger.entry import Page
+from paigow.table.ledger.sheet import page_json
+from paigow.table.session.session import Desk
 
 
 def open_dispute(store: Store, label: str, signed: Json) -> None:

@@ -9,9 +9,9 @@ from paigow.evidence.chain import Link, iso_time, public_key
 from paigow.evidence.contexts import table_in
 from paigow.evidence.log import Log, round_label
 from paigow.rules.verdicts import judge
-from paigow.table.book.page import Page
-from paigow.table.book.sheet import page_json
-from paigow.table.book.stored import restore_page
+from paigow.table.ledger.entry import Page
+from paigow.table.ledger.sheet import page_json
+from paigow.table.ledger.stored_entry import restore_page
 
 _BOOKKEEPING = ("page", "media")
 

@@ -12,8 +12,8 @@ from paigow.evidence.clips import CLIP_PER_S, Clip
 from paigow.evidence.database import UnwritableError
 from paigow.evidence.media import Media
 from paigow.evidence.recorder import Recorder
-from paigow.table.desk import Desk
-from paigow.table.reports import SeatReport
+from paigow.table.rounds.reports import SeatReport
+from paigow.table.session.session import Desk
 from paigow.vision.sighting import Sighting, as_lying
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import jpeg_of

@@ -9,7 +9,7 @@ from paigow.common.errors import InputError
 from paigow.evidence.archive import Archive
 from paigow.evidence.dossier import Dossier
 from paigow.rules.hands import setting_json
-from paigow.table.kept import CLIP, KEPT_FOLDER, RECORD, KeptRound
+from paigow.table.rounds.kept_round import CLIP, KEPT_FOLDER, RECORD, KeptRound
 
 
 def frames_showing(archive: Archive, label: str, seats: Collection[str]) -> list[Path]:

@@ -17,13 +17,13 @@ from paigow.evidence.books import highest, in_playing_order, page_links
 from paigow.evidence.chain import NO_ROUND, Entry, Link
 from paigow.evidence.contexts import context_of, is_same_game
 from paigow.evidence.store import Store
-from paigow.table.book.book import Book
-from paigow.table.book.page import Page
-from paigow.table.book.stored import restore_page, store_page
-from paigow.table.desk import Desk
-from paigow.table.events import Event
-from paigow.table.layout import Table
-from paigow.table.resuming import resume_desk, store_desk
+from paigow.table.layout.table import Table
+from paigow.table.ledger.entry import Page
+from paigow.table.ledger.ledger import Book
+from paigow.table.ledger.stored_entry import restore_page, store_page
+from paigow.table.session.events import Event
+from paigow.table.session.saved_state import resume_desk, store_desk
+from paigow.table.session.session import Desk
 
 UNSEEN_ROUND_S = 15.0  # a round could be played in this long
 _RETRY_S = _PULSE_S = 2.0

@@ -7,11 +7,11 @@ from dataclasses import replace
 from paigow.evidence.database import UnwritableError
 from paigow.evidence.filming import Filming, saved_frame
 from paigow.evidence.recorder import Recorder, seqs_of
-from paigow.table.desk import Desk
-from paigow.table.events import Announcer
-from paigow.table.layout import Table
-from paigow.table.replaying import final_reports
-from paigow.table.reports import RoundReport
+from paigow.table.layout.table import Table
+from paigow.table.rounds.reports import RoundReport
+from paigow.table.session.events import Announcer
+from paigow.table.session.replaying import final_reports
+from paigow.table.session.session import Desk
 from paigow.vision.scene.analyzer import Watcher
 from paigow.vision.sources.frames import Frame
 

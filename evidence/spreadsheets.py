@@ -9,7 +9,7 @@ from fractions import Fraction
 from paigow.evidence.books import CASES, pages_of
 from paigow.evidence.log import Log
 from paigow.rules.amounts import amount_text
-from paigow.table.book.page import Page
+from paigow.table.ledger.entry import Page
 
 _ROUND_COLUMNS = "evening round time dealer banker seat player tiles outcome who stake late net"
 

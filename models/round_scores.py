@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from paigow.datasets.play.room import Room
 from paigow.datasets.play.script import StagedRound
 from paigow.models.picture_scores import share
-from paigow.table.game import Game
-from paigow.table.layout import Seat, Table
-from paigow.table.reports import RoundReport, SeatReport
+from paigow.table.layout.table import Seat, Table
+from paigow.table.rounds.game import Game
+from paigow.table.rounds.reports import RoundReport, SeatReport
 from paigow.vision.sighting import View
 
 Dice = tuple[int, ...]

@@ -24,7 +24,7 @@ from paigow.evidence.pit.orders import last_order, place_order
 from paigow.evidence.pit.roster import table_names
 from paigow.evidence.pit.search import PLACE, search_pit
 from paigow.evidence.verify import MALFORMED, AlteredError
-from paigow.table.book.sheet import sheet_json
+from paigow.table.ledger.sheet import sheet_json
 
 Number = Annotated[int, Path(ge=1, le=10**9)]
 

@@ -35,7 +35,7 @@ from paigow.datasets.play.script import staged_rounds
 from paigow.datasets.render.spreads import spread_scene
 from paigow.models.round_scores import table_of
 from paigow.rules import ruleset
-from paigow.table.layout import load_table, table_toml
+from paigow.table.layout.table import load_table, table_toml
 from paigow.vision.sources.frames import Frame, video_frames
 from paigow.vision.sources.h264_writer import write_h264
 from paigow.vision.sources.images import save_image

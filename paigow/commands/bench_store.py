@@ -20,11 +20,11 @@ from paigow.evidence.store import Store
 from paigow.rules import Hand, ruleset
 from paigow.rules.tiles import FULL_SET
 from paigow.rules.verdicts import high_first, judge
-from paigow.table.alerts import late_bet_alert
-from paigow.table.book.book import Book
-from paigow.table.book.corrections import judged_again
-from paigow.table.book.page import OWN, Wager
-from paigow.table.layout import Seat, Table
+from paigow.table.layout.table import Seat, Table
+from paigow.table.ledger.corrections import judged_again
+from paigow.table.ledger.entry import OWN, Wager
+from paigow.table.ledger.ledger import Book
+from paigow.table.rounds.alerts import late_bet_alert
 
 _SEATS = ("south", "east", "north", "west")
 _BATCH, _EVENING = 500, 200

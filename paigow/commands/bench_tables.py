@@ -20,7 +20,7 @@ from paigow.evidence.schema import events
 from paigow.evidence.store import Store
 from paigow.models.round_scores import table_of
 from paigow.rules import ruleset
-from paigow.table.taps.on_book import stake
+from paigow.table.session.taps.ledger_taps import stake
 
 ROUND_S = 30.0
 _ROUNDS, _VIEWS_PER_S = 6, 6

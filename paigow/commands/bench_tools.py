@@ -30,7 +30,7 @@ def film_play(folder: Path, count: int) -> list["StagedRound"]:
     from paigow.datasets.play.room import DEMO_SEED, random_room
     from paigow.datasets.play.script import staged_rounds
     from paigow.models.round_scores import table_of
-    from paigow.table.layout import table_toml
+    from paigow.table.layout.table import table_toml
     from paigow.vision.sources.h264_writer import write_h264
 
     room = random_room(DEMO_SEED, ruleset("casino"))

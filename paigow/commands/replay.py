@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from paigow.commands.output import complain, show
 from paigow.common.files import is_folder
-from paigow.table.layout import Table, load_table
-from paigow.table.replaying import finished_rounds
-from paigow.table.reports import RoundReport, judge_picture
+from paigow.table.layout.table import Table, load_table
+from paigow.table.rounds.reports import RoundReport, judge_picture
+from paigow.table.session.replaying import finished_rounds
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import Watcher
 from paigow.vision.sources.folder import folder_pictures, held

@@ -19,7 +19,7 @@ from paigow.evidence.keeping import Keeping, recording
 from paigow.evidence.pit.passes import load_pass
 from paigow.models.shelf import Shelf
 from paigow.rules import ruleset
-from paigow.table.layout import load_table
+from paigow.table.layout.table import load_table
 from paigow.vision.detect.reader import Reader
 
 

@@ -12,7 +12,7 @@ from paigow.api.tap_forms import TapForm
 from paigow.rules import ruleset
 from paigow.rules.hands import all_hands
 from paigow.rules.verdicts import compare
-from paigow.table.alerts import BANKER_DOUBTS, CAMERA_MOVED, late_bet_alert
+from paigow.table.rounds.alerts import BANKER_DOUBTS, CAMERA_MOVED, late_bet_alert
 
 from cameras import table_rgb
 from stories import CASINO, FIRST, SECOND, game_after, laid

@@ -14,7 +14,7 @@ import pytest
 from paigow.api.board import Board
 from paigow.api.feeds import Feed
 from paigow.common.errors import InputError
-from paigow.table.layout import Seat
+from paigow.table.layout.table import Seat
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.latest_frame import Newest
 

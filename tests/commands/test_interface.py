@@ -16,7 +16,7 @@ from paigow.datasets.own.store import Dataset
 from paigow.datasets.render.dice import random_dice_make, throw
 from paigow.evidence.database import Database
 from paigow.evidence.pit.alerts import RefusedError, note_refusal
-from paigow.table.layout import table_toml
+from paigow.table.layout.table import table_toml
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.images import save_image
 

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import replace
 
 from paigow.rules.tiles import FULL_SET
-from paigow.table.layout import Seat, load_table
-from paigow.table.reports import judge_picture
+from paigow.table.layout.table import Seat, load_table
+from paigow.table.rounds.reports import judge_picture
 from paigow.vision.sources.frames import still_picture
 
 from programs import json_lines, paigow

@@ -4,8 +4,8 @@ from paigow.datasets.labels import LabelledPicture
 from paigow.models.picture_scores import PictureScore
 from paigow.models.round_scores import RoundScore
 from paigow.rules import Hand
-from paigow.table.reports import judge_round
-from paigow.table.seats import SeatReading
+from paigow.table.rounds.reports import judge_round
+from paigow.table.tracking.seat_reading import SeatReading
 
 from stories import TABLE, tile
 

@@ -3,8 +3,8 @@
 from random import Random
 
 from paigow.api.tap_forms import TapForm
-from paigow.table.book.sheet import sheet_json
-from paigow.table.desk import Desk
+from paigow.table.ledger.sheet import sheet_json
+from paigow.table.session.session import Desk
 
 from stories import CLEARED, TABLE, laid, views
 

@@ -6,7 +6,7 @@ import pytest
 
 from paigow.common.errors import InputError
 from paigow.rules import Tile, ruleset
-from paigow.table.alerts import CAMERA_MOVED
+from paigow.table.rounds.alerts import CAMERA_MOVED
 
 from stories import CASINO, CLEARED, FIRST, HIGHS, SECOND, game_after, laid, play_on, summary, views
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paigow.table.groups import pair_up
-from paigow.table.layout import Seat
-from paigow.table.reports import judge_picture
+from paigow.table.layout.table import Seat
+from paigow.table.rounds.reports import judge_picture
+from paigow.table.tracking.groups import pair_up
 
 from stories import SIZE_WH, TABLE, laid, tile
 

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from paigow.table.tracker import Tracker
+from paigow.table.tracking.tracker import Tracker
 
 from stories import laid, tile, views
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from paigow.common.errors import InputError
-from paigow.table.book.trust import error_interval
+from paigow.table.ledger.audit import error_interval
 
 from evenings import Evening
 from stories import CASINO, CLEARED, DEALT, FIRST, HIGHS, SECOND, TABLE, laid

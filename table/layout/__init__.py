@@ -1,0 +1,1 @@
+"""A table's seats and their outlines, and the file that holds them."""

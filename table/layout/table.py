@@ -1,0 +1,182 @@
+"""The table file: the rules, the first banker, and where each seat lies in the picture."""
+
+import json
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from itertools import combinations
+from pathlib import Path
+
+import tomli_w
+
+from paigow.common.errors import InputError, blaming
+from paigow.common.text import checked_name, folded, quoted, suggestion
+from paigow.common.toml_files import Json, keyed, load_document
+from paigow.rules.amounts import amount_text, parse_amount
+from paigow.rules.rulesets import RuleSet, find_ruleset
+from paigow.table.layout.polygons import contains, edges_cross, is_convex, signed_area, stretch
+from paigow.vision.sighting import Point, Polygon
+
+FILE_VERSION = 1
+_MOST_SEATS = 16
+_MOST_CORNERS = 32
+_MOST_CHIPS = 8
+_USUAL_CHIPS = tuple(map(Fraction, (1, 5, 10, 25, 50, 100)))
+_LEAST_RECTANGLE = 0.05  # of the frame
+_MOST_STRETCH = 3.0
+_OVERHANG = 0.5  # an area may reach past the frame; much more is pixels or percent
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    name: str
+    area: tuple[Point, ...]  # fractions of the frame
+    spot: Polygon | None = None  # where its stakes lie
+
+    def holds(self, point_px: Point, size_wh: tuple[int, int]) -> bool:
+        return contains(self.area, (point_px[0] / size_wh[0], point_px[1] / size_wh[1]))
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    rules: RuleSet
+    banker: str  # the first
+    seats: tuple[Seat, ...]  # in dealing order
+    source: str | None = None
+    corners: Polygon | None = None  # of a rectangle on the table, to undo the camera's tilt
+    dice_area: Polygon | None = None
+    chips: tuple[Fraction, ...] = _USUAL_CHIPS
+
+    @property
+    def house_seat(self) -> str | None:
+        return None if self.rules.bank == "rotates" else self.banker
+
+    @property
+    def spots(self) -> dict[str, Polygon]:
+        return {seat.name: seat.spot for seat in self.seats if seat.spot}
+
+    @property
+    def areas(self) -> list[Polygon]:
+        return [seat.area for seat in self.seats]
+
+    @property
+    def seat_names(self) -> list[str]:
+        return [seat.name for seat in self.seats]
+
+    def is_same_game(self, other: "Table") -> bool:
+        """Whatever the outlines and the camera."""
+        return all(getattr(self, k) == getattr(other, k) for k in ("rules", "banker", "seat_names"))
+
+    def around_from(self, seat: str) -> list[str]:
+        """Every seat in dealing order, from this one."""
+        names = self.seat_names
+        return names[names.index(seat) :] + names[: names.index(seat)]
+
+    def seats_at(self, point_px: Point, size_wh: tuple[int, int]) -> list[str]:
+        return [seat.name for seat in self.seats if seat.holds(point_px, size_wh)]
+
+
+def load_table(path: Path) -> Table:
+    return load_document(path, FILE_VERSION, lambda document: _table(document, path.parent))
+
+
+def seat_named(name: str, seat_names: list[str], what: str = "banker ") -> str:
+    for seat_name in seat_names:
+        if folded(seat_name) == folded(name):
+            return seat_name
+    raise InputError(f"{what}{quoted(name)} is not a seat. {suggestion(name, seat_names)}")
+
+
+def check_distinct(seat_names: list[str]) -> None:
+    for first, second in combinations(seat_names, 2):
+        if folded(first) == folded(second):
+            raise InputError(f"two seats are named {quoted(first)}")
+
+
+def _table(document: Json, folder: Path) -> Table:
+    values = keyed(
+        document, ("rules", "banker", "seats"), ("source", "corners", "dice_area", "chips")
+    )
+    return built_table(values, find_ruleset(str(values["rules"]), folder))
+
+
+def table_toml(table: Table) -> str:
+    rules = str(table.rules.file.resolve()) if table.rules.file else table.rules.name
+    head = {"version": FILE_VERSION, "rules": rules, "banker": table.banker, "source": table.source}
+    text = tomli_w.dumps({key: value for key, value in head.items() if value is not None})
+    text += _outlines(corners=table.corners, dice_area=table.dice_area)
+    if table.chips != _USUAL_CHIPS:
+        text += f"chips = [{', '.join(map(amount_text, table.chips))}]\n"
+    for seat in table.seats:
+        text += f"\n[[seats]]\n{tomli_w.dumps({'name': seat.name})}"
+        text += _outlines(area=seat.area, spot=seat.spot)
+    return text
+
+
+def _outlines(**outlines: Polygon | None) -> str:
+    return "".join(f"{key} = {json.dumps(area)}\n" for key, area in outlines.items() if area)
+
+
+def built_table(values: Json, rules: RuleSet) -> Table:
+    entries = values["seats"]
+    if not isinstance(entries, list) or not 2 <= len(entries) <= _MOST_SEATS:
+        raise InputError(f"a table needs 2 to {_MOST_SEATS} [[seats]]")
+    seats = tuple(_seat(entry, number) for number, entry in enumerate(entries, start=1))
+    check_distinct([seat.name for seat in seats])
+    banker = seat_named(checked_name(values["banker"], "banker"), [seat.name for seat in seats])
+    source = str(values["source"]) if "source" in values else None
+    corners = _rectangle(values["corners"], seats) if "corners" in values else None
+    dice_area = _area(values["dice_area"], "dice_area") if "dice_area" in values else None
+    chips = _chips(values["chips"]) if "chips" in values else _USUAL_CHIPS
+    return Table(rules, banker, seats, source, corners, dice_area, chips)
+
+
+def _chips(entry: object) -> tuple[Fraction, ...]:
+    if not (isinstance(entry, list) and 1 <= len(entry) <= _MOST_CHIPS):
+        raise InputError(f"chips must be a list of 1 to {_MOST_CHIPS} amounts")
+    chips = {parse_amount(chip, "a chip") for chip in entry}
+    if not all(chips):
+        raise InputError("a chip must be worth more than 0")
+    return tuple(sorted(chips))
+
+
+def _rectangle(entry: object, seats: tuple[Seat, ...]) -> Polygon:
+    corners = _area(entry, "corners")
+    if len(corners) != 4 or not is_convex(corners) or abs(signed_area(corners)) < _LEAST_RECTANGLE:
+        raise InputError("corners must be the four corners of a large rectangle on the table")
+    if stretch(corners, [point for seat in seats for point in seat.area]) > _MOST_STRETCH:
+        raise InputError("corners give too steep a tilt: mark a true rectangle, around the seats")
+    return corners
+
+
+def _seat(entry: object, number: int) -> Seat:
+    with blaming(f"seat {number}"):
+        values = keyed(entry, ("name", "area"), ("spot",))
+        name = checked_name(values["name"], "name")
+    where = f"seat {quoted(name)}"
+    spot = _area(values["spot"], f"{where}: spot") if "spot" in values else None
+    return Seat(name, _area(values["area"], f"{where}: area"), spot)
+
+
+def _area(corners: object, what: str) -> tuple[Point, ...]:
+    if not (isinstance(corners, list) and 3 <= len(corners) <= _MOST_CORNERS):
+        raise InputError(f"{what} must be a list of 3 to {_MOST_CORNERS} corners, each [x, y]")
+    area = tuple(_corner(corner, what) for corner in corners)
+    if edges_cross(area):
+        raise InputError(f"{what} crosses itself: list its corners in order around it")
+    if abs(signed_area(area)) < 1e-6:
+        raise InputError(f"{what} encloses nothing")
+    return area
+
+
+def _corner(corner: object, what: str) -> Point:
+    shown = quoted(f"[{', '.join(map(str, corner))}]" if isinstance(corner, list) else corner)
+    if (
+        not isinstance(corner, list)
+        or [type(n) in (int, float, Decimal) for n in corner] != [True] * 2
+    ):
+        raise InputError(f"{what} has {shown} where a corner [x, y] should be")
+    x, y = (float(Decimal(share)) for share in corner)
+    if not all(-_OVERHANG <= share <= 1 + _OVERHANG for share in (x, y)):
+        raise InputError(f"{what} has {shown}, but takes fractions of the frame, 0 to 1")
+    return x, y

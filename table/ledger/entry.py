@@ -1,0 +1,155 @@
+"""One round in the book, and what it comes to in money."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+from paigow.rules.hands import Setting
+from paigow.rules.play.deal import dealing_order
+from paigow.rules.play.settlement import HOUSE, Bank, Settlement, Stake, settle
+from paigow.rules.verdicts import Outcome
+from paigow.table.layout.table import Table
+from paigow.table.rounds.alerts import Alert
+from paigow.table.rounds.reports import RoundReport
+
+Ruling = Literal["win", "push", "lose", "void"]
+Sample = Literal["asked", "right", "wrong"]
+Place = tuple[str, str]  # a seat, and an onlooker's name or OWN
+OWN = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Wager:
+    amount: Fraction
+    when_shown: Fraction | None = None  # what it was, if it was changed after tiles were shown
+    stands: bool = False  # although over the limit
+
+    @property
+    def is_late(self) -> bool:
+        return self.when_shown not in (None, self.amount)
+
+
+@dataclass(frozen=True, slots=True)
+class Reckoning:
+    settlement: Settlement
+    returned: list[Stake]  # voided
+    unsettled: list[tuple[Stake, Literal["no_verdict", "over_limit"]]]
+
+
+@dataclass(frozen=True)
+class Page:
+    table: Table
+    label: str  # the round's number; a missed round has the one before and a letter
+    banker: str  # a seat
+    players: Mapping[str, str]  # by seat, for those that are taken
+    pile: int = 1
+    co_bank: bool = False
+    dealer: str = ""
+    for_money: bool = True
+    wagers: Mapping[Place, Wager] = field(default_factory=dict)
+    limit: Fraction | None = None  # the banker's own
+    staked_against_house: Mapping[str, Fraction] = field(default_factory=dict)  # most recently
+    dice: tuple[int, ...] = ()
+    hands: Mapping[str, Setting] = field(default_factory=dict)
+    verdicts: Mapping[str, Outcome | None] = field(default_factory=dict)  # of the seats shown
+    entered: frozenset[str] = frozenset()  # seats whose tiles a person gave or corrected
+    alerts: tuple[Alert, ...] = ()
+    rulings: Mapping[str, Ruling] = field(default_factory=dict)
+    is_void: bool = False
+    sample: Sample | None = None
+    is_corrected: bool = False  # by a supervisor
+
+    def showing(self, report: RoundReport) -> "Page":
+        """With the tiles as they now stand."""
+        seats = (report.banker, *report.players)
+        return replace(
+            self,
+            hands={each.seat: each.setting for each in seats if each.setting},
+            verdicts={p.seat: p.verdict.outcome if p.verdict else None for p in report.players},
+            alerts=report.alerts,
+        )
+
+    def outcome(self, seat: str) -> Ruling | None:
+        if seat == self.banker:
+            return None
+        return "void" if self.is_void else self.rulings.get(seat) or self.verdicts.get(seat)
+
+    def is_over_limit(self, amount: Fraction) -> bool:
+        limits = (self.limit, self.table.rules.limit)
+        return any(limit is not None and amount > limit for limit in limits)
+
+    @property
+    def first_dealt(self) -> str | None:
+        rules, around = self.table.rules, self.table.around_from(self.banker)
+        if rules.empty_seats == "skipped":
+            around = [seat for seat in around if seat in self.players or seat == self.banker]
+        return dealing_order(rules, around, self.dice)[0] if self.dice else None
+
+    @property
+    def bank(self) -> Bank:
+        return Bank(self.players.get(self.banker, self.banker), self.co_bank, limit=self.limit)
+
+    @cached_property
+    def stakes(self) -> dict[Place, Stake]:
+        """Those in play. A banker's own stakes rest, as do onlookers' on the banker's seat."""
+        house, banker = self.table.house_seat, self.bank.who
+        if not self.for_money:
+            return {}
+        stakes = {
+            (seat, name): Stake(seat, name or self.players[seat], wager.amount, name != OWN)
+            for (seat, name), wager in self.wagers.items()
+            if wager.amount and seat != self.banker and name != banker
+        }
+        if house and house != self.banker and not self.co_bank:
+            own = self.wagers.get((self.banker, OWN), Wager(Fraction())).amount
+            if amount := self.staked_against_house.get(banker, own):
+                stakes[house, OWN] = Stake(house, HOUSE, amount)
+        return stakes
+
+    @cached_property
+    def reckoning(self) -> Reckoning:
+        rules, around = self.table.rules, self.table.around_from(self.banker)
+        playing, returned = [], []
+        unsettled: list[tuple[Stake, Literal["no_verdict", "over_limit"]]] = []
+        for place, stake in sorted(self.stakes.items(), key=lambda item: around.index(item[0][0])):
+            outcome = self.outcome(stake.seat)
+            if outcome == "void":
+                returned.append(stake)
+            elif self.needs_ruling(place):
+                unsettled.append((stake, "over_limit"))
+            elif outcome is None:
+                unsettled.append((stake, "no_verdict"))
+            else:
+                playing.append(stake)
+        outcomes = {
+            s: outcome for s in around if (outcome := self.outcome(s)) and outcome != "void"
+        }
+        settlement = settle(replace(rules, over_limit="stands"), self.bank, playing, outcomes)
+        return Reckoning(settlement, returned, unsettled)
+
+    @property
+    def net(self) -> dict[str, Fraction]:
+        settlement = self.reckoning.settlement
+        return settlement.net if settlement.stakes else {}
+
+    def needs_ruling(self, place: Place) -> bool:
+        """Chips over the limit are on the table already, so they are held and not refused."""
+        wager = self.wagers.get(place)
+        if not wager or wager.stands or self.table.rules.over_limit == "stands":
+            return False
+        return self.is_over_limit(wager.amount)
+
+    def carried_over(self) -> "Page":
+        """What stands from this round to the next."""
+        return Page(
+            *(self.table, self.label, self.banker, self.players),
+            dealer=self.dealer,
+            for_money=self.for_money,
+            wagers={
+                place: Wager(each.amount) for place, each in self.wagers.items() if each.amount
+            },
+            limit=self.limit,
+            staked_against_house=self.staked_against_house,
+        )

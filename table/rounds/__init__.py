@@ -1,0 +1,1 @@
+"""When a round begins and ends, who banks it, and its verdicts."""

@@ -1,0 +1,37 @@
+"""A round that is kept as a test: its clip, its seats, and what it should come to."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from paigow.common.errors import InputError, blaming
+from paigow.common.files import read_text
+from paigow.common.forms import first_fault
+from paigow.rules.rulesets import preset
+from paigow.rules.verdicts import Outcome
+from paigow.table.layout.table import Table, built_table, seat_named
+
+KEPT_FOLDER, RECORD, CLIP = "rounds", "round.json", "clip.mp4"
+
+
+class KeptRound(BaseModel, frozen=True):
+    version: Literal[1]
+    rules: dict[str, Any]  # every option
+    table: dict[str, Any]  # as in a table file
+    banker: str  # this round's
+    hands: dict[str, list[list[str]]]  # by seat, the high group first
+    outcomes: dict[str, Outcome]
+
+
+def load_kept_round(folder: Path) -> tuple[KeptRound, Table]:
+    text = read_text(folder / RECORD, 1)
+    with blaming(folder / RECORD):
+        try:
+            kept = KeptRound.model_validate_json(text)
+        except ValidationError as error:
+            raise first_fault(error.errors()) from None
+        if not {"banker", "seats"} <= kept.table.keys():
+            raise InputError("its table needs a banker and seats")
+        table = built_table(kept.table, preset("traditional").changed(kept.rules))
+        return kept.model_copy(update={"banker": seat_named(kept.banker, table.seat_names)}), table

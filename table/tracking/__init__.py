@@ -1,0 +1,1 @@
+"""Each tile's identity over time, and what lies at each seat."""
