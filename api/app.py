@@ -21,7 +21,7 @@ from paigow.api.setup_routes import setup_routes
 from paigow.api.stream import stream
 from paigow.api.surface import OF_A_TABLE, mark_private_routes
 from paigow.api.users import Role
-from paigow.datasets.own.store import ChangedMeanwhileError, NoSuchPictureError
+from paigow.datasets.store.dataset import ChangedMeanwhileError, NoSuchPictureError
 from paigow.evidence.database import UnwritableError
 from paigow.rules.rulesets import RuleSet
 

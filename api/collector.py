@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from paigow.common.errors import InputError
-from paigow.datasets.own.intake import add_picture
-from paigow.datasets.own.store import Dataset, Origin
+from paigow.datasets.store.dataset import Dataset, Origin
+from paigow.datasets.store.ingest import add_picture
 from paigow.evidence.archive import Archive
 from paigow.evidence.lessons import frames_showing
 from paigow.table.session.session import Desk

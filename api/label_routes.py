@@ -17,11 +17,18 @@ from paigow.api.collector import Collector, camera_origin
 from paigow.api.photo_routes import MOST_PHOTO_MEGABYTES
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.datasets.own.check import faults_of
-from paigow.datasets.own.intake import add_picture
-from paigow.datasets.own.marks import MOST_TILES, TRUSTED, WAITING, Status, TileMark, class_named
-from paigow.datasets.own.proposals import propose, propose_in
-from paigow.datasets.own.store import Dataset, Origin, Picture
+from paigow.datasets.store.annotations import (
+    MOST_TILES,
+    TRUSTED,
+    WAITING,
+    Status,
+    TileMark,
+    class_named,
+)
+from paigow.datasets.store.dataset import Dataset, Origin, Picture
+from paigow.datasets.store.ingest import add_picture
+from paigow.datasets.store.prelabel import propose, propose_in
+from paigow.datasets.store.validation import faults_of
 from paigow.evidence.lessons import keep_round
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import cut_crop

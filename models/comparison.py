@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from paigow.common.text import columns
-from paigow.datasets.own.check import leaks
-from paigow.datasets.own.marks import TRUSTED
-from paigow.datasets.own.store import Dataset
-from paigow.datasets.render.chance import Stream
-from paigow.datasets.render.jumble import jumbled_scene
-from paigow.datasets.render.spreads import spread_scene
+from paigow.datasets.render.sampling import Stream
+from paigow.datasets.render.scenes.full_sets import spread_scene
+from paigow.datasets.render.scenes.training import jumbled_scene
+from paigow.datasets.store.annotations import TRUSTED
+from paigow.datasets.store.dataset import Dataset
+from paigow.datasets.store.validation import leaks
 from paigow.models.conditions import Shot
 from paigow.models.kept_rounds import KeptScore, replay_kept_rounds
 from paigow.models.picture_scores import PictureScore

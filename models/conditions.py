@@ -8,10 +8,10 @@ from functools import partial
 import cv2
 import numpy as np
 
-from paigow.datasets.labels import LabelledPicture, LabelledTile
-from paigow.datasets.own.marks import BACK, UNREADABLE
-from paigow.datasets.own.store import Picture
 from paigow.datasets.render.scene import Scene
+from paigow.datasets.store.annotations import BACK, UNREADABLE
+from paigow.datasets.store.dataset import Picture
+from paigow.datasets.store.labels_jsonl import LabelledPicture, LabelledTile
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.geometry.boxes import OUTSIDE_GREY
 from paigow.vision.geometry.perspective import mapped, shift

@@ -6,16 +6,16 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render import props
-from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.camera import aim_camera
 from paigow.datasets.render.canvas import Thing
-from paigow.datasets.render.chance import any_angle, log_uniform, new_seed, pick
-from paigow.datasets.render.dice import Die, random_dice_make, throw
-from paigow.datasets.render.makes import random_make
+from paigow.datasets.render.objects import distractors
+from paigow.datasets.render.objects.arms import Arm
+from paigow.datasets.render.objects.dice import Die, random_dice_make, throw
+from paigow.datasets.render.objects.tile_makes import random_make
+from paigow.datasets.render.objects.tiles import LaidTile
 from paigow.datasets.render.optics import develop
+from paigow.datasets.render.sampling import any_angle, log_uniform, new_seed, pick
 from paigow.datasets.render.scene import Stage, paint_things, random_stage
-from paigow.datasets.render.tiles import LaidTile
 from paigow.models.samples import Batch, detection_batch, relit
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
@@ -62,7 +62,7 @@ def _company(rng: Generator, *, crowded: bool) -> list[Thing]:
             away = np.array([np.sin(angle), -np.cos(angle)]) * rng.uniform(1, 4)
             things.append(Arm(xy + away, angle, 1.0, new_seed(rng)))
         else:
-            thing = (props.chip if kind == "chip" else props.oddment)(rng, xy)
+            thing = (distractors.chip if kind == "chip" else distractors.oddment)(rng, xy)
             things.append(replace(thing, heights=(0, min(thing.heights[1], 0.3))))
     return things
 

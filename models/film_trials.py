@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 import cv2
 
 from paigow.common.cpu import usable_cores
-from paigow.datasets.play.film import Film
-from paigow.datasets.play.glimpses import glimpses
-from paigow.datasets.play.room import random_room
-from paigow.datasets.play.script import staged_rounds
-from paigow.datasets.play.sprites import CROP_LENGTH, Sprite
+from paigow.datasets.simulate.film import Film
+from paigow.datasets.simulate.sprites import CROP_LENGTH, Sprite
+from paigow.datasets.simulate.staged_rounds import staged_rounds
+from paigow.datasets.simulate.staged_table import random_room
+from paigow.datasets.simulate.synthetic_views import glimpses
 from paigow.models.round_scores import RoundScore, score_views, table_of
 from paigow.rules import ruleset
 from paigow.vision.detect.reader import Reader

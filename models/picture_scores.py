@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from paigow.datasets.labels import LabelledPicture
-from paigow.datasets.own.marks import UNREADABLE
+from paigow.datasets.store.annotations import UNREADABLE
+from paigow.datasets.store.labels_jsonl import LabelledPicture
 from paigow.vision.sighting import Sighting
 
 LEAST_WIDTH_PX = 20

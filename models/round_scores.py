@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from paigow.datasets.play.room import Room
-from paigow.datasets.play.script import StagedRound
+from paigow.datasets.simulate.staged_rounds import StagedRound
+from paigow.datasets.simulate.staged_table import Room
 from paigow.models.picture_scores import share
 from paigow.table.layout.table import Seat, Table
 from paigow.table.rounds.game import Game

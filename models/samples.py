@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.chance import any_angle, log_uniform, pick
-from paigow.datasets.render.jumble import jumbled_scene
+from paigow.datasets.render.sampling import any_angle, log_uniform, pick
 from paigow.datasets.render.scene import Scene, TileLabel
+from paigow.datasets.render.scenes.training import jumbled_scene
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.detect.classes import BACK, NONE, PART

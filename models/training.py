@@ -20,7 +20,7 @@ from numpy.random import Generator
 from ultralytics.utils.torch_utils import ModelEMA
 
 from paigow.common.errors import InputError
-from paigow.datasets.render.chance import Stream
+from paigow.datasets.render.sampling import Stream
 from paigow.models import dice_samples, networks, samples
 from paigow.models.export import export
 from paigow.models.samples import Batch

@@ -7,13 +7,17 @@ from functools import partial
 from numpy.random import Generator
 
 from paigow.common.text import columns
-from paigow.datasets.own.marks import UNREADABLE
-from paigow.datasets.render.chance import Stream
-from paigow.datasets.render.jumble import jumbled_scene
+from paigow.datasets.render.sampling import Stream
 from paigow.datasets.render.scene import Scene
-from paigow.datasets.render.singles import bare_scene, close_up_scene, half_covered_scene
-from paigow.datasets.render.spreads import spread_scene
-from paigow.datasets.render.unseen import UNSEEN
+from paigow.datasets.render.scenes.full_sets import spread_scene
+from paigow.datasets.render.scenes.held_out_styles import UNSEEN
+from paigow.datasets.render.scenes.single_tiles import (
+    bare_scene,
+    close_up_scene,
+    half_covered_scene,
+)
+from paigow.datasets.render.scenes.training import jumbled_scene
+from paigow.datasets.store.annotations import UNREADABLE
 from paigow.models import conditions
 from paigow.models.conditions import CONDITIONS, Shot
 from paigow.models.picture_scores import Miss, PictureScore

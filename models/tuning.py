@@ -17,15 +17,15 @@ from numpy.random import Generator
 
 from paigow.common.cpu import usable_cores
 from paigow.common.errors import InputError
-from paigow.datasets.own.check import pips_spell_face
-from paigow.datasets.own.cutouts import OwnLook
-from paigow.datasets.own.marks import TileMark
-from paigow.datasets.own.proposals import propose_in
-from paigow.datasets.own.store import Picture
-from paigow.datasets.own.windows import OwnPicture
-from paigow.datasets.render.chance import pick
-from paigow.datasets.render.jumble import jumbled_scene
+from paigow.datasets.render.sampling import pick
 from paigow.datasets.render.scene import Scene
+from paigow.datasets.render.scenes.training import jumbled_scene
+from paigow.datasets.store.annotations import TileMark
+from paigow.datasets.store.cutouts import OwnLook
+from paigow.datasets.store.dataset import Picture
+from paigow.datasets.store.prelabel import propose_in
+from paigow.datasets.store.training_crops import OwnPicture
+from paigow.datasets.store.validation import pips_spell_face
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.networks import MANIFEST, read_manifest
 from paigow.vision.detect.reader import Reader

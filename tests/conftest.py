@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from paigow.datasets.play.film import Film
-from paigow.datasets.play.room import DEMO_SEED, random_room
-from paigow.datasets.play.script import staged_rounds
+from paigow.datasets.simulate.film import Film
+from paigow.datasets.simulate.staged_rounds import staged_rounds
+from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
 from paigow.models.shipped import SHIPPED_MODELS
 from paigow.rules import ruleset
 from paigow.vision.detect.reader import Reader

@@ -9,8 +9,8 @@ import pytest
 
 from paigow.api.pit.logins import PitUsers
 from paigow.api.users import HomeUsers
-from paigow.datasets.own.check import check
-from paigow.datasets.own.store import Dataset
+from paigow.datasets.store.dataset import Dataset
+from paigow.datasets.store.validation import check
 from paigow.evidence.archive import POINTER_FILE, Archive
 from paigow.evidence.bundle import verify_bundle
 from paigow.evidence.database import Database

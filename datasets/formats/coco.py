@@ -24,8 +24,8 @@ from paigow.datasets.formats.common import (
     with_pips,
     write_json,
 )
-from paigow.datasets.own.marks import CLASSES, MOST_PIPS, By, PipMark, TileMark, class_named
-from paigow.datasets.own.store import Picture
+from paigow.datasets.store.annotations import CLASSES, MOST_PIPS, By, PipMark, TileMark, class_named
+from paigow.datasets.store.dataset import Picture
 from paigow.vision.geometry.boxes import Box
 
 

@@ -19,8 +19,15 @@ from pydantic import TypeAdapter, ValidationError
 from paigow.common.errors import InputError
 from paigow.common.files import read_text
 from paigow.common.text import chosen, folded, quoted
-from paigow.datasets.own.marks import MOST_PIPS, MOST_TILES, PipMark, Split, Status, TileMark
-from paigow.datasets.own.store import Picture
+from paigow.datasets.store.annotations import (
+    MOST_PIPS,
+    MOST_TILES,
+    PipMark,
+    Split,
+    Status,
+    TileMark,
+)
+from paigow.datasets.store.dataset import Picture
 from paigow.vision.arrays import Floats
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.folder import PICTURE_SUFFIXES

@@ -26,8 +26,8 @@ from paigow.datasets.formats.common import (
     turned_about_centre,
     with_pips,
 )
-from paigow.datasets.own.marks import CLASSES, TRUSTED, PipMark, Status, TileMark
-from paigow.datasets.own.store import Picture
+from paigow.datasets.store.annotations import CLASSES, TRUSTED, PipMark, Status, TileMark
+from paigow.datasets.store.dataset import Picture
 
 # CVAT cannot otherwise tell a picture with no tiles from one that nobody has labelled.
 _NO_TILES = "no-tiles"

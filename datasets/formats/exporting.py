@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 
 from paigow.common.errors import InputError
 from paigow.datasets.formats import coco, cvat, label_studio, yolo
-from paigow.datasets.own.marks import TRUSTED, WAITING
-from paigow.datasets.own.store import Dataset, Picture
+from paigow.datasets.store.annotations import TRUSTED, WAITING
+from paigow.datasets.store.dataset import Dataset, Picture
 
 # What no format has a place for. An import reads it back, so a model's labels stay a model's.
 SIDE_LIST, SIDE_COLUMNS = "pictures.csv", ("name", "recording", "split", "status")

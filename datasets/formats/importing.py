@@ -16,10 +16,10 @@ from paigow.datasets.formats import coco, cvat, label_studio, yolo
 from paigow.datasets.formats.archives import unpack
 from paigow.datasets.formats.common import MOST_LABEL_MEGABYTES, UNLABELLED, Entry, Files, split_of
 from paigow.datasets.formats.exporting import SIDE_COLUMNS, SIDE_LIST
-from paigow.datasets.own.likeness import are_alike
-from paigow.datasets.own.marks import TRUSTED, Status
-from paigow.datasets.own.proposals import doubt_of
-from paigow.datasets.own.store import Dataset, Origin, Picture, Saved
+from paigow.datasets.store.annotations import TRUSTED, Status
+from paigow.datasets.store.dataset import Dataset, Origin, Picture, Saved
+from paigow.datasets.store.duplicates import are_alike
+from paigow.datasets.store.prelabel import doubt_of
 from paigow.vision.sources.images import load_image
 
 

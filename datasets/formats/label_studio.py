@@ -28,8 +28,8 @@ from paigow.datasets.formats.common import (
     with_pips,
     write_json,
 )
-from paigow.datasets.own.marks import CLASSES, By, Status, TileMark
-from paigow.datasets.own.store import Picture
+from paigow.datasets.store.annotations import CLASSES, By, Status, TileMark
+from paigow.datasets.store.dataset import Picture
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.folder import PICTURE_SUFFIXES
 

@@ -22,8 +22,8 @@ from paigow.datasets.formats.common import (
     upright_bounds,
     with_pips,
 )
-from paigow.datasets.own.marks import CLASSES, TileMark, class_named
-from paigow.datasets.own.store import Picture
+from paigow.datasets.store.annotations import CLASSES, TileMark, class_named
+from paigow.datasets.store.dataset import Picture
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.images import load_image
 

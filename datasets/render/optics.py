@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from paigow.datasets.render.camera import Camera
 from paigow.datasets.render.canvas import unit
-from paigow.datasets.render.chance import log_uniform, noise_at, pick, sometimes
+from paigow.datasets.render.sampling import log_uniform, noise_at, pick, sometimes
 from paigow.vision.arrays import Floats, Pixels
 
 

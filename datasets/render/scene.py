@@ -9,11 +9,11 @@ from numpy.random import Generator
 
 from paigow.datasets.render.camera import Camera, rotation
 from paigow.datasets.render.canvas import Canvas, Lamp, Thing, fill_hull
-from paigow.datasets.render.chance import any_angle, log_uniform, sometimes
-from paigow.datasets.render.looks import USUAL, Look
+from paigow.datasets.render.objects.surfaces import print_layout
+from paigow.datasets.render.objects.tiles import LaidTile
 from paigow.datasets.render.optics import Optics, develop, random_optics
-from paigow.datasets.render.surfaces import print_layout
-from paigow.datasets.render.tiles import LaidTile
+from paigow.datasets.render.sampling import any_angle, log_uniform, sometimes
+from paigow.datasets.render.style import USUAL, Look
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.geometry.perspective import shift

@@ -10,8 +10,8 @@ import numpy as np
 from paigow.commands.bench_tools import browser_page, film_play, metric, serving
 from paigow.commands.progress import progress_bar
 from paigow.common.errors import InputError
-from paigow.datasets.play.broadcast import Broadcast
-from paigow.datasets.play.script import StagedRound
+from paigow.datasets.simulate.staged_rounds import StagedRound
+from paigow.datasets.simulate.stream_server import Broadcast
 
 _ROUNDS = 4  # played over and over
 _SAMPLE_S = 5

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from paigow.commands.bench_tools import browser_page, serving
-from paigow.datasets.own.proposals import propose
-from paigow.datasets.own.store import Dataset, Origin
-from paigow.datasets.render.spreads import spread_scene
+from paigow.datasets.render.scenes.full_sets import spread_scene
+from paigow.datasets.store.dataset import Dataset, Origin
+from paigow.datasets.store.prelabel import propose
 from paigow.models.shipped import SHIPPED_MODELS
 from paigow.vision.detect.reader import Reader
 

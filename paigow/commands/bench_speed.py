@@ -28,11 +28,11 @@ from paigow.commands.bench_tools import (
 from paigow.commands.train import missing_extra
 from paigow.common.errors import InputError
 from paigow.common.text import columns
-from paigow.datasets.play.broadcast import Broadcast
-from paigow.datasets.play.film import Film
-from paigow.datasets.play.room import DEMO_SEED, random_room
-from paigow.datasets.play.script import staged_rounds
-from paigow.datasets.render.spreads import spread_scene
+from paigow.datasets.render.scenes.full_sets import spread_scene
+from paigow.datasets.simulate.film import Film
+from paigow.datasets.simulate.staged_rounds import staged_rounds
+from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
+from paigow.datasets.simulate.stream_server import Broadcast
 from paigow.models.round_scores import table_of
 from paigow.rules import ruleset
 from paigow.table.layout.table import load_table, table_toml

@@ -8,9 +8,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from paigow.datasets.play.glimpses import glimpses
-from paigow.datasets.play.room import DEMO_SEED, random_room
-from paigow.datasets.play.script import staged_rounds
+from paigow.datasets.simulate.staged_rounds import staged_rounds
+from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
+from paigow.datasets.simulate.synthetic_views import glimpses
 from paigow.evidence.chain import NO_ROUND, Entry, Head
 from paigow.evidence.pit.forwarder import Forwarder
 from paigow.evidence.pit.messages import TableStatus

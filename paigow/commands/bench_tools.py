@@ -18,7 +18,7 @@ from paigow.rules import ruleset
 if TYPE_CHECKING:
     from playwright.sync_api import Page
 
-    from paigow.datasets.play.script import StagedRound
+    from paigow.datasets.simulate.staged_rounds import StagedRound
 
 FRAMES_PER_S, BITS_PER_FRAME = 30, 200_000
 
@@ -26,9 +26,9 @@ FRAMES_PER_S, BITS_PER_FRAME = 30, 200_000
 def film_play(folder: Path, count: int) -> list["StagedRound"]:
     """Writes play.mp4, of `casino` rounds at 1080p with no pause between them, and table.toml."""
     from paigow.commands.progress import progress_bar
-    from paigow.datasets.play.film import Film
-    from paigow.datasets.play.room import DEMO_SEED, random_room
-    from paigow.datasets.play.script import staged_rounds
+    from paigow.datasets.simulate.film import Film
+    from paigow.datasets.simulate.staged_rounds import staged_rounds
+    from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
     from paigow.models.round_scores import table_of
     from paigow.table.layout.table import table_toml
     from paigow.vision.sources.h264_writer import write_h264

@@ -35,8 +35,8 @@ _FORMATS = Choice(["yolo-obb", "yolo", "coco", "cvat", "label-studio"], case_sen
 def _add(folder: Path, files: tuple[Path, ...], every: float, recording: str, models: Path) -> None:
     """Add pictures, videos or folders of pictures, pre-labelled. Near-duplicates are dropped."""
     from paigow.commands.progress import progress_bar
-    from paigow.datasets.own.intake import add_picture, pictures_of
-    from paigow.datasets.own.store import Dataset
+    from paigow.datasets.store.dataset import Dataset
+    from paigow.datasets.store.ingest import add_picture, pictures_of
     from paigow.vision.detect.reader import Reader
     from paigow.vision.sources.folder import pictures_in
 
@@ -75,8 +75,8 @@ def _review(folder: Path, host: str, port: int, models: Path, home: Path) -> Non
 @options.as_json
 def _check(folder: Path, as_json: bool) -> None:
     """Count the faces, and list labels that cannot be right and leaks between the splits."""
-    from paigow.datasets.own.check import check
-    from paigow.datasets.own.store import Dataset
+    from paigow.datasets.store.dataset import Dataset
+    from paigow.datasets.store.validation import check
 
     show(findings := check(Dataset(folder)), as_json)
     sys.exit(CHECK_FAILED if findings.faults else DONE)
@@ -90,7 +90,7 @@ def _check(folder: Path, as_json: bool) -> None:
 def _export(folder: Path, out: Path, format_name: str, unreviewed: bool) -> None:
     """Write the confirmed pictures and their labels to the new folder OUT."""
     from paigow.datasets.formats.exporting import export
-    from paigow.datasets.own.store import Dataset
+    from paigow.datasets.store.dataset import Dataset
 
     pictures = export(Dataset(folder), out, format_name, unreviewed=unreviewed)
     splits = Counter(picture.split for picture in pictures)
@@ -124,7 +124,7 @@ def _keep(
     folder: Path, label: str, store: Path | None, database: "PostgresUrl | None", home: Path
 ) -> None:
     """Keep a stored round, as corrected, as a test that `evaluate DIR` replays."""
-    from paigow.datasets.own.store import Dataset
+    from paigow.datasets.store.dataset import Dataset
     from paigow.evidence.archive import Archive
     from paigow.evidence.lessons import keep_round
 

@@ -8,9 +8,9 @@ from paigow.api.collector import Collector
 from paigow.api.feeds import Feed, paced
 from paigow.api.server import Network
 from paigow.api.table_server import serve
-from paigow.datasets.play.film import Film
-from paigow.datasets.play.room import DEMO_SEED, random_room
-from paigow.datasets.play.script import staged_rounds
+from paigow.datasets.simulate.film import Film
+from paigow.datasets.simulate.staged_rounds import staged_rounds
+from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
 from paigow.evidence.keeping import Keeping, recording
 from paigow.models.round_scores import table_of
 from paigow.rules.rulesets import preset

@@ -9,9 +9,9 @@ from PIL.Image import Image
 from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, complain, show
 from paigow.commands.progress import progress_bar
 from paigow.common.errors import InputError
-from paigow.datasets.labels import load_labels
-from paigow.datasets.own.store import Dataset, is_dataset
-from paigow.datasets.play.sprites import photographed_sprites
+from paigow.datasets.simulate.sprites import photographed_sprites
+from paigow.datasets.store.dataset import Dataset, is_dataset
+from paigow.datasets.store.labels_jsonl import load_labels
 from paigow.models.comparison import held_back
 from paigow.models.conditions import Shot
 from paigow.models.contact_sheet import MOST_CELLS, contact_sheet, miss_cell

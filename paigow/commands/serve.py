@@ -14,7 +14,7 @@ from paigow.api.server import Network
 from paigow.api.table_server import serve
 from paigow.api.uplink import forwarding
 from paigow.common.errors import InputError
-from paigow.datasets.own.store import Dataset
+from paigow.datasets.store.dataset import Dataset
 from paigow.evidence.keeping import Keeping, recording
 from paigow.evidence.pit.passes import load_pass
 from paigow.models.shelf import Shelf

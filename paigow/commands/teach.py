@@ -11,9 +11,9 @@ from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, complain, show
 from paigow.commands.progress import progress_bar
 from paigow.commands.train import missing_extra
 from paigow.common.errors import InputError, blaming
-from paigow.datasets.own.marks import TRUSTED, Split, TileMark
-from paigow.datasets.own.store import Dataset, Origin
-from paigow.datasets.own.whole_set import label_whole_set
+from paigow.datasets.store.annotations import TRUSTED, Split, TileMark
+from paigow.datasets.store.dataset import Dataset, Origin
+from paigow.datasets.store.full_set_labels import label_whole_set
 from paigow.models.comparison import OWN, Comparison, compare, held_back
 from paigow.models.plots import plot_confusions, plot_losses
 from paigow.models.shelf import Shelf

@@ -63,7 +63,7 @@ def _train(
     """
     if dataset:
         from paigow.commands.teach import tune
-        from paigow.datasets.own.store import Dataset
+        from paigow.datasets.store.dataset import Dataset
 
         if only:
             raise InputError("--only does not go with --dataset")
@@ -89,7 +89,7 @@ def _promote(
     A running server takes it up between rounds.
     """
     from paigow.commands.teach import promote
-    from paigow.datasets.own.store import Dataset, is_dataset
+    from paigow.datasets.store.dataset import Dataset, is_dataset
 
     own = dataset or options.home_dataset()
     held_back = Dataset(own) if dataset or is_dataset(own) else None

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 from playwright.sync_api import expect
 
-from paigow.datasets.render.dice import Die, random_dice_make
-from paigow.datasets.render.props import chip
+from paigow.datasets.render.objects.dice import Die, random_dice_make
+from paigow.datasets.render.objects.distractors import chip
 from paigow.rules.tiles import FULL_SET
 
 from cameras import AREAS, SIZE_WH, TILE_PX, table_rgb, tiles_at

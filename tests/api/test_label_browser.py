@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from paigow.datasets.own.intake import add_picture
-from paigow.datasets.own.marks import CLASSES
-from paigow.datasets.own.store import Dataset, Origin
+from paigow.datasets.store.annotations import CLASSES
+from paigow.datasets.store.dataset import Dataset, Origin
+from paigow.datasets.store.ingest import add_picture
 from paigow.vision.sources.images import jpeg_of
 
 from cameras import table_rgb, with_a_crumb

@@ -8,8 +8,8 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from paigow.datasets.play.film import Film
-from paigow.datasets.play.script import staged_rounds
+from paigow.datasets.simulate.film import Film
+from paigow.datasets.simulate.staged_rounds import staged_rounds
 from paigow.rules.verdicts import judge
 from paigow.vision.sources.images import load_image, save_image
 

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from paigow.common.errors import InputError
 from paigow.datasets.formats.exporting import WRITERS, export
 from paigow.datasets.formats.importing import import_labels
-from paigow.datasets.labels import load_labels
-from paigow.datasets.own.store import Dataset
+from paigow.datasets.store.dataset import Dataset
+from paigow.datasets.store.labels_jsonl import load_labels
 from paigow.evidence.archive import Archive
 from paigow.evidence.bundle import verify_bundle
 from paigow.evidence.chain import sha256, signature

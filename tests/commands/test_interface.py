@@ -11,9 +11,9 @@ from click.testing import CliRunner
 
 import paigow.rules
 from paigow.cli import _paigow
-from paigow.datasets.own.marks import TileMark
-from paigow.datasets.own.store import Dataset
-from paigow.datasets.render.dice import random_dice_make, throw
+from paigow.datasets.render.objects.dice import random_dice_make, throw
+from paigow.datasets.store.annotations import TileMark
+from paigow.datasets.store.dataset import Dataset
 from paigow.evidence.database import Database
 from paigow.evidence.pit.alerts import RefusedError, note_refusal
 from paigow.table.layout.table import table_toml

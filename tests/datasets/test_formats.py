@@ -15,8 +15,8 @@ from paigow.common.errors import InputError
 from paigow.datasets.formats.exporting import WRITERS, export
 from paigow.datasets.formats.importing import import_labels
 from paigow.datasets.formats.yolo import within_picture
-from paigow.datasets.own.marks import TRUSTED, WAITING, TileMark
-from paigow.datasets.own.store import Dataset
+from paigow.datasets.store.annotations import TRUSTED, WAITING, TileMark
+from paigow.datasets.store.dataset import Dataset
 from paigow.vision.geometry.boxes import Box
 
 from labelled import gap_px, put, small_dataset

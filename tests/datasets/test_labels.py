@@ -1,7 +1,7 @@
 import pytest
 
 from paigow.common.errors import InputError
-from paigow.datasets.labels import load_labels
+from paigow.datasets.store.labels_jsonl import load_labels
 
 LINE = '{"image": "a.jpg", "tiles": [{"face": "5-6", "visibility": " Full", "corners": CORNERS}]}'
 CLEAN = LINE.replace("CORNERS", "[[0, 0], [20, 0], [20, 50], [0, 50]]")

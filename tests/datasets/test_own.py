@@ -8,16 +8,16 @@ import pytest
 from PIL import Image
 
 from paigow.common.errors import InputError
-from paigow.datasets.own.check import check, faults_of, pips_spell_face
-from paigow.datasets.own.cutouts import OwnLook
-from paigow.datasets.own.intake import add_picture
-from paigow.datasets.own.likeness import are_alike
-from paigow.datasets.own.marks import WAITING
-from paigow.datasets.own.store import ChangedMeanwhileError, Dataset, Origin
-from paigow.datasets.own.whole_set import label_whole_set
-from paigow.datasets.own.windows import OwnPicture
-from paigow.datasets.render.ivory import IvorySet
-from paigow.datasets.render.spreads import spread_scene
+from paigow.datasets.render.scenes.full_sets import spread_scene
+from paigow.datasets.render.scenes.ivory import IvorySet
+from paigow.datasets.store.annotations import WAITING
+from paigow.datasets.store.cutouts import OwnLook
+from paigow.datasets.store.dataset import ChangedMeanwhileError, Dataset, Origin
+from paigow.datasets.store.duplicates import are_alike
+from paigow.datasets.store.full_set_labels import label_whole_set
+from paigow.datasets.store.ingest import add_picture
+from paigow.datasets.store.training_crops import OwnPicture
+from paigow.datasets.store.validation import check, faults_of, pips_spell_face
 from paigow.models.conditions import Shot
 from paigow.models.picture_scores import PictureScore
 from paigow.vision.sources.frames import Frame

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from paigow.common.errors import InputError
-from paigow.datasets.play.film import Film
-from paigow.datasets.play.room import random_room
-from paigow.datasets.play.script import staged_rounds
-from paigow.datasets.play.sprites import photographed_sprites
+from paigow.datasets.simulate.film import Film
+from paigow.datasets.simulate.sprites import photographed_sprites
+from paigow.datasets.simulate.staged_rounds import staged_rounds
+from paigow.datasets.simulate.staged_table import random_room
 from paigow.rules import ruleset
 from paigow.rules.hands import tiles_of
 from paigow.rules.tiles import FACES, FULL_SET

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paigow.datasets.render.jumble import jumbled_scene
-from paigow.datasets.render.makes import pip_layout, random_make
+from paigow.datasets.render.objects.tile_makes import pip_layout, random_make
+from paigow.datasets.render.scenes.training import jumbled_scene
 from paigow.rules.tiles import FACES
 
 from stills import MAKE, on_felt, row

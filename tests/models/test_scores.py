@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from paigow.datasets.labels import LabelledPicture
+from paigow.datasets.store.labels_jsonl import LabelledPicture
 from paigow.models.picture_scores import PictureScore
 from paigow.models.round_scores import RoundScore
 from paigow.rules import Hand

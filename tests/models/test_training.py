@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from paigow.datasets.formats.exporting import export
-from paigow.datasets.own.store import Dataset
-from paigow.datasets.render.ivory import IvorySet
-from paigow.datasets.render.spreads import spread_scene
+from paigow.datasets.render.scenes.full_sets import spread_scene
+from paigow.datasets.render.scenes.ivory import IvorySet
+from paigow.datasets.store.dataset import Dataset
 from paigow.models.shipped import SHIPPED_MODELS
 from paigow.vision.detect.finder import decode
 from paigow.vision.detect.networks import Network

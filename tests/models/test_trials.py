@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from paigow.datasets.own.marks import UNREADABLE
+from paigow.datasets.store.annotations import UNREADABLE
 from paigow.models.conditions import CONDITIONS, Shot
 from paigow.models.picture_scores import PictureScore
 from paigow.models.trials import Scores, rendered_styles, swept

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from paigow.datasets.own.marks import PipMark, TileMark
-from paigow.datasets.own.store import Dataset, Origin
+from paigow.datasets.store.annotations import PipMark, TileMark
+from paigow.datasets.store.dataset import Dataset, Origin
 from paigow.vision.geometry.boxes import Box
 
 from stills import on_felt, row

@@ -8,9 +8,9 @@ import numpy as np
 
 from paigow.datasets.render.camera import aim_camera
 from paigow.datasets.render.canvas import Lamp
-from paigow.datasets.render.makes import random_make
+from paigow.datasets.render.objects.tile_makes import random_make
+from paigow.datasets.render.objects.tiles import LaidTile
 from paigow.datasets.render.scene import Stage, paint
-from paigow.datasets.render.tiles import LaidTile
 from paigow.rules import Tile
 
 MAKE = random_make(np.random.default_rng(3))

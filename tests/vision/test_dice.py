@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paigow.datasets.render.dice import random_dice_make, throw
-from paigow.datasets.render.props import chip
+from paigow.datasets.render.objects.dice import random_dice_make, throw
+from paigow.datasets.render.objects.distractors import chip
 from paigow.vision.scene.dice_area import DiceCup
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import load_image

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paigow.datasets.render.makes import pip_layout, random_make
+from paigow.datasets.render.objects.tile_makes import pip_layout, random_make
 from paigow.rules.tiles import FACES
 from paigow.vision.detect.pips import Pips, faces_spelled
 

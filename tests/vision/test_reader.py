@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paigow.datasets.render import dice, props
-from paigow.datasets.render.arms import Arm
-from paigow.datasets.render.makes import random_make
+from paigow.datasets.render.objects import dice, distractors
+from paigow.datasets.render.objects.arms import Arm
+from paigow.datasets.render.objects.tile_makes import random_make
 from paigow.models.shipped import SHIPPED_MODELS
 from paigow.rules.tiles import FACES, FULL_SET
 from paigow.vision.detect.ambiguous_pairs import dispute_crosswise
@@ -64,7 +64,7 @@ def test_a_blank_picture_has_no_tiles(reader, shape, grey):
 
 def test_other_gaming_pieces_give_no_sure_face(reader):
     rng = np.random.default_rng(0)
-    kinds = [props.chip, dice.die, props.card, props.western_domino]
+    kinds = [distractors.chip, dice.die, distractors.card, distractors.western_domino]
     things = [
         kind(rng, np.array([x * 4.5, y * 4.5 - 7]))
         for y, kind in enumerate(kinds)
@@ -75,7 +75,7 @@ def test_other_gaming_pieces_give_no_sure_face(reader):
 
 
 def test_a_tile_with_a_covered_end_is_never_sure(reader):
-    chip = props.chip(np.random.default_rng(1), np.array([0, 1.3]), MAKE.thickness)
+    chip = distractors.chip(np.random.default_rng(1), np.array([0, 1.3]), MAKE.thickness)
     arm = Arm(np.array([0, 1.8]), 0.0, 1.0, seed=1)
     cut_by_the_edge = on_felt(row("6-3")).image_rgb[:140]
 
@@ -91,7 +91,7 @@ def test_a_four_left_in_sight_is_not_taken_for_a_pair_of_1_1(reader, seed):
     rng = np.random.default_rng(seed)
     tile = replace(row("4-4")[0], make=random_make(rng), angle=seed)
 
-    scene = on_felt([tile, props.cover(rng, tile, 0.5)], (400, 400), 60)
+    scene = on_felt([tile, distractors.cover(rng, tile, 0.5)], (400, 400), 60)
 
     assert not [each for each in reader.read(scene.image_rgb) if each.sure and each.face]
 

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from paigow.datasets.render.arms import Arm
-from paigow.datasets.render.props import chip
+from paigow.datasets.render.objects.arms import Arm
+from paigow.datasets.render.objects.distractors import chip
 from paigow.vision.scene.betting_spots import Spot
 from paigow.vision.sources.frames import Frame
 

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.camera import aim_camera, rectangle
+from paigow.datasets.render.objects.arms import Arm
 from paigow.vision.geometry.perspective import from_above, mapped
 from paigow.vision.scene.analyzer import Watcher
 from paigow.vision.scene.image_quality import check_picture

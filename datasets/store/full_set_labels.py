@@ -6,9 +6,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from paigow.common.errors import InputError
-from paigow.datasets.own.check import pips_spell_face
-from paigow.datasets.own.marks import TileMark
-from paigow.datasets.own.proposals import best_reading, mark_of
+from paigow.datasets.store.annotations import TileMark
+from paigow.datasets.store.prelabel import best_reading, mark_of
+from paigow.datasets.store.validation import pips_spell_face
 from paigow.rules.tiles import FACES, FULL_SET
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.classify import Testimony

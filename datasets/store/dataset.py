@@ -18,8 +18,8 @@ from pydantic import TypeAdapter
 
 from paigow.common.errors import InputError
 from paigow.common.files import is_folder
-from paigow.datasets.own.likeness import Sketches, are_alike, sketch_of
-from paigow.datasets.own.marks import WAITING, Split, Status, TileMark
+from paigow.datasets.store.annotations import WAITING, Split, Status, TileMark
+from paigow.datasets.store.duplicates import Sketches, are_alike, sketch_of
 from paigow.vision.arrays import Pixels
 from paigow.vision.sources.images import load_image
 

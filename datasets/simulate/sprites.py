@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from paigow.common.errors import InputError
-from paigow.datasets.labels import load_labels
-from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.camera import aim_camera, rectangle, rotation
 from paigow.datasets.render.canvas import Canvas, Lamp
-from paigow.datasets.render.tiles import LaidTile
+from paigow.datasets.render.objects.arms import Arm
+from paigow.datasets.render.objects.tiles import LaidTile
+from paigow.datasets.store.labels_jsonl import load_labels
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.geometry.perspective import mapped, shift

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from paigow.datasets.own.check import is_cut_off
-from paigow.datasets.own.marks import BACK, MOST_PIPS, MOST_TILES, PipMark, TileMark
+from paigow.datasets.store.annotations import BACK, MOST_PIPS, MOST_TILES, PipMark, TileMark
+from paigow.datasets.store.validation import is_cut_off
 from paigow.rules import Tile
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.classify import Testimony

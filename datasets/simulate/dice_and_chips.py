@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.play.motion import Path, Pose
-from paigow.datasets.play.room import DICE_PLACE, Room
-from paigow.datasets.play.stagehand import REACH_S, Stagehand
-from paigow.datasets.render.chance import any_angle, pick
-from paigow.datasets.render.dice import Die, random_dice_make, throw
-from paigow.datasets.render.props import Prop, chip
+from paigow.datasets.render.objects.dice import Die, random_dice_make, throw
+from paigow.datasets.render.objects.distractors import Prop, chip
+from paigow.datasets.render.sampling import any_angle, pick
+from paigow.datasets.simulate.play_simulator import REACH_S, Stagehand
+from paigow.datasets.simulate.staged_table import DICE_PLACE, Room
+from paigow.datasets.simulate.trajectories import Path, Pose
 
 _CHIP_THICKNESS = 0.13
 _DIE_HALVES = (0.3, 0.38)  # 15 to 19 mm

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFl
 from paigow.common.errors import InputError
 from paigow.common.files import read_text
 from paigow.common.text import folded
-from paigow.datasets.own.marks import BACK, UNREADABLE
+from paigow.datasets.store.annotations import BACK, UNREADABLE
 from paigow.rules import Tile
 from paigow.vision.sighting import Sighting
 

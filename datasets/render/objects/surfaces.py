@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from paigow.datasets.render.camera import Camera, rectangle, rotation
 from paigow.datasets.render.canvas import mix, plane_grid, unit
-from paigow.datasets.render.chance import (
+from paigow.datasets.render.sampling import (
     any_angle,
     log_uniform,
     near_colour,

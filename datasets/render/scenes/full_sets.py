@@ -4,10 +4,10 @@ import numpy as np
 from numpy.random import Generator
 
 from paigow.datasets.render.camera import aim_camera, rotation
-from paigow.datasets.render.chance import any_angle, new_seed, pick
-from paigow.datasets.render.looks import USUAL, Look
+from paigow.datasets.render.objects.tiles import LaidTile
+from paigow.datasets.render.sampling import any_angle, new_seed, pick
 from paigow.datasets.render.scene import Scene, random_stage, render
-from paigow.datasets.render.tiles import LaidTile
+from paigow.datasets.render.style import USUAL, Look
 from paigow.rules.tiles import FULL_SET
 
 _CELL_WIDTHS = 3.9  # a pair fits in it at any angle

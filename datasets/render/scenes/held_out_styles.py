@@ -7,10 +7,10 @@ from numpy.random import Generator
 
 from paigow.datasets.render.camera import Camera
 from paigow.datasets.render.canvas import mix, plane_grid, unit
-from paigow.datasets.render.chance import near_colour, noise_at, pick
-from paigow.datasets.render.looks import Look
+from paigow.datasets.render.objects.tiles import LaidTile
 from paigow.datasets.render.optics import Optics
-from paigow.datasets.render.tiles import LaidTile
+from paigow.datasets.render.sampling import near_colour, noise_at, pick
+from paigow.datasets.render.style import Look
 from paigow.vision.arrays import Floats
 
 

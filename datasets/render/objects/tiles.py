@@ -7,8 +7,8 @@ from numpy.random import Generator
 
 from paigow.datasets.render.camera import rectangle, rotation
 from paigow.datasets.render.canvas import Canvas, Patch, mix, unit
-from paigow.datasets.render.chance import near_colour, noise_at, pick
-from paigow.datasets.render.makes import Make, pip_layout
+from paigow.datasets.render.objects.tile_makes import Make, pip_layout
+from paigow.datasets.render.sampling import near_colour, noise_at, pick
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats
 

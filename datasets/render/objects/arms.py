@@ -6,7 +6,7 @@ import numpy as np
 
 from paigow.datasets.render.camera import rectangle, rotation
 from paigow.datasets.render.canvas import Canvas, unit
-from paigow.datasets.render.chance import near_colour, noise_at, pick
+from paigow.datasets.render.sampling import near_colour, noise_at, pick
 from paigow.vision.arrays import Floats
 
 _SKINS = [(236, 195, 170), (222, 170, 135), (196, 145, 105), (150, 100, 70), (92, 60, 45)]

@@ -7,8 +7,8 @@ from numpy.random import Generator
 
 from paigow.datasets.render.camera import rectangle, rotation
 from paigow.datasets.render.canvas import Canvas, Patch, mix, unit
-from paigow.datasets.render.chance import near_colour, new_seed, noise_at, pick, sometimes
-from paigow.datasets.render.tiles import LaidTile
+from paigow.datasets.render.objects.tiles import LaidTile
+from paigow.datasets.render.sampling import near_colour, new_seed, noise_at, pick, sometimes
 from paigow.vision.arrays import Floats
 
 WHITE, IVORY, BLACK, RED = (238, 238, 235), (230, 218, 185), (24, 24, 26), (195, 30, 40)

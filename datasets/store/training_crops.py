@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.own.check import pips_spell_face
-from paigow.datasets.own.marks import BACK, UNREADABLE, TileMark
 from paigow.datasets.render.camera import rotation
-from paigow.datasets.render.chance import any_angle, pick
+from paigow.datasets.render.sampling import any_angle, pick
 from paigow.datasets.render.scene import Scene, TileLabel
+from paigow.datasets.store.annotations import BACK, UNREADABLE, TileMark
+from paigow.datasets.store.validation import pips_spell_face
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import OUTSIDE_GREY, Box

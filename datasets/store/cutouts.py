@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.own.check import is_tile_shaped
-from paigow.datasets.own.marks import BACK, TileMark
-from paigow.datasets.own.windows import OwnPicture
 from paigow.datasets.render.camera import Camera, rotation
 from paigow.datasets.render.canvas import Canvas, plane_grid
-from paigow.datasets.render.chance import any_angle, log_uniform, near_colour, pick
-from paigow.datasets.render.looks import Look
-from paigow.datasets.render.makes import Make
-from paigow.datasets.render.tiles import LaidTile
+from paigow.datasets.render.objects.tile_makes import Make
+from paigow.datasets.render.objects.tiles import LaidTile
+from paigow.datasets.render.sampling import any_angle, log_uniform, near_colour, pick
+from paigow.datasets.render.style import Look
+from paigow.datasets.store.annotations import BACK, TileMark
+from paigow.datasets.store.training_crops import OwnPicture
+from paigow.datasets.store.validation import is_tile_shaped
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats, Pixels
 

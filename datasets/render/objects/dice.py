@@ -8,8 +8,16 @@ from numpy.random import Generator
 
 from paigow.datasets.render.camera import rotation
 from paigow.datasets.render.canvas import Canvas, Patch, mix, unit
-from paigow.datasets.render.chance import any_angle, near_colour, new_seed, pick, sometimes
-from paigow.datasets.render.props import BLACK, BRIGHT, DIE_SPOTS, IVORY, RED, WHITE, Prop
+from paigow.datasets.render.objects.distractors import (
+    BLACK,
+    BRIGHT,
+    DIE_SPOTS,
+    IVORY,
+    RED,
+    WHITE,
+    Prop,
+)
+from paigow.datasets.render.sampling import any_angle, near_colour, new_seed, pick, sometimes
 from paigow.vision.arrays import Floats
 
 _BLUE = (25, 55, 150)

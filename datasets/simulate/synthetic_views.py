@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.play.film import arm_at
-from paigow.datasets.play.motion import Pose
-from paigow.datasets.play.room import SIZE_WH, Room
-from paigow.datasets.play.script import StagedRound
 from paigow.datasets.render.camera import rectangle, rotation
-from paigow.datasets.render.chance import pick
+from paigow.datasets.render.sampling import pick
+from paigow.datasets.simulate.film import arm_at
+from paigow.datasets.simulate.staged_rounds import StagedRound
+from paigow.datasets.simulate.staged_table import SIZE_WH, Room
+from paigow.datasets.simulate.trajectories import Pose
 from paigow.rules import Tile
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats

@@ -6,8 +6,8 @@ from statistics import fmean
 
 from numpy.random import Generator
 
-from paigow.datasets.play.motion import Path, Pose
-from paigow.datasets.render.chance import pick, sometimes
+from paigow.datasets.render.sampling import pick, sometimes
+from paigow.datasets.simulate.trajectories import Path, Pose
 
 REACH_S = 0.2  # for a hand to come in, and as long to leave
 _WITHDRAWN = 11.0

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render import props
 from paigow.datasets.render.camera import Camera, aim_camera
-from paigow.datasets.render.chance import any_angle, log_uniform, new_seed, pick
-from paigow.datasets.render.makes import random_make
+from paigow.datasets.render.objects import distractors
+from paigow.datasets.render.objects.tile_makes import random_make
+from paigow.datasets.render.objects.tiles import LaidTile
+from paigow.datasets.render.sampling import any_angle, log_uniform, new_seed, pick
 from paigow.datasets.render.scene import Scene, random_stage, render
-from paigow.datasets.render.tiles import LaidTile
 from paigow.rules.tiles import FACES
 
 
@@ -26,7 +26,7 @@ def close_up_scene(rng: Generator) -> Scene:
 def half_covered_scene(rng: Generator) -> Scene:
     """A card, dark or pale, lies over one end, so the face could be another."""
     tile = _tile(rng, any_angle(rng))
-    card = props.cover(rng, tile, rng.uniform(0.35, 0.55))
+    card = distractors.cover(rng, tile, rng.uniform(0.35, 0.55))
     return render(random_stage(rng, _camera(rng, (240, 240), 32)), [tile, card], rng)
 
 

@@ -9,9 +9,9 @@ from itertools import combinations
 import numpy as np
 
 from paigow.common.text import columns
-from paigow.datasets.own.likeness import Sketches, are_alike
-from paigow.datasets.own.marks import BACK, CLASSES, TRUSTED, WAITING, TileMark
-from paigow.datasets.own.store import Dataset, Picture
+from paigow.datasets.store.annotations import BACK, CLASSES, TRUSTED, WAITING, TileMark
+from paigow.datasets.store.dataset import Dataset, Picture
+from paigow.datasets.store.duplicates import Sketches, are_alike
 from paigow.rules.hands import surplus
 from paigow.vision.detect.pips import Pips, faces_spelled
 from paigow.vision.geometry.boxes import Box

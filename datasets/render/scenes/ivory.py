@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.looks import Look
-from paigow.datasets.render.makes import Make, random_make
+from paigow.datasets.render.objects.tile_makes import Make, random_make
+from paigow.datasets.render.style import Look
 
 
 class IvorySet(Look):

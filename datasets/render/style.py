@@ -3,10 +3,10 @@
 from numpy.random import Generator
 
 from paigow.datasets.render.camera import Camera
-from paigow.datasets.render.makes import Make, random_make
+from paigow.datasets.render.objects.surfaces import random_surface
+from paigow.datasets.render.objects.tile_makes import Make, random_make
+from paigow.datasets.render.objects.tiles import LaidTile
 from paigow.datasets.render.optics import Optics
-from paigow.datasets.render.surfaces import random_surface
-from paigow.datasets.render.tiles import LaidTile
 from paigow.vision.arrays import Floats
 
 

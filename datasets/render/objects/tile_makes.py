@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.chance import log_uniform, near_colour, new_seed, pick, sometimes
+from paigow.datasets.render.sampling import log_uniform, near_colour, new_seed, pick, sometimes
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats
 

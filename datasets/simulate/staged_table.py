@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.play.motion import Pose
 from paigow.datasets.render.camera import Camera, aim_camera, rectangle
-from paigow.datasets.render.chance import Stream, any_angle
-from paigow.datasets.render.makes import Make, random_make
+from paigow.datasets.render.objects.tile_makes import Make, random_make
+from paigow.datasets.render.sampling import Stream, any_angle
+from paigow.datasets.simulate.trajectories import Pose
 from paigow.rules.rulesets import RuleSet
 from paigow.vision.arrays import Floats
 from paigow.vision.sighting import Polygon

@@ -7,17 +7,17 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from paigow.datasets.play.motion import Pose
-from paigow.datasets.play.room import SIZE_WH, Room
-from paigow.datasets.play.script import StagedRound
-from paigow.datasets.play.sprites import Pasted, Sprite, painted_sprite
-from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.canvas import Thing
-from paigow.datasets.render.chance import pick, sometimes
+from paigow.datasets.render.objects.arms import Arm
+from paigow.datasets.render.objects.distractors import Prop
+from paigow.datasets.render.objects.tiles import LaidTile
 from paigow.datasets.render.optics import develop
-from paigow.datasets.render.props import Prop
+from paigow.datasets.render.sampling import pick, sometimes
 from paigow.datasets.render.scene import paint_things, random_stage
-from paigow.datasets.render.tiles import LaidTile
+from paigow.datasets.simulate.sprites import Pasted, Sprite, painted_sprite
+from paigow.datasets.simulate.staged_rounds import StagedRound
+from paigow.datasets.simulate.staged_table import SIZE_WH, Room
+from paigow.datasets.simulate.trajectories import Pose
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.sources.frames import Frame

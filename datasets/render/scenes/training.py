@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render import dice, props
-from paigow.datasets.render.arms import Arm
 from paigow.datasets.render.camera import Camera, aim_camera, rotation
 from paigow.datasets.render.canvas import Thing
-from paigow.datasets.render.chance import any_angle, log_uniform, new_seed, pick, sometimes
-from paigow.datasets.render.looks import USUAL, Look
-from paigow.datasets.render.makes import Make
+from paigow.datasets.render.objects import dice, distractors
+from paigow.datasets.render.objects.arms import Arm
+from paigow.datasets.render.objects.tile_makes import Make
+from paigow.datasets.render.objects.tiles import LaidTile
+from paigow.datasets.render.sampling import any_angle, log_uniform, new_seed, pick, sometimes
 from paigow.datasets.render.scene import Scene, random_stage, render
-from paigow.datasets.render.tiles import LaidTile
+from paigow.datasets.render.style import USUAL, Look
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats
 
@@ -45,7 +45,7 @@ def jumbled_scene(
     things: list[Thing] = [*look.dressed(rng, laid)]
     _add_props(rng, camera, make, things)
     if laid and rng.random() < 0.15:
-        things.append(props.cover(rng, pick(rng, laid), rng.uniform(0.25, 0.7)))
+        things.append(distractors.cover(rng, pick(rng, laid), rng.uniform(0.25, 0.7)))
     if rng.random() < 0.14:
         things.append(
             Arm(_somewhere(rng, camera), any_angle(rng), rng.uniform(0.5, 2), new_seed(rng))
@@ -146,7 +146,13 @@ def _tee(rng: Generator, across: float, along: float) -> list[Spot]:
 
 
 def _add_props(rng: Generator, camera: Camera, make: Make, things: list[Thing]) -> None:
-    kinds = [props.chip, dice.die, props.card, props.western_domino, props.oddment]
+    kinds = [
+        distractors.chip,
+        dice.die,
+        distractors.card,
+        distractors.western_domino,
+        distractors.oddment,
+    ]
     for _ in range(pick(rng, [0, 1, 3, 6], [4, 3, 2, 1]) if things else rng.integers(6)):
         kind = pick(rng, kinds, [6, 4, 2, 3, 2])
         xy = _somewhere(rng, camera)
@@ -158,5 +164,5 @@ def _add_props(rng: Generator, camera: Camera, make: Make, things: list[Thing]) 
             )
             if rng.random() < 0.4 and _fits(twin, things):
                 things.append(twin)
-        elif kind is not props.oddment and rng.random() < 0.15:
+        elif kind is not distractors.oddment and rng.random() < 0.15:
             things.append(kind(rng, xy, make.thickness))

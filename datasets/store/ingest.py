@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from paigow.datasets.own.proposals import doubt_of, propose
-from paigow.datasets.own.store import Dataset, Origin
+from paigow.datasets.store.dataset import Dataset, Origin
+from paigow.datasets.store.prelabel import doubt_of, propose
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.frames import still_picture, video_frames

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Literal
 
-from paigow.datasets.play.motion import Path, Pose
-from paigow.datasets.play.room import Room
-from paigow.datasets.play.sidelines import Sidelines
-from paigow.datasets.play.stagehand import REACH_S, Stagehand
-from paigow.datasets.render.chance import pick
-from paigow.datasets.render.dice import Die
-from paigow.datasets.render.props import Prop
+from paigow.datasets.render.objects.dice import Die
+from paigow.datasets.render.objects.distractors import Prop
+from paigow.datasets.render.sampling import pick
+from paigow.datasets.simulate.dice_and_chips import Sidelines
+from paigow.datasets.simulate.play_simulator import REACH_S, Stagehand
+from paigow.datasets.simulate.staged_table import Room
+from paigow.datasets.simulate.trajectories import Path, Pose
 from paigow.rules import Hand, Tile
 from paigow.rules.hands import Setting, tiles_of
 from paigow.rules.strategy.house_way import load_house_way

@@ -1,0 +1,1 @@
+"""Painters of the things on a table."""

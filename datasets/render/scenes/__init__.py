@@ -1,0 +1,1 @@
+"""The kinds of scene that are rendered for training and for evaluation."""
