@@ -7,7 +7,7 @@ from threading import Thread
 from paigow.api.board import Board
 from paigow.common.errors import InputError
 from paigow.evidence.contexts import model_hashes
-from paigow.models.shelf import Shelf
+from paigow.models.registry.promoted import Shelf
 from paigow.vision.detect.reader import Reader
 
 _EVERY_S = 1.0

@@ -7,7 +7,7 @@ from hypothesis import settings
 from paigow.datasets.simulate.film import Film
 from paigow.datasets.simulate.staged_rounds import staged_rounds
 from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
-from paigow.models.shipped import SHIPPED_MODELS
+from paigow.models.registry.shipped import SHIPPED_MODELS
 from paigow.rules import ruleset
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.h264_writer import write_h264

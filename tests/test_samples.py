@@ -20,7 +20,7 @@ from paigow.evidence.pit.passes import load_pass
 from paigow.evidence.pit.roster import sender_of
 from paigow.evidence.search import Search, search
 from paigow.evidence.verify import verify_log, verify_store
-from paigow.models.shelf import Shelf
+from paigow.models.registry.promoted import Shelf
 from paigow.rules import Tile
 from paigow.rules.play.evening_file import play_file
 from paigow.rules.strategy.house_way import load_house_way

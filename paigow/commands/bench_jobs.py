@@ -9,7 +9,7 @@ from statistics import median
 from typing import TypeVar
 
 from paigow.commands.bench_tools import peak_megabytes
-from paigow.models.shipped import SHIPPED_MODELS
+from paigow.models.registry.shipped import SHIPPED_MODELS
 
 _REPEATS, _TRACKED_FRAMES, _OPENING_FRAMES = 15, 30, 90
 _BASELINE, _BASELINE_PX = "yolo11n-obb.yaml", 1920
@@ -115,7 +115,7 @@ def replay(video: Path, table_file: Path) -> Figures:
 
 def baseline(path: Path, video: Path) -> Figures:
     """Its weights are untrained, so it finds nothing, and has the less to sort and track."""
-    import paigow.models.offline  # noqa: F401
+    import paigow.models.train.ultralytics_offline  # noqa: F401
 
     # isort: split
     import cv2

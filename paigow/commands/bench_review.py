@@ -10,7 +10,7 @@ from paigow.commands.bench_tools import browser_page, serving
 from paigow.datasets.render.scenes.full_sets import spread_scene
 from paigow.datasets.store.dataset import Dataset, Origin
 from paigow.datasets.store.prelabel import propose
-from paigow.models.shipped import SHIPPED_MODELS
+from paigow.models.registry.shipped import SHIPPED_MODELS
 from paigow.vision.detect.reader import Reader
 
 _SCENES, _OPENINGS, _STEPS = 4, 10, 100

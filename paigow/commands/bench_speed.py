@@ -33,7 +33,7 @@ from paigow.datasets.simulate.film import Film
 from paigow.datasets.simulate.staged_rounds import staged_rounds
 from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
 from paigow.datasets.simulate.stream_server import Broadcast
-from paigow.models.round_scores import table_of
+from paigow.models.evaluate.round_scores import table_of
 from paigow.rules import ruleset
 from paigow.table.layout.table import load_table, table_toml
 from paigow.vision.sources.frames import Frame, video_frames

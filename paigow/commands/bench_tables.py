@@ -18,7 +18,7 @@ from paigow.evidence.pit.passes import Pass
 from paigow.evidence.recorder import Recorder
 from paigow.evidence.schema import events
 from paigow.evidence.store import Store
-from paigow.models.round_scores import table_of
+from paigow.models.evaluate.round_scores import table_of
 from paigow.rules import ruleset
 from paigow.table.session.taps.ledger_taps import stake
 

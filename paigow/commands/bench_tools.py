@@ -29,7 +29,7 @@ def film_play(folder: Path, count: int) -> list["StagedRound"]:
     from paigow.datasets.simulate.film import Film
     from paigow.datasets.simulate.staged_rounds import staged_rounds
     from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
-    from paigow.models.round_scores import table_of
+    from paigow.models.evaluate.round_scores import table_of
     from paigow.table.layout.table import table_toml
     from paigow.vision.sources.h264_writer import write_h264
 

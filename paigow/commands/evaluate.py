@@ -12,14 +12,14 @@ from paigow.common.errors import InputError
 from paigow.datasets.simulate.sprites import photographed_sprites
 from paigow.datasets.store.dataset import Dataset, is_dataset
 from paigow.datasets.store.labels_jsonl import load_labels
-from paigow.models.comparison import held_back
-from paigow.models.conditions import Shot
-from paigow.models.contact_sheet import MOST_CELLS, contact_sheet, miss_cell
-from paigow.models.film_trials import Trial
-from paigow.models.kept_rounds import KeptScore, replay_kept_rounds
-from paigow.models.picture_scores import PictureScore
-from paigow.models.round_scores import RoundScore
-from paigow.models.trials import Scores, rendered_styles, swept, under_conditions
+from paigow.models.evaluate.comparison import held_back
+from paigow.models.evaluate.conditions import Shot
+from paigow.models.evaluate.contact_sheet import MOST_CELLS, contact_sheet, miss_cell
+from paigow.models.evaluate.kept_rounds import KeptScore, replay_kept_rounds
+from paigow.models.evaluate.picture_scores import PictureScore
+from paigow.models.evaluate.picture_trials import Scores, rendered_styles, swept, under_conditions
+from paigow.models.evaluate.round_scores import RoundScore
+from paigow.models.evaluate.round_trials import Trial
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.images import check_saveable, load_image, save_image
 
@@ -63,7 +63,7 @@ def run_on_pictures(
     show(_Report(scores if worsened else scores.rows.get("", PictureScore()), rounds), as_json)
     _save_sheet(sheet, cells, as_json)
     if plots:
-        from paigow.models.plots import plot_sweeps
+        from paigow.models.evaluate.plots import plot_sweeps
 
         with progress_bar(transient=True) as progress:
             plot_sweeps(swept(reader, progress.track(shots(), description="worsening")), plots)

@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 from paigow.common.text import folded
-from paigow.models.shelf import Shelf
+from paigow.models.registry.promoted import Shelf
 
 # Each reader words its own error for a missing or unreadable file.
 PATH = click.Path(path_type=Path, readable=False)

@@ -17,7 +17,7 @@ from paigow.common.errors import InputError
 from paigow.datasets.store.dataset import Dataset
 from paigow.evidence.keeping import Keeping, recording
 from paigow.evidence.pit.passes import load_pass
-from paigow.models.shelf import Shelf
+from paigow.models.registry.promoted import Shelf
 from paigow.rules import ruleset
 from paigow.table.layout.table import load_table
 from paigow.vision.detect.reader import Reader

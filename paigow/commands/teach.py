@@ -14,10 +14,10 @@ from paigow.common.errors import InputError, blaming
 from paigow.datasets.store.annotations import TRUSTED, Split, TileMark
 from paigow.datasets.store.dataset import Dataset, Origin
 from paigow.datasets.store.full_set_labels import label_whole_set
-from paigow.models.comparison import OWN, Comparison, compare, held_back
-from paigow.models.plots import plot_confusions, plot_losses
-from paigow.models.shelf import Shelf
-from paigow.models.tuning import Tuning
+from paigow.models.evaluate.comparison import OWN, Comparison, compare, held_back
+from paigow.models.evaluate.plots import plot_confusions, plot_losses
+from paigow.models.registry.promoted import Shelf
+from paigow.models.train.fine_tune import Tuning
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.networks import load_networks
 from paigow.vision.detect.reader import Reader

@@ -9,7 +9,7 @@ from click import IntRange, argument, option
 from paigow.commands import options
 from paigow.commands.options import PATH
 from paigow.common.errors import InputError
-from paigow.models.shelf import Shelf
+from paigow.models.registry.promoted import Shelf
 
 group = click.Group()
 

@@ -28,8 +28,8 @@ def missing_extra(module: str | None, job: str = "training") -> InputError:
 
 
 def _train(name: str, folder: Path, steps: int | None, seed: int) -> None:
-    from paigow.models.export import note_in_manifest
-    from paigow.models.training import RECIPES, Training
+    from paigow.models.train.onnx_export import note_in_manifest
+    from paigow.models.train.trainer import RECIPES, Training
 
     training = Training(RECIPES[name], folder / "checkpoints" / f"{name}.pt", seed)
     total = max(steps or training.recipe.steps, training.step)

@@ -18,8 +18,8 @@ from paigow.datasets.store.full_set_labels import label_whole_set
 from paigow.datasets.store.ingest import add_picture
 from paigow.datasets.store.training_crops import OwnPicture
 from paigow.datasets.store.validation import check, faults_of, pips_spell_face
-from paigow.models.conditions import Shot
-from paigow.models.picture_scores import PictureScore
+from paigow.models.evaluate.conditions import Shot
+from paigow.models.evaluate.picture_scores import PictureScore
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import decode_image, jpeg_of, load_image
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import httpx
 import pytest
 
-from paigow.models import comparison
-from paigow.models.comparison import OWN, RENDERED, Comparison, compare
-from paigow.models.kept_rounds import KeptScore
-from paigow.models.picture_scores import PictureScore
-from paigow.models.shelf import Shelf
-from paigow.models.shipped import SHIPPED_MODELS
+from paigow.models.evaluate import comparison
+from paigow.models.evaluate.comparison import OWN, RENDERED, Comparison, compare
+from paigow.models.evaluate.kept_rounds import KeptScore
+from paigow.models.evaluate.picture_scores import PictureScore
+from paigow.models.registry.promoted import Shelf
+from paigow.models.registry.shipped import SHIPPED_MODELS
 from paigow.vision.sources.images import save_image
 
 from cameras import table_rgb

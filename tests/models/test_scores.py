@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from paigow.datasets.store.labels_jsonl import LabelledPicture
-from paigow.models.picture_scores import PictureScore
-from paigow.models.round_scores import RoundScore
+from paigow.models.evaluate.picture_scores import PictureScore
+from paigow.models.evaluate.round_scores import RoundScore
 from paigow.rules import Hand
 from paigow.table.rounds.reports import judge_round
 from paigow.table.tracking.seat_reading import SeatReading

@@ -11,7 +11,7 @@ from paigow.datasets.formats.exporting import export
 from paigow.datasets.render.scenes.full_sets import spread_scene
 from paigow.datasets.render.scenes.ivory import IvorySet
 from paigow.datasets.store.dataset import Dataset
-from paigow.models.shipped import SHIPPED_MODELS
+from paigow.models.registry.shipped import SHIPPED_MODELS
 from paigow.vision.detect.finder import decode
 from paigow.vision.detect.networks import Network
 from paigow.vision.detect.reader import Reader
@@ -49,7 +49,7 @@ def test_a_damaged_checkpoint_is_refused_and_kept(tmp_path):
 
 
 def test_our_decoding_agrees_with_ultralytics_corner_by_corner():
-    import paigow.models.offline  # noqa: F401
+    import paigow.models.train.ultralytics_offline  # noqa: F401
 
     # isort: split
     from ultralytics import YOLO
@@ -70,9 +70,9 @@ def test_our_decoding_agrees_with_ultralytics_corner_by_corner():
 
 @pytest.mark.parametrize("name", ["finder", "pips", "faces"])
 def test_a_thawed_network_answers_as_its_file_does(name):
-    from paigow.models.export import trainable_file
-    from paigow.models.thaw import thaw
-    from paigow.models.training import RECIPES
+    from paigow.models.train.onnx_export import trainable_file
+    from paigow.models.train.onnx_import import thaw
+    from paigow.models.train.trainer import RECIPES
 
     recipe, rng, path = (
         RECIPES[name],
@@ -122,7 +122,7 @@ def test_training_from_a_folder_that_lacks_a_network_names_it(tmp_path):
 
 ULTRALYTICS_TRAINS = """
 import os, sys
-import paigow.models.offline
+import paigow.models.train.ultralytics_offline
 from ultralytics import YOLO
 from ultralytics.utils import USER_CONFIG_DIR
 (USER_CONFIG_DIR / "Arial.ttf").touch()  # or it is fetched

@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 
 from paigow.datasets.store.annotations import UNREADABLE
-from paigow.models.conditions import CONDITIONS, Shot
-from paigow.models.picture_scores import PictureScore
-from paigow.models.trials import Scores, rendered_styles, swept
+from paigow.models.evaluate.conditions import CONDITIONS, Shot
+from paigow.models.evaluate.picture_scores import PictureScore
+from paigow.models.evaluate.picture_trials import Scores, rendered_styles, swept
 from paigow.vision.sources.images import save_image
 
 from programs import json_lines, paigow

@@ -11,7 +11,7 @@ import pytest
 from paigow.datasets.render.objects import dice, distractors
 from paigow.datasets.render.objects.arms import Arm
 from paigow.datasets.render.objects.tile_makes import random_make
-from paigow.models.shipped import SHIPPED_MODELS
+from paigow.models.registry.shipped import SHIPPED_MODELS
 from paigow.rules.tiles import FACES, FULL_SET
 from paigow.vision.detect.ambiguous_pairs import dispute_crosswise
 from paigow.vision.detect.classify import decide, hear

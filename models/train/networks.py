@@ -1,6 +1,6 @@
 """The networks and their losses, built from ultralytics' parts."""
 
-import paigow.models.offline  # noqa: F401
+import paigow.models.train.ultralytics_offline  # noqa: F401
 
 # isort: split
 from types import SimpleNamespace

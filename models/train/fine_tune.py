@@ -104,8 +104,8 @@ class Tuning:
         os.environ["OMP_NUM_THREADS"] = str(max(1, min(usable_cores(), 8) // len(PLAN)))
         cv2.setNumThreads(1)
         try:
-            from paigow.models.export import trainable_file
-            from paigow.models.training import RECIPES, Training
+            from paigow.models.train.onnx_export import trainable_file
+            from paigow.models.train.trainer import RECIPES, Training
 
             own, parent = self._own_pictures(), multiprocessing.parent_process()
             look = OwnLook(own)

@@ -11,9 +11,9 @@ from paigow.datasets.render.scenes.training import jumbled_scene
 from paigow.datasets.store.annotations import TRUSTED
 from paigow.datasets.store.dataset import Dataset
 from paigow.datasets.store.validation import leaks
-from paigow.models.conditions import Shot
-from paigow.models.kept_rounds import KeptScore, replay_kept_rounds
-from paigow.models.picture_scores import PictureScore
+from paigow.models.evaluate.conditions import Shot
+from paigow.models.evaluate.kept_rounds import KeptScore, replay_kept_rounds
+from paigow.models.evaluate.picture_scores import PictureScore
 from paigow.vision.detect.reader import Reader
 
 _SPREADS, _BARE_TABLES = 40, 30

@@ -7,7 +7,7 @@ from pathlib import Path
 from paigow.common.errors import InputError
 from paigow.common.files import open_file, read_text
 from paigow.common.private_files import write_private
-from paigow.models.shipped import SHIPPED_MODELS
+from paigow.models.registry.shipped import SHIPPED_MODELS
 
 _VERSION = 1
 

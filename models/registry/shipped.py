@@ -2,4 +2,4 @@
 
 from pathlib import Path
 
-SHIPPED_MODELS = Path(__file__).parent / "weights"
+SHIPPED_MODELS = Path(__file__).parents[1] / "weights"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from paigow.datasets.simulate.staged_rounds import StagedRound
 from paigow.datasets.simulate.staged_table import Room
-from paigow.models.picture_scores import share
+from paigow.models.evaluate.picture_scores import share
 from paigow.table.layout.table import Seat, Table
 from paigow.table.rounds.game import Game
 from paigow.table.rounds.reports import RoundReport, SeatReport

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from paigow.common.errors import InputError
-from paigow.models.trials import Sweeps
+from paigow.models.evaluate.picture_trials import Sweeps
 from paigow.rules.tiles import FACES
 
 _CONFIDENCE_EDGES = (0.1, 0.2, 0.3, 0.4, 0.47, 0.6)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageDraw
 
-from paigow.models.picture_scores import Miss
+from paigow.models.evaluate.picture_scores import Miss
 from paigow.vision.arrays import Pixels
 from paigow.vision.overlay import mark
 

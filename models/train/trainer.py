@@ -4,7 +4,7 @@ ultralytics supplies the YOLO models, losses and weight averaging. Its trainer i
 reads square pictures from disk, and these are small crops that never leave memory.
 """
 
-import paigow.models.offline  # noqa: F401
+import paigow.models.train.ultralytics_offline  # noqa: F401
 
 # isort: split
 import pickle
@@ -21,10 +21,10 @@ from ultralytics.utils.torch_utils import ModelEMA
 
 from paigow.common.errors import InputError
 from paigow.datasets.render.sampling import Stream
-from paigow.models import dice_samples, networks, samples
-from paigow.models.export import export
-from paigow.models.samples import Batch
-from paigow.models.thaw import thaw
+from paigow.models.train import dice_samples, networks, tile_samples
+from paigow.models.train.onnx_export import export
+from paigow.models.train.onnx_import import thaw
+from paigow.models.train.tile_samples import Batch
 
 _POOL_SCENES, _TYPICAL_SCENES = 1500, 64
 _CHECKPOINT_STEPS = 250
@@ -45,13 +45,25 @@ class Recipe:
 
 RECIPES = {
     "finder": Recipe(
-        networks.tile_finder, samples.finder_scene, samples.finder_batch, 16, 4, 30500, 3e-3
+        networks.tile_finder,
+        tile_samples.finder_scene,
+        tile_samples.finder_batch,
+        16,
+        4,
+        30500,
+        3e-3,
     ),
     "pips": Recipe(
-        networks.pip_detector, samples.reader_scene, samples.pip_batch, 32, 2, 20000, 6e-3
+        networks.pip_detector, tile_samples.reader_scene, tile_samples.pip_batch, 32, 2, 20000, 6e-3
     ),
     "faces": Recipe(
-        networks.FaceClassifier, samples.reader_scene, samples.face_batch, 64, 3, 27000, 3e-3
+        networks.FaceClassifier,
+        tile_samples.reader_scene,
+        tile_samples.face_batch,
+        64,
+        3,
+        27000,
+        3e-3,
     ),
     "dice": Recipe(
         networks.dice_pip_detector, dice_samples.scene, dice_samples.batch, 24, 6, 12000, 6e-3

@@ -18,9 +18,9 @@ from paigow.datasets.render.scenes.single_tiles import (
 )
 from paigow.datasets.render.scenes.training import jumbled_scene
 from paigow.datasets.store.annotations import UNREADABLE
-from paigow.models import conditions
-from paigow.models.conditions import CONDITIONS, Shot
-from paigow.models.picture_scores import Miss, PictureScore
+from paigow.models.evaluate import conditions
+from paigow.models.evaluate.conditions import CONDITIONS, Shot
+from paigow.models.evaluate.picture_scores import Miss, PictureScore
 from paigow.vision.detect.reader import Reader
 
 

@@ -16,7 +16,7 @@ from paigow.datasets.simulate.sprites import CROP_LENGTH, Sprite
 from paigow.datasets.simulate.staged_rounds import staged_rounds
 from paigow.datasets.simulate.staged_table import random_room
 from paigow.datasets.simulate.synthetic_views import glimpses
-from paigow.models.round_scores import RoundScore, score_views, table_of
+from paigow.models.evaluate.round_scores import RoundScore, score_views, table_of
 from paigow.rules import ruleset
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import Watcher

@@ -16,7 +16,7 @@ from paigow.datasets.render.objects.tiles import LaidTile
 from paigow.datasets.render.optics import develop
 from paigow.datasets.render.sampling import any_angle, log_uniform, new_seed, pick
 from paigow.datasets.render.scene import Stage, paint_things, random_stage
-from paigow.models.samples import Batch, detection_batch, relit
+from paigow.models.train.tile_samples import Batch, detection_batch, relit
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.detect.dice import DIE_PX

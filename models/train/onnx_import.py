@@ -4,7 +4,7 @@ Exporting folds each batch norm into its convolution. Here they are parted again
 statistics measured afresh, so the network answers exactly as its file does.
 """
 
-import paigow.models.offline  # noqa: F401
+import paigow.models.train.ultralytics_offline  # noqa: F401
 
 # isort: split
 from collections.abc import Sequence

@@ -1,0 +1,1 @@
+"""The networks, their training samples, training and ONNX export."""
