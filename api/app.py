@@ -22,7 +22,7 @@ from paigow.api.stream import stream
 from paigow.api.surface import OF_A_TABLE, mark_private_routes
 from paigow.api.users import Role
 from paigow.datasets.store.dataset import ChangedMeanwhileError, NoSuchPictureError
-from paigow.evidence.database import UnwritableError
+from paigow.evidence.log.database import UnwritableError
 from paigow.rules.rulesets import RuleSet
 
 _PAGES: dict[str, Role] = {

@@ -16,8 +16,8 @@ from paigow.api.snapshots import Crops, Snapshot, SpotPictures
 from paigow.api.states import state_of_play
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.evidence.filming import Filming
-from paigow.evidence.recorder import UNSEEN_ROUND_S, Recorder, seqs_of
+from paigow.evidence.rounds.media_recorder import Filming
+from paigow.evidence.rounds.recorder import UNSEEN_ROUND_S, Recorder, seqs_of
 from paigow.table.layout.table import Table
 from paigow.table.ledger.ledger import Book
 from paigow.table.session.session import Desk

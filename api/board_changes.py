@@ -4,10 +4,10 @@ from fastapi import HTTPException
 
 from paigow.api.board import Board
 from paigow.common.toml_files import Json
-from paigow.evidence import disputes
-from paigow.evidence.changes import Correction, Signed
-from paigow.evidence.dossier import Dossier
-from paigow.evidence.recorder import Recorder
+from paigow.evidence.rounds import disputes
+from paigow.evidence.rounds.change_forms import Correction, Signed
+from paigow.evidence.rounds.recorder import Recorder
+from paigow.evidence.rounds.round_record import Dossier
 from paigow.table.layout.table import seat_named
 
 

@@ -18,9 +18,9 @@ from paigow.common.errors import InputError, blaming
 from paigow.common.forms import Form, Typed
 from paigow.common.text import checked_name
 from paigow.common.toml_files import Json
-from paigow.evidence.cases import CaseSeat, open_case
-from paigow.evidence.changes import Signed
-from paigow.evidence.uploads import MOST_UPLOAD_MEGABYTES, MOST_VIDEO_S, Upload
+from paigow.evidence.media.uploads import MOST_UPLOAD_MEGABYTES, MOST_VIDEO_S, Upload
+from paigow.evidence.rounds.cases import CaseSeat, open_case
+from paigow.evidence.rounds.change_forms import Signed
 from paigow.rules.hands import parse_setting, setting_json
 from paigow.rules.rulesets import RuleSet, offered_rules
 from paigow.table.layout.table import seat_named

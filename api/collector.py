@@ -10,8 +10,8 @@ from pathlib import Path
 from paigow.common.errors import InputError
 from paigow.datasets.store.dataset import Dataset, Origin
 from paigow.datasets.store.ingest import add_picture
-from paigow.evidence.archive import Archive
-from paigow.evidence.lessons import frames_showing
+from paigow.evidence.export.training_data import frames_showing
+from paigow.evidence.log.store_reader import Archive
 from paigow.table.session.session import Desk
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.reader import Reader

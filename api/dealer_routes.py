@@ -12,7 +12,7 @@ from paigow.api.tap_forms import TapForm
 from paigow.common.errors import InputError
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
-from paigow.evidence.books import book_of, with_gaps
+from paigow.evidence.rounds.ledgers import book_of, with_gaps
 from paigow.table.ledger.sheet import sheet_json
 from paigow.table.session.events import Event
 from paigow.table.session.session import Desk

@@ -11,12 +11,12 @@ from paigow.api.board_changes import change_round, recorder_of
 from paigow.api.bodies import JsonRoute
 from paigow.api.records import Evening, MediaResponse, Wanted, csv_response, passing_file
 from paigow.common.toml_files import Json
-from paigow.evidence.bundle import write_bundle
-from paigow.evidence.changes import Correction, Signed
-from paigow.evidence.dossier import Dossier
+from paigow.evidence.export.bundle import write_bundle
+from paigow.evidence.export.spreadsheets import accounts_csv, rounds_csv
 from paigow.evidence.pit.messages import OrderKind
-from paigow.evidence.search import search
-from paigow.evidence.spreadsheets import accounts_csv, rounds_csv
+from paigow.evidence.rounds.change_forms import Correction, Signed
+from paigow.evidence.rounds.round_record import Dossier
+from paigow.evidence.rounds.search import search
 
 
 def evidence_routes(board: Board, access: Access) -> APIRouter:

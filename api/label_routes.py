@@ -29,7 +29,7 @@ from paigow.datasets.store.dataset import Dataset, Origin, Picture
 from paigow.datasets.store.ingest import add_picture
 from paigow.datasets.store.prelabel import propose, propose_in
 from paigow.datasets.store.validation import faults_of
-from paigow.evidence.lessons import keep_round
+from paigow.evidence.export.training_data import keep_round
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import cut_crop
 from paigow.vision.sources.images import decode_image, jpeg_of, load_image

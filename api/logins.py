@@ -12,7 +12,7 @@ from paigow.api.pages import bare_app, page
 from paigow.api.users import Role
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
-from paigow.evidence.dossier import NoSuchRoundError
+from paigow.evidence.rounds.round_record import NoSuchRoundError
 
 
 class LoginForm(Form):

@@ -6,7 +6,7 @@ from threading import Thread
 
 from paigow.api.board import Board
 from paigow.common.errors import InputError
-from paigow.evidence.contexts import model_hashes
+from paigow.evidence.rounds.contexts import model_hashes
 from paigow.models.registry.promoted import Shelf
 from paigow.vision.detect.reader import Reader
 

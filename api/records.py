@@ -13,7 +13,7 @@ from pydantic import AwareDatetime
 from starlette.types import Receive, Scope, Send
 
 from paigow.common.text import folded
-from paigow.evidence.search import Search
+from paigow.evidence.rounds.search import Search
 
 _MEDIA_TYPES = {
     ".jpg": "image/jpeg",

@@ -11,10 +11,10 @@ from paigow.api.board_changes import change_round, recorder_of
 from paigow.common.errors import InputError
 from paigow.common.forms import first_fault
 from paigow.common.toml_files import Json
-from paigow.evidence.changes import Correction, Signed
-from paigow.evidence.pit.forwarder import Forwarder
 from paigow.evidence.pit.messages import Order, TableStatus, sentence
-from paigow.evidence.pit.passes import Pass
+from paigow.evidence.pit.uplink.forwarder import Forwarder
+from paigow.evidence.pit.uplink.pass_file import Pass
+from paigow.evidence.rounds.change_forms import Correction, Signed
 
 _FORMS: dict[str, type[Signed]] = {"dispute": Signed, "close": Signed, "correction": Correction}
 

@@ -11,15 +11,15 @@ from paigow.api.pit.logins import PitUsers
 from paigow.api.users import HomeUsers
 from paigow.datasets.store.dataset import Dataset
 from paigow.datasets.store.validation import check
-from paigow.evidence.archive import POINTER_FILE, Archive
-from paigow.evidence.bundle import verify_bundle
-from paigow.evidence.database import Database
-from paigow.evidence.dossier import Dossier
+from paigow.evidence.export.bundle import verify_bundle
+from paigow.evidence.log.database import Database
+from paigow.evidence.log.store_reader import POINTER_FILE, Archive
+from paigow.evidence.log.verify import verify_log, verify_store
 from paigow.evidence.pit.files import Copy
-from paigow.evidence.pit.passes import load_pass
 from paigow.evidence.pit.roster import sender_of
-from paigow.evidence.search import Search, search
-from paigow.evidence.verify import verify_log, verify_store
+from paigow.evidence.pit.uplink.pass_file import load_pass
+from paigow.evidence.rounds.round_record import Dossier
+from paigow.evidence.rounds.search import Search, search
 from paigow.models.registry.promoted import Shelf
 from paigow.rules import Tile
 from paigow.rules.play.evening_file import play_file

@@ -33,8 +33,8 @@ from paigow.api.surface import OF_A_PIT, mark_private_routes
 from paigow.api.users import Role, Users
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.evidence.chain import NO_ROUND
-from paigow.evidence.database import Database, UnreachableError, UnwritableError
+from paigow.evidence.log.chain import NO_ROUND
+from paigow.evidence.log.database import Database, UnreachableError, UnwritableError
 from paigow.evidence.pit.alerts import NO_TABLE, dismiss, forget_old_alerts
 from paigow.evidence.pit.files import expire_files
 from paigow.evidence.pit.messages import Sentence, Word

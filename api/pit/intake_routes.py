@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from paigow.api.bodies import limited_body, stream_body
 from paigow.common.forms import first_fault
-from paigow.evidence.database import Database
+from paigow.evidence.log.database import Database
 from paigow.evidence.pit.alerts import RefusedError, note_refusal
 from paigow.evidence.pit.files import Copy
 from paigow.evidence.pit.intake import receive

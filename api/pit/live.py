@@ -12,7 +12,7 @@ from fastapi.concurrency import run_in_threadpool
 from paigow.api.server_events import HEARTBEAT_S, message
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.evidence.database import Database
+from paigow.evidence.log.database import Database
 from paigow.evidence.pit.overview import overview
 
 _POLL_S = 0.2

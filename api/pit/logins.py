@@ -8,8 +8,8 @@ from sqlalchemy import Connection, delete, insert, select
 
 from paigow.api.access import Session, Sessions
 from paigow.api.users import User, Users
-from paigow.evidence import schema
-from paigow.evidence.database import Database
+from paigow.evidence.log import schema
+from paigow.evidence.log.database import Database
 
 
 class PitUsers(Users):

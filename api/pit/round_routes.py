@@ -12,18 +12,18 @@ from paigow.api.bodies import JsonRoute
 from paigow.api.records import Wanted, passing_file
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.evidence.books import book_of, with_gaps
-from paigow.evidence.changes import Correction, Signed
-from paigow.evidence.database import Database
-from paigow.evidence.disputes import corrected
-from paigow.evidence.dossier import Dossier
-from paigow.evidence.log import round_label
+from paigow.evidence.log.database import Database
+from paigow.evidence.log.event_log import round_label
+from paigow.evidence.log.verify import MALFORMED, AlteredError
 from paigow.evidence.pit.files import Copy
 from paigow.evidence.pit.messages import OrderKind
 from paigow.evidence.pit.orders import last_order, place_order
 from paigow.evidence.pit.roster import table_names
 from paigow.evidence.pit.search import PLACE, search_pit
-from paigow.evidence.verify import MALFORMED, AlteredError
+from paigow.evidence.rounds.change_forms import Correction, Signed
+from paigow.evidence.rounds.disputes import corrected
+from paigow.evidence.rounds.ledgers import book_of, with_gaps
+from paigow.evidence.rounds.round_record import Dossier
 from paigow.table.ledger.sheet import sheet_json
 
 Number = Annotated[int, Path(ge=1, le=10**9)]

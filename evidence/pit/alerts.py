@@ -7,9 +7,9 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.evidence.chain import NO_ROUND, iso_time
-from paigow.evidence.database import Database
-from paigow.evidence.schema import alerts
+from paigow.evidence.log.chain import NO_ROUND, iso_time
+from paigow.evidence.log.database import Database
+from paigow.evidence.log.schema import alerts
 
 NO_TABLE = 0
 _ROUND_ALERT_US = 3600 * 10**6  # then it is found only by search; a refusal stays until dismissed

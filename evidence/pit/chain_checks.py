@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from paigow.evidence.chain import FORMAT_VERSION, Head, Link, is_signed, public_key
+from paigow.evidence.log.chain import FORMAT_VERSION, Head, Link, is_signed, public_key
 from paigow.evidence.pit.alerts import RefusedError
 from paigow.evidence.pit.messages import Delivery
 

@@ -7,12 +7,12 @@ from typing import Any, BinaryIO
 from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, tuple_, update
 
 from paigow.common.text import quoted
-from paigow.evidence.chain import DAY_US, Link, file_hash
-from paigow.evidence.log import Log
+from paigow.evidence.log.chain import DAY_US, Link, file_hash
+from paigow.evidence.log.event_log import Log
+from paigow.evidence.log.schema import OF_LOG, chunks, files, is_disputed, rounds
+from paigow.evidence.log.verify import AlteredError
 from paigow.evidence.pit.alerts import RefusedError, now_us, raise_alert
 from paigow.evidence.pit.messages import MOST_FILE_MEGABYTES, MOST_WANTED
-from paigow.evidence.schema import OF_LOG, chunks, files, is_disputed, rounds
-from paigow.evidence.verify import AlteredError
 
 _CHUNK_BYTES = 1 << 20
 _EXPIRED_AT_ONCE = 200

@@ -7,19 +7,19 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Row, exists, insert, select, update
 
 from paigow.common.toml_files import Json
-from paigow.evidence.books import CASES
-from paigow.evidence.chain import Head, Link, iso_time
-from paigow.evidence.database import Database
-from paigow.evidence.index import Index
-from paigow.evidence.log import LINK_COLUMNS
+from paigow.evidence.log.chain import Head, Link, iso_time
+from paigow.evidence.log.database import Database
+from paigow.evidence.log.event_log import LINK_COLUMNS
+from paigow.evidence.log.index import Index
+from paigow.evidence.log.schema import OF_LOG, events, files, head, orders, tables
+from paigow.evidence.log.verify import MALFORMED
 from paigow.evidence.pit.alerts import RefusedError, now_us, raise_alert
 from paigow.evidence.pit.chain_checks import new_links
 from paigow.evidence.pit.files import note_missing, wanted_files
 from paigow.evidence.pit.messages import Delivery, Receipt, Word
 from paigow.evidence.pit.orders import note_answers, waiting_orders
-from paigow.evidence.schema import OF_LOG, events, files, head, orders, tables
-from paigow.evidence.search import page_summary
-from paigow.evidence.verify import MALFORMED
+from paigow.evidence.rounds.ledgers import CASES
+from paigow.evidence.rounds.search import page_summary
 
 _CHANGE_TABLE = update(tables).where(tables.c.log == OF_LOG)
 # Most deliveries are heartbeats, which need only this one statement.

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from paigow.common.toml_files import Json
-from paigow.evidence.chain import Link
+from paigow.evidence.log.chain import Link
 
 EVENTS_ROUTE, FILES_ROUTE = "api/intake/events", "api/intake/files"
 MOST_LINKS, MOST_DELIVERY_MEGABYTES, MOST_FILE_MEGABYTES = 500, 16, 500

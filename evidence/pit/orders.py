@@ -8,11 +8,11 @@ from sqlalchemy import Connection, insert, select, update
 
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.evidence.chain import iso_time
-from paigow.evidence.log import Log
+from paigow.evidence.log.chain import iso_time
+from paigow.evidence.log.event_log import Log
+from paigow.evidence.log.schema import OF_LOG, orders, tables
 from paigow.evidence.pit.alerts import now_us, raise_alert
 from paigow.evidence.pit.messages import MOST_ORDERS, Answer, Order, OrderKind
-from paigow.evidence.schema import OF_LOG, orders, tables
 
 _WAITING = (
     select(orders)

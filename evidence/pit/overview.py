@@ -7,11 +7,11 @@ from typing import Any
 from sqlalchemy import Connection, Row, func, select
 
 from paigow.common.toml_files import Json
-from paigow.evidence.chain import NO_ROUND, iso_time
-from paigow.evidence.database import Database
+from paigow.evidence.log.chain import NO_ROUND, iso_time
+from paigow.evidence.log.database import Database
+from paigow.evidence.log.schema import alerts, events, head, is_disputed, rounds, tables
 from paigow.evidence.pit.alerts import now_us, standing_alerts
 from paigow.evidence.pit.messages import HEARTBEAT_S
-from paigow.evidence.schema import alerts, events, head, is_disputed, rounds, tables
 
 _SILENT_US = round((3 * HEARTBEAT_S + 1) * 1e6)
 _MOST_DISPUTES = 100

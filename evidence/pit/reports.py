@@ -8,13 +8,13 @@ from sqlalchemy import case, func, select
 from paigow.common.errors import InputError
 from paigow.common.text import folded
 from paigow.common.toml_files import Json
-from paigow.evidence.books import CASES
-from paigow.evidence.chain import DAY_US, iso_time
-from paigow.evidence.database import Database
+from paigow.evidence.export.spreadsheets import as_text, csv_parts
+from paigow.evidence.log.chain import DAY_US, iso_time
+from paigow.evidence.log.database import Database
+from paigow.evidence.log.schema import rounds
 from paigow.evidence.pit.alerts import now_us
 from paigow.evidence.pit.roster import table_names
-from paigow.evidence.schema import rounds
-from paigow.evidence.spreadsheets import as_text, csv_parts
+from paigow.evidence.rounds.ledgers import CASES
 
 _HOUR_US = 3600 * 10**6
 _MOST_DAYS = 366

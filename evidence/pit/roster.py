@@ -8,10 +8,10 @@ from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from paigow.common.errors import InputError
 from paigow.common.text import checked_name, folded, guess, quoted
-from paigow.evidence.chain import sha256
-from paigow.evidence.database import Database
+from paigow.evidence.log.chain import sha256
+from paigow.evidence.log.database import Database
+from paigow.evidence.log.schema import tables
 from paigow.evidence.pit.alerts import RefusedError
-from paigow.evidence.schema import tables
 
 _BY_TOKEN = select(tables.c.log, tables.c.is_revoked).where(
     tables.c.token_sha256 == bindparam("token_sha256")

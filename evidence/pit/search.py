@@ -3,10 +3,10 @@
 from sqlalchemy import select, tuple_
 
 from paigow.common.toml_files import Json
-from paigow.evidence.database import Database
+from paigow.evidence.log.database import Database
+from paigow.evidence.log.schema import rounds
 from paigow.evidence.pit.roster import table_names
-from paigow.evidence.schema import rounds
-from paigow.evidence.search import PAGE_SIZE, Search, has_tag, summaries
+from paigow.evidence.rounds.search import PAGE_SIZE, Search, has_tag, summaries
 
 PLACE = r"^-?[0-9]{1,18}_[0-9]{1,9}_[0-9]{1,18}$"
 _ORDER = rounds.c.time_us, rounds.c.log, rounds.c.id

@@ -23,13 +23,13 @@ from paigow.commands.bench_tables import ROUND_S, SimulatedTable, recorded_scrip
 from paigow.commands.bench_tools import fetch, metric, metrics_text, serving
 from paigow.commands.progress import progress_bar
 from paigow.common.errors import InputError
-from paigow.evidence import schema
-from paigow.evidence.chain import Head
-from paigow.evidence.database import Database
+from paigow.evidence.log import schema
+from paigow.evidence.log.chain import Head
+from paigow.evidence.log.database import Database
+from paigow.evidence.log.postgres import PostgresUrl
 from paigow.evidence.pit.files import Copy
-from paigow.evidence.pit.passes import Pass
 from paigow.evidence.pit.roster import add_table
-from paigow.evidence.postgres import PostgresUrl
+from paigow.evidence.pit.uplink.pass_file import Pass
 
 _SETTLE_S = 120.0
 _PLAYERS = 8  # threads that play the tables, so that one's wait for the disk holds up few others

@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 
 from paigow.commands.bench_tools import fetch, serving
 from paigow.commands.progress import progress_bar
-from paigow.evidence.chain import Entry, iso_time
-from paigow.evidence.recorder import Recorder, page_entry
-from paigow.evidence.store import Store
+from paigow.evidence.log.chain import Entry, iso_time
+from paigow.evidence.log.store import Store
+from paigow.evidence.rounds.recorder import Recorder, page_entry
 from paigow.rules import Hand, ruleset
 from paigow.rules.tiles import FULL_SET
 from paigow.rules.verdicts import high_first, judge

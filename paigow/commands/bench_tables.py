@@ -11,13 +11,13 @@ from pathlib import Path
 from paigow.datasets.simulate.staged_rounds import staged_rounds
 from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
 from paigow.datasets.simulate.synthetic_views import glimpses
-from paigow.evidence.chain import NO_ROUND, Entry, Head
-from paigow.evidence.pit.forwarder import Forwarder
+from paigow.evidence.log.chain import NO_ROUND, Entry, Head
+from paigow.evidence.log.schema import events
+from paigow.evidence.log.store import Store
 from paigow.evidence.pit.messages import TableStatus
-from paigow.evidence.pit.passes import Pass
-from paigow.evidence.recorder import Recorder
-from paigow.evidence.schema import events
-from paigow.evidence.store import Store
+from paigow.evidence.pit.uplink.forwarder import Forwarder
+from paigow.evidence.pit.uplink.pass_file import Pass
+from paigow.evidence.rounds.recorder import Recorder
 from paigow.models.evaluate.round_scores import table_of
 from paigow.rules import ruleset
 from paigow.table.session.taps.ledger_taps import stake

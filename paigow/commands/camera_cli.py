@@ -12,7 +12,7 @@ from paigow.commands.options import PATH
 from paigow.common.errors import InputError
 
 if TYPE_CHECKING:
-    from paigow.evidence.postgres import PostgresUrl
+    from paigow.evidence.log.postgres import PostgresUrl
 
 group = click.Group()
 

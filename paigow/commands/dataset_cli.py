@@ -16,7 +16,7 @@ from paigow.common.errors import InputError
 from paigow.common.files import is_folder
 
 if TYPE_CHECKING:
-    from paigow.evidence.postgres import PostgresUrl
+    from paigow.evidence.log.postgres import PostgresUrl
 
 group = click.Group("dataset", help="Gather, label and exchange your own pictures.")
 
@@ -125,8 +125,8 @@ def _keep(
 ) -> None:
     """Keep a stored round, as corrected, as a test that `evaluate DIR` replays."""
     from paigow.datasets.store.dataset import Dataset
-    from paigow.evidence.archive import Archive
-    from paigow.evidence.lessons import keep_round
+    from paigow.evidence.export.training_data import keep_round
+    from paigow.evidence.log.store_reader import Archive
 
     with Archive.opened(options.store_folder(store, home), database) as archive:
         print(keep_round(archive, label, Dataset(folder, create=True).folder))

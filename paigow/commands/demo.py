@@ -11,7 +11,7 @@ from paigow.api.table_server import serve
 from paigow.datasets.simulate.film import Film
 from paigow.datasets.simulate.staged_rounds import staged_rounds
 from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
-from paigow.evidence.keeping import Keeping, recording
+from paigow.evidence.rounds.retention import Keeping, recording
 from paigow.models.evaluate.round_scores import table_of
 from paigow.rules.rulesets import preset
 from paigow.vision.detect.reader import Reader

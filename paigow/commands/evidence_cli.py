@@ -18,7 +18,7 @@ from paigow.common.files import is_folder, read_text, refuse_if_there
 from paigow.common.text import folded, quoted
 
 if TYPE_CHECKING:
-    from paigow.evidence.postgres import PostgresUrl
+    from paigow.evidence.log.postgres import PostgresUrl
 
 group = click.Group()
 
@@ -41,8 +41,8 @@ def _verify(
     as_json: bool,
 ) -> None:
     """Check a store, or an exported round's ZIP file, and name the first thing altered."""
-    from paigow.evidence.chain import Head
-    from paigow.evidence.verify import verify_store
+    from paigow.evidence.log.chain import Head
+    from paigow.evidence.log.verify import verify_store
 
     if key is not None and not re.fullmatch("[0-9a-f]{64}", key := "".join(folded(key).split())):
         raise InputError(f"--key is 64 hexadecimal digits, not {quoted(key)}")
@@ -51,7 +51,7 @@ def _verify(
     if bundle and (store or head):
         raise InputError("a ZIP file is verified alone, without --store or --head")
     if bundle:
-        from paigow.evidence.bundle import verify_bundle
+        from paigow.evidence.export.bundle import verify_bundle
 
         result = verify_bundle(bundle, key)
     else:
@@ -69,7 +69,7 @@ def _verify(
 @options.home
 def _head(store: Path | None, database: "PostgresUrl | None", home: Path) -> None:
     """Print the log's head. A copy kept elsewhere shows if the log is later cut or rewritten."""
-    from paigow.evidence.archive import Archive
+    from paigow.evidence.log.store_reader import Archive
 
     with Archive.opened(store_folder(store, home), database) as archive:
         print(archive.head())
@@ -85,9 +85,9 @@ def _export(
     label: str, out: Path | None, store: Path | None, database: "PostgresUrl | None", home: Path
 ) -> None:
     """Write a round's report, media and signatures as one ZIP file."""
-    from paigow.evidence.archive import Archive
-    from paigow.evidence.bundle import write_bundle
-    from paigow.evidence.log import round_label
+    from paigow.evidence.export.bundle import write_bundle
+    from paigow.evidence.log.event_log import round_label
+    from paigow.evidence.log.store_reader import Archive
 
     with Archive.opened(store_folder(store, home), database) as archive:
         out = out or Path(f"round-{round_label(label)}.zip")
@@ -111,8 +111,8 @@ def _csv(
     home: Path,
 ) -> None:
     """Write the stored rounds or accounts for a spreadsheet."""
-    from paigow.evidence.archive import Archive
-    from paigow.evidence.spreadsheets import accounts_csv, rounds_csv
+    from paigow.evidence.export.spreadsheets import accounts_csv, rounds_csv
+    from paigow.evidence.log.store_reader import Archive
 
     with Archive.opened(store_folder(store, home), database) as archive:
         parts = map(
@@ -147,8 +147,8 @@ def _restore(copy: Path, store: Path | None, database: "PostgresUrl | None", hom
 def _copy(
     source: Path, source_url: "PostgresUrl | None", target: Path, target_url: "PostgresUrl | None"
 ) -> None:
-    from paigow.evidence.archive import Archive
-    from paigow.evidence.backups import copy_store
+    from paigow.evidence.export.backups import copy_store
+    from paigow.evidence.log.store_reader import Archive
 
     with Archive.opened(source, source_url) as archive:
         result = copy_store(archive, target, target_url)

@@ -44,7 +44,7 @@ def database_option(variable: str, words: str) -> Callable[[Command], Command]:
     def parsed(context: click.Context, _: object, url: str | None) -> object:
         if url is None:
             return None
-        from paigow.evidence.postgres import PostgresUrl
+        from paigow.evidence.log.postgres import PostgresUrl
 
         return PostgresUrl.parse(url)
 

@@ -17,8 +17,8 @@ from paigow.common.errors import InputError, blaming
 from paigow.common.text import columns
 
 if TYPE_CHECKING:
-    from paigow.evidence.database import Database
-    from paigow.evidence.postgres import PostgresUrl
+    from paigow.evidence.log.database import Database
+    from paigow.evidence.log.postgres import PostgresUrl
 
 group = click.Group("pit", help="Gather many tables in one view and one database.")
 
@@ -31,7 +31,7 @@ def _database_options(command: Command) -> Command:
 @contextmanager
 def _opened(url: "PostgresUrl | None", home: Path) -> Iterator["Database"]:
     from paigow.common.private_files import make_private_folder
-    from paigow.evidence.database import Database
+    from paigow.evidence.log.database import Database
 
     if not url:
         make_private_folder(home)
@@ -86,8 +86,8 @@ def _add(
     from paigow.api.tls import self_signed
     from paigow.common.files import read_text, refuse_if_there
     from paigow.common.private_files import write_private
-    from paigow.evidence.pit.passes import Pass, certificates_in, pit_address
     from paigow.evidence.pit.roster import add_table
+    from paigow.evidence.pit.uplink.pass_file import Pass, certificates_in, pit_address
 
     refuse_if_there(out)
     address, trusted = pit_address(address), ""
@@ -136,10 +136,10 @@ def _tables(database: "PostgresUrl | None", home: Path, as_json: bool) -> None:
 @options.as_json
 def _verify(name: str | None, database: "PostgresUrl | None", home: Path, as_json: bool) -> None:
     """Check the pit's copy of one table's log and media, or of every table's."""
+    from paigow.evidence.log.verify import verify_log
     from paigow.evidence.pit.files import Copy
     from paigow.evidence.pit.overview import overview
     from paigow.evidence.pit.roster import table_named
-    from paigow.evidence.verify import verify_log
 
     status = DONE
     with _opened(database, home) as opened:

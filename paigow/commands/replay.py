@@ -17,7 +17,7 @@ from paigow.vision.sources.folder import folder_pictures, held
 from paigow.vision.sources.frames import Frame, replayed_frames, still_picture
 
 if TYPE_CHECKING:
-    from paigow.evidence.postgres import PostgresUrl
+    from paigow.evidence.log.postgres import PostgresUrl
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,11 +71,11 @@ def _stored(
     reader: Reader,
     seen: Frame | Iterable[Frame],
 ) -> Iterator[_Stored]:
-    from paigow.evidence.books import highest
-    from paigow.evidence.contexts import model_hashes
-    from paigow.evidence.recorder import Recorder
-    from paigow.evidence.replays import store_picture, stored_rounds
-    from paigow.evidence.store import Store
+    from paigow.evidence.log.store import Store
+    from paigow.evidence.rounds.contexts import model_hashes
+    from paigow.evidence.rounds.ledgers import highest
+    from paigow.evidence.rounds.recorder import Recorder
+    from paigow.runtime.replay import store_picture, stored_rounds
 
     with closing(Store(folder, database)) as store:
         recorder, (earlier, _) = Recorder(store, model_hashes(models), live=False), highest(store)

@@ -15,8 +15,8 @@ from paigow.api.table_server import serve
 from paigow.api.uplink import forwarding
 from paigow.common.errors import InputError
 from paigow.datasets.store.dataset import Dataset
-from paigow.evidence.keeping import Keeping, recording
-from paigow.evidence.pit.passes import load_pass
+from paigow.evidence.pit.uplink.pass_file import load_pass
+from paigow.evidence.rounds.retention import Keeping, recording
 from paigow.models.registry.promoted import Shelf
 from paigow.rules import ruleset
 from paigow.table.layout.table import load_table

@@ -16,7 +16,7 @@ from paigow.common.text import chosen
 
 if TYPE_CHECKING:
     from paigow.api.users import Users
-    from paigow.evidence.postgres import PostgresUrl
+    from paigow.evidence.log.postgres import PostgresUrl
 
 group = click.Group()
 
@@ -73,7 +73,7 @@ def _serve(
     from paigow.api.server import Network
     from paigow.api.tls import given_certificate
     from paigow.commands.serve import Learning, run
-    from paigow.evidence.keeping import Keeping
+    from paigow.evidence.rounds.retention import Keeping
 
     if (store or pit) and no_store:
         raise InputError(f"give {'--store' if store else '--pit'} or --no-store, not both")

@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from paigow.api.users import HomeUsers
-from paigow.evidence.bundle import verify_bundle
+from paigow.evidence.export.bundle import verify_bundle
 from paigow.table.tracking.seat_proposals import propose_seats
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import decode_image, load_image

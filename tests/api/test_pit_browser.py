@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from paigow.api.pit.logins import PitUsers
-from paigow.evidence.database import Database
+from paigow.evidence.log.database import Database
 
 from cameras import AREAS
 from databases import new_database

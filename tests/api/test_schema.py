@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from paigow.evidence.database import Database
+from paigow.evidence.log.database import Database
 from paigow.evidence.pit.roster import add_table
 from paigow.table.layout.table import table_toml
 

@@ -17,11 +17,11 @@ from paigow.datasets.formats.exporting import WRITERS, export
 from paigow.datasets.formats.importing import import_labels
 from paigow.datasets.store.dataset import Dataset
 from paigow.datasets.store.labels_jsonl import load_labels
-from paigow.evidence.archive import Archive
-from paigow.evidence.bundle import verify_bundle
-from paigow.evidence.chain import sha256, signature
-from paigow.evidence.database import Database
-from paigow.evidence.pit.passes import load_pass
+from paigow.evidence.export.bundle import verify_bundle
+from paigow.evidence.log.chain import sha256, signature
+from paigow.evidence.log.database import Database
+from paigow.evidence.log.store_reader import Archive
+from paigow.evidence.pit.uplink.pass_file import load_pass
 from paigow.rules import ruleset
 from paigow.rules.hands import parse_setting
 from paigow.rules.play.evening_file import play_file

@@ -14,7 +14,7 @@ from paigow.cli import _paigow
 from paigow.datasets.render.objects.dice import random_dice_make, throw
 from paigow.datasets.store.annotations import TileMark
 from paigow.datasets.store.dataset import Dataset
-from paigow.evidence.database import Database
+from paigow.evidence.log.database import Database
 from paigow.evidence.pit.alerts import RefusedError, note_refusal
 from paigow.table.layout.table import table_toml
 from paigow.vision.geometry.boxes import Box

@@ -9,7 +9,7 @@ import click
 import pytest
 
 from paigow.cli import _paigow
-from paigow.evidence.verify import verify_store
+from paigow.evidence.log.verify import verify_store
 from paigow.table.layout.table import load_table
 
 from manual import PAGES, ROOT, blocks, command_lines, run_line, text_of

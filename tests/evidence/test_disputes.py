@@ -7,15 +7,15 @@ from dataclasses import replace
 import pytest
 
 from paigow.common.errors import InputError
-from paigow.evidence import disputes
-from paigow.evidence.books import book_of
-from paigow.evidence.changes import Change
-from paigow.evidence.clips import Clip
-from paigow.evidence.dossier import Dossier
-from paigow.evidence.keeping import Keeping, expire
-from paigow.evidence.search import Search, search
-from paigow.evidence.store import Store
-from paigow.evidence.verify import verify_store
+from paigow.evidence.log.store import Store
+from paigow.evidence.log.verify import verify_store
+from paigow.evidence.media.clips import Clip
+from paigow.evidence.rounds import disputes
+from paigow.evidence.rounds.change_forms import Change
+from paigow.evidence.rounds.ledgers import book_of
+from paigow.evidence.rounds.retention import Keeping, expire
+from paigow.evidence.rounds.round_record import Dossier
+from paigow.evidence.rounds.search import Search, search
 from paigow.vision.sources.frames import Frame, video_frames
 
 from stores import SIGNED, picture

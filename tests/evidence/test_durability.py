@@ -14,11 +14,11 @@ import pytest
 from sqlalchemy import event
 
 from paigow.common.errors import InputError
-from paigow.evidence import recorder
-from paigow.evidence.dossier import Dossier
-from paigow.evidence.search import Search, search
-from paigow.evidence.store import Store
-from paigow.evidence.verify import verify_store
+from paigow.evidence.log.store import Store
+from paigow.evidence.log.verify import verify_store
+from paigow.evidence.rounds import recorder
+from paigow.evidence.rounds.round_record import Dossier
+from paigow.evidence.rounds.search import Search, search
 
 from databases import new_database
 from stores import run_sql, serve_until_killed

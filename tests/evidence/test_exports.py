@@ -6,10 +6,10 @@ from zipfile import ZipFile
 import pytest
 
 from paigow.common.errors import InputError
-from paigow.evidence.archive import Archive
-from paigow.evidence.bundle import verify_bundle, write_bundle
-from paigow.evidence.chain import sha256, signature
-from paigow.evidence.spreadsheets import accounts_csv, rounds_csv
+from paigow.evidence.export.bundle import verify_bundle, write_bundle
+from paigow.evidence.export.spreadsheets import accounts_csv, rounds_csv
+from paigow.evidence.log.chain import sha256, signature
+from paigow.evidence.log.store_reader import Archive
 
 from programs import json_lines, paigow, refusal
 from stores import run_sql

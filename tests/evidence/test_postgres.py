@@ -6,11 +6,11 @@ import pytest
 from sqlalchemy.exc import OperationalError
 
 from paigow.common.errors import InputError
-from paigow.evidence import recorder
-from paigow.evidence.dossier import Dossier
-from paigow.evidence.postgres import PostgresUrl
-from paigow.evidence.store import Store
-from paigow.evidence.verify import verify_store
+from paigow.evidence.log.postgres import PostgresUrl
+from paigow.evidence.log.store import Store
+from paigow.evidence.log.verify import verify_store
+from paigow.evidence.rounds import recorder
+from paigow.evidence.rounds.round_record import Dossier
 
 from databases import new_database
 from programs import json_lines, paigow, refusal

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paigow.common.errors import InputError
-from paigow.evidence import schema
-from paigow.evidence.archive import Archive
-from paigow.evidence.chain import Link
-from paigow.evidence.store import Store
-from paigow.evidence.verify import verify_store
+from paigow.evidence.log import schema
+from paigow.evidence.log.chain import Link
+from paigow.evidence.log.store import Store
+from paigow.evidence.log.store_reader import Archive
+from paigow.evidence.log.verify import verify_store
 
 from databases import copy_with_its_log
 from samples import copy_of

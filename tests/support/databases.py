@@ -8,8 +8,8 @@ import psycopg
 import pytest
 
 from paigow.commands.bench_postgres import local_postgres, postgres_programs
-from paigow.evidence.archive import POINTER_FILE, Archive
-from paigow.evidence.postgres import PostgresUrl
+from paigow.evidence.log.postgres import PostgresUrl
+from paigow.evidence.log.store_reader import POINTER_FILE, Archive
 
 KINDS = ["sqlite", "postgresql"]
 _NUMBERS = count()

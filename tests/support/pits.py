@@ -9,13 +9,13 @@ import httpx
 
 from paigow.api.listening import Server, configured, listen
 from paigow.api.pit.app import create_pit_app
-from paigow.evidence import disputes
-from paigow.evidence.changes import Correction, Signed
-from paigow.evidence.database import Database
+from paigow.evidence.log.database import Database
 from paigow.evidence.pit.files import Copy
-from paigow.evidence.pit.forwarder import Forwarder
-from paigow.evidence.pit.passes import Pass
 from paigow.evidence.pit.roster import add_table
+from paigow.evidence.pit.uplink.forwarder import Forwarder
+from paigow.evidence.pit.uplink.pass_file import Pass
+from paigow.evidence.rounds import disputes
+from paigow.evidence.rounds.change_forms import Correction, Signed
 
 
 def until(look, seconds=90):

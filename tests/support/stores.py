@@ -9,12 +9,12 @@ import numpy as np
 
 from paigow.api.board import Board
 from paigow.api.feeds import Feed
-from paigow.evidence import disputes
-from paigow.evidence.archive import Archive
-from paigow.evidence.changes import Change
-from paigow.evidence.filming import Filming
-from paigow.evidence.recorder import Recorder, seqs_of
-from paigow.evidence.store import Store
+from paigow.evidence.log.store import Store
+from paigow.evidence.log.store_reader import Archive
+from paigow.evidence.rounds import disputes
+from paigow.evidence.rounds.change_forms import Change
+from paigow.evidence.rounds.media_recorder import Filming
+from paigow.evidence.rounds.recorder import Recorder, seqs_of
 from paigow.vision.sources.frames import Frame
 
 from evenings import Evening

@@ -2,8 +2,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from paigow.evidence.database import Database
-from paigow.evidence.pit import forwarder
+from paigow.evidence.log.database import Database
+from paigow.evidence.pit.uplink import forwarder
 
 from pits import running_pit
 from stores import KeptEvening

@@ -10,13 +10,15 @@ import pytest
 from sqlalchemy import update
 
 from paigow.api.pit.logins import PitUsers
-from paigow.evidence import disputes, schema
-from paigow.evidence.chain import iso_time
-from paigow.evidence.keeping import Keeping, expire
-from paigow.evidence.pit import forwarder, search
+from paigow.evidence.log import schema
+from paigow.evidence.log.chain import iso_time
+from paigow.evidence.log.verify import verify_log
+from paigow.evidence.pit import search
 from paigow.evidence.pit.files import expire_files
 from paigow.evidence.pit.roster import revoke_table
-from paigow.evidence.verify import verify_log
+from paigow.evidence.pit.uplink import forwarder
+from paigow.evidence.rounds import disputes
+from paigow.evidence.rounds.retention import Keeping, expire
 
 from pits import Wire, every_link, forwarding, is_level, running_pit, send_all, until
 from stores import SIGNED

@@ -14,8 +14,8 @@ from threading import Event, Thread
 import httpx
 
 from paigow.commands.bench_tables import SimulatedTable, recorded_script
-from paigow.evidence.database import Database
-from paigow.evidence.verify import verify_log
+from paigow.evidence.log.database import Database
+from paigow.evidence.log.verify import verify_log
 
 from databases import new_database, postgres_server
 from pits import Pit, Wire, every_link, is_level, serve_pit_until_killed, until

@@ -2,7 +2,7 @@
 
 import pytest
 
-from paigow.evidence.chain import Entry
+from paigow.evidence.log.chain import Entry
 from paigow.evidence.pit import files
 from paigow.evidence.pit.messages import MOST_DELIVERY_MEGABYTES
 
@@ -82,8 +82,8 @@ def test_a_signed_event_of_the_wrong_shape_spoils_no_shared_page(pit, table_at, 
     store, before = evening.store, evening.store.end.seq
     fields = store.latest("1", kind).fields
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("paigow.evidence.index._note_page", lambda *_: None)
-        patch.setattr("paigow.evidence.index._tags", lambda page: ())
+        patch.setattr("paigow.evidence.log.index._note_page", lambda *_: None)
+        patch.setattr("paigow.evidence.log.index._tags", lambda page: ())
         store.append([Entry("1", kind, fields | changes)])
 
     assert send(pit, own_pass, json=delivery(store, before)).status_code == 400

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from sqlalchemy import func, select
 
 from paigow.common.toml_files import Json
-from paigow.evidence.books import CASES
-from paigow.evidence.chain import NO_ROUND, Entry
-from paigow.evidence.clips import CLIP_BITS_PER_FRAME, CLIP_PER_S, CLIP_PX
-from paigow.evidence.contexts import context_of
-from paigow.evidence.filming import saved_frame
-from paigow.evidence.recorder import Recorder, page_entry
-from paigow.evidence.schema import rounds
-from paigow.evidence.store import Store
-from paigow.evidence.uploads import Moment, Upload
+from paigow.evidence.log.chain import NO_ROUND, Entry
+from paigow.evidence.log.schema import rounds
+from paigow.evidence.log.store import Store
+from paigow.evidence.media.clips import CLIP_BITS_PER_FRAME, CLIP_PER_S, CLIP_PX
+from paigow.evidence.media.uploads import Moment, Upload
+from paigow.evidence.rounds.contexts import context_of
+from paigow.evidence.rounds.ledgers import CASES
+from paigow.evidence.rounds.media_recorder import saved_frame
+from paigow.evidence.rounds.recorder import Recorder, page_entry
 from paigow.rules.hands import Setting, check_one_set, tiles_of
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.verdicts import high_first

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 import av
 
-from paigow.evidence.chain import Entry
-from paigow.evidence.clips import CLIP_PER_S, Clip
-from paigow.evidence.database import UnwritableError
-from paigow.evidence.media import Media
-from paigow.evidence.recorder import Recorder
+from paigow.evidence.log.chain import Entry
+from paigow.evidence.log.database import UnwritableError
+from paigow.evidence.log.media_folder import Media
+from paigow.evidence.media.clips import CLIP_PER_S, Clip
+from paigow.evidence.rounds.recorder import Recorder
 from paigow.table.rounds.reports import SeatReport
 from paigow.table.session.session import Desk
 from paigow.vision.sighting import Sighting, as_lying

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
-from paigow.evidence.database import UnwritableError
-from paigow.evidence.filming import Filming, saved_frame
-from paigow.evidence.recorder import Recorder, seqs_of
+from paigow.evidence.log.database import UnwritableError
+from paigow.evidence.rounds.media_recorder import Filming, saved_frame
+from paigow.evidence.rounds.recorder import Recorder, seqs_of
 from paigow.table.layout.table import Table
 from paigow.table.rounds.reports import RoundReport
 from paigow.table.session.events import Announcer

@@ -10,12 +10,20 @@ from paigow.common.errors import InputError
 from paigow.common.files import open_file
 from paigow.common.text import quoted
 from paigow.common.toml_files import Json
-from paigow.evidence.archive import Archive
-from paigow.evidence.chain import Head, Link, file_hash, is_signed, public_key, sha256, signature
-from paigow.evidence.database import DamagedError
-from paigow.evidence.dossier import Dossier
-from paigow.evidence.report import report_html
-from paigow.evidence.verify import MALFORMED, AlteredError, Verification, check_key
+from paigow.evidence.export.report import report_html
+from paigow.evidence.log.chain import (
+    Head,
+    Link,
+    file_hash,
+    is_signed,
+    public_key,
+    sha256,
+    signature,
+)
+from paigow.evidence.log.database import DamagedError
+from paigow.evidence.log.store_reader import Archive
+from paigow.evidence.log.verify import MALFORMED, AlteredError, Verification, check_key
+from paigow.evidence.rounds.round_record import Dossier
 
 BUNDLE_VERSION = 1
 _MANIFEST, _SIGNATURE, _EVENTS = "manifest.json", "manifest.sig", "events.jsonl"

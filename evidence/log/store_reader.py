@@ -15,11 +15,11 @@ from paigow.common.errors import InputError
 from paigow.common.files import is_folder, read_text
 from paigow.common.private_files import write_private
 from paigow.common.toml_files import keyed, load_document
-from paigow.evidence import schema
-from paigow.evidence.database import DamagedError, Database
-from paigow.evidence.log import Log
-from paigow.evidence.media import Media
-from paigow.evidence.postgres import PostgresUrl
+from paigow.evidence.log import schema
+from paigow.evidence.log.database import DamagedError, Database
+from paigow.evidence.log.event_log import Log
+from paigow.evidence.log.media_folder import Media
+from paigow.evidence.log.postgres import PostgresUrl
 
 SQLITE_FILE, POINTER_FILE, KEY_FILE = "evidence.db", "database.toml", "signing-key.pem"
 _POINTER_VERSION = 1

@@ -6,8 +6,8 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from paigow.common.text import folded
 from paigow.common.toml_files import Json
-from paigow.evidence.chain import Link
-from paigow.evidence.schema import OF_LOG, events, head, rounds, tags
+from paigow.evidence.log.chain import Link
+from paigow.evidence.log.schema import OF_LOG, events, head, rounds, tags
 
 ANY = "*"
 _MARKS = {"dispute": "disputed", "correction": "corrected", "gap": "unrecorded"}

@@ -7,10 +7,10 @@ from string import ascii_lowercase
 from sqlalchemy import func, select
 
 from paigow.common.errors import InputError
-from paigow.evidence.chain import Link, iso_time
-from paigow.evidence.contexts import table_in
-from paigow.evidence.log import LINK_COLUMNS, Log
-from paigow.evidence.schema import events, rounds
+from paigow.evidence.log.chain import Link, iso_time
+from paigow.evidence.log.event_log import LINK_COLUMNS, Log
+from paigow.evidence.log.schema import events, rounds
+from paigow.evidence.rounds.contexts import table_in
 from paigow.table.ledger.entry import Page
 from paigow.table.ledger.ledger import Book
 from paigow.table.ledger.stored_entry import restore_page

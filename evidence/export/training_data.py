@@ -6,8 +6,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from paigow.common.errors import InputError
-from paigow.evidence.archive import Archive
-from paigow.evidence.dossier import Dossier
+from paigow.evidence.log.store_reader import Archive
+from paigow.evidence.rounds.round_record import Dossier
 from paigow.rules.hands import setting_json
 from paigow.table.rounds.kept_round import CLIP, KEPT_FOLDER, RECORD, KeptRound
 

@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import insert, select
 
 from paigow.common.errors import InputError
-from paigow.evidence import schema
-from paigow.evidence.archive import KEY_FILE, Archive
-from paigow.evidence.database import UnwritableError
-from paigow.evidence.media import MEDIA
-from paigow.evidence.postgres import PostgresUrl
-from paigow.evidence.verify import Verification, verify_store
+from paigow.evidence.log import schema
+from paigow.evidence.log.database import UnwritableError
+from paigow.evidence.log.media_folder import MEDIA
+from paigow.evidence.log.postgres import PostgresUrl
+from paigow.evidence.log.store_reader import KEY_FILE, Archive
+from paigow.evidence.log.verify import Verification, verify_store
 
 _ROWS_AT_ONCE = 1000
 

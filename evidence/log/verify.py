@@ -10,13 +10,13 @@ from sqlalchemy import Connection, exists, select
 from paigow.common.errors import InputError
 from paigow.common.text import quoted
 from paigow.common.toml_files import Json
-from paigow.evidence import schema
-from paigow.evidence.archive import Archive
-from paigow.evidence.chain import FORMAT_VERSION, Head, Link, file_hash, is_signed, public_key
-from paigow.evidence.database import DamagedError
-from paigow.evidence.log import Log
-from paigow.evidence.postgres import PostgresUrl
-from paigow.evidence.schema import events, rounds
+from paigow.evidence.log import schema
+from paigow.evidence.log.chain import FORMAT_VERSION, Head, Link, file_hash, is_signed, public_key
+from paigow.evidence.log.database import DamagedError
+from paigow.evidence.log.event_log import Log
+from paigow.evidence.log.postgres import PostgresUrl
+from paigow.evidence.log.schema import events, rounds
+from paigow.evidence.log.store_reader import Archive
 
 # What a value of the wrong type or shape raises, in a row or a file that was tampered with.
 MALFORMED = (ValueError, TypeError, KeyError, AttributeError, RecursionError)

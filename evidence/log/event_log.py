@@ -6,10 +6,10 @@ from sqlalchemy import ColumnElement, FromClause, Select, select
 
 from paigow.common.errors import InputError
 from paigow.common.text import folded, quoted
-from paigow.evidence import schema
-from paigow.evidence.chain import NO_ROUND, Head, Link
-from paigow.evidence.database import DamagedError, Database
-from paigow.evidence.schema import events
+from paigow.evidence.log import schema
+from paigow.evidence.log.chain import NO_ROUND, Head, Link
+from paigow.evidence.log.database import DamagedError, Database
+from paigow.evidence.log.schema import events
 
 OWN_LOG = 0
 LINK_COLUMNS = [events.c[name] for name in Link._fields]

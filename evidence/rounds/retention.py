@@ -12,12 +12,12 @@ from threading import Event, Thread
 from sqlalchemy import Connection, func, select, update
 
 from paigow.common.errors import InputError
-from paigow.evidence.chain import DAY_US, NO_ROUND, Entry
-from paigow.evidence.contexts import model_hashes
-from paigow.evidence.postgres import PostgresUrl
-from paigow.evidence.recorder import Recorder, saved_desk
-from paigow.evidence.schema import events, rounds
-from paigow.evidence.store import Store
+from paigow.evidence.log.chain import DAY_US, NO_ROUND, Entry
+from paigow.evidence.log.postgres import PostgresUrl
+from paigow.evidence.log.schema import events, rounds
+from paigow.evidence.log.store import Store
+from paigow.evidence.rounds.contexts import model_hashes
+from paigow.evidence.rounds.recorder import Recorder, saved_desk
 
 _EVERY_S = 300.0
 _AT_ONCE = 200

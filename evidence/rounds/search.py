@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, select
 
 from paigow.common.toml_files import Json
-from paigow.evidence.chain import iso_time
-from paigow.evidence.index import ANY, alert_tag, seat_tag
-from paigow.evidence.log import Log
-from paigow.evidence.schema import events, is_disputed, rounds, tags
+from paigow.evidence.log.chain import iso_time
+from paigow.evidence.log.event_log import Log
+from paigow.evidence.log.index import ANY, alert_tag, seat_tag
+from paigow.evidence.log.schema import events, is_disputed, rounds, tags
 
 PAGE_SIZE = 50
 

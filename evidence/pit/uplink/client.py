@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from paigow.common.toml_files import Json
 from paigow.evidence.pit.messages import EVENTS_ROUTE, FILES_ROUTE, Receipt, sentence
-from paigow.evidence.pit.passes import Pass
+from paigow.evidence.pit.uplink.pass_file import Pass
 
 _TIMEOUT = urllib3.Timeout(connect=5, read=15)
 _BLOCK_BYTES = 1 << 18

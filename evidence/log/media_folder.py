@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import mkstemp
 
 from paigow.common.toml_files import Json
-from paigow.evidence.chain import Entry, file_hash
-from paigow.evidence.database import UnwritableError
+from paigow.evidence.log.chain import Entry, file_hash
+from paigow.evidence.log.database import UnwritableError
 
 MEDIA, SCRATCH = "media", "scratch"
 _RESERVE_BYTES = 200_000_000  # pictures stop first, so that the log itself can go on

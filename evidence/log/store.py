@@ -13,22 +13,14 @@ from sqlalchemy import Connection, delete, insert, select
 from paigow.common.errors import InputError
 from paigow.common.private_files import write_private
 from paigow.common.toml_files import Json
-from paigow.evidence import schema
-from paigow.evidence.archive import KEY_FILE, POINTER_FILE, SQLITE_FILE, Archive, is_store
-from paigow.evidence.chain import (
-    FORMAT_VERSION,
-    NO_ROUND,
-    Entry,
-    Head,
-    Link,
-    linked,
-    signature,
-)
-from paigow.evidence.database import DamagedError, UnwritableError
-from paigow.evidence.index import Index
-from paigow.evidence.media import SCRATCH
-from paigow.evidence.postgres import PostgresUrl
-from paigow.evidence.schema import events
+from paigow.evidence.log import schema
+from paigow.evidence.log.chain import FORMAT_VERSION, NO_ROUND, Entry, Head, Link, linked, signature
+from paigow.evidence.log.database import DamagedError, UnwritableError
+from paigow.evidence.log.index import Index
+from paigow.evidence.log.media_folder import SCRATCH
+from paigow.evidence.log.postgres import PostgresUrl
+from paigow.evidence.log.schema import events
+from paigow.evidence.log.store_reader import KEY_FILE, POINTER_FILE, SQLITE_FILE, Archive, is_store
 
 _OWN_FILES = ("lock", "alive", SCRATCH, KEY_FILE)
 

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from paigow.common.errors import InputError
-from paigow.evidence.clips import CLIP_PER_S
+from paigow.evidence.media.clips import CLIP_PER_S
 from paigow.vision.detect.reader import Reader, sure_faces
 from paigow.vision.scene.motion import change_between, thumbnail_of
 from paigow.vision.sighting import Sighting

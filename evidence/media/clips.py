@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, suppress
 from queue import Full, Queue
 from threading import Thread
 
-from paigow.evidence.store import Store
+from paigow.evidence.log.store import Store
 from paigow.vision.sighting import Sighting
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.h264_writer import write_h264

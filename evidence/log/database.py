@@ -21,8 +21,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from paigow.common.errors import InputError
 from paigow.common.text import quoted
-from paigow.evidence import schema
-from paigow.evidence.postgres import PostgresUrl
+from paigow.evidence.log import schema
+from paigow.evidence.log.postgres import PostgresUrl
 
 # Others, such as a read-only folder or a stopped server, do not mean that the log was changed.
 _SQLITE_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
@@ -109,7 +109,7 @@ class Database:
         try:
             with self.alone() as connection:
                 settings = config.Config(attributes={"connection": connection})
-                settings.set_main_option("script_location", "paigow.evidence:migrations")
+                settings.set_main_option("script_location", "paigow.evidence.log:migrations")
                 command.upgrade(settings, "head")
         except (UnwritableError, util.CommandError) as error:
             raise InputError(f"{self.name} cannot be set up or upgraded: {error}") from None

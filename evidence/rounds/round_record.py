@@ -5,9 +5,9 @@ from functools import cached_property
 
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.evidence.chain import Link, iso_time, public_key
-from paigow.evidence.contexts import table_in
-from paigow.evidence.log import Log, round_label
+from paigow.evidence.log.chain import Link, iso_time, public_key
+from paigow.evidence.log.event_log import Log, round_label
+from paigow.evidence.rounds.contexts import table_in
 from paigow.rules.verdicts import judge
 from paigow.table.ledger.entry import Page
 from paigow.table.ledger.sheet import page_json

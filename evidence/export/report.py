@@ -6,9 +6,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from paigow.common.toml_files import Json
-from paigow.evidence.archive import Archive
-from paigow.evidence.chain import Head, iso_time
-from paigow.evidence.dossier import Dossier
+from paigow.evidence.log.chain import Head, iso_time
+from paigow.evidence.log.store_reader import Archive
+from paigow.evidence.rounds.round_record import Dossier
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import Box, cut_crop
 from paigow.vision.sources.images import load_image, preview_jpeg

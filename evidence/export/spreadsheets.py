@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from paigow.evidence.books import CASES, pages_of
-from paigow.evidence.log import Log
+from paigow.evidence.log.event_log import Log
+from paigow.evidence.rounds.ledgers import CASES, pages_of
 from paigow.rules.amounts import amount_text
 from paigow.table.ledger.entry import Page
 

@@ -12,11 +12,11 @@ from sqlalchemy import select
 
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.evidence import schema
-from paigow.evidence.books import highest, in_playing_order, page_links
-from paigow.evidence.chain import NO_ROUND, Entry, Link
-from paigow.evidence.contexts import context_of, is_same_game
-from paigow.evidence.store import Store
+from paigow.evidence.log import schema
+from paigow.evidence.log.chain import NO_ROUND, Entry, Link
+from paigow.evidence.log.store import Store
+from paigow.evidence.rounds.contexts import context_of, is_same_game
+from paigow.evidence.rounds.ledgers import highest, in_playing_order, page_links
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import Page
 from paigow.table.ledger.ledger import Book

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from paigow.common.files import open_file, read_text
 from paigow.common.toml_files import Json
-from paigow.evidence.chain import file_hash
+from paigow.evidence.log.chain import file_hash
 from paigow.rules.rulesets import preset
 from paigow.table.layout.table import Seat, Table, table_toml
 from paigow.vision.detect.networks import NETWORK_NAMES

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.evidence.chain import Entry
-from paigow.evidence.dossier import Dossier
-from paigow.evidence.recorder import Recorder, page_entry
-from paigow.evidence.store import Store
+from paigow.evidence.log.chain import Entry
+from paigow.evidence.log.store import Store
+from paigow.evidence.rounds.recorder import Recorder, page_entry
+from paigow.evidence.rounds.round_record import Dossier
 from paigow.table.ledger.entry import Page
 from paigow.table.ledger.sheet import page_json
 from paigow.table.session.session import Desk

@@ -12,9 +12,10 @@ from itertools import accumulate
 from threading import Event, Thread
 
 from paigow.common.errors import InputError
-from paigow.evidence.chain import Link
-from paigow.evidence.database import UnreachableError, UnwritableError
-from paigow.evidence.pit.line import Line, LineError
+from paigow.evidence.log.chain import Link
+from paigow.evidence.log.database import UnreachableError, UnwritableError
+from paigow.evidence.log.schema import events
+from paigow.evidence.log.store import Store
 from paigow.evidence.pit.messages import (
     HEARTBEAT_S,
     MOST_LINKS,
@@ -25,9 +26,8 @@ from paigow.evidence.pit.messages import (
     TableStatus,
     sentence,
 )
-from paigow.evidence.pit.passes import Pass
-from paigow.evidence.schema import events
-from paigow.evidence.store import Store
+from paigow.evidence.pit.uplink.client import Line, LineError
+from paigow.evidence.pit.uplink.pass_file import Pass
 
 FIRST_RETRY_S, LONGEST_RETRY_S = 0.25, 5.0
 _BATCH_BYTES = 500_000

@@ -1,0 +1,1 @@
+"""What leaves a store: bundles, reports, spreadsheets, backups and training data."""

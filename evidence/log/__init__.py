@@ -1,0 +1,1 @@
+"""The signed log, the store that holds it, and its verification."""

@@ -1,0 +1,1 @@
+"""Rounds' pictures, clips and uploads."""

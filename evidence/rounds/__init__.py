@@ -1,0 +1,1 @@
+"""Recording rounds, reading them back, and disputing them."""
