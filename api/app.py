@@ -6,24 +6,24 @@ from fastapi import APIRouter, Depends, FastAPI, Header, Request, Response
 from fastapi.responses import JSONResponse, StreamingResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from paigow.api.access import Access
-from paigow.api.board import Board
-from paigow.api.case_routes import case_routes
-from paigow.api.dealer_routes import looking_routes, tap_routes
-from paigow.api.evidence_routes import evidence_routes
-from paigow.api.label_routes import label_routes
-from paigow.api.logins import guarded_app
-from paigow.api.photo_routes import photo_routes
-from paigow.api.rig import Rig
-from paigow.api.rules_routes import rules_routes
-from paigow.api.server_events import event_stream
-from paigow.api.setup_routes import setup_routes
-from paigow.api.stream import stream
-from paigow.api.surface import OF_A_TABLE, mark_private_routes
-from paigow.api.users import Role
+from paigow.api.auth.access import Access
+from paigow.api.auth.users import Role
+from paigow.api.http.public_routes import OF_A_TABLE, mark_private_routes
+from paigow.api.http.sse import event_stream
+from paigow.api.routes.cases import case_routes
+from paigow.api.routes.dealer import looking_routes, tap_routes
+from paigow.api.routes.events import stream
+from paigow.api.routes.labels import label_routes
+from paigow.api.routes.login import guarded_app
+from paigow.api.routes.photo import photo_routes
+from paigow.api.routes.rounds import evidence_routes
+from paigow.api.routes.rules import rules_routes
+from paigow.api.routes.setup import setup_routes
 from paigow.datasets.store.dataset import ChangedMeanwhileError, NoSuchPictureError
 from paigow.evidence.log.database import UnwritableError
 from paigow.rules.rulesets import RuleSet
+from paigow.runtime.camera_setup import Rig
+from paigow.runtime.table_runtime import Board
 
 _PAGES: dict[str, Role] = {
     "index": "dealer",

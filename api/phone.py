@@ -12,13 +12,13 @@ import segno
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from paigow.api.bodies import limited_body
-from paigow.api.feeds import PHONE, Feed
-from paigow.api.listening import SHUTDOWN_S, Server, configured, listen
-from paigow.api.pages import bare_app, page
-from paigow.api.tls import own_addresses, self_signed
+from paigow.api.http.bodies import limited_body
+from paigow.api.http.listener import SHUTDOWN_S, Server, configured, listen
+from paigow.api.http.pages import bare_app, page
+from paigow.api.http.tls import own_addresses, self_signed
 from paigow.common.files import read_text
 from paigow.common.private_files import write_private
+from paigow.runtime.feeds import PHONE, Feed
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import decode_image
 from paigow.vision.sources.latest_frame import Newest

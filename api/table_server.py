@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from paigow.api.access import Access
 from paigow.api.app import create_app
-from paigow.api.board import Board
-from paigow.api.memory import keep_frames_off_the_heap
-from paigow.api.rig import Rig
-from paigow.api.server import Network, Site, run_site
-from paigow.api.users import HomeUsers
+from paigow.api.auth.access import Access
+from paigow.api.auth.users import HomeUsers
+from paigow.api.http.server import Network, Site, run_site
 from paigow.rules.play.accounts import who_pays_whom
 from paigow.rules.rulesets import RuleSet
+from paigow.runtime.camera_setup import Rig
+from paigow.runtime.memory import keep_frames_off_the_heap
+from paigow.runtime.table_runtime import Board
 
 
 def serve(

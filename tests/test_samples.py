@@ -7,8 +7,8 @@ from itertools import islice
 
 import pytest
 
+from paigow.api.auth.users import HomeUsers
 from paigow.api.pit.logins import PitUsers
-from paigow.api.users import HomeUsers
 from paigow.datasets.store.dataset import Dataset
 from paigow.datasets.store.validation import check
 from paigow.evidence.export.bundle import verify_bundle

@@ -19,18 +19,18 @@ from prometheus_client import (
 )
 from pydantic import AwareDatetime, BaseModel, Field
 
-from paigow.api.access import Access
-from paigow.api.bodies import JsonRoute
-from paigow.api.logins import guarded_app
+from paigow.api.auth.access import Access
+from paigow.api.auth.users import Role, Users
+from paigow.api.http.bodies import JsonRoute
+from paigow.api.http.public_routes import OF_A_PIT, mark_private_routes
+from paigow.api.http.responses import csv_response, time_us
+from paigow.api.http.server import Network, Site, run_site
+from paigow.api.http.sse import event_stream
 from paigow.api.pit.intake_routes import intake_routes
-from paigow.api.pit.live import Live
 from paigow.api.pit.logins import PitSessions, PitUsers
+from paigow.api.pit.overview_stream import Live
 from paigow.api.pit.round_routes import round_routes
-from paigow.api.records import csv_response, time_us
-from paigow.api.server import Network, Site, run_site
-from paigow.api.server_events import event_stream
-from paigow.api.surface import OF_A_PIT, mark_private_routes
-from paigow.api.users import Role, Users
+from paigow.api.routes.login import guarded_app
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.evidence.log.chain import NO_ROUND

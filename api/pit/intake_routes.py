@@ -12,7 +12,7 @@ from fastapi import APIRouter, HTTPException, Path, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import ValidationError
 
-from paigow.api.bodies import limited_body, stream_body
+from paigow.api.http.bodies import limited_body, stream_body
 from paigow.common.forms import first_fault
 from paigow.evidence.log.database import Database
 from paigow.evidence.pit.alerts import RefusedError, note_refusal

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from sqlalchemy import Connection, delete, insert, select
 
-from paigow.api.access import Session, Sessions
-from paigow.api.users import User, Users
+from paigow.api.auth.access import Session, Sessions
+from paigow.api.auth.users import User, Users
 from paigow.evidence.log import schema
 from paigow.evidence.log.database import Database
 

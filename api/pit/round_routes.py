@@ -7,9 +7,9 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request
 from fastapi.responses import FileResponse
 
-from paigow.api.access import Access
-from paigow.api.bodies import JsonRoute
-from paigow.api.records import Wanted, passing_file
+from paigow.api.auth.access import Access
+from paigow.api.http.bodies import JsonRoute
+from paigow.api.http.responses import Wanted, passing_file
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.evidence.log.database import Database

@@ -64,7 +64,7 @@ def _add(folder: Path, files: tuple[Path, ...], every: float, recording: str, mo
 @options.home
 def _review(folder: Path, host: str, port: int, models: Path, home: Path) -> None:
     """Serve the review page, with no camera."""
-    from paigow.api.server import Network
+    from paigow.api.http.server import Network
     from paigow.commands.serve import Learning, review
 
     review(Learning(models, not options.is_typed("models"), folder), Network(host, port, home))

@@ -3,10 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from paigow.api.board import Board
-from paigow.api.collector import Collector
-from paigow.api.feeds import Feed, paced
-from paigow.api.server import Network
+from paigow.api.http.server import Network
 from paigow.api.table_server import serve
 from paigow.datasets.simulate.film import Film
 from paigow.datasets.simulate.staged_rounds import staged_rounds
@@ -14,6 +11,9 @@ from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
 from paigow.evidence.rounds.retention import Keeping, recording
 from paigow.models.evaluate.round_scores import table_of
 from paigow.rules.rulesets import preset
+from paigow.runtime.feeds import Feed, paced
+from paigow.runtime.picture_collector import Collector
+from paigow.runtime.table_runtime import Board
 from paigow.vision.detect.reader import Reader
 
 _FRAMES_PER_S = 6

@@ -57,9 +57,9 @@ def _serve(
     home: Path,
 ) -> None:
     """Take the tables' events and media, and serve the pit's pages."""
+    from paigow.api.http.server import Network
+    from paigow.api.http.tls import given_certificate
     from paigow.api.pit.app import serve_pit
-    from paigow.api.server import Network
-    from paigow.api.tls import given_certificate
 
     network = Network(host, port, home, login, given_certificate(cert, key))
     with _opened(database, home) as opened:
@@ -83,7 +83,7 @@ def _add(
     home: Path,
 ) -> None:
     """Add a table, or give a revoked one a new credential, and write its pass."""
-    from paigow.api.tls import self_signed
+    from paigow.api.http.tls import self_signed
     from paigow.common.files import read_text, refuse_if_there
     from paigow.common.private_files import write_private
     from paigow.evidence.pit.roster import add_table

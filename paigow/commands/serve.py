@@ -4,21 +4,21 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from paigow.api.board import Board
-from paigow.api.collector import Collector
-from paigow.api.feeds import NO_FEED, failing_feed
+from paigow.api.http.server import Network
 from paigow.api.phone import Phone
-from paigow.api.promotions import follow_promotions
-from paigow.api.rig import Rig
-from paigow.api.server import Network
 from paigow.api.table_server import serve
-from paigow.api.uplink import forwarding
 from paigow.common.errors import InputError
 from paigow.datasets.store.dataset import Dataset
 from paigow.evidence.pit.uplink.pass_file import load_pass
 from paigow.evidence.rounds.retention import Keeping, recording
 from paigow.models.registry.promoted import Shelf
 from paigow.rules import ruleset
+from paigow.runtime.camera_setup import Rig
+from paigow.runtime.feeds import NO_FEED, failing_feed
+from paigow.runtime.model_reload import follow_promotions
+from paigow.runtime.picture_collector import Collector
+from paigow.runtime.pit_link import forwarding
+from paigow.runtime.table_runtime import Board
 from paigow.table.layout.table import load_table
 from paigow.vision.detect.reader import Reader
 

@@ -15,7 +15,7 @@ from paigow.common.errors import InputError
 from paigow.common.text import chosen
 
 if TYPE_CHECKING:
-    from paigow.api.users import Users
+    from paigow.api.auth.users import Users
     from paigow.evidence.log.postgres import PostgresUrl
 
 group = click.Group()
@@ -70,8 +70,8 @@ def _serve(
 
     A camera's password may be given in PAIGOW_CAMERA_PASSWORD, to keep it off the command line.
     """
-    from paigow.api.server import Network
-    from paigow.api.tls import given_certificate
+    from paigow.api.http.server import Network
+    from paigow.api.http.tls import given_certificate
     from paigow.commands.serve import Learning, run
     from paigow.evidence.rounds.retention import Keeping
 
@@ -99,7 +99,7 @@ def _serve(
 @options.home
 def _demo(seed: int | None, rules: str, models: Path, host: str, port: int, home: Path) -> None:
     """Play rendered rounds through the models into the dashboard."""
-    from paigow.api.server import Network
+    from paigow.api.http.server import Network
     from paigow.commands.demo import run
 
     run(seed, rules, models, Network(host, port, home))
@@ -119,7 +119,7 @@ def user_options(roles: str) -> Callable[[Command], Command]:
 @options.home
 def _user(name: str | None, role: str | None, remove: bool, home: Path) -> None:
     """List the dashboard's users, or add, change or remove one."""
-    from paigow.api.users import HomeUsers
+    from paigow.api.auth.users import HomeUsers
 
     change_users(HomeUsers(home), name, role, remove=remove)
 

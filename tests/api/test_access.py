@@ -8,7 +8,7 @@ import subprocess
 import httpx
 import pytest
 
-from paigow.api.users import ROLES, HomeUsers
+from paigow.api.auth.users import ROLES, HomeUsers
 
 from cameras import AREAS, network_camera, table_rgb, with_a_crumb
 from programs import command, paigow, refusal, serving

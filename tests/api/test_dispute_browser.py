@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from paigow.api.users import HomeUsers
+from paigow.api.auth.users import HomeUsers
 from paigow.evidence.export.bundle import verify_bundle
 from paigow.table.tracking.seat_proposals import propose_seats
 from paigow.vision.sources.frames import Frame

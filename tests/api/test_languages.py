@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import paigow.api
-from paigow.api.tap_forms import TapForm
+from paigow.api.schemas.taps import TapForm
 from paigow.rules import ruleset
 from paigow.rules.hands import all_hands
 from paigow.rules.verdicts import compare

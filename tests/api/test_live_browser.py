@@ -5,7 +5,7 @@ import re
 import cv2
 from playwright.sync_api import expect
 
-from paigow.api.users import HomeUsers
+from paigow.api.auth.users import HomeUsers
 from paigow.table.layout.table import load_table
 
 from cameras import AREAS, SPOTS, table_rgb, with_a_crumb

@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from paigow.api.board import Board
-from paigow.api.feeds import Feed
 from paigow.common.errors import InputError
+from paigow.runtime.feeds import Feed
+from paigow.runtime.table_runtime import Board
 from paigow.table.layout.table import Seat
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.latest_frame import Newest

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from paigow.api.tap_forms import TapForm
+from paigow.api.schemas.taps import TapForm
 from paigow.table.ledger.sheet import sheet_json
 from paigow.table.session.session import Desk
 

@@ -7,7 +7,7 @@ from threading import Event, Thread
 
 import httpx
 
-from paigow.api.listening import Server, configured, listen
+from paigow.api.http.listener import Server, configured, listen
 from paigow.api.pit.app import create_pit_app
 from paigow.evidence.log.database import Database
 from paigow.evidence.pit.files import Copy

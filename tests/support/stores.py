@@ -7,14 +7,14 @@ from itertools import count, cycle
 
 import numpy as np
 
-from paigow.api.board import Board
-from paigow.api.feeds import Feed
 from paigow.evidence.log.store import Store
 from paigow.evidence.log.store_reader import Archive
 from paigow.evidence.rounds import disputes
 from paigow.evidence.rounds.change_forms import Change
 from paigow.evidence.rounds.media_recorder import Filming
 from paigow.evidence.rounds.recorder import Recorder, seqs_of
+from paigow.runtime.feeds import Feed
+from paigow.runtime.table_runtime import Board
 from paigow.vision.sources.frames import Frame
 
 from evenings import Evening

@@ -6,13 +6,13 @@ from threading import Lock
 from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
-from paigow.api.board import Board
-from paigow.api.bodies import JsonRoute
-from paigow.api.rig import Rig
+from paigow.api.http.bodies import JsonRoute
 from paigow.common.errors import InputError
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
 from paigow.rules.rulesets import RuleSet, offered_rules
+from paigow.runtime.camera_setup import Rig
+from paigow.runtime.table_runtime import Board
 from paigow.table.layout.table import built_table
 from paigow.vision.scene.image_quality import check_picture
 

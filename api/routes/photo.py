@@ -7,11 +7,11 @@ from dataclasses import replace
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
-from paigow.api.board import Board
-from paigow.api.bodies import limited_body
-from paigow.api.snapshots import Snapshot
+from paigow.api.http.bodies import limited_body
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
+from paigow.runtime.outputs.previews import Snapshot
+from paigow.runtime.table_runtime import Board
 from paigow.table.layout.table import seat_named
 from paigow.table.rounds.reports import judge_picture
 from paigow.vision.sources.frames import Frame

@@ -6,8 +6,6 @@ from functools import partial
 
 from pydantic import ValidationError
 
-from paigow.api.board import Board
-from paigow.api.board_changes import change_round, recorder_of
 from paigow.common.errors import InputError
 from paigow.common.forms import first_fault
 from paigow.common.toml_files import Json
@@ -15,6 +13,8 @@ from paigow.evidence.pit.messages import Order, TableStatus, sentence
 from paigow.evidence.pit.uplink.forwarder import Forwarder
 from paigow.evidence.pit.uplink.pass_file import Pass
 from paigow.evidence.rounds.change_forms import Correction, Signed
+from paigow.runtime.round_changes import change_round, recorder_of
+from paigow.runtime.table_runtime import Board
 
 _FORMS: dict[str, type[Signed]] = {"dispute": Signed, "close": Signed, "correction": Correction}
 

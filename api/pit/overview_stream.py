@@ -9,7 +9,7 @@ from threading import Event
 
 from fastapi.concurrency import run_in_threadpool
 
-from paigow.api.server_events import HEARTBEAT_S, message
+from paigow.api.http.sse import HEARTBEAT_S, message
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.evidence.log.database import Database

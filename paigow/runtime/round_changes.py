@@ -2,12 +2,12 @@
 
 from fastapi import HTTPException
 
-from paigow.api.board import Board
 from paigow.common.toml_files import Json
 from paigow.evidence.rounds import disputes
 from paigow.evidence.rounds.change_forms import Correction, Signed
 from paigow.evidence.rounds.recorder import Recorder
 from paigow.evidence.rounds.round_record import Dossier
+from paigow.runtime.table_runtime import Board
 from paigow.table.layout.table import seat_named
 
 

@@ -9,11 +9,8 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
-from paigow.api.access import Access
-from paigow.api.board import Board
-from paigow.api.board_changes import recorder_of
-from paigow.api.bodies import JsonRoute, stream_body
-from paigow.api.snapshots import Snapshot
+from paigow.api.auth.access import Access
+from paigow.api.http.bodies import JsonRoute, stream_body
 from paigow.common.errors import InputError, blaming
 from paigow.common.forms import Form, Typed
 from paigow.common.text import checked_name
@@ -23,6 +20,9 @@ from paigow.evidence.rounds.cases import CaseSeat, open_case
 from paigow.evidence.rounds.change_forms import Signed
 from paigow.rules.hands import parse_setting, setting_json
 from paigow.rules.rulesets import RuleSet, offered_rules
+from paigow.runtime.outputs.previews import Snapshot
+from paigow.runtime.round_changes import recorder_of
+from paigow.runtime.table_runtime import Board
 from paigow.table.layout.table import seat_named
 from paigow.table.tracking.seat_proposals import propose_seats
 from paigow.table.tracking.seat_reading import read_seat

@@ -10,11 +10,8 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, JSONResponse
 from pydantic import BaseModel, Field
 
-from paigow.api.board import Board
-from paigow.api.board_changes import recorder_of
-from paigow.api.bodies import JsonRoute, limited_body
-from paigow.api.collector import Collector, camera_origin
-from paigow.api.photo_routes import MOST_PHOTO_MEGABYTES
+from paigow.api.http.bodies import JsonRoute, limited_body
+from paigow.api.routes.photo import MOST_PHOTO_MEGABYTES
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.datasets.store.annotations import (
@@ -30,6 +27,9 @@ from paigow.datasets.store.ingest import add_picture
 from paigow.datasets.store.prelabel import propose, propose_in
 from paigow.datasets.store.validation import faults_of
 from paigow.evidence.export.training_data import keep_round
+from paigow.runtime.picture_collector import Collector, camera_origin
+from paigow.runtime.round_changes import recorder_of
+from paigow.runtime.table_runtime import Board
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import cut_crop
 from paigow.vision.sources.images import decode_image, jpeg_of, load_image

@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
-from paigow.api.board import Board
-from paigow.api.feeds import PHONE, open_feed
 from paigow.api.phone import Phone
 from paigow.common.files import read_text
 from paigow.common.private_files import write_private
 from paigow.common.text import folded
+from paigow.runtime.feeds import PHONE, open_feed
+from paigow.runtime.table_runtime import Board
 from paigow.table.layout.table import Table, table_toml
 from paigow.vision.sources.camera_address import parse_address
 

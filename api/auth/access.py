@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from fastapi import HTTPException, Request
 
-from paigow.api.users import NOBODY, ROLES, Role, Users
+from paigow.api.auth.users import NOBODY, ROLES, Role, Users
 from paigow.common.text import folded
 
 SESSION_S = 24 * 3600

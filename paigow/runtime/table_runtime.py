@@ -8,16 +8,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from threading import Event, Lock, Thread
 
-from paigow.api.collector import Collector
-from paigow.api.feeds import NO_FEED, Feed
-from paigow.api.journal import Journal
-from paigow.api.metrics import Metrics
-from paigow.api.snapshots import Crops, Snapshot, SpotPictures
-from paigow.api.states import state_of_play
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.evidence.rounds.media_recorder import Filming
 from paigow.evidence.rounds.recorder import UNSEEN_ROUND_S, Recorder, seqs_of
+from paigow.runtime.feeds import NO_FEED, Feed
+from paigow.runtime.outputs.event_buffer import Journal
+from paigow.runtime.outputs.metrics import Metrics
+from paigow.runtime.outputs.previews import Crops, Snapshot, SpotPictures
+from paigow.runtime.outputs.state import state_of_play
+from paigow.runtime.picture_collector import Collector
 from paigow.table.layout.table import Table
 from paigow.table.ledger.ledger import Book
 from paigow.table.session.session import Desk

@@ -9,7 +9,7 @@ from threading import Lock
 from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
-from paigow.api.bodies import JsonRoute
+from paigow.api.http.bodies import JsonRoute
 from paigow.common.forms import Form, Typed
 from paigow.common.toml_files import Json
 from paigow.rules.amounts import optional_amount

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 from pydantic import Field
 
-from paigow.api.access import SESSION_S, Access, allows
-from paigow.api.bodies import JsonRoute
-from paigow.api.pages import bare_app, page
-from paigow.api.users import Role
+from paigow.api.auth.access import SESSION_S, Access, allows
+from paigow.api.auth.users import Role
+from paigow.api.http.bodies import JsonRoute
+from paigow.api.http.pages import bare_app, page
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
 from paigow.evidence.rounds.round_record import NoSuchRoundError

@@ -5,11 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from fastapi.responses import FileResponse, StreamingResponse
 
-from paigow.api.access import Access
-from paigow.api.board import Board
-from paigow.api.board_changes import change_round, recorder_of
-from paigow.api.bodies import JsonRoute
-from paigow.api.records import Evening, MediaResponse, Wanted, csv_response, passing_file
+from paigow.api.auth.access import Access
+from paigow.api.http.bodies import JsonRoute
+from paigow.api.http.responses import Evening, MediaResponse, Wanted, csv_response, passing_file
 from paigow.common.toml_files import Json
 from paigow.evidence.export.bundle import write_bundle
 from paigow.evidence.export.spreadsheets import accounts_csv, rounds_csv
@@ -17,6 +15,8 @@ from paigow.evidence.pit.messages import OrderKind
 from paigow.evidence.rounds.change_forms import Correction, Signed
 from paigow.evidence.rounds.round_record import Dossier
 from paigow.evidence.rounds.search import search
+from paigow.runtime.round_changes import change_round, recorder_of
+from paigow.runtime.table_runtime import Board
 
 
 def evidence_routes(board: Board, access: Access) -> APIRouter:

@@ -4,10 +4,10 @@ import logging
 from pathlib import Path
 from threading import Thread
 
-from paigow.api.board import Board
 from paigow.common.errors import InputError
 from paigow.evidence.rounds.contexts import model_hashes
 from paigow.models.registry.promoted import Shelf
+from paigow.runtime.table_runtime import Board
 from paigow.vision.detect.reader import Reader
 
 _EVERY_S = 1.0

@@ -7,10 +7,10 @@ from collections.abc import AsyncIterator, Callable
 
 from fastapi.concurrency import run_in_threadpool
 
-from paigow.api.board import Board
-from paigow.api.server_events import HEARTBEAT_S, message
-from paigow.api.states import event_for_players, state_for_players
+from paigow.api.http.sse import HEARTBEAT_S, message
 from paigow.common.toml_files import Json
+from paigow.runtime.outputs.state import event_for_players, state_for_players
+from paigow.runtime.table_runtime import Board
 
 _PICTURE_S = 0.25
 _POLL_S = 0.015

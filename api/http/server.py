@@ -13,9 +13,9 @@ from types import FrameType
 from fastapi import FastAPI
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 
-from paigow.api.listening import Server, configured, listen
-from paigow.api.tls import Certificate, own_addresses, self_signed
-from paigow.api.users import Users
+from paigow.api.auth.users import Users
+from paigow.api.http.listener import Server, configured, listen
+from paigow.api.http.tls import Certificate, own_addresses, self_signed
 
 
 @dataclass(frozen=True, slots=True)

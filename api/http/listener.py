@@ -6,7 +6,7 @@ import socket
 import uvicorn
 from fastapi import FastAPI
 
-from paigow.api.tls import Certificate
+from paigow.api.http.tls import Certificate
 from paigow.common.errors import InputError
 from paigow.common.text import quoted
 

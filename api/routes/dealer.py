@@ -5,14 +5,14 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 
-from paigow.api.access import Access
-from paigow.api.board import Board
-from paigow.api.bodies import JsonRoute
-from paigow.api.tap_forms import TapForm
+from paigow.api.auth.access import Access
+from paigow.api.http.bodies import JsonRoute
+from paigow.api.schemas.taps import TapForm
 from paigow.common.errors import InputError
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
 from paigow.evidence.rounds.ledgers import book_of, with_gaps
+from paigow.runtime.table_runtime import Board
 from paigow.table.ledger.sheet import sheet_json
 from paigow.table.session.events import Event
 from paigow.table.session.session import Desk

@@ -1,0 +1,1 @@
+"""Serving HTTP: ports, TLS, request bodies, responses and pages."""

@@ -1,0 +1,1 @@
+"""A table's routes, a module a topic."""

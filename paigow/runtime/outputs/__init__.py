@@ -1,0 +1,1 @@
+"""What a live table publishes: its state, recent events, pictures and metrics."""
