@@ -5,30 +5,22 @@ import sys
 
 import click
 
-from paigow.commands import (
-    bench_cli,
-    camera_cli,
-    dataset_cli,
-    evidence_cli,
-    pit_cli,
-    rules_cli,
-    server_cli,
-    teach_cli,
-)
+from paigow.bench import cli
+from paigow.commands.groups import camera, dataset, evidence, pit, rules, server, training
 from paigow.commands.output import BAD_INPUT, complain
 from paigow.common.errors import InputError
 
 _paigow = click.Group(
     help="Read Pai Gow tiles through a camera, and judge each round.",
     commands={
-        **camera_cli.group.commands,
-        **evidence_cli.group.commands,
-        **rules_cli.group.commands,
-        **server_cli.group.commands,
-        **teach_cli.group.commands,
-        "bench": bench_cli.group,
-        "dataset": dataset_cli.group,
-        "pit": pit_cli.group,
+        **camera.group.commands,
+        **evidence.group.commands,
+        **rules.group.commands,
+        **server.group.commands,
+        **training.group.commands,
+        "bench": cli.group,
+        "dataset": dataset.group,
+        "pit": pit.group,
     },
     context_settings={"show_default": True, "max_content_width": 100},
 )

@@ -7,7 +7,7 @@ from itertools import count
 import psycopg
 import pytest
 
-from paigow.commands.bench_postgres import local_postgres, postgres_programs
+from paigow.bench.postgres import local_postgres, postgres_programs
 from paigow.evidence.log.postgres import PostgresUrl
 from paigow.evidence.log.store_reader import POINTER_FILE, Archive
 

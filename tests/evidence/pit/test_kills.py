@@ -13,7 +13,7 @@ from threading import Event, Thread
 
 import httpx
 
-from paigow.commands.bench_tables import SimulatedTable, recorded_script
+from paigow.bench.simulated_tables import SimulatedTable, recorded_script
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.verify import verify_log
 

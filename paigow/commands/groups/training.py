@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 from click import IntRange, argument, option
 
-from paigow.commands import options
-from paigow.commands.options import PATH
+from paigow.commands.groups import options
+from paigow.commands.groups.options import PATH
 from paigow.common.errors import InputError
 from paigow.models.registry.promoted import Shelf
 

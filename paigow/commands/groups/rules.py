@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 from click import argument, option
 
-from paigow.commands import options
-from paigow.commands.options import PATH
+from paigow.commands.groups import options
+from paigow.commands.groups.options import PATH
 from paigow.commands.output import show
 from paigow.common.errors import InputError
 from paigow.common.files import read_text

@@ -12,7 +12,7 @@ from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from paigow.commands.bench_tools import fetch, serving
+from paigow.bench.common import fetch, serving
 from paigow.commands.progress import progress_bar
 from paigow.evidence.log.chain import Entry, iso_time
 from paigow.evidence.log.store import Store

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from paigow.commands import options
+from paigow.commands.groups import options
 from paigow.commands.output import show
 from paigow.common.errors import InputError
 
@@ -17,7 +17,7 @@ from paigow.common.errors import InputError
 def group(context: click.Context, video: Path | None, table: Path | None, as_json: bool) -> None:
     """Time the product on this machine. Alone, it times reading beside plain ultralytics."""
     if context.invoked_subcommand is None:
-        from paigow.commands.bench_speed import time_reading
+        from paigow.bench.speed import time_reading
 
         show(time_reading(video, table), as_json)
     elif video or table or as_json:
@@ -28,7 +28,7 @@ def group(context: click.Context, video: Path | None, table: Path | None, as_jso
 @options.as_json
 def _rules(as_json: bool) -> None:
     """Time advice, exact odds, and `judge` from a cold start."""
-    from paigow.commands.bench_rules import time_rules
+    from paigow.bench.rules import time_rules
 
     show(time_rules(), as_json)
 
@@ -38,7 +38,7 @@ def _rules(as_json: bool) -> None:
 @options.as_json
 def _live(minutes: float, as_json: bool) -> None:
     """Stream rendered play at 1080p to a server, and time its verdicts in a browser."""
-    from paigow.commands.bench_live import time_live
+    from paigow.bench.live import time_live
 
     show(time_live(minutes), as_json)
 
@@ -48,7 +48,7 @@ def _live(minutes: float, as_json: bool) -> None:
 @options.as_json
 def _store(rounds: int, as_json: bool) -> None:
     """Fill a store, and time search, a round's page and verification."""
-    from paigow.commands.bench_store import time_store
+    from paigow.bench.store import time_store
 
     show(time_store(rounds), as_json)
 
@@ -58,7 +58,7 @@ def _store(rounds: int, as_json: bool) -> None:
 @options.as_json
 def _review(pictures: int, as_json: bool) -> None:
     """Fill a dataset, and time the review page in a browser."""
-    from paigow.commands.bench_review import time_review
+    from paigow.bench.review import time_review
 
     show(time_review(pictures), as_json)
 
@@ -72,6 +72,6 @@ def _review(pictures: int, as_json: bool) -> None:
 @options.as_json
 def _pit(tables: int, seconds: float, media_megabytes: float, as_json: bool) -> None:
     """Forward simulated tables to a pit, on PostgreSQL if that is installed, and time its page."""
-    from paigow.commands.bench_pit import time_pit
+    from paigow.bench.pit import time_pit
 
     show(time_pit(tables, seconds, media_megabytes), as_json)

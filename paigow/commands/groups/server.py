@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import click
 from click import IntRange, argument, option
 
-from paigow.commands import options
-from paigow.commands.options import PATH, Command
+from paigow.commands.groups import options
+from paigow.commands.groups.options import PATH, Command
 from paigow.common.errors import InputError
 from paigow.common.text import chosen
 

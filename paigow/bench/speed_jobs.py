@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from typing import TypeVar
 
-from paigow.commands.bench_tools import peak_megabytes
+from paigow.bench.common import peak_megabytes
 from paigow.models.registry.shipped import SHIPPED_MODELS
 
 _REPEATS, _TRACKED_FRAMES, _OPENING_FRAMES = 15, 30, 90

@@ -15,9 +15,8 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from paigow.commands import bench_jobs as jobs
-from paigow.commands.bench_jobs import Figures
-from paigow.commands.bench_tools import (
+from paigow.bench import speed_jobs as jobs
+from paigow.bench.common import (
     BITS_PER_FRAME,
     FRAMES_PER_S,
     film_play,
@@ -25,6 +24,7 @@ from paigow.commands.bench_tools import (
     metrics_text,
     serving,
 )
+from paigow.bench.speed_jobs import Figures
 from paigow.commands.train import missing_extra
 from paigow.common.errors import InputError
 from paigow.common.text import columns

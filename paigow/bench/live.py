@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from paigow.commands.bench_tools import browser_page, film_play, metric, serving
+from paigow.bench.common import browser_page, film_play, metric, serving
 from paigow.commands.progress import progress_bar
 from paigow.common.errors import InputError
 from paigow.datasets.simulate.staged_rounds import StagedRound

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import click
 from click import IntRange, argument, option
 
-from paigow.commands import options
-from paigow.commands.options import PATH
+from paigow.commands.groups import options
+from paigow.commands.groups.options import PATH
 from paigow.common.errors import InputError
 
 if TYPE_CHECKING:

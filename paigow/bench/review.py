@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from paigow.commands.bench_tools import browser_page, serving
+from paigow.bench.common import browser_page, serving
 from paigow.datasets.render.scenes.full_sets import spread_scene
 from paigow.datasets.store.dataset import Dataset, Origin
 from paigow.datasets.store.prelabel import propose

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import click
 from click import argument, option
 
-from paigow.commands import options
-from paigow.commands.options import PATH, Command
+from paigow.commands.groups import options
+from paigow.commands.groups.options import PATH, Command
+from paigow.commands.groups.server import change_users, user_options
 from paigow.commands.output import CHECK_FAILED, DONE, Lines, show
-from paigow.commands.server_cli import change_users, user_options
 from paigow.common.errors import InputError, blaming
 from paigow.common.text import columns
 

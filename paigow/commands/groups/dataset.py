@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import click
 from click import Choice, argument, option
 
-from paigow.commands import options
-from paigow.commands.options import PATH
+from paigow.commands.groups import options
+from paigow.commands.groups.options import PATH
 from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, complain, show
 from paigow.common.errors import InputError
 from paigow.common.files import is_folder

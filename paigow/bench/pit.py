@@ -18,9 +18,9 @@ from threading import Thread
 import numpy as np
 from sqlalchemy import func, select
 
-from paigow.commands.bench_postgres import local_postgres, postgres_programs
-from paigow.commands.bench_tables import ROUND_S, SimulatedTable, recorded_script, timetable
-from paigow.commands.bench_tools import fetch, metric, metrics_text, serving
+from paigow.bench.common import fetch, metric, metrics_text, serving
+from paigow.bench.postgres import local_postgres, postgres_programs
+from paigow.bench.simulated_tables import ROUND_S, SimulatedTable, recorded_script, timetable
 from paigow.commands.progress import progress_bar
 from paigow.common.errors import InputError
 from paigow.evidence.log import schema

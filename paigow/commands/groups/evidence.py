@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, BinaryIO, cast
 import click
 from click import Choice, IntRange, argument, option
 
-from paigow.commands import options
-from paigow.commands.options import PATH, store_folder
+from paigow.commands.groups import options
+from paigow.commands.groups.options import PATH, store_folder
 from paigow.commands.output import CHECK_FAILED, DONE, show
 from paigow.common.errors import InputError
 from paigow.common.files import is_folder, read_text, refuse_if_there
