@@ -7,7 +7,7 @@ import pytest
 
 from programs import json_lines, paigow, serving
 
-EVENING = Path(__file__).parents[2] / "docs" / "evening.toml"
+EVENING = Path(__file__).parents[3] / "docs" / "evening.toml"
 HANDS = {"banker": "65 51 / 33 22", "players": ["66 66 / 11 11"]}
 
 
