@@ -8,22 +8,22 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from paigow.api.auth.access import Access
 from paigow.api.auth.users import Role
-from paigow.api.http.public_routes import OF_A_TABLE, mark_private_routes
-from paigow.api.http.sse import event_stream
+from paigow.api.http.public_routes import PUBLIC_TABLE_ROUTES, mark_private_routes
+from paigow.api.http.sse import event_stream_response
 from paigow.api.routes.cases import case_routes
-from paigow.api.routes.dealer import looking_routes, tap_routes
-from paigow.api.routes.events import stream
+from paigow.api.routes.dealer import dealer_view_routes, tap_routes
+from paigow.api.routes.events import stream_events
 from paigow.api.routes.labels import label_routes
-from paigow.api.routes.login import guarded_app
+from paigow.api.routes.login import create_app_with_login
 from paigow.api.routes.photo import photo_routes
-from paigow.api.routes.rounds import evidence_routes
+from paigow.api.routes.rounds import round_routes
 from paigow.api.routes.rules import rules_routes
 from paigow.api.routes.setup import setup_routes
-from paigow.datasets.store.dataset import ChangedMeanwhileError, NoSuchPictureError
+from paigow.datasets.store.dataset import NoSuchPictureError, StaleRevisionError
 from paigow.evidence.log.database import UnwritableError
 from paigow.rules.rulesets import RuleSet
-from paigow.runtime.camera_setup import Rig
-from paigow.runtime.table_runtime import Board
+from paigow.runtime.camera_setup import CameraSetup
+from paigow.runtime.table_runtime import TableRuntime
 
 _PAGES: dict[str, Role] = {
     "index": "dealer",
@@ -40,9 +40,11 @@ _PAGES: dict[str, Role] = {
 _UNWELL = ("lost", "dark", "frozen", "failed")
 
 
-def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) -> FastAPI:
-    app = guarded_app(access, _PAGES, fallback="display")
-    mark_private_routes(app, OF_A_TABLE)
+def create_app(
+    board: TableRuntime, rules: RuleSet, access: Access, rig: CameraSetup | None
+) -> FastAPI:
+    app = create_app_with_login(access, _PAGES, fallback="display")
+    mark_private_routes(app, PUBLIC_TABLE_ROUTES)
 
     def in_force() -> RuleSet:
         return board.table.rules if board.table else rules
@@ -51,21 +53,21 @@ def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) ->
         (_watching_routes(board, access), "viewer"),
         (rules_routes(rules, in_force), "viewer"),
         (tap_routes(board, access), "dealer"),
-        (looking_routes(board), "dealer"),
+        (dealer_view_routes(board), "dealer"),
         (photo_routes(board), "dealer"),
-        (evidence_routes(board, access), "dealer"),
+        (round_routes(board, access), "dealer"),
         (label_routes(board), "dealer"),
         (case_routes(board, access, in_force), "supervisor"),
         (setup_routes(board, rig, rules), "supervisor"),
     ]
     for router, role in guarded:
-        app.include_router(router, dependencies=[Depends(access.needs(role))])
+        app.include_router(router, dependencies=[Depends(access.require_role(role))])
 
     @app.exception_handler(NoSuchPictureError)
     def not_stored(request: Request, error: Exception) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 404)
 
-    @app.exception_handler(ChangedMeanwhileError)
+    @app.exception_handler(StaleRevisionError)
     def in_conflict(request: Request, error: Exception) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 409)
 
@@ -86,7 +88,7 @@ def create_app(board: Board, rules: RuleSet, access: Access, rig: Rig | None) ->
     return app
 
 
-def _watching_routes(board: Board, access: Access) -> APIRouter:
+def _watching_routes(board: TableRuntime, access: Access) -> APIRouter:
     router = APIRouter()
 
     @router.get("/api/events")
@@ -100,14 +102,14 @@ def _watching_routes(board: Board, access: Access) -> APIRouter:
         """Server-sent events. A viewer always gets the players' view."""
         role = access.role_of(request)
         for_players = view == "players" or role in (None, "viewer")
-        messages = stream(
+        messages = stream_events(
             board,
             last_event_id or after,
             for_players=for_players,
             pictures=pictures and not for_players,
             may_go_on=lambda: access.role_of(request) == role,
         )
-        return event_stream(messages)
+        return event_stream_response(messages)
 
     @router.get("/metrics", response_class=Response)
     def metrics() -> Response:

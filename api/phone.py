@@ -12,49 +12,49 @@ import segno
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from paigow.api.http.bodies import limited_body
-from paigow.api.http.listener import SHUTDOWN_S, Server, configured, listen
-from paigow.api.http.pages import bare_app, page
-from paigow.api.http.tls import own_addresses, self_signed
+from paigow.api.http.bodies import read_body
+from paigow.api.http.listener import SHUTDOWN_TIMEOUT_S, Server, build_config, listen
+from paigow.api.http.pages import create_base_app, page_response
+from paigow.api.http.tls import ensure_self_signed, local_addresses
 from paigow.common.files import read_text
-from paigow.common.private_files import write_private
+from paigow.common.private_files import write_private_file
 from paigow.runtime.feeds import PHONE, Feed
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import decode_image
-from paigow.vision.sources.latest_frame import Newest
+from paigow.vision.sources.latest_frame import LatestFrameBuffer
 
 _MOST_MEGABYTES = 8
 _TAKE_OVER_S = 2.0  # a second phone must wait this long, or two views would alternate
 
 
-class Phone:
+class PhoneCamera:
     def __init__(self, home: Path, port: int) -> None:
         self._home, self._port = home, port
-        self._newest = Newest()
+        self._newest = LatestFrameBuffer()
         self._key = ""
         self._sender, self._sent_s = "", 0.0
         self._server: tuple[Server, Thread] | None = None
 
-    def feed(self) -> Feed:
+    def open_feed(self) -> Feed:
         """Opens the phone's port, which stays open until `close`."""
         if self._server is None:
             self._key = self._kept_key()
-            server = Server(configured(self._app(), self_signed(self._home)))
+            server = Server(build_config(self._app(), ensure_self_signed(self._home)))
             listener = listen("0.0.0.0", self._port)
             self._port = listener.getsockname()[1]
             self._server = server, Thread(target=server.run, args=([listener],), daemon=True)
             self._server[1].start()
-        return Feed("phone", self._frames, PHONE, newest=self._newest)
+        return Feed("phone", self._frames, PHONE, buffer=self._newest)
 
     def close(self) -> None:
         if self._server:
             self._server[0].should_exit = True
-            self._server[1].join(SHUTDOWN_S)
+            self._server[1].join(SHUTDOWN_TIMEOUT_S)
         self._server = None
 
     def links(self) -> list[dict[str, str]]:
         """The key follows a #, so it is in no request line and no log."""
-        links = [f"https://{ip}:{self._port}/#{self._key}" for ip in own_addresses()]
+        links = [f"https://{ip}:{self._port}/#{self._key}" for ip in local_addresses()]
         codes = (segno.make(link).svg_data_uri(scale=5, light="white") for link in links)
         return [{"link": link, "qr": code} for link, code in zip(links, codes, strict=True)]
 
@@ -67,12 +67,12 @@ class Phone:
         """The same link still works after a restart."""
         path = self._home / "phone-key"
         if not path.exists():
-            write_private(path, secrets.token_urlsafe(18))
+            write_private_file(path, secrets.token_urlsafe(18))
         return read_text(path, 1).strip()
 
     def _app(self) -> FastAPI:
-        app = bare_app(with_schema=False)
-        app.get("/")(lambda: page("phone"))
+        app = create_base_app(with_schema=False)
+        app.get("/")(lambda: page_response("phone"))
 
         @app.post("/frame", status_code=204)
         async def frame(request: Request, sender: str = "") -> Response:
@@ -82,7 +82,7 @@ class Phone:
             if sender != self._sender and time.monotonic() - self._sent_s < _TAKE_OVER_S:
                 raise HTTPException(409, "another phone is already the camera")
             self._sender, self._sent_s = sender, time.monotonic()
-            jpeg = io.BytesIO(await limited_body(request, _MOST_MEGABYTES))
+            jpeg = io.BytesIO(await read_body(request, _MOST_MEGABYTES))
             image_rgb = await run_in_threadpool(decode_image, jpeg, "the frame")
             self._newest.put(lambda: image_rgb)
             return Response(status_code=204)

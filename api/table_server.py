@@ -5,24 +5,24 @@ from collections.abc import Callable
 from paigow.api.app import create_app
 from paigow.api.auth.access import Access
 from paigow.api.auth.users import HomeUsers
-from paigow.api.http.server import Network, Site, run_site
-from paigow.rules.play.accounts import who_pays_whom
+from paigow.api.http.server import ServerOptions, Site, run_site
+from paigow.rules.play.accounts import plan_payments
 from paigow.rules.rulesets import RuleSet
-from paigow.runtime.camera_setup import Rig
-from paigow.runtime.memory import keep_frames_off_the_heap
-from paigow.runtime.table_runtime import Board
+from paigow.runtime.camera_setup import CameraSetup
+from paigow.runtime.memory import limit_heap_growth
+from paigow.runtime.table_runtime import TableRuntime
 
 
-def serve(
-    board: Board,
+def serve_table(
+    board: TableRuntime,
     rules: RuleSet,
-    rig: Rig | None,
-    network: Network,
+    rig: CameraSetup | None,
+    network: ServerOptions,
     begin: Callable[[], None],
     page: str = "",
 ) -> None:
     """`begin` opens the source, once the port is known to be free."""
-    keep_frames_off_the_heap()
+    limit_heap_growth()
     site = Site(
         "Dashboard",
         lambda users: create_app(board, rules, Access(users), rig),
@@ -32,7 +32,7 @@ def serve(
     )
     run_site(site, network, begin)
     board.close()
-    if board.book and (payments := who_pays_whom(dict(board.book.balances))):
+    if board.ledger and (payments := plan_payments(dict(board.ledger.balances))):
         print("\n  ".join(["The accounts as they stood:", *(each.describe() for each in payments)]))
     if rig:
         rig.phone.close()

@@ -7,10 +7,10 @@ import click
 
 from paigow.bench import cli
 from paigow.commands.groups import camera, dataset, evidence, pit, rules, server, training
-from paigow.commands.output import BAD_INPUT, complain
+from paigow.commands.output import BAD_INPUT, print_error
 from paigow.common.errors import InputError
 
-_paigow = click.Group(
+root_group = click.Group(
     help="Read Pai Gow tiles through a camera, and judge each round.",
     commands={
         **camera.group.commands,
@@ -24,7 +24,7 @@ _paigow = click.Group(
     },
     context_settings={"show_default": True, "max_content_width": 100},
 )
-click.version_option(package_name="paigow")(_paigow)
+click.version_option(package_name="paigow")(root_group)
 
 
 def main() -> None:
@@ -32,7 +32,7 @@ def main() -> None:
         # A name that the terminal cannot show must not cost a verdict.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        _paigow(prog_name="paigow")
+        root_group(prog_name="paigow")
     except InputError as error:
-        complain(error)
+        print_error(error)
         sys.exit(BAD_INPUT)

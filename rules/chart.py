@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from paigow.common.text import columns
+from paigow.common.text import format_columns
 from paigow.rules.hands import all_hands
 from paigow.rules.names import TILE_NAMES, Names
 from paigow.rules.ranking import Rank, Tier, tile_strength
@@ -67,13 +67,15 @@ class Chart:
     def describe(self) -> str:
         def listed(title: str, rungs: list[Rung]) -> str:
             heading = ["", title, "English", "Cantonese", "Mandarin", "Chinese"]
-            return columns([heading, *(rung.row(n) for n, rung in enumerate(rungs, start=1))])
+            return format_columns(
+                [heading, *(rung.row(n) for n, rung in enumerate(rungs, start=1))]
+            )
 
         parts = [listed("Hands", self.hands), "\n".join(self.notes), listed("Tiles", self.tiles)]
         return "\n\n".join([f"Pai Gow ranks, best first ({self.rules_name})", *parts])
 
 
-def chart(rules: RuleSet) -> Chart:
+def build_chart(rules: RuleSet) -> Chart:
     named = (hand for hand in all_hands() if rules.rank(hand).tier != Tier.POINTS)
     hands = [
         Rung([hand.tiles for hand in alike], _hand_names(rules.rank(alike[0])))

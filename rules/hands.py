@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Self
 
 from paigow.common.errors import InputError
-from paigow.common.text import quoted
+from paigow.common.text import quote_text
 from paigow.rules.tiles import FACES, FULL_SET, Tile, parse_tiles
 
 
@@ -22,7 +22,7 @@ class Hand:
     tiles: tuple[Tile, Tile]
 
     def __init__(self, first: Tile, second: Tile, /) -> None:
-        check_one_set({"the hand": (first, second)})
+        check_fits_one_set({"the hand": (first, second)})
         object.__setattr__(self, "tiles", tuple(sorted((first, second), key=FACES.index)))
 
     def __str__(self) -> str:
@@ -32,7 +32,9 @@ class Hand:
     def parse(cls, text: str) -> Self:
         tiles = parse_tiles(text)
         if len(tiles) != 2:
-            raise InputError(f"a hand is two tiles, but {quoted(text.strip())} has {len(tiles)}")
+            raise InputError(
+                f"a hand is two tiles, but {quote_text(text.strip())} has {len(tiles)}"
+            )
         return cls(*tiles)
 
 
@@ -52,15 +54,15 @@ def parse_setting(text: str, hands: int = 2) -> Setting:
         wanted = (
             'two hands: write "6-5 5-1 / 6-6 6-6"' if hands == 2 else 'one hand: write "6-5 5-1"'
         )
-        raise InputError(f"{quoted(text)} is not {wanted}")
+        raise InputError(f"{quote_text(text)} is not {wanted}")
     return tuple(map(Hand.parse, groups))
 
 
-def setting_text(setting: Setting) -> str:
+def format_setting(setting: Setting) -> str:
     return " / ".join(map(str, setting))
 
 
-def setting_json(setting: Setting) -> list[list[str]]:
+def setting_to_json(setting: Setting) -> list[list[str]]:
     return [[str(tile) for tile in hand.tiles] for hand in setting]
 
 
@@ -68,7 +70,7 @@ def tiles_of(setting: Setting) -> tuple[Tile, ...]:
     return tuple(tile for hand in setting for tile in hand.tiles)
 
 
-def surplus(tiles: Iterable[Tile]) -> dict[Tile, str]:
+def find_surplus_faces(tiles: Iterable[Tile]) -> dict[Tile, str]:
     """Each face that appears more often than a set holds it, with that said in words."""
     return {
         face: f"{face} appears {count} times, but a set holds {FULL_SET.count(face)}"
@@ -77,8 +79,10 @@ def surplus(tiles: Iterable[Tile]) -> dict[Tile, str]:
     }
 
 
-def check_one_set(holdings: Mapping[str, tuple[Tile, ...]]) -> None:
-    for face, fault in surplus(tile for tiles in holdings.values() for tile in tiles).items():
+def check_fits_one_set(holdings: Mapping[str, tuple[Tile, ...]]) -> None:
+    for face, fault in find_surplus_faces(
+        tile for tiles in holdings.values() for tile in tiles
+    ).items():
         holders = (
             f"{who} has {held.count(face)}" for who, held in holdings.items() if face in held
         )

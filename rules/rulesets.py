@@ -11,10 +11,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from paigow.common.errors import InputError, blaming
-from paigow.common.text import chosen, folded, quoted, whole_number
-from paigow.common.toml_files import Json, keyed, load_document
-from paigow.rules.amounts import amount_text, parse_amount
+from paigow.common.errors import InputError, prefix_errors
+from paigow.common.text import normalize_text, parse_choice, parse_int, quote_text
+from paigow.common.toml_files import Json, load_toml, parse_section
+from paigow.rules.amounts import format_amount, parse_amount
 from paigow.rules.hands import Hand
 from paigow.rules.ranking import GeeRank, Rank, ZeroZero, rank_hand
 from paigow.rules.tiles import FULL_SET
@@ -83,7 +83,7 @@ class RuleSet:
         """As they are typed."""
         values = {key: getattr(self, key) for key in _OPTIONS}
         texts = {
-            key: amount_text(value) if isinstance(value, Fraction) else str(value).lower()
+            key: format_amount(value) if isinstance(value, Fraction) else str(value).lower()
             for key, value in values.items()
         }
         return texts | {"commission": f"{texts['commission']}%"}
@@ -98,25 +98,25 @@ class RuleSet:
         }
         return "".join(f"{key} = {value}\n" for key, value in values.items())
 
-    def changed(self, options: Mapping[str, object]) -> "RuleSet":
+    def with_options(self, options: Mapping[str, object]) -> "RuleSet":
         return replace(self, **_parsed(options))
 
 
 def _word(*choices: str) -> Callable[[object, str], str]:
-    return lambda value, key: chosen(value, choices, f"{key} cannot be")
+    return lambda value, key: parse_choice(value, choices, f"{key} cannot be")
 
 
 def _count(least: int, most: int) -> Callable[[object, str], int]:
-    return lambda value, key: whole_number(value, least, most, key)
+    return lambda value, key: parse_int(value, least, most, key)
 
 
 def _percent(value: object, key: str) -> Fraction:
-    text = folded(str(value))
+    text = normalize_text(str(value))
     percent = parse_amount(text.removesuffix("%"), key)
     if 0 < percent < 1 and not text.endswith("%"):
         raise InputError(f'{key} {text} could be "{text}%" or "{percent * 100}%": write which')
     if percent > 100:
-        raise InputError(f"{key} is 0% to 100%, not {quoted(value)}")
+        raise InputError(f"{key} is 0% to 100%, not {quote_text(value)}")
     return percent
 
 
@@ -135,7 +135,9 @@ _OPTIONS: dict[str, Callable[[object, str], object]] = {
     "bank": _word("rotates", "offered", "house"),
     "shuffles_per_bank": _count(1, 100),
     "short_bank": _word("covers_all", "in_order"),
-    "limit": lambda value, key: None if folded(str(value)) == "none" else parse_amount(value, key),
+    "limit": lambda value, key: (
+        None if normalize_text(str(value)) == "none" else parse_amount(value, key)
+    ),
     "over_limit": _word("refuse", "stands"),
     "commission": _percent,
     "commission_step": parse_amount,
@@ -145,7 +147,7 @@ _OPTIONS: dict[str, Callable[[object, str], object]] = {
 
 
 def _parsed(options: Mapping[str, object]) -> dict[str, Any]:
-    known = {chosen(key, _OPTIONS, "unknown option"): value for key, value in options.items()}
+    known = {parse_choice(key, _OPTIONS, "unknown option"): value for key, value in options.items()}
     return {key: _OPTIONS[key](value, key) for key, value in known.items()}
 
 
@@ -156,41 +158,43 @@ def ruleset(name: str | PathLike[str]) -> RuleSet:
 
 def find_ruleset(name: str | PathLike[str], folder: Path) -> RuleSet:
     if isinstance(name, str) and not _is_path(name):
-        return preset(name)
+        return load_preset(name)
     path = folder / name
-    return load_document(path, FILE_VERSION, lambda document: _from_file(document, path))
+    return load_toml(path, FILE_VERSION, lambda document: _from_file(document, path))
 
 
-def preset(name: object) -> RuleSet:
-    return _preset(chosen(name, PRESETS, "no rule set"))
+def load_preset(name: object) -> RuleSet:
+    return _preset(parse_choice(name, PRESETS, "no rule set"))
 
 
-def rules_on_offer(*first: RuleSet) -> dict[str, RuleSet]:
+def list_rulesets(*first: RuleSet) -> dict[str, RuleSet]:
     """By name: these, and then the presets."""
-    return {rules.name: rules for rules in (*first, *map(preset, PRESETS))}
+    return {rules.name: rules for rules in (*first, *map(load_preset, PRESETS))}
 
 
-def offered_rules(name: str, *own: RuleSet) -> RuleSet:
+def choose_ruleset(name: str, *own: RuleSet) -> RuleSet:
     """For a request, which may name a preset or the server's own rules, but never a file."""
-    offered = rules_on_offer(*own)
-    return offered[chosen(name, offered, "no rule set")]
+    offered = list_rulesets(*own)
+    return offered[parse_choice(name, offered, "no rule set")]
 
 
 @cache
 def _preset(name: str) -> RuleSet:
     path = PRESET_FOLDER / f"{name}.toml"
-    return load_document(path, FILE_VERSION, lambda options: RuleSet(name, **_parsed(options)))
+    return load_toml(path, FILE_VERSION, lambda options: RuleSet(name, **_parsed(options)))
 
 
 def _from_file(document: Json, path: Path) -> RuleSet:
-    options = keyed(document, (), ("extends", "house_way", *_OPTIONS))
-    with blaming("extends"):
-        rules = preset(options.pop("extends", "traditional"))
+    options = parse_section(document, (), ("extends", "house_way", *_OPTIONS))
+    with prefix_errors("extends"):
+        rules = load_preset(options.pop("extends", "traditional"))
     if _is_path(house_way := str(options.pop("house_way", _SHIPPED_HOUSE_WAY))):
         rules = replace(rules, house_way=path.parent / house_way)
     else:
-        chosen(house_way, [_SHIPPED_HOUSE_WAY], "house_way is a .toml file or a name, but not")
-    return replace(rules.changed(options), name=path.name, file=path)
+        parse_choice(
+            house_way, [_SHIPPED_HOUSE_WAY], "house_way is a .toml file or a name, but not"
+        )
+    return replace(rules.with_options(options), name=path.name, file=path)
 
 
 def _is_path(text: str) -> bool:

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Self
 
 from paigow.common.errors import InputError
-from paigow.common.text import guess, quoted
+from paigow.common.text import quote_text, suggest_closest
 from paigow.rules.names import spellings
 
 
@@ -38,7 +38,7 @@ class Tile:
         """Read `6-5`, `5-6`, `6:5`, `[6:5]`, `65` or a traditional name."""
         tiles = parse_tiles(text)
         if len(tiles) != 1:
-            raise InputError(f"expected one tile, found {len(tiles)} in {quoted(text)}")
+            raise InputError(f"expected one tile, found {len(tiles)} in {quote_text(text)}")
         return cls(tiles[0].high, tiles[0].low)
 
 
@@ -75,7 +75,7 @@ def _nearest(words: list[str]) -> str:
         high, low = sorted((min(max(int(n), 1), 6) for n in (digits * 2)[:2]), reverse=True)
         return f'Did you mean "{high}-{low}"?'
     starts = [" ".join(words[:count]) for count in range(1, _LONGEST_NAME_WORDS + 1)]
-    hints = (guess(start, (name for name, _ in _names())) for start in starts)
+    hints = (suggest_closest(start, (name for name, _ in _names())) for start in starts)
     return next(filter(None, hints), "Write a face such as 6-5.")
 
 
@@ -88,7 +88,9 @@ def _plain(text: str) -> str:
 def parse_tiles(text: str) -> list[Tile]:
     """Every tile in a line of faces and names. The longest name that fits is taken."""
     if len(text) > _LONGEST_TEXT:
-        raise InputError(f"{quoted(text)} is too long for tiles: over {_LONGEST_TEXT} characters")
+        raise InputError(
+            f"{quote_text(text)} is too long for tiles: over {_LONGEST_TEXT} characters"
+        )
     words = list(_WORD.finditer(_plain(text)))
     tiles = []
     while words:
@@ -105,10 +107,10 @@ def parse_tiles(text: str) -> list[Tile]:
                 break
         else:
             hint = _nearest([word[0] for word in words])
-            raise InputError(f"{quoted(words[0][0])} is not a tile. {hint}")
+            raise InputError(f"{quote_text(words[0][0])} is not a tile. {hint}")
         if len(faces) > 1:
             raise InputError(
-                f"{quoted(' '.join(name))} could be {faces[0]} or {faces[1]}: write the face"
+                f"{quote_text(' '.join(name))} could be {faces[0]} or {faces[1]}: write the face"
             )
         tiles.append(faces[0])
         del words[:count]

@@ -42,7 +42,7 @@ class Verdict:
         return f"{seat}: {self.outcome}\n  {why}"
 
 
-def high_first(rules: RuleSet, hands: Iterable[Hand]) -> Setting:
+def sort_high_first(rules: RuleSet, hands: Iterable[Hand]) -> Setting:
     return tuple(sorted(hands, key=lambda hand: (rules.rank(hand), str(hand)), reverse=True))
 
 
@@ -83,5 +83,5 @@ def compare(rules: RuleSet, player: Hand, banker: Hand) -> Comparison:
 
 
 def judge(rules: RuleSet, player: Setting, banker: Setting) -> Verdict:
-    pairs = zip(high_first(rules, player), high_first(rules, banker), strict=True)
+    pairs = zip(sort_high_first(rules, player), sort_high_first(rules, banker), strict=True)
     return Verdict(*(compare(rules, mine, theirs) for mine, theirs in pairs))

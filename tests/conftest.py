@@ -5,8 +5,8 @@ import pytest
 from hypothesis import settings
 
 from paigow.datasets.simulate.film import Film
-from paigow.datasets.simulate.staged_rounds import staged_rounds
-from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
+from paigow.datasets.simulate.staged_rounds import stage_rounds
+from paigow.datasets.simulate.staged_table import DEMO_SEED, random_staged_table
 from paigow.models.registry.shipped import SHIPPED_MODELS
 from paigow.rules import ruleset
 from paigow.vision.detect.reader import Reader
@@ -56,13 +56,13 @@ def shared():
 
 @pytest.fixture(scope="session")
 def room():
-    return random_room(DEMO_SEED, ruleset("traditional"))
+    return random_staged_table(DEMO_SEED, ruleset("traditional"))
 
 
 @pytest.fixture(scope="session")
 def staged(room):
     """The room's first rounds."""
-    return list(islice(staged_rounds(room, fault_chance=0), 3))
+    return list(islice(stage_rounds(room, fault_chance=0), 3))
 
 
 @pytest.fixture(scope="session")
@@ -70,7 +70,7 @@ def stills(room, staged, tmp_path_factory):
     """A folder with the room's table.toml, and its first round as shown in round.png."""
     folder = tmp_path_factory.mktemp("stills")
     (folder / "table.toml").write_text(table_toml(room.areas))
-    save_image(folder / "round.png", Film(room).picture(staged[0], staged[0].shown_s + 0.3))
+    save_image(folder / "round.png", Film(room).render_image(staged[0], staged[0].shown_s + 0.3))
     return folder
 
 

@@ -10,17 +10,17 @@ import pytest
 from paigow.api.auth.users import HomeUsers
 from paigow.api.pit.logins import PitUsers
 from paigow.datasets.store.dataset import Dataset
-from paigow.datasets.store.validation import check
+from paigow.datasets.store.validation import validate_dataset
 from paigow.evidence.export.bundle import verify_bundle
 from paigow.evidence.log.database import Database
-from paigow.evidence.log.store_reader import POINTER_FILE, Archive
+from paigow.evidence.log.store_reader import POINTER_FILE, StoreReader
 from paigow.evidence.log.verify import verify_log, verify_store
-from paigow.evidence.pit.files import Copy
-from paigow.evidence.pit.roster import sender_of
+from paigow.evidence.pit.files import LogReplica
+from paigow.evidence.pit.roster import authenticate_table
 from paigow.evidence.pit.uplink.pass_file import load_pass
-from paigow.evidence.rounds.round_record import Dossier
-from paigow.evidence.rounds.search import Search, search
-from paigow.models.registry.promoted import Shelf
+from paigow.evidence.rounds.round_record import RoundRecord
+from paigow.evidence.rounds.search import RoundFilter, search_rounds
+from paigow.models.registry.promoted import ModelRegistry
 from paigow.rules import Tile
 from paigow.rules.play.evening_file import play_file
 from paigow.rules.strategy.house_way import load_house_way
@@ -35,7 +35,7 @@ from paigow.vision.sources.images import load_image
 
 from pits import running_pit
 from samples import SAMPLES, copy_of
-from stores import KeptEvening
+from stores import RecordedEvening
 from stories import CASINO, FIRST, TABLE
 
 # East loses a corrected 30, and then twice wins 25 less 1.25. Di loses 10, and is then voided.
@@ -55,18 +55,20 @@ def test_a_store_verifies_is_searched_and_is_played_on(tmp_path, name, table, ro
     result = verify_store(folder)
 
     assert (result.altered, result.files) == (None, len(list(folder.glob("media/*/*/*"))))
-    with closing(KeptEvening(folder, table)) as evening:
-        assert [e["round"] for e in search(evening.store, Search(who="東"))["rounds"]] == rounds
-        dossier = Dossier.of(evening.store, "1")
-        assert (dossier.original.net["東"], dossier.page.net["東"]) == (-25, -30)
-        assert (evening.balances, evening.play(FIRST).desk.report.number) == (balances, 3)
+    with closing(RecordedEvening(folder, table)) as evening:
+        assert [
+            e["round"] for e in search_rounds(evening.store, RoundFilter(who="東"))["rounds"]
+        ] == rounds
+        dossier = RoundRecord.load(evening.store, "1")
+        assert (dossier.original.net["東"], dossier.entry.net["東"]) == (-25, -30)
+        assert (evening.balances, evening.play(FIRST).session.report.number) == (balances, 3)
     assert verify_store(folder, result.head, result.key).altered is None
 
 
 def test_a_stores_pointer_names_its_database(tmp_path):
     copy_of("database-1.toml", tmp_path).rename(tmp_path / POINTER_FILE)
 
-    assert Archive(tmp_path).url.shown == "postgresql://paigow@db.invalid/jade"
+    assert StoreReader(tmp_path).url.shown == "postgresql://paigow@db.invalid/jade"
 
 
 def test_an_export_verifies():
@@ -79,7 +81,7 @@ def test_a_pit_keeps_its_copies_its_users_its_orders_and_its_tables_pass(tmp_pat
     own_pass = load_pass(SAMPLES / "pass-1.toml")
     with closing(Database(copy_of("pit-2.db", tmp_path))) as database:
         database.migrate()
-        copy = Copy(database, sender_of(database, own_pass.token, ""))
+        copy = LogReplica(database, authenticate_table(database, own_pass.token, ""))
 
         result = verify_log(copy, copy.read_file)
 
@@ -89,7 +91,7 @@ def test_a_pit_keeps_its_copies_its_users_its_orders_and_its_tables_pass(tmp_pat
             assert pit.get("tables/1/rounds/2")["order"]["state"] == "waiting"
             sheet = pit.get("tables/1/sheet", evening=1)
     assert {each["who"]: each["amount"] for each in sheet["balances"]} == BALANCES
-    assert own_pass.trust().cert_store_stats()["x509"] == 1
+    assert own_pass.ssl_context().cert_store_stats()["x509"] == 1
 
 
 def test_a_pit_takes_an_earlier_tables_delivery(tmp_path):
@@ -140,8 +142,8 @@ def test_a_dataset_with_its_kept_round(tmp_path):
         "proposed",
         True,
     )
-    assert (bare.tiles, check(dataset).faults) == ((), [])
-    assert dataset.twin_of(load_image(pair.path)) == pair
+    assert (bare.tiles, validate_dataset(dataset).faults) == ((), [])
+    assert dataset.find_duplicate(load_image(pair.path)) == pair
     (folder,) = dataset.folder.glob("rounds/*")
     kept, table = load_kept_round(folder)
     assert (kept.outcomes, table.rules.bank) == ({"east": "lose", "west": "push"}, "offered")
@@ -149,12 +151,15 @@ def test_a_dataset_with_its_kept_round(tmp_path):
 
 
 def test_a_home_folders_users_and_promoted_models():
-    reader, image_rgb = Reader(Shelf(SAMPLES / "home-1").in_use), load_image(SAMPLES / "tile.png")
+    reader, image_rgb = (
+        Reader(ModelRegistry(SAMPLES / "home-1").in_use),
+        load_image(SAMPLES / "tile.png"),
+    )
 
-    (tile,) = reader.read_at(image_rgb, 32, twice=False)
+    (tile,) = reader.read_at(image_rgb, 32, refine=False)
 
-    (heard,) = reader.examine(image_rgb, [Box.from_corners(tile.corners_px)])
-    assert (tile.face, heard.agrees) == (Tile(6, 5), True)
+    (heard,) = reader.classify_boxes(image_rgb, [Box.from_corners(tile.corners_px)])
+    assert (tile.face, heard.readers_agree) == (Tile(6, 5), True)
     assert tile.centre_px == pytest.approx((32, 56), abs=3)
     user = HomeUsers(SAMPLES / "home-1").all()["mei"]
     assert (user.role, user.has_password("a long word")) == ("dealer", True)

@@ -11,7 +11,7 @@ from paigow.vision.sighting import Sighting
 _SURE_RGB, _UNSURE_RGB, _BACK_RGB = (70, 230, 255), (255, 190, 40), (190, 190, 190)
 
 
-def mark(image_rgb: Pixels, sightings: Sequence[Sighting]) -> Pixels:
+def draw_sightings(image_rgb: Pixels, sightings: Sequence[Sighting]) -> Pixels:
     image = Image.fromarray(image_rgb)
     pen = ImageDraw.Draw(image, "RGBA")
     for tile in sightings:

@@ -36,7 +36,7 @@ class Sighting:
     def status(self) -> str:
         return "sure" if self.sure else "unsure"
 
-    def doubted(self) -> "Sighting":
+    def as_unsure(self) -> "Sighting":
         return replace(self, sure=False, confidence=min(self.confidence, 0.5))
 
     def to_json(self) -> dict[str, object]:
@@ -48,7 +48,7 @@ class Sighting:
         }
 
 
-def as_lying(tile: Sighting) -> float:
+def position_key(tile: Sighting) -> float:
     """Orders a seat's tiles left to right or top to bottom, so that each keeps its place."""
     x, y = tile.centre_px
     return x + y / 2
@@ -75,10 +75,10 @@ class Throw:
 
 
 @dataclass(frozen=True, slots=True)
-class SpotLook:
+class SpotSighting:
     """A clear look at a betting spot."""
 
-    lie: int  # the same while its chips lie as they did
+    arrangement: int  # the same while its chips lie as they did
     picture: int  # names this look's picture
     rested_s: float  # it has looked so since then
 
@@ -94,5 +94,7 @@ class View:
     bumped_widths: float = 0.0  # how far the whole picture has just jumped, in tile widths
     trouble: Trouble | None = None
     throw: Throw | None = None
-    spots: Mapping[str, SpotLook] = field(default_factory=dict)  # by seat, if clear and still
-    survey: tuple[Sighting, ...] | None = None  # every tile in the picture, if that is being read
+    spots: Mapping[str, SpotSighting] = field(default_factory=dict)  # by seat, if clear and still
+    full_scan: tuple[Sighting, ...] | None = (
+        None  # every tile in the picture, if that is being read
+    )

@@ -11,32 +11,32 @@ from typing import NamedTuple
 
 from fastapi import HTTPException, Request
 
-from paigow.api.auth.users import NOBODY, ROLES, Role, Users
-from paigow.common.text import folded
+from paigow.api.auth.users import DUMMY_USER, ROLES, Role, UserStore
+from paigow.common.text import normalize_text
 
-SESSION_S = 24 * 3600
+SESSION_LIFETIME_S = 24 * 3600
 _MOST_SESSIONS = 1000
 _MOST_TRIES, _TRIES_S = 10, 60  # failed ones, from one address
 _MOST_TRIES_IN_ALL = 200
 
 
-class Session(NamedTuple):
+class LoginSession(NamedTuple):
     name: str
     salt: str  # of the password that opened it, so that a new one ends it
     ends_s: int
 
 
-class Sessions:
+class SessionStore:
     """By their tokens' hashes."""
 
     def __init__(self) -> None:
-        self._open: dict[str, Session] = {}
+        self._open: dict[str, LoginSession] = {}
         self._lock = Lock()
 
-    def get(self, key: str) -> Session | None:
+    def get(self, key: str) -> LoginSession | None:
         return self._open.get(key)
 
-    def put(self, key: str, session: Session) -> None:
+    def put(self, key: str, session: LoginSession) -> None:
         with self._lock:
             if len(self._open) >= _MOST_SESSIONS:
                 del self._open[next(iter(self._open))]
@@ -51,13 +51,16 @@ class Access:
     """With no `users` there is no login, and everyone at this machine is a supervisor."""
 
     def __init__(
-        self, users: Users | None, sessions: Sessions | None = None, cookie: str = "paigow_session"
+        self,
+        users: UserStore | None,
+        sessions: SessionStore | None = None,
+        cookie: str = "paigow_session",
     ) -> None:
         self.users, self.cookie = users, cookie
-        self._sessions = sessions or Sessions()
+        self._sessions = sessions or SessionStore()
         # Programs, such as Prometheus, send Basic credentials. Those are checked only once, and
         # never stored, since their keys are quick hashes of passwords.
-        self._basic_sessions = Sessions()
+        self._basic_sessions = SessionStore()
         self._tries: deque[tuple[str, float]] = deque()
         self._lock = Lock()
 
@@ -86,36 +89,36 @@ class Access:
         session = self._session_of(request) if self.users else None
         return session.name if session else None
 
-    def needs(self, least: Role) -> Callable[[Request], Role]:
+    def require_role(self, least: Role) -> Callable[[Request], Role]:
         def check(request: Request) -> Role:
             if (role := self.role_of(request)) is None:
                 raise HTTPException(401, "log in first")
-            if not allows(role, least):
+            if not has_role(role, least):
                 raise HTTPException(403, f"this needs a {least}'s login, not a {role}'s")
             return role
 
         return check
 
-    def _session_of(self, request: Request) -> Session | None:
+    def _session_of(self, request: Request) -> LoginSession | None:
         if basic := _basic(request):
             return self._basic_sessions.get(_key(basic))
         return self._sessions.get(_key(request.cookies.get(self.cookie, "")))
 
-    def _role(self, session: Session | None) -> Role | None:
+    def _role(self, session: LoginSession | None) -> Role | None:
         if not (session and self.users and time.time() < session.ends_s):
             return None
         user = self.users.all().get(session.name)
         return user.role if user and user.salt == session.salt else None
 
-    def _opened(self, request: Request, name: str, password: str) -> Session:
+    def _opened(self, request: Request, name: str, password: str) -> LoginSession:
         attempt = self._count_try(request.client.host if request.client else "")
-        user = self.users.all().get(folded(name)) if self.users else None
-        if not (user or NOBODY).has_password(password) or user is None:
+        user = self.users.all().get(normalize_text(name)) if self.users else None
+        if not (user or DUMMY_USER).has_password(password) or user is None:
             raise HTTPException(401, "wrong name or password")
         with self._lock:
             if attempt in self._tries:
                 self._tries.remove(attempt)
-        return Session(folded(name), user.salt, int(time.time()) + SESSION_S)
+        return LoginSession(normalize_text(name), user.salt, int(time.time()) + SESSION_LIFETIME_S)
 
     def _count_try(self, address: str) -> tuple[str, float]:
         attempt = address, time.monotonic()
@@ -129,7 +132,7 @@ class Access:
         return attempt
 
 
-def allows(role: Role, least: Role) -> bool:
+def has_role(role: Role, least: Role) -> bool:
     return ROLES.index(role) >= ROLES.index(least)
 
 

@@ -14,9 +14,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from paigow.common.errors import InputError
 from paigow.common.files import read_text
-from paigow.common.forms import first_fault
-from paigow.common.private_files import write_private
-from paigow.common.text import checked_name, chosen, folded
+from paigow.common.forms import to_input_error
+from paigow.common.private_files import write_private_file
+from paigow.common.text import normalize_text, parse_choice, parse_name
 
 Role = Literal["viewer", "dealer", "supervisor"]
 ROLES: tuple[Role, ...] = ("viewer", "dealer", "supervisor")  # each may do what those before may
@@ -37,10 +37,10 @@ class _UsersFile(BaseModel):
     users: dict[str, User]
 
 
-NOBODY = User(role="viewer", salt="", scrypt="")  # checked for an unknown name, to take as long
+DUMMY_USER = User(role="viewer", salt="", scrypt="")  # checked for an unknown name, to take as long
 
 
-class Users(ABC):
+class UserStore(ABC):
     """They are read at each use, so a change needs no restart."""
 
     roles: tuple[Role, ...] = ROLES
@@ -49,33 +49,33 @@ class Users(ABC):
     def all(self) -> dict[str, User]: ...
 
     @abstractmethod
-    def changing(self) -> AbstractContextManager[dict[str, User]]:
+    def edit(self) -> AbstractContextManager[dict[str, User]]:
         """Gives them all, and saves what is left in the dictionary."""
 
     def put(self, name: str, role: str, password: str) -> None:
         if len(password) < _SHORTEST_PASSWORD:
             raise InputError(f"a password has at least {_SHORTEST_PASSWORD} characters")
-        user = _new_user(chosen(role, self.roles, "no role"), password)
-        with self.changing() as users:
-            users[folded(checked_name(name, "a user's name"))] = user
+        user = _new_user(parse_choice(role, self.roles, "no role"), password)
+        with self.edit() as users:
+            users[normalize_text(parse_name(name, "a user's name"))] = user
 
     def remove(self, name: str) -> None:
-        with self.changing() as users:
+        with self.edit() as users:
             if not users:
                 raise InputError("there are no users")
-            del users[chosen(name, users, "no user")]
+            del users[parse_choice(name, users, "no user")]
 
-    def begin(self) -> dict[Role, str]:
+    def create_first_users(self) -> dict[Role, str]:
         """If there is nobody yet, makes a user for each role, and gives their passwords."""
         if self.all():
             return {}
-        with self.changing() as users:
+        with self.edit() as users:
             passwords = {} if users else {role: secrets.token_hex(6) for role in self.roles}
             users.update({role: _new_user(role, word) for role, word in passwords.items()})
         return passwords
 
 
-class HomeUsers(Users):
+class HomeUsers(UserStore):
     def __init__(self, home: Path) -> None:
         self._path = home / "users.json"
 
@@ -85,12 +85,12 @@ class HomeUsers(Users):
         try:
             return _UsersFile.model_validate_json(read_text(self._path, 1)).users
         except ValidationError as error:
-            raise InputError(f"{self._path}: {first_fault(error.errors())}") from None
+            raise InputError(f"{self._path}: {to_input_error(error.errors())}") from None
 
     @contextmanager
-    def changing(self) -> Iterator[dict[str, User]]:
+    def edit(self) -> Iterator[dict[str, User]]:
         yield (users := self.all())
-        write_private(self._path, _UsersFile(version=1, users=users).model_dump_json(indent=2))
+        write_private_file(self._path, _UsersFile(version=1, users=users).model_dump_json(indent=2))
 
 
 def _new_user(role: Role, password: str) -> User:

@@ -18,7 +18,7 @@ _TIMEOUT_S = 60
 class _JsonRequest(Request):
     async def body(self) -> bytes:
         if not hasattr(self, "_body"):
-            self._body = await limited_body(self, MOST_JSON_MEGABYTES)
+            self._body = await read_body(self, MOST_JSON_MEGABYTES)
         return self._body
 
     async def json(self) -> Any:
@@ -40,7 +40,7 @@ class JsonRoute(APIRoute):
         return handle_json
 
 
-async def limited_body(request: Request, most_megabytes: int) -> bytes:
+async def read_body(request: Request, most_megabytes: int) -> bytes:
     body = io.BytesIO()
     await stream_body(request, body, most_megabytes, _TIMEOUT_S)
     return body.getvalue()

@@ -8,9 +8,9 @@ from fastapi import FastAPI
 
 from paigow.api.http.tls import Certificate
 from paigow.common.errors import InputError
-from paigow.common.text import quoted
+from paigow.common.text import quote_text
 
-SHUTDOWN_S = 3
+SHUTDOWN_TIMEOUT_S = 3
 _GOODBYE_S = 0.5
 
 
@@ -32,17 +32,17 @@ def listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
     except (OSError, UnicodeError, TypeError) as error:
-        raise InputError(f"cannot listen on {quoted(host)}, port {port}: {error}") from None
+        raise InputError(f"cannot listen on {quote_text(host)}, port {port}: {error}") from None
     # Connections inherit this. Without it a small event may wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
-def configured(app: FastAPI, certificate: Certificate | None) -> uvicorn.Config:
+def build_config(app: FastAPI, certificate: Certificate | None) -> uvicorn.Config:
     config = uvicorn.Config(
         app,
         log_level="warning",
-        timeout_graceful_shutdown=SHUTDOWN_S,
+        timeout_graceful_shutdown=SHUTDOWN_TIMEOUT_S,
         ssl_certfile=certificate.chain if certificate else None,
         ssl_keyfile=certificate.key if certificate else None,
     )

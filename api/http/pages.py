@@ -11,14 +11,14 @@ from fastapi.staticfiles import StaticFiles
 
 from paigow.api.auth.access import refuse_other_sites
 from paigow.common.errors import InputError
-from paigow.common.forms import first_fault
+from paigow.common.forms import to_input_error
 
 _STATIC = Path(__file__).parents[1] / "static"
 _POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; form-action 'self'"
 _HEADERS = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-store"}
 
 
-def bare_app(*, with_schema: bool) -> FastAPI:
+def create_base_app(*, with_schema: bool) -> FastAPI:
     # FastAPI's own documentation pages load scripts from a CDN.
     app = FastAPI(
         title="paigow",
@@ -47,11 +47,11 @@ def bare_app(*, with_schema: bool) -> FastAPI:
 
     @app.exception_handler(RequestValidationError)
     def refuse_form(request: Request, error: RequestValidationError) -> JSONResponse:
-        return refuse(request, first_fault(error.errors()))
+        return refuse(request, to_input_error(error.errors()))
 
     return app
 
 
-def page(name: str) -> FileResponse:
+def page_response(name: str) -> FileResponse:
     """Pages lie outside /static, so that none is served without the policy against framing."""
     return FileResponse(_STATIC.parent / "html" / f"{name}.html", headers=_HEADERS)

@@ -5,10 +5,11 @@ from fastapi import FastAPI
 from paigow.common.toml_files import Json
 
 _OF_BOTH = "/healthz /metrics /api/rounds"
-OF_A_TABLE = f"""{_OF_BOTH} /api/events /api/read /api/banker /api/settle/tile /api/settle/group
+PUBLIC_TABLE_ROUTES = f"""{_OF_BOTH}
+    /api/events /api/read /api/banker /api/settle/tile /api/settle/group
     /api/sheet /api/rounds/{{label}}/export /api/rounds.csv /api/accounts.csv /api/rules /api/judge
     /api/deal /api/evening /api/advise /api/odds /api/ranks""".split()
-OF_A_PIT = f"{_OF_BOTH} /api/tables /api/report /api/report.csv".split()
+PUBLIC_PIT_ROUTES = f"{_OF_BOTH} /api/tables /api/report /api/report.csv".split()
 
 
 def mark_private_routes(app: FastAPI, public: list[str]) -> None:

@@ -12,8 +12,8 @@ from fastapi.responses import FileResponse, StreamingResponse
 from pydantic import AwareDatetime
 from starlette.types import Receive, Scope, Send
 
-from paigow.common.text import folded
-from paigow.evidence.rounds.search import Search
+from paigow.common.text import normalize_text
+from paigow.evidence.rounds.search import RoundFilter
 
 _MEDIA_TYPES = {
     ".jpg": "image/jpeg",
@@ -24,7 +24,7 @@ _MEDIA_TYPES = {
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 Short = Annotated[str, Query(max_length=100, pattern=r"^[^\x00]*$")]
-Evening = Annotated[int | None, Query(ge=1, le=10**9)]
+EveningQuery = Annotated[int | None, Query(ge=1, le=10**9)]
 
 
 def _wanted(
@@ -34,14 +34,16 @@ def _wanted(
     outcome: Literal["", "win", "push", "lose", "void", "unsure", "banker"] = "",
     alert: Short = "",
     disputed: bool = False,
-) -> Search:
-    return Search(time_us(since), time_us(until), seat.strip(), outcome, folded(alert), disputed)
+) -> RoundFilter:
+    return RoundFilter(
+        to_time_us(since), to_time_us(until), seat.strip(), outcome, normalize_text(alert), disputed
+    )
 
 
-Wanted = Annotated[Search, Depends(_wanted)]
+SearchQuery = Annotated[RoundFilter, Depends(_wanted)]
 
 
-def time_us(time: datetime | None) -> int | None:
+def to_time_us(time: datetime | None) -> int | None:
     return None if time is None else round(time.timestamp() * 1e6)
 
 
@@ -62,7 +64,9 @@ class _PassingResponse(MediaResponse):
 
 
 @contextmanager
-def passing_file(name: str, folder: Path | None = None) -> Iterator[tuple[BinaryIO, FileResponse]]:
+def temporary_download(
+    name: str, folder: Path | None = None
+) -> Iterator[tuple[BinaryIO, FileResponse]]:
     """A file to fill, and the response that sends it and then deletes it."""
     with NamedTemporaryFile(dir=folder, delete=False) as file:
         try:

@@ -13,13 +13,13 @@ from types import FrameType
 from fastapi import FastAPI
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 
-from paigow.api.auth.users import Users
-from paigow.api.http.listener import Server, configured, listen
-from paigow.api.http.tls import Certificate, own_addresses, self_signed
+from paigow.api.auth.users import UserStore
+from paigow.api.http.listener import Server, build_config, listen
+from paigow.api.http.tls import Certificate, ensure_self_signed, local_addresses
 
 
 @dataclass(frozen=True, slots=True)
-class Network:
+class ServerOptions:
     host: str
     port: int
     home: Path  # for the users, the certificate and the phone's key
@@ -30,8 +30,8 @@ class Network:
 @dataclass(frozen=True, slots=True)
 class Site:
     title: str
-    app_for: Callable[[Users | None], FastAPI]  # None where no login is needed
-    users: Users
+    app_for: Callable[[UserStore | None], FastAPI]  # None where no login is needed
+    users: UserStore
     closing: Event  # set when it is told to stop
     page: str = ""
 
@@ -51,7 +51,7 @@ class _Server(Server):
         super().handle_exit(sig, frame)
 
 
-def run_site(site: Site, network: Network, begin: Callable[[], None]) -> None:
+def run_site(site: Site, network: ServerOptions, begin: Callable[[], None]) -> None:
     """`begin` is called once the port is known to be free."""
     # So that a service manager's stop also saves the clip being filmed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -61,17 +61,17 @@ def run_site(site: Site, network: Network, begin: Callable[[], None]) -> None:
         shown = f"[{host}]" if bound.version == 6 else host
         users = site.users if network.login or not bound.is_loopback else None
         certificate = network.certificate or (
-            None if bound.is_loopback else self_signed(network.home)
+            None if bound.is_loopback else ensure_self_signed(network.home)
         )
         app = site.app_for(users)
         if users is None:
             # Or any web page could watch the table, by pointing a name of its own at this machine.
             app.add_middleware(TrustedHostMiddleware, allowed_hosts=[shown, "localhost"])
-        server = _Server(configured(app, certificate))
+        server = _Server(build_config(app, certificate))
         server.closing = site.closing
         begin()
-        logins = users.begin() if users else {}
-        names = own_addresses() if bound.is_unspecified else [shown]
+        logins = users.create_first_users() if users else {}
+        names = local_addresses() if bound.is_unspecified else [shown]
         scheme = "https" if certificate else "http"
         server.greeting = [
             *(f"New login, shown only now: {role} / {word}" for role, word in logins.items()),

@@ -8,9 +8,9 @@ HEARTBEAT_S = 1.0
 _UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 
 
-def message(kind: str, text: str) -> str:
+def format_event(kind: str, text: str) -> str:
     return f"event: {kind}\ndata: {text}\n\n"
 
 
-def event_stream(messages: AsyncIterator[str]) -> StreamingResponse:
+def event_stream_response(messages: AsyncIterator[str]) -> StreamingResponse:
     return StreamingResponse(messages, media_type="text/event-stream", headers=_UNBUFFERED)

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from paigow.common.errors import InputError
-from paigow.common.private_files import write_private
+from paigow.common.private_files import write_private_file
 
 _LIFETIME = datetime.timedelta(days=800)  # Apple's devices refuse more than 825
 _SPARE = datetime.timedelta(days=2)
@@ -24,13 +24,13 @@ class Certificate:
     key: Path | None = None  # unless it is in the same file
 
 
-def given_certificate(chain: Path | None, key: Path | None) -> Certificate | None:
+def certificate_from_options(chain: Path | None, key: Path | None) -> Certificate | None:
     if key and not chain:
         raise InputError("--key goes with --cert")
     return Certificate(chain, key) if chain else None
 
 
-def own_addresses() -> list[str]:
+def local_addresses() -> list[str]:
     """This machine's IPv4 addresses, those of home and office networks first."""
     found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
     addresses = [ipaddress.IPv4Address(ip) for ip in found if isinstance(ip, str)]
@@ -38,10 +38,10 @@ def own_addresses() -> list[str]:
     return sorted(usable, key=lambda ip: not ip.startswith("192.168.")) or ["127.0.0.1"]
 
 
-def self_signed(home: Path) -> Certificate:
+def ensure_self_signed(home: Path) -> Certificate:
     """Kept while it fits this machine's addresses, so that a device need trust it only once."""
     path = home / "certificate.pem"
-    addresses = {ipaddress.ip_address(ip) for ip in (*own_addresses(), "127.0.0.1")}
+    addresses = {ipaddress.ip_address(ip) for ip in (*local_addresses(), "127.0.0.1")}
     now = datetime.datetime.now(datetime.UTC)
     try:
         kept = x509.load_pem_x509_certificate(path.read_bytes())
@@ -64,5 +64,5 @@ def self_signed(home: Path) -> Certificate:
     )
     pem = serialization.Encoding.PEM
     secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    write_private(path, (certificate.public_bytes(pem) + secret).decode())
+    write_private_file(path, (certificate.public_bytes(pem) + secret).decode())
     return Certificate(path)

@@ -20,26 +20,26 @@ from prometheus_client import (
 from pydantic import AwareDatetime, BaseModel, Field
 
 from paigow.api.auth.access import Access
-from paigow.api.auth.users import Role, Users
+from paigow.api.auth.users import Role, UserStore
 from paigow.api.http.bodies import JsonRoute
-from paigow.api.http.public_routes import OF_A_PIT, mark_private_routes
-from paigow.api.http.responses import csv_response, time_us
-from paigow.api.http.server import Network, Site, run_site
-from paigow.api.http.sse import event_stream
+from paigow.api.http.public_routes import PUBLIC_PIT_ROUTES, mark_private_routes
+from paigow.api.http.responses import csv_response, to_time_us
+from paigow.api.http.server import ServerOptions, Site, run_site
+from paigow.api.http.sse import event_stream_response
 from paigow.api.pit.intake_routes import intake_routes
 from paigow.api.pit.logins import PitSessions, PitUsers
-from paigow.api.pit.overview_stream import Live
+from paigow.api.pit.overview_stream import OverviewStream
 from paigow.api.pit.round_routes import round_routes
-from paigow.api.routes.login import guarded_app
+from paigow.api.routes.login import create_app_with_login
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.evidence.log.chain import NO_ROUND
 from paigow.evidence.log.database import Database, UnreachableError, UnwritableError
-from paigow.evidence.pit.alerts import NO_TABLE, dismiss, forget_old_alerts
+from paigow.evidence.pit.alerts import NO_TABLE, delete_old_alerts
 from paigow.evidence.pit.files import expire_files
 from paigow.evidence.pit.messages import Sentence, Word
-from paigow.evidence.pit.overview import overview
-from paigow.evidence.pit.reports import report, report_csv
+from paigow.evidence.pit.overview import load_overview
+from paigow.evidence.pit.reports import build_report, report_csv
 
 _PAGES: dict[str, Role] = {
     "pit": "viewer",
@@ -58,7 +58,7 @@ class Dismissal(BaseModel):
     seats: Sentence
 
 
-def serve_pit(database: Database, network: Network, keep_days: float) -> None:
+def serve_pit(database: Database, network: ServerOptions, keep_days: float) -> None:
     closing = Event()
     site = Site(
         "Pit", lambda users: create_pit_app(database, users, closing), PitUsers(database), closing
@@ -72,19 +72,19 @@ def _tidy(database: Database, keep_days: float, closing: Event) -> None:
     has_more = True
     while not closing.wait(1 if has_more else _TIDY_EVERY_S):
         try:
-            with database.alone() as connection:
-                forget_old_alerts(connection)
+            with database.writing_exclusively() as connection:
+                delete_old_alerts(connection)
                 has_more = expire_files(connection, keep_days) > 0
         except InputError as error:
             has_more = False
             logging.getLogger(__name__).warning("old media was not deleted: %s", error)
 
 
-def create_pit_app(database: Database, users: Users | None, closing: Event) -> FastAPI:
+def create_pit_app(database: Database, users: UserStore | None, closing: Event) -> FastAPI:
     # A browser shares cookies between ports, so one named as a table's would end that login.
     access = Access(users, PitSessions(database), "paigow_pit_session")
-    app = guarded_app(access, _PAGES)
-    mark_private_routes(app, OF_A_PIT)
+    app = create_app_with_login(access, _PAGES)
+    mark_private_routes(app, PUBLIC_PIT_ROUTES)
     app.include_router(intake_routes(database))
     guarded: list[tuple[APIRouter, Role]] = [
         (_watching_routes(database, access, closing), "viewer"),
@@ -92,7 +92,7 @@ def create_pit_app(database: Database, users: Users | None, closing: Event) -> F
         (round_routes(database, access), "supervisor"),
     ]
     for router, role in guarded:
-        app.include_router(router, dependencies=[Depends(access.needs(role))])
+        app.include_router(router, dependencies=[Depends(access.require_role(role))])
 
     @app.exception_handler(UnreachableError)
     @app.exception_handler(UnwritableError)
@@ -118,21 +118,21 @@ def _log_once(cause: str, minute: float) -> None:
 
 
 def _watching_routes(database: Database, access: Access, closing: Event) -> APIRouter:
-    router, live = APIRouter(), Live(database, closing)
+    router, live = APIRouter(), OverviewStream(database, closing)
 
     @router.get("/api/tables")
     def tables() -> Json:
         """Every table's state, with the standing alerts and the open disputes."""
-        return overview(database)
+        return load_overview(database)
 
     @router.get("/api/events")
     def events(request: Request) -> StreamingResponse:
         """Server-sent events. Each `state` has those parts of /api/tables that have changed."""
-        return event_stream(live.stream(lambda: access.role_of(request) is not None))
+        return event_stream_response(live.stream(lambda: access.role_of(request) is not None))
 
     @router.get("/metrics", response_class=Response)
     def metrics() -> Response:
-        registry, now = CollectorRegistry(), overview(database)["tables"]
+        registry, now = CollectorRegistry(), load_overview(database)["tables"]
         ProcessCollector(registry=registry)
         by_link = Gauge("paigow_pit_tables", "By their link.", ["link"], registry=registry)
         links = Counter(table["link"] for table in now)
@@ -155,7 +155,7 @@ def _supervising_routes(database: Database) -> APIRouter:
         if not places.acquire(blocking=False):
             raise HTTPException(429, "two other reports are being made: try again")
         try:
-            return report(database, time_us(since), time_us(until))
+            return build_report(database, to_time_us(since), to_time_us(until))
         finally:
             places.release()
 
@@ -165,7 +165,9 @@ def _supervising_routes(database: Database) -> APIRouter:
 
     @router.post("/alerts/dismiss")
     def dismiss_alert(form: Dismissal) -> Json:
-        dismiss(database, form.table or NO_TABLE, form.round or NO_ROUND, form.kind, form.seats)
+        dismiss_alert(
+            database, form.table or NO_TABLE, form.round or NO_ROUND, form.kind, form.seats
+        )
         return {}
 
     return router

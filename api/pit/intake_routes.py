@@ -12,20 +12,20 @@ from fastapi import APIRouter, HTTPException, Path, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import ValidationError
 
-from paigow.api.http.bodies import limited_body, stream_body
-from paigow.common.forms import first_fault
+from paigow.api.http.bodies import read_body, stream_body
+from paigow.common.forms import to_input_error
 from paigow.evidence.log.database import Database
-from paigow.evidence.pit.alerts import RefusedError, note_refusal
-from paigow.evidence.pit.files import Copy
-from paigow.evidence.pit.intake import receive
+from paigow.evidence.pit.alerts import RefusedError, record_refusal
+from paigow.evidence.pit.files import LogReplica
+from paigow.evidence.pit.intake import receive_delivery
 from paigow.evidence.pit.messages import (
     EVENTS_ROUTE,
     FILES_ROUTE,
-    MOST_DELIVERY_MEGABYTES,
+    MAX_DELIVERY_MEGABYTES,
     Delivery,
     Receipt,
 )
-from paigow.evidence.pit.roster import sender_of
+from paigow.evidence.pit.roster import authenticate_table
 
 _STATUSES = {"unknown_table": 401, "revoked": 403, "oversized": 413, "malformed": 400, "flood": 429}
 _CONFLICT = 409
@@ -45,7 +45,7 @@ def intake_routes(database: Database) -> APIRouter:
         token = request.headers.get("authorization", "").removeprefix("Bearer ")
         address = request.client.host if request.client else "an unknown address"
         try:
-            log = await run_in_threadpool(sender_of, database, token, address)
+            log = await run_in_threadpool(authenticate_table, database, token, address)
             if in_flight[lane := (log, request.method)] >= _AT_ONCE_FROM_A_TABLE:
                 raise RefusedError("flood", "it sends too many requests at once", log)
             in_flight[lane] += 1
@@ -58,7 +58,7 @@ def intake_routes(database: Database) -> APIRouter:
             key, now_s = (refusal.log, refusal.kind), time.monotonic()
             if key not in noted_s or now_s - noted_s[key] >= _NOTED_EVERY_S:
                 noted_s[key] = now_s
-                await run_in_threadpool(note_refusal, database, refusal)
+                await run_in_threadpool(record_refusal, database, refusal)
             raise HTTPException(_STATUSES.get(refusal.kind, _CONFLICT), str(refusal)) from None
 
     @router.post(f"/{EVENTS_ROUTE}")
@@ -66,7 +66,7 @@ def intake_routes(database: Database) -> APIRouter:
         """For tables, which send their credential as a bearer token."""
         async with sender(request) as log:
             try:
-                body = await limited_body(request, MOST_DELIVERY_MEGABYTES)
+                body = await read_body(request, MAX_DELIVERY_MEGABYTES)
             except HTTPException as error:
                 if error.status_code != 413:
                     raise
@@ -78,7 +78,7 @@ def intake_routes(database: Database) -> APIRouter:
     async def file(seq: Annotated[int, Path(ge=1, le=10**15)], request: Request) -> None:
         """The body is the file that the table's event `seq` names."""
         async with sender(request) as log:
-            copy = Copy(database, log)
+            copy = LogReplica(database, log)
             expected = await run_in_threadpool(copy.expected_file, seq)
             with SpooledTemporaryFile(_SPOOLED_BYTES) as spool:
                 content = cast(BinaryIO, spool)
@@ -93,7 +93,7 @@ def intake_routes(database: Database) -> APIRouter:
                     )
                     raise refusal from None
                 async with storing:
-                    await run_in_threadpool(copy.take_file, expected, content)
+                    await run_in_threadpool(copy.store_file, expected, content)
 
     return router
 
@@ -102,6 +102,6 @@ def _received(database: Database, log: int, body: bytes) -> Receipt:
     try:
         delivery = Delivery.model_validate_json(body)
     except ValidationError as error:
-        cause = first_fault(error.errors())
+        cause = to_input_error(error.errors())
         raise RefusedError("malformed", f"its delivery is malformed: {cause}", log) from None
-    return receive(database, log, delivery)
+    return receive_delivery(database, log, delivery)

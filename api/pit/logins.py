@@ -6,13 +6,13 @@ from contextlib import contextmanager
 
 from sqlalchemy import Connection, delete, insert, select
 
-from paigow.api.auth.access import Session, Sessions
-from paigow.api.auth.users import User, Users
+from paigow.api.auth.access import LoginSession, SessionStore
+from paigow.api.auth.users import User, UserStore
 from paigow.evidence.log import schema
 from paigow.evidence.log.database import Database
 
 
-class PitUsers(Users):
+class PitUsers(UserStore):
     roles = ("viewer", "supervisor")
 
     def __init__(self, database: Database) -> None:
@@ -23,8 +23,8 @@ class PitUsers(Users):
             return _users(connection)
 
     @contextmanager
-    def changing(self) -> Iterator[dict[str, User]]:
-        with self._database.alone() as connection:
+    def edit(self) -> Iterator[dict[str, User]]:
+        with self._database.writing_exclusively() as connection:
             yield (users := _users(connection))
             connection.execute(delete(schema.users))
             for name, user in users.items():
@@ -36,18 +36,18 @@ def _users(connection: Connection) -> dict[str, User]:
     return {row.name: User(role=row.role, salt=row.salt, scrypt=row.scrypt) for row in rows}
 
 
-class PitSessions(Sessions):
+class PitSessions(SessionStore):
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def get(self, key: str) -> Session | None:
+    def get(self, key: str) -> LoginSession | None:
         column = schema.sessions.c
         query = select(column.name, column.salt, column.ends_s).where(column.token_sha256 == key)
         with self._database.reading() as connection:
             row = connection.execute(query).first()
-        return Session._make(row) if row else None
+        return LoginSession._make(row) if row else None
 
-    def put(self, key: str, session: Session) -> None:
+    def put(self, key: str, session: LoginSession) -> None:
         with self._database.writing() as connection:
             ended = schema.sessions.c.ends_s < int(time.time())
             connection.execute(delete(schema.sessions).where(ended))

@@ -9,16 +9,16 @@ from threading import Event
 
 from fastapi.concurrency import run_in_threadpool
 
-from paigow.api.http.sse import HEARTBEAT_S, message
+from paigow.api.http.sse import HEARTBEAT_S, format_event
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.evidence.log.database import Database
-from paigow.evidence.pit.overview import overview
+from paigow.evidence.pit.overview import load_overview
 
 _POLL_S = 0.2
 
 
-class Live:
+class OverviewStream:
     """However many pages are open, the database is asked at most five times a second."""
 
     def __init__(self, database: Database, closing: Event) -> None:
@@ -33,7 +33,7 @@ class Live:
             if self._latest is seen or wait_s <= 0:
                 await asyncio.sleep(max(0, wait_s))
                 try:
-                    self._latest = await run_in_threadpool(overview, self._database)
+                    self._latest = await run_in_threadpool(load_overview, self._database)
                 except InputError:
                     self._latest = {}
                 self._read_s = time.monotonic()
@@ -45,20 +45,20 @@ class Live:
         told: Json = {"tables": {}}
         while not self._closing.is_set():
             if not (now := await self._next(now)):
-                yield message("state", json.dumps({"status": "no_database"}))
+                yield format_event("state", json.dumps({"status": "no_database"}))
                 told = {"tables": {}}
                 continue
             changes = {key: now[key] for key in ("alerts", "disputes") if now[key] != told.get(key)}
             if tables := [e for e in now["tables"] if e != told["tables"].get(e["table"])]:
                 changes["tables"] = tables
             if changes:
-                yield message("state", json.dumps(changes))
+                yield format_event("state", json.dumps(changes))
                 told = now | {"tables": {each["table"]: each for each in now["tables"]}}
             if time.monotonic() - beat_s >= HEARTBEAT_S:
                 if not await run_in_threadpool(_holds, may_go_on):
                     return
                 beat_s = time.monotonic()
-                yield message("heartbeat", "{}")
+                yield format_event("heartbeat", "{}")
 
 
 def _holds(check: Callable[[], bool]) -> bool:

@@ -9,21 +9,21 @@ from fastapi.responses import FileResponse
 
 from paigow.api.auth.access import Access
 from paigow.api.http.bodies import JsonRoute
-from paigow.api.http.responses import Wanted, passing_file
+from paigow.api.http.responses import SearchQuery, temporary_download
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.evidence.log.database import Database
-from paigow.evidence.log.event_log import round_label
-from paigow.evidence.log.verify import MALFORMED, AlteredError
-from paigow.evidence.pit.files import Copy
+from paigow.evidence.log.event_log import parse_round_label
+from paigow.evidence.log.verify import MALFORMED_ERRORS, AlteredError
+from paigow.evidence.pit.files import LogReplica
 from paigow.evidence.pit.messages import OrderKind
 from paigow.evidence.pit.orders import last_order, place_order
 from paigow.evidence.pit.roster import table_names
-from paigow.evidence.pit.search import PLACE, search_pit
+from paigow.evidence.pit.search import CURSOR_PATTERN, search_pit
 from paigow.evidence.rounds.change_forms import Correction, Signed
-from paigow.evidence.rounds.disputes import corrected
-from paigow.evidence.rounds.ledgers import book_of, with_gaps
-from paigow.evidence.rounds.round_record import Dossier
+from paigow.evidence.rounds.disputes import apply_correction
+from paigow.evidence.rounds.ledgers import load_ledger, rounds_with_gaps
+from paigow.evidence.rounds.round_record import RoundRecord
 from paigow.table.ledger.sheet import sheet_json
 
 Number = Annotated[int, Path(ge=1, le=10**9)]
@@ -37,7 +37,7 @@ def _as_its_table_wrote_it() -> Iterator[None]:
         raise
     except AlteredError as error:
         raise InputError(str(error)) from None
-    except (*MALFORMED, ArithmeticError):
+    except (*MALFORMED_ERRORS, ArithmeticError):
         raise InputError("its table wrote this in a form that the pit cannot read") from None
 
 
@@ -52,9 +52,9 @@ def round_routes(database: Database, access: Access) -> APIRouter:
 
     @router.get("/rounds")
     def find_rounds(
-        wanted: Wanted,
+        wanted: SearchQuery,
         table: Annotated[int | None, Query(ge=1, le=10**9)] = None,
-        before: Annotated[str | None, Query(pattern=PLACE)] = None,
+        before: Annotated[str | None, Query(pattern=CURSOR_PATTERN)] = None,
     ) -> Json:
         """Fifty at a time, the newest first. `alert` is a kind, or * for any."""
         return search_pit(database, wanted, table, before)
@@ -62,18 +62,18 @@ def round_routes(database: Database, access: Access) -> APIRouter:
     @router.get("/tables/{table}/sheet", dependencies=[Depends(name_of)])
     def sheet(table: Number, evening: Annotated[int, Query(ge=1, le=10**9)]) -> Json:
         with _as_its_table_wrote_it():
-            book = book_of(copy := Copy(database, table), evening)
-            gaps = sorted(filter(book.has_played, with_gaps(copy, evening)))
+            book = load_ledger(copy := LogReplica(database, table), evening)
+            gaps = sorted(filter(book.has_played, rounds_with_gaps(copy, evening)))
             return sheet_json(book) | {"unrecorded": gaps}
 
     @router.get("/tables/{table}/rounds/{label}")
     def one_round(table: Number, label: str) -> Json:
-        name, copy = name_of(table), Copy(database, table)
+        name, copy = name_of(table), LogReplica(database, table)
         with _as_its_table_wrote_it():
             # The order is read first: once it is done, the events that it led to are there.
-            order = last_order(copy, round_label(label))
-            dossier = Dossier.of(copy, label)
-            record, states = dossier.to_json(), set(copy.file_states(dossier.links).values())
+            order = last_order(copy, parse_round_label(label))
+            dossier = RoundRecord.load(copy, label)
+            record, states = dossier.to_json(), set(copy.file_states(dossier.events).values())
         return record | {
             "table": table,
             "table_name": name,
@@ -86,24 +86,26 @@ def round_routes(database: Database, access: Access) -> APIRouter:
 
     @router.get("/tables/{table}/rounds/{label}/media/{name}", response_class=FileResponse)
     def media(table: Number, label: str, name: str) -> FileResponse:
-        copy = Copy(database, table)
+        copy = LogReplica(database, table)
         with _as_its_table_wrote_it():
-            named = [link for link in Dossier.of(copy, label).media if link.fields["file"] == name]
+            named = [
+                link for link in RoundRecord.load(copy, label).media if link.fields["file"] == name
+            ]
             # A browser seeks in a clip by ranges, which are served from a file.
-            with passing_file(name) as (file, response):
+            with temporary_download(name) as (file, response):
                 if not (named and copy.read_file(named[0], file)):
                     raise HTTPException(404, "the round has no such file")
         return response
 
     def ordered(table: int, label: str, kind: OrderKind, form: Signed, request: Request) -> Json:
         name_of(table)
-        copy, login = Copy(database, table), access.name_of(request)
+        copy, login = LogReplica(database, table), access.name_of(request)
         with _as_its_table_wrote_it():
-            page = (dossier := Dossier.of(copy, label)).page
-            form.signed(login)
+            page = (dossier := RoundRecord.load(copy, label)).entry
+            form.attribution(login)
             if isinstance(form, Correction):
                 # The table checks it again, but may be out of reach for hours.
-                corrected(dossier, page, form.change.applied, form.seen)
+                apply_correction(dossier, page, form.change.apply, form.seen)
         given = form.model_dump(mode="json", exclude_defaults=True)
         place_order(copy, page.label, kind, given, login)
         return one_round(table, label)

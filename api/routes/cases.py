@@ -11,19 +11,19 @@ from pydantic import Field
 
 from paigow.api.auth.access import Access
 from paigow.api.http.bodies import JsonRoute, stream_body
-from paigow.common.errors import InputError, blaming
-from paigow.common.forms import Form, Typed
-from paigow.common.text import checked_name
+from paigow.common.errors import InputError, prefix_errors
+from paigow.common.forms import Form, TextOrNumber
+from paigow.common.text import parse_name
 from paigow.common.toml_files import Json
-from paigow.evidence.media.uploads import MOST_UPLOAD_MEGABYTES, MOST_VIDEO_S, Upload
+from paigow.evidence.media.uploads import MAX_UPLOAD_MEGABYTES, MAX_VIDEO_S, Upload
 from paigow.evidence.rounds.cases import CaseSeat, open_case
 from paigow.evidence.rounds.change_forms import Signed
-from paigow.rules.hands import parse_setting, setting_json
-from paigow.rules.rulesets import RuleSet, offered_rules
-from paigow.runtime.outputs.previews import Snapshot
-from paigow.runtime.round_changes import recorder_of
-from paigow.runtime.table_runtime import Board
-from paigow.table.layout.table import seat_named
+from paigow.rules.hands import parse_setting, setting_to_json
+from paigow.rules.rulesets import RuleSet, choose_ruleset
+from paigow.runtime.outputs.previews import Preview
+from paigow.runtime.round_changes import require_recorder
+from paigow.runtime.table_runtime import TableRuntime
+from paigow.table.layout.table import find_seat
 from paigow.table.tracking.seat_proposals import propose_seats
 from paigow.table.tracking.seat_reading import read_seat
 from paigow.vision.sources.frames import Frame
@@ -44,7 +44,7 @@ _KNOWN_SUFFIXES = (
 )
 _CASE_PX = 2560  # its crops are cut from this
 
-Seconds = Annotated[float, Field(ge=0, le=MOST_VIDEO_S)]
+Seconds = Annotated[float, Field(ge=0, le=MAX_VIDEO_S)]
 
 
 class MomentForm(Form):
@@ -53,7 +53,7 @@ class MomentForm(Form):
 
 
 class SeatForm(Form):
-    name: Typed
+    name: TextOrNumber
     time: Seconds
     tiles: list[Annotated[int, Field(ge=0)]] = Field(max_length=8)  # their places in that moment
     hands: str | None
@@ -61,11 +61,11 @@ class SeatForm(Form):
 
 class CaseForm(Signed):
     rules: str
-    banker: Typed
+    banker: TextOrNumber
     seats: list[SeatForm] = Field(min_length=2, max_length=16)
 
 
-def case_routes(board: Board, access: Access, own_rules: Callable[[], RuleSet]) -> APIRouter:
+def case_routes(board: TableRuntime, access: Access, own_rules: Callable[[], RuleSet]) -> APIRouter:
     router, forms = APIRouter(prefix="/api/uploads"), APIRouter(route_class=JsonRoute)
     uploads: dict[str, Upload] = {}
     working = asyncio.Lock()  # a live table needs the rest of the machine
@@ -86,15 +86,15 @@ def case_routes(board: Board, access: Access, own_rules: Callable[[], RuleSet]) 
     @router.post("")
     async def upload(request: Request, rules: str, name: str = "") -> Json:
         """The body is the file itself. Proposes seats, from the moment that shows most tiles."""
-        in_force, upload_id = offered_rules(rules, own_rules()), secrets.token_hex(8)
+        in_force, upload_id = choose_ruleset(rules, own_rules()), secrets.token_hex(8)
         suffix = f".{name.rpartition('.')[2].lower()}"
         async with refuse_if_busy():
-            path = recorder_of(board).store.media.scratch_file(
+            path = require_recorder(board).store.media.scratch_file(
                 suffix if suffix in _KNOWN_SUFFIXES else ".upload"
             )
             try:
                 with path.open("wb") as file:
-                    await stream_body(request, file, MOST_UPLOAD_MEGABYTES, _UPLOAD_S)
+                    await stream_body(request, file, MAX_UPLOAD_MEGABYTES, _UPLOAD_S)
                 uploads[upload_id] = Upload(path, board.reader)
                 answer = await alone(upload_id, lambda up: _proposal(up, up.best_frame(), in_force))
             except BaseException:
@@ -107,18 +107,23 @@ def case_routes(board: Board, access: Access, own_rules: Callable[[], RuleSet]) 
 
     @forms.post("/{upload_id}/moment")
     async def moment(upload_id: str, form: MomentForm) -> Json:
-        rules = offered_rules(form.rules, own_rules())
+        rules = choose_ruleset(form.rules, own_rules())
         async with refuse_if_busy():
             return await alone(upload_id, lambda up: _proposal(up, up.frame_at(form.time), rules))
 
     @forms.post("/{upload_id}/case")
     async def save(upload_id: str, form: CaseForm, request: Request) -> Json:
-        rules, signed = offered_rules(form.rules, own_rules()), form.signed(access.name_of(request))
+        rules, signed = (
+            choose_ruleset(form.rules, own_rules()),
+            form.attribution(access.name_of(request)),
+        )
 
         def work(upload: Upload) -> Json:
             seats = [_case_seat(upload, rules, seat) for seat in form.seats]
-            banker = seat_named(form.banker, [seat.name for seat in seats])
-            return {"round": open_case(recorder_of(board), upload, rules, seats, banker, signed)}
+            banker = find_seat(form.banker, [seat.name for seat in seats])
+            return {
+                "round": open_case(require_recorder(board), upload, rules, seats, banker, signed)
+            }
 
         async with refuse_if_busy():
             answer = await alone(upload_id, work)
@@ -133,15 +138,15 @@ def _proposal(upload: Upload, frame: Frame, rules: RuleSet) -> Json:
     tiles, seats = upload.read(frame).tiles, []
     for places in propose_seats(tiles, rules.tiles_each):
         reading = read_seat(rules, tuple(tiles[place] for place in places))
-        groups = setting_json(reading.setting or ())
+        groups = setting_to_json(reading.setting or ())
         seats.append({"tiles": places, "groups": groups, "doubt": reading.doubt or None})
     about = {"time": frame.time_s, "seconds": upload.seconds, "tiles_each": rules.tiles_each}
-    return Snapshot(frame, tiles, _CASE_PX).to_json() | about | {"seats": seats}
+    return Preview(frame, tiles, _CASE_PX).to_json() | about | {"seats": seats}
 
 
 def _case_seat(upload: Upload, rules: RuleSet, form: SeatForm) -> CaseSeat:
-    name, moment = checked_name(form.name, "a name"), upload.moments.get(form.time)
-    with blaming(name):
+    name, moment = parse_name(form.name, "a name"), upload.moments.get(form.time)
+    with prefix_errors(name):
         if moment is None or any(place >= len(moment.tiles) for place in form.tiles):
             raise InputError("those tiles were not read from this upload")
         setting = None if form.hands is None else parse_setting(form.hands, rules.hands_each)

@@ -11,11 +11,11 @@ from paigow.api.schemas.taps import TapForm
 from paigow.common.errors import InputError
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
-from paigow.evidence.rounds.ledgers import book_of, with_gaps
-from paigow.runtime.table_runtime import Board
+from paigow.evidence.rounds.ledgers import load_ledger, rounds_with_gaps
+from paigow.runtime.table_runtime import TableRuntime
 from paigow.table.ledger.sheet import sheet_json
 from paigow.table.session.events import Event
-from paigow.table.session.session import Desk
+from paigow.table.session.session import Session
 
 Key = Annotated[str, Header(alias="Idempotency-Key", max_length=100)]
 
@@ -24,18 +24,18 @@ class UndoForm(Form):
     tap: int
 
 
-def tap_routes(board: Board, access: Access) -> APIRouter:
+def tap_routes(board: TableRuntime, access: Access) -> APIRouter:
     """Each answers with the new state."""
     router = APIRouter(prefix="/api", route_class=JsonRoute)
 
     def told(
-        request: Request, key: str, tap: tuple[str, str], form: Form, act: Callable[[Desk], None]
+        request: Request, key: str, tap: tuple[str, str], form: Form, act: Callable[[Session], None]
     ) -> Json:
         """A tap is itself an event, of the round that it names or else of the one in play."""
         given, login = form.model_dump(mode="json"), access.name_of(request)
 
-        def change(desk: Desk) -> None:
-            in_play = (desk.game.round_is_on_table and desk.latest_page) or desk.book.coming
+        def change(desk: Session) -> None:
+            in_play = (desk.game.round_is_on_table and desk.latest_entry) or desk.ledger.coming
             label = str(given.get("round") or in_play.label)
             fields: Json = {
                 "round": label,
@@ -44,7 +44,7 @@ def tap_routes(board: Board, access: Access) -> APIRouter:
                 "given": given,
                 "login": login,
             }
-            desk.tell_first(Event("tap", fields), lambda: act(desk))
+            desk.emit_before(Event("tap", fields), lambda: act(desk))
 
         return board.tap(key, change)
 
@@ -73,18 +73,22 @@ def tap_routes(board: Board, access: Access) -> APIRouter:
     return router
 
 
-def looking_routes(board: Board) -> APIRouter:
+def dealer_view_routes(board: TableRuntime) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.get("/sheet")
     def sheet(evening: Annotated[int | None, Query(ge=1, le=10**9)] = None) -> Json:
         """This evening's rounds, or a stored one's, and who pays whom."""
-        book, recorder = board.book, board.recorder
+        book, recorder = board.ledger, board.recorder
         if recorder and evening and evening != (book and book.evening):
-            book = book_of(recorder.store, evening)
+            book = load_ledger(recorder.store, evening)
         if book is None:
             raise InputError("no table is set up")
-        gaps = {*with_gaps(recorder.store, book.evening), *recorder.unrecorded} if recorder else ()
+        gaps = (
+            {*rounds_with_gaps(recorder.store, book.evening), *recorder.unrecorded}
+            if recorder
+            else ()
+        )
         return sheet_json(book) | {"unrecorded": sorted(filter(book.has_played, gaps))}
 
     @router.get("/crops/{tile}", response_class=Response)

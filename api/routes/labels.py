@@ -10,29 +10,29 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, JSONResponse
 from pydantic import BaseModel, Field
 
-from paigow.api.http.bodies import JsonRoute, limited_body
-from paigow.api.routes.photo import MOST_PHOTO_MEGABYTES
+from paigow.api.http.bodies import JsonRoute, read_body
+from paigow.api.routes.photo import MAX_PHOTO_MEGABYTES
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.datasets.store.annotations import (
-    MOST_TILES,
+    MAX_TILES,
     TRUSTED,
     WAITING,
     Status,
     TileMark,
-    class_named,
+    parse_class_name,
 )
 from paigow.datasets.store.dataset import Dataset, Origin, Picture
 from paigow.datasets.store.ingest import add_picture
-from paigow.datasets.store.prelabel import propose, propose_in
-from paigow.datasets.store.validation import faults_of
+from paigow.datasets.store.prelabel import prelabel_box, prelabel_picture
+from paigow.datasets.store.validation import find_faults
 from paigow.evidence.export.training_data import keep_round
-from paigow.runtime.picture_collector import Collector, camera_origin
-from paigow.runtime.round_changes import recorder_of
-from paigow.runtime.table_runtime import Board
+from paigow.runtime.picture_collector import PictureCollector, camera_origin
+from paigow.runtime.round_changes import require_recorder
+from paigow.runtime.table_runtime import TableRuntime
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import cut_crop
-from paigow.vision.sources.images import decode_image, jpeg_of, load_image
+from paigow.vision.sources.images import decode_image, encode_jpeg, load_image
 
 _SHOWN: dict[str, tuple[Status, ...]] = {
     "waiting": WAITING,
@@ -47,18 +47,18 @@ Number = Annotated[int, Path(ge=0, le=10**12)]
 class Labels(BaseModel, extra="forbid"):
     revision: int = Field(ge=0, le=10**12)  # that they were made from
     status: Status
-    tiles: list[TileMark] = Field(max_length=MOST_TILES)
+    tiles: list[TileMark] = Field(max_length=MAX_TILES)
 
 
 class Proposal(BaseModel, extra="forbid"):
     tile: TileMark | None = None  # only its box is read
 
 
-def label_routes(board: Board) -> APIRouter:
+def label_routes(board: TableRuntime) -> APIRouter:
     router, forms = APIRouter(prefix="/api/dataset"), APIRouter(route_class=JsonRoute)
     uploading = asyncio.Lock()  # a decoded photo may take hundreds of megabytes
 
-    def collector() -> Collector:
+    def collector() -> PictureCollector:
         if board.collector is None:
             raise HTTPException(404, "this server has no dataset")
         return board.collector
@@ -73,20 +73,20 @@ def label_routes(board: Board) -> APIRouter:
     @router.get("")
     def queue(show: Literal["waiting", "all", "discarded"] = "waiting") -> JSONResponse:
         """Pictures' numbers, the most doubtful first."""
-        has_camera = board.snapshot is not None
+        has_camera = board.preview is not None
         return JSONResponse({"queue": dataset().queue(_SHOWN[show]), "camera": has_camera})
 
     @router.post("/pictures")
     async def upload(request: Request, name: Annotated[str, Query(max_length=200)] = "") -> Json:
         """Adds the picture that is the request's body."""
         async with uploading:
-            file = io.BytesIO(await limited_body(request, MOST_PHOTO_MEGABYTES))
+            file = io.BytesIO(await read_body(request, MAX_PHOTO_MEGABYTES))
             origin = Origin(name.rpartition(".")[0] or name, "file")
             return await run_in_threadpool(lambda: add(decode_image(file, "the upload"), origin))
 
     @forms.post("/camera")
     def from_camera() -> Json:
-        if (snapshot := board.snapshot) is None:
+        if (snapshot := board.preview) is None:
             raise InputError("no camera is giving a picture")
         return add(snapshot.frame.image_rgb, camera_origin("camera"))
 
@@ -100,7 +100,7 @@ def label_routes(board: Board) -> APIRouter:
             "size": picture.size_wh,
             "file": picture.path.name,
             "tiles": [mark.model_dump() for mark in picture.tiles],
-            "faults": [asdict(fault) for fault in faults_of(picture.tiles, picture.size_wh)],
+            "faults": [asdict(fault) for fault in find_faults(picture.tiles, picture.size_wh)],
             "next_frame": dataset().next_frame(picture),
         }
 
@@ -112,8 +112,8 @@ def label_routes(board: Board) -> APIRouter:
             tiles = [mark.model_copy(update={"by": "person", "confidence": 1.0}) for mark in tiles]
         # An answer may be lost after the labels were saved, and the page then sends them again.
         if (picture.status, list(picture.tiles)) != (labels.status, tiles):
-            with dataset().changing() as change:
-                change.label(number, labels.revision, labels.status, tiles)
+            with dataset().transaction() as change:
+                change.set_labels(number, labels.revision, labels.status, tiles)
             # Not read back, or a save made just after this one would be overwritten.
             picture = replace(
                 picture, status=labels.status, tiles=tuple(tiles), revision=labels.revision + 1
@@ -128,9 +128,9 @@ def label_routes(board: Board) -> APIRouter:
             raise InputError("the box is far larger than the picture")
         reader = board.reader
         tiles = (
-            [propose_in(reader, image_rgb, form.tile.box)]
+            [prelabel_box(reader, image_rgb, form.tile.box)]
             if form.tile
-            else propose(reader, image_rgb)
+            else prelabel_picture(reader, image_rgb)
         )
         return {"tiles": [mark.model_dump() for mark in tiles]}
 
@@ -147,13 +147,13 @@ def label_routes(board: Board) -> APIRouter:
         if place >= len(picture.tiles) or picture.tiles[place].box.width > max(picture.size_wh):
             raise HTTPException(404, "the picture has no such tile")
         crop_rgb = cut_crop(load_image(picture.path), picture.tiles[place].box)
-        return Response(jpeg_of(crop_rgb, 92), media_type="image/jpeg")
+        return Response(encode_jpeg(crop_rgb, 92), media_type="image/jpeg")
 
     @router.get("/crops")
     def crops(face: Annotated[str, Query(max_length=100)], after: int = 0) -> Json:
         """Where one face is labelled. `after` is the `more` of the answer before."""
-        face, found = class_named(face), list[Json]()
-        for number in (n for n in dataset().showing(face, _SHOWN["all"]) if n > after):
+        face, found = parse_class_name(face), list[Json]()
+        for number in (n for n in dataset().find_by_face(face, _SHOWN["all"]) if n > after):
             if len(found) >= _CROPS_AT_ONCE:
                 return {"crops": found, "more": found[-1]["number"]}
             picture = dataset().picture(number)
@@ -165,7 +165,7 @@ def label_routes(board: Board) -> APIRouter:
     @forms.post("/rounds/{label}")
     def keep(label: str) -> Json:
         """Keeps a stored round as a test."""
-        return {"kept": keep_round(recorder_of(board).store, label, dataset().folder).name}
+        return {"kept": keep_round(require_recorder(board).store, label, dataset().folder).name}
 
     router.include_router(forms)
     return router

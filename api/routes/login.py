@@ -6,10 +6,10 @@ from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 from pydantic import Field
 
-from paigow.api.auth.access import SESSION_S, Access, allows
+from paigow.api.auth.access import SESSION_LIFETIME_S, Access, has_role
 from paigow.api.auth.users import Role
 from paigow.api.http.bodies import JsonRoute
-from paigow.api.http.pages import bare_app, page
+from paigow.api.http.pages import create_base_app, page_response
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
 from paigow.evidence.rounds.round_record import NoSuchRoundError
@@ -20,22 +20,24 @@ class LoginForm(Form):
     password: str = Field(max_length=200, repr=False)
 
 
-def guarded_app(access: Access, pages: Mapping[str, Role], *, fallback: str = "") -> FastAPI:
+def create_app_with_login(
+    access: Access, pages: Mapping[str, Role], *, fallback: str = ""
+) -> FastAPI:
     """The first page is at the root. One who may not open that is sent to `fallback`."""
-    app, first = bare_app(with_schema=True), next(iter(pages))
+    app, first = create_base_app(with_schema=True), next(iter(pages))
 
     def open_page(request: Request) -> Response:
         name, role = request.scope["route"].path.strip("/"), access.role_of(request)
-        if role is None or not allows(role, pages[name or first]):
+        if role is None or not has_role(role, pages[name or first]):
             return RedirectResponse(fallback if role and not name else f"login?next={name}")
-        return page(name or first)
+        return page_response(name or first)
 
     for name in pages:
         app.get("/" if name == first else f"/{name}", include_in_schema=False)(open_page)
-    app.get("/login", include_in_schema=False)(lambda: page("login"))
+    app.get("/login", include_in_schema=False)(lambda: page_response("login"))
     app.include_router(_login_routes(access))
 
-    @app.get("/api/me", dependencies=[Depends(access.needs("viewer"))])
+    @app.get("/api/me", dependencies=[Depends(access.require_role("viewer"))])
     def me(request: Request) -> Json:
         return {"role": access.role_of(request), "login": access.users is not None, "site": first}
 
@@ -54,7 +56,12 @@ def _login_routes(access: Access) -> APIRouter:
         token = access.log_in(request, form.name, form.password)
         secure = request.url.scheme == "https"
         response.set_cookie(
-            access.cookie, token, SESSION_S, secure=secure, httponly=True, samesite="strict"
+            access.cookie,
+            token,
+            SESSION_LIFETIME_S,
+            secure=secure,
+            httponly=True,
+            samesite="strict",
         )
         return {}
 

@@ -7,21 +7,21 @@ from dataclasses import replace
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
-from paigow.api.http.bodies import limited_body
+from paigow.api.http.bodies import read_body
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.runtime.outputs.previews import Snapshot
-from paigow.runtime.table_runtime import Board
-from paigow.table.layout.table import seat_named
+from paigow.runtime.outputs.previews import Preview
+from paigow.runtime.table_runtime import TableRuntime
+from paigow.table.layout.table import find_seat
 from paigow.table.rounds.reports import judge_picture
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import decode_image
 
-MOST_PHOTO_MEGABYTES = 64
+MAX_PHOTO_MEGABYTES = 64
 _MOST_UPLOADS_AT_ONCE = 4
 
 
-def photo_routes(board: Board) -> APIRouter:
+def photo_routes(board: TableRuntime) -> APIRouter:
     router = APIRouter(prefix="/api")
     places = asyncio.Semaphore(_MOST_UPLOADS_AT_ONCE)
     one_at_a_time = asyncio.Lock()  # a decoded photo may take hundreds of megabytes
@@ -32,7 +32,7 @@ def photo_routes(board: Board) -> APIRouter:
         if table := board.table:
             table = replace(table, banker=banker or table.banker)
             report = judge_picture(table, sightings, frame.size_wh).to_json()
-        return Snapshot(frame, sightings).to_json() | {"round": report}
+        return Preview(frame, sightings).to_json() | {"round": report}
 
     @router.post("/read")
     async def read(request: Request, banker: str | None = None) -> Json:
@@ -40,13 +40,13 @@ def photo_routes(board: Board) -> APIRouter:
         if banker is not None:
             if board.table is None:
                 raise InputError("a banker was named, but the server has no table file")
-            banker = seat_named(banker, board.table.seat_names)
+            banker = find_seat(banker, board.table.seat_names)
         if request.headers.get("content-type", "").startswith("multipart/"):
             raise HTTPException(415, "send the picture itself as the body, not a form")
         if places.locked():
             raise HTTPException(429, f"{_MOST_UPLOADS_AT_ONCE} photos are being read: try again")
         async with places:
-            upload = await limited_body(request, MOST_PHOTO_MEGABYTES)
+            upload = await read_body(request, MAX_PHOTO_MEGABYTES)
             async with one_at_a_time:
                 return await run_in_threadpool(read_photo, upload, banker)
 

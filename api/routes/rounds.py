@@ -7,55 +7,63 @@ from fastapi.responses import FileResponse, StreamingResponse
 
 from paigow.api.auth.access import Access
 from paigow.api.http.bodies import JsonRoute
-from paigow.api.http.responses import Evening, MediaResponse, Wanted, csv_response, passing_file
+from paigow.api.http.responses import (
+    EveningQuery,
+    MediaResponse,
+    SearchQuery,
+    csv_response,
+    temporary_download,
+)
 from paigow.common.toml_files import Json
 from paigow.evidence.export.bundle import write_bundle
 from paigow.evidence.export.spreadsheets import accounts_csv, rounds_csv
 from paigow.evidence.pit.messages import OrderKind
 from paigow.evidence.rounds.change_forms import Correction, Signed
-from paigow.evidence.rounds.round_record import Dossier
-from paigow.evidence.rounds.search import search
-from paigow.runtime.round_changes import change_round, recorder_of
-from paigow.runtime.table_runtime import Board
+from paigow.evidence.rounds.round_record import RoundRecord
+from paigow.evidence.rounds.search import search_rounds
+from paigow.runtime.round_changes import change_round, require_recorder
+from paigow.runtime.table_runtime import TableRuntime
 
 
-def evidence_routes(board: Board, access: Access) -> APIRouter:
+def round_routes(board: TableRuntime, access: Access) -> APIRouter:
     """For a dealer, except where a supervisor is asked for."""
     router = APIRouter(prefix="/api", route_class=JsonRoute)
-    supervisor = [Depends(access.needs("supervisor"))]
+    supervisor = [Depends(access.require_role("supervisor"))]
 
-    def may_see_media(request: Request, dossier: Dossier) -> bool:
+    def may_see_media(request: Request, dossier: RoundRecord) -> bool:
         """Pictures can catch a hand being looked at."""
         state = board.state
-        is_open = not state["cleared"] and str(state["round"]["round"]) == dossier.page.label
+        is_open = not state["cleared"] and str(state["round"]["round"]) == dossier.entry.label
         return not is_open or access.role_of(request) == "supervisor"
 
     @router.get("/rounds")
     def find_rounds(
-        wanted: Wanted, before: Annotated[int | None, Query(ge=0, le=10**15)] = None
+        wanted: SearchQuery, before: Annotated[int | None, Query(ge=0, le=10**15)] = None
     ) -> Json:
         """Fifty at a time, the newest first. `alert` is a kind, or * for any."""
-        store = recorder_of(board).store
-        return search(store, wanted, before) | {"head": str(store.head())}
+        store = require_recorder(board).store
+        return search_rounds(store, wanted, before) | {"head": str(store.head())}
 
     @router.get("/rounds/{label}")
     def one_round(label: str, request: Request) -> Json:
-        dossier = Dossier.of(recorder_of(board).store, label)
+        dossier = RoundRecord.load(require_recorder(board).store, label)
         return dossier.to_json(with_media=may_see_media(request, dossier))
 
     @router.get("/rounds/{label}/media/{name}", response_class=FileResponse)
     def media(label: str, name: str, request: Request) -> FileResponse:
-        store = recorder_of(board).store
-        dossier = Dossier.of(store, label)
+        store = require_recorder(board).store
+        dossier = RoundRecord.load(store, label)
         if not may_see_media(request, dossier):
             raise HTTPException(403, "until the round is over, only a supervisor sees its pictures")
         is_logged = any(link.fields["file"] == name for link in dossier.media)
-        if not (is_logged and (path := store.media.folder(dossier.page.label) / name).is_file()):
+        if not (
+            is_logged and (path := store.media.round_folder(dossier.entry.label) / name).is_file()
+        ):
             raise HTTPException(404, "the round has no such file")
         return MediaResponse(path, name)
 
     def changed(label: str, kind: OrderKind, form: Signed, request: Request) -> Json:
-        change_round(board, label, kind, form, form.signed(access.name_of(request)))
+        change_round(board, label, kind, form, form.attribution(access.name_of(request)))
         return one_round(label, request)
 
     @router.post("/rounds/{label}/dispute")
@@ -73,18 +81,18 @@ def evidence_routes(board: Board, access: Access) -> APIRouter:
 
     @router.get("/rounds/{label}/export", dependencies=supervisor, response_class=FileResponse)
     def export(label: str) -> FileResponse:
-        store = recorder_of(board).store
-        name = f"round-{Dossier.of(store, label).page.label}.zip"
-        with passing_file(name, store.media.scratch) as (file, response):
+        store = require_recorder(board).store
+        name = f"round-{RoundRecord.load(store, label).entry.label}.zip"
+        with temporary_download(name, store.media.scratch) as (file, response):
             write_bundle(store, label, file)
         return response
 
     @router.get("/rounds.csv", dependencies=supervisor, response_class=StreamingResponse)
-    def rounds_spreadsheet(evening: Evening = None) -> StreamingResponse:
-        return csv_response(rounds_csv(recorder_of(board).store, evening), "rounds")
+    def rounds_spreadsheet(evening: EveningQuery = None) -> StreamingResponse:
+        return csv_response(rounds_csv(require_recorder(board).store, evening), "rounds")
 
     @router.get("/accounts.csv", dependencies=supervisor, response_class=StreamingResponse)
-    def accounts_spreadsheet(evening: Evening = None) -> StreamingResponse:
-        return csv_response(accounts_csv(recorder_of(board).store, evening), "accounts")
+    def accounts_spreadsheet(evening: EveningQuery = None) -> StreamingResponse:
+        return csv_response(accounts_csv(require_recorder(board).store, evening), "accounts")
 
     return router

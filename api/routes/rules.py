@@ -10,27 +10,27 @@ from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
 from paigow.api.http.bodies import JsonRoute
-from paigow.common.forms import Form, Typed
+from paigow.common.forms import Form, TextOrNumber
 from paigow.common.toml_files import Json
-from paigow.rules.amounts import optional_amount
-from paigow.rules.chart import chart
+from paigow.rules.amounts import parse_optional_amount
+from paigow.rules.chart import build_chart
 from paigow.rules.play.deal import plan_deal, split_dice
 from paigow.rules.play.evening_file import EveningRecord, play_record
-from paigow.rules.play.manual_round import TypedStake, judge_typed, typed_bank
-from paigow.rules.rulesets import RuleSet, offered_rules, rules_on_offer
-from paigow.rules.strategy.advice import advise_typed
+from paigow.rules.play.manual_round import ManualStake, judge_manual_round, parse_bank
+from paigow.rules.rulesets import RuleSet, choose_ruleset, list_rulesets
+from paigow.rules.strategy.advice import advise_from_text
 from paigow.rules.strategy.odds import Odds, exact_odds
 from paigow.rules.strategy.probabilities import Opponent
 
 
 class UnderRules(Form):
     rules: str | None = None
-    options: dict[str, Typed] = Field({})
+    options: dict[str, TextOrNumber] = Field({})
 
 
 class StakeForm(Form):
-    seat: Typed
-    amount: Typed
+    seat: TextOrNumber
+    amount: TextOrNumber
     who: str | None = None
 
 
@@ -39,18 +39,18 @@ class JudgeForm(UnderRules):
     players: list[str | None] = Field(max_length=15)
     stakes: list[StakeForm] = Field([], max_length=200)
     bank: str | None = None
-    funds: Typed | None = None
-    limit: Typed | None = None
-    dice: list[Typed] = Field([])
+    funds: TextOrNumber | None = None
+    limit: TextOrNumber | None = None
+    dice: list[TextOrNumber] = Field([])
 
 
 class DealForm(UnderRules):
-    dice: list[Typed]
+    dice: list[TextOrNumber]
     players: int | None = None
 
 
 class OddsForm(UnderRules):
-    stake: Typed | None = None
+    stake: TextOrNumber | None = None
 
 
 class AdviseForm(OddsForm):
@@ -60,7 +60,7 @@ class AdviseForm(OddsForm):
 
 
 class EveningForm(EveningRecord):
-    options: dict[str, Typed] = Field({})
+    options: dict[str, TextOrNumber] = Field({})
 
 
 def rules_routes(own: RuleSet, at_table: Callable[[], RuleSet]) -> APIRouter:
@@ -70,7 +70,9 @@ def rules_routes(own: RuleSet, at_table: Callable[[], RuleSet]) -> APIRouter:
     counting = Lock()
 
     def in_force(form: UnderRules | EveningForm) -> RuleSet:
-        return offered_rules(form.rules or at_table().name, at_table(), own).changed(form.options)
+        return choose_ruleset(form.rules or at_table().name, at_table(), own).with_options(
+            form.options
+        )
 
     @lru_cache(16)
     def odds_for(rules: RuleSet, stake: Fraction | None) -> Odds:
@@ -80,16 +82,16 @@ def rules_routes(own: RuleSet, at_table: Callable[[], RuleSet]) -> APIRouter:
     @router.get("/rules")
     def rules() -> Json:
         """The rule sets that requests may name. The first is the default."""
-        offered = rules_on_offer(at_table(), own)
+        offered = list_rulesets(at_table(), own)
         return {"rules": [{"name": r.name, "options": r.options()} for r in offered.values()]}
 
     @router.post("/judge")
     def judge(form: JudgeForm) -> Json:
         rules = in_force(form)
-        stakes = [TypedStake(stake.seat, stake.amount, stake.who) for stake in form.stakes]
-        bank = typed_bank(rules, form.bank, form.funds, form.limit)
+        stakes = [ManualStake(stake.seat, stake.amount, stake.who) for stake in form.stakes]
+        bank = parse_bank(rules, form.bank, form.funds, form.limit)
         dice = split_dice(rules, " ".join(form.dice))
-        return judge_typed(rules, form.banker, form.players, stakes, bank, dice).to_json()
+        return judge_manual_round(rules, form.banker, form.players, stakes, bank, dice).to_json()
 
     @router.post("/deal")
     def deal(form: DealForm) -> Json:
@@ -103,15 +105,15 @@ def rules_routes(own: RuleSet, at_table: Callable[[], RuleSet]) -> APIRouter:
     @router.post("/advise")
     def advise(form: AdviseForm) -> Json:
         opponent = opponent_for(in_force(form))
-        return advise_typed(opponent, form.tiles, form.role, form.seen, form.stake).to_json()
+        return advise_from_text(opponent, form.tiles, form.role, form.seen, form.stake).to_json()
 
     @router.post("/odds")
     def odds(form: OddsForm) -> Json:
-        return odds_for(in_force(form), optional_amount(form.stake, "the stake")).to_json()
+        return odds_for(in_force(form), parse_optional_amount(form.stake, "the stake")).to_json()
 
     @router.post("/ranks")
     def ranks(form: UnderRules) -> Json:
-        return chart(in_force(form)).to_json()
+        return build_chart(in_force(form)).to_json()
 
     return router
 

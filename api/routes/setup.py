@@ -10,11 +10,11 @@ from paigow.api.http.bodies import JsonRoute
 from paigow.common.errors import InputError
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
-from paigow.rules.rulesets import RuleSet, offered_rules
-from paigow.runtime.camera_setup import Rig
-from paigow.runtime.table_runtime import Board
-from paigow.table.layout.table import built_table
-from paigow.vision.scene.image_quality import check_picture
+from paigow.rules.rulesets import RuleSet, choose_ruleset
+from paigow.runtime.camera_setup import CameraSetup
+from paigow.runtime.table_runtime import TableRuntime
+from paigow.table.layout.table import build_table
+from paigow.vision.scene.image_quality import check_image_quality
 
 _NOTHING_TO_SET_UP = (
     'This server has no table to set up. For your own, stop it and run "paigow serve".'
@@ -47,11 +47,11 @@ class CheckForm(Form):
     pass
 
 
-def setup_routes(board: Board, rig: Rig | None, own_rules: RuleSet) -> APIRouter:
+def setup_routes(board: TableRuntime, rig: CameraSetup | None, own_rules: RuleSet) -> APIRouter:
     router = APIRouter(prefix="/api/setup", route_class=JsonRoute)
     checking = Lock()
 
-    def changeable() -> Rig:
+    def changeable() -> CameraSetup:
         if rig is None:
             raise HTTPException(409, _NOTHING_TO_SET_UP)
         return rig
@@ -61,7 +61,7 @@ def setup_routes(board: Board, rig: Rig | None, own_rules: RuleSet) -> APIRouter
         table, feed = board.table, board.feed
         return {
             "file": str(changeable().table_file),
-            "source": feed.shown,
+            "source": feed.display_name,
             "phone": changeable().phone.links() if feed.kind == "phone" else [],
             "table": table
             and {
@@ -81,21 +81,21 @@ def setup_routes(board: Board, rig: Rig | None, own_rules: RuleSet) -> APIRouter
     @router.post("/check")
     def check(form: CheckForm) -> Json:
         """Read the whole of the latest frame, and say what should be changed."""
-        snapshot, newest = board.snapshot, board.feed.newest
+        snapshot, newest = board.preview, board.feed.buffer
         if snapshot is None or board.state["status"] == "lost":
             raise InputError("there is no picture to check: choose a source first")
         image_rgb = snapshot.frame.image_rgb
         with checking:
             sightings = board.reader.read(image_rgb)
-        findings = check_picture(image_rgb, sightings, newest.per_s if newest else 0)
+        findings = check_image_quality(image_rgb, sightings, newest.per_s if newest else 0)
         tiles = [sighting.to_json() for sighting in sightings]
         return {"findings": list(map(asdict, findings)), "tiles": tiles}
 
     @router.post("/table")
     def save_table(form: TableForm) -> Json:
-        rules = offered_rules(form.rules, own_rules)
+        rules = choose_ruleset(form.rules, own_rules)
         values = form.model_dump(mode="json", exclude={"rules"}, exclude_none=True)
-        changeable().save(built_table(values, rules))
+        changeable().save(build_table(values, rules))
         return setup()
 
     return router

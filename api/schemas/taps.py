@@ -4,14 +4,14 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from paigow.common.forms import Form, Typed
-from paigow.common.text import checked_name, whole_number
+from paigow.common.forms import Form, TextOrNumber
+from paigow.common.text import parse_int, parse_name
 from paigow.rules import Tile
-from paigow.rules.amounts import optional_amount, parse_amount
+from paigow.rules.amounts import parse_amount, parse_optional_amount
 from paigow.rules.hands import parse_setting
-from paigow.table.layout.table import seat_named
+from paigow.table.layout.table import find_seat
 from paigow.table.ledger.entry import OWN, Place, Ruling
-from paigow.table.session.session import Desk, Undo
+from paigow.table.session.session import Session, Undo
 from paigow.table.session.taps import ledger_taps, play_taps, tile_taps
 
 
@@ -19,12 +19,12 @@ class TapForm(Form):
     route: ClassVar[str]
     words: ClassVar[str]  # for the button that undoes it
 
-    def act(self, desk: Desk) -> Undo | None:
+    def act(self, desk: Session) -> Undo | None:
         raise NotImplementedError
 
 
-def _seat(desk: Desk, typed: str) -> str:
-    return seat_named(typed, desk.game.table.seat_names, what="")
+def _seat(desk: Session, typed: str) -> str:
+    return find_seat(typed, desk.game.table.seat_names, what="")
 
 
 class SettleTile(TapForm):
@@ -37,7 +37,7 @@ class SettleTile(TapForm):
     tile: int
     face: str | None
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         face = None if self.face is None else Tile.parse(self.face)
         return tile_taps.settle_tile(desk, self.round, _seat(desk, self.seat), self.tile, face)
 
@@ -51,7 +51,7 @@ class SettleGroup(TapForm):
     seat: str
     tiles: tuple[int, int]
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         return tile_taps.settle_groups(desk, self.round, _seat(desk, self.seat), self.tiles)
 
 
@@ -64,7 +64,7 @@ class EnterHand(TapForm):
     seat: str
     hands: str
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         setting = parse_setting(self.hands, desk.game.table.rules.hands_each)
         return tile_taps.enter_hand(desk, self.round, _seat(desk, self.seat), setting)
 
@@ -77,7 +77,7 @@ class HouseHand(TapForm):
     round: int
     reset: bool
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         return tile_taps.rule_on_house_hand(desk, self.round, reset=self.reset)
 
 
@@ -91,8 +91,8 @@ class NameBanker(TapForm):
     round: int | None = None
     co_bank: bool = False
 
-    def act(self, desk: Desk) -> Undo:
-        pile = whole_number(self.pile, 1, desk.game.table.rules.piles, "the pile")
+    def act(self, desk: Session) -> Undo:
+        pile = parse_int(self.pile, 1, desk.game.table.rules.piles, "the pile")
         seat = _seat(desk, self.seat)
         return play_taps.name_banker(desk, self.round, seat, pile, co_bank=self.co_bank)
 
@@ -103,7 +103,7 @@ class SeatsFit(TapForm):
     route = "seats-fit"
     words = "the outlines"
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         return play_taps.confirm_seats(desk)
 
 
@@ -113,7 +113,7 @@ class Dice(TapForm):
     round: int
     dice: list[int] = Field(max_length=4)
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         return play_taps.give_dice(desk, self.round, self.dice)
 
 
@@ -122,7 +122,7 @@ class Pause(TapForm):
     words = "the pause"
     paused: bool
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         return play_taps.pause(desk, paused=self.paused)
 
 
@@ -131,21 +131,21 @@ class CheckSet(TapForm):
     words = "the set check"
     asked: bool
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         return play_taps.check_set(desk, asked=self.asked)
 
 
 class StakePlace(Form):
     seat: str
-    onlooker: Typed | None = None
+    onlooker: TextOrNumber | None = None
 
-    def place(self, desk: Desk) -> Place:
-        onlooker = OWN if self.onlooker is None else desk.book.person(self.onlooker)
+    def place(self, desk: Session) -> Place:
+        onlooker = OWN if self.onlooker is None else desk.ledger.resolve_person(self.onlooker)
         return _seat(desk, self.seat), onlooker
 
 
 class MissedStake(StakePlace):
-    amount: Typed
+    amount: TextOrNumber
 
 
 class MissedResult(Form):
@@ -162,7 +162,7 @@ class MissedRound(TapForm):
     results: list[MissedResult] = Field(max_length=16)
     stakes: list[MissedStake] = Field([], max_length=200)
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         results = {_seat(desk, each.seat): each.result for each in self.results}
         stakes = {each.place(desk): parse_amount(each.amount, "a stake") for each in self.stakes}
         return play_taps.enter_missed_round(desk, _seat(desk, self.banker), results, stakes)
@@ -174,7 +174,7 @@ class EndEvening(TapForm):
     route = "end-evening"
     words = "the evening's end"
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         return play_taps.end_evening(desk)
 
 
@@ -184,10 +184,10 @@ class SeatPlayer(TapForm):
     route = "player"
     words = "the player"
     seat: str
-    player: Typed | None
+    player: TextOrNumber | None
     was: str | None
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         return ledger_taps.seat_player(desk, _seat(desk, self.seat), self.player, self.was)
 
 
@@ -196,21 +196,21 @@ class Stake(TapForm, StakePlace):
 
     route = "stake"
     words = "the stake"
-    round: Typed
-    amount: Typed
-    was: Typed | None = None
+    round: TextOrNumber
+    amount: TextOrNumber
+    was: TextOrNumber | None = None
 
-    def act(self, desk: Desk) -> None:
-        amount, was = parse_amount(self.amount, "a stake"), optional_amount(self.was, "was")
-        ledger_taps.stake(desk, self.round, self.place(desk), amount, was)
+    def act(self, desk: Session) -> None:
+        amount, was = parse_amount(self.amount, "a stake"), parse_optional_amount(self.was, "was")
+        ledger_taps.set_stake(desk, self.round, self.place(desk), amount, was)
 
 
 class LetStand(TapForm, StakePlace):
     route = "let-stand"
     words = "the ruling"
-    round: Typed
+    round: TextOrNumber
 
-    def act(self, desk: Desk) -> None:
+    def act(self, desk: Session) -> None:
         ledger_taps.let_stand(desk, self.round, self.place(desk))
 
 
@@ -219,20 +219,20 @@ class RuleOnSeat(TapForm):
 
     route = "ruling"
     words = "the ruling"
-    round: Typed
+    round: TextOrNumber
     seat: str
     ruling: Ruling | None
 
-    def act(self, desk: Desk) -> None:
+    def act(self, desk: Session) -> None:
         ledger_taps.rule_on_seat(desk, self.round, _seat(desk, self.seat), self.ruling)
 
 
 class VoidRound(TapForm):
     route = "void-round"
     words = "the ruling"
-    round: Typed
+    round: TextOrNumber
 
-    def act(self, desk: Desk) -> Undo:
+    def act(self, desk: Session) -> Undo:
         return ledger_taps.void_round(desk, self.round)
 
 
@@ -241,36 +241,36 @@ class Sampling(TapForm):
     words = "the sampling"
     percent: int
 
-    def act(self, desk: Desk) -> Undo:
-        return ledger_taps.sample(desk, whole_number(self.percent, 0, 100, "the percentage"))
+    def act(self, desk: Session) -> Undo:
+        return ledger_taps.set_sampling(desk, parse_int(self.percent, 0, 100, "the percentage"))
 
 
 class SampleAnswer(TapForm):
     route = "sample"
     words = "the answer"
-    round: Typed
+    round: TextOrNumber
     right: bool
 
-    def act(self, desk: Desk) -> None:
+    def act(self, desk: Session) -> None:
         ledger_taps.answer_sample(desk, self.round, right=self.right)
 
 
 class HandOver(TapForm):
     route = "dealer"
     words = "the dealer"
-    name: Typed
+    name: TextOrNumber
 
-    def act(self, desk: Desk) -> None:
-        ledger_taps.hand_over(desk, checked_name(self.name, "a name"))
+    def act(self, desk: Session) -> None:
+        ledger_taps.hand_over(desk, parse_name(self.name, "a name"))
 
 
 class Limit(TapForm):
     route = "limit"
     words = "the limit"
-    limit: Typed | None
+    limit: TextOrNumber | None
 
-    def act(self, desk: Desk) -> None:
-        ledger_taps.set_limit(desk, optional_amount(self.limit, "the limit"))
+    def act(self, desk: Session) -> None:
+        ledger_taps.set_limit(desk, parse_optional_amount(self.limit, "the limit"))
 
 
 class PlayFor(TapForm):
@@ -278,5 +278,5 @@ class PlayFor(TapForm):
     words = "playing for stakes"
     stakes: Literal["money", "verdicts"]
 
-    def act(self, desk: Desk) -> None:
+    def act(self, desk: Session) -> None:
         ledger_taps.play_for(desk, money=self.stakes == "money")

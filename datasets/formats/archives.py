@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path, PureWindowsPath
 from zipfile import ZipInfo
 
-from paigow.common.archives import ZIP_DAMAGE, open_zip
+from paigow.common.archives import ZIP_ERRORS, open_zip
 from paigow.common.errors import InputError
-from paigow.common.text import quoted
+from paigow.common.text import quote_text
 
 _MOST_MEGABYTES = 20_000
 # Pictures hardly shrink, and labels by about ten times.
@@ -22,7 +22,7 @@ def unpack(path: Path, folder: Path) -> None:
                 if member.filename:
                     # No member is read past its stated size, and a link becomes a plain file.
                     archive.extract(member, folder)
-        except ZIP_DAMAGE as error:
+        except ZIP_ERRORS as error:
             raise InputError(f"{path}: it is damaged, or locked by a password") from error
         except OSError as error:
             raise InputError(f"{path}: cannot be unpacked: {error.strerror}") from error
@@ -37,4 +37,4 @@ def _check(path: Path, members: list[ZipInfo], free_bytes: int) -> None:
     for member in members:
         name = PureWindowsPath(member.filename)
         if name.anchor or ".." in name.parts:
-            raise InputError(f"{path}: {quoted(member.filename)} points outside the archive")
+            raise InputError(f"{path}: {quote_text(member.filename)} points outside the archive")

@@ -9,22 +9,29 @@ import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
 
 from paigow.common.errors import InputError
-from paigow.common.text import quoted
+from paigow.common.text import quote_text
 from paigow.datasets.formats.common import (
     UNLABELLED,
-    Entry,
-    Files,
+    ImportedPicture,
+    ImportFolder,
     JsonFile,
     as_posix,
-    box_around,
+    assign_pips,
+    box_from_outline,
+    box_from_rectangle,
     copy_picture,
-    split_of,
-    turned_about_centre,
+    guess_split,
     upright_bounds,
-    with_pips,
     write_json,
 )
-from paigow.datasets.store.annotations import CLASSES, MOST_PIPS, By, PipMark, TileMark, class_named
+from paigow.datasets.store.annotations import (
+    CLASSES,
+    MAX_PIPS,
+    Labeller,
+    PipMark,
+    TileMark,
+    parse_class_name,
+)
 from paigow.datasets.store.dataset import Picture
 from paigow.vision.geometry.boxes import Box
 
@@ -42,16 +49,16 @@ class _Annotation(BaseModel):
     bbox: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
     segmentation: list[list[FiniteFloat]] | dict[str, Any] | None = None
     attributes: _Attributes = _Attributes()
-    by: By = "person"
-    pips: Annotated[list[PipMark], Field(max_length=MOST_PIPS)] = []
+    by: Labeller = "person"
+    pips: Annotated[list[PipMark], Field(max_length=MAX_PIPS)] = []
 
     def box(self) -> Box:
         polygons = self.segmentation if isinstance(self.segmentation, list) else []
         if self.attributes.rotation or not any(polygons):
-            return turned_about_centre(*self.bbox, self.attributes.rotation)
+            return box_from_rectangle(*self.bbox, self.attributes.rotation)
         if any(len(polygon) % 2 for polygon in polygons):
             raise InputError("a polygon has an odd count of numbers")
-        return box_around(np.concatenate(polygons).reshape(-1, 2))
+        return box_from_outline(np.concatenate(polygons).reshape(-1, 2))
 
 
 class _Image(BaseModel):
@@ -111,9 +118,9 @@ def _written(picture: Picture, mark: TileMark) -> dict[str, object]:
     }
 
 
-def read(files: Files, path: Path) -> Iterator[Entry]:
+def read(files: ImportFolder, path: Path) -> Iterator[ImportedPicture]:
     file = JsonFile(path, TypeAdapter(_Coco))
-    coco, split = file.content, split_of(path.relative_to(files.root))
+    coco, split = file.content, guess_split(path.relative_to(files.root))
     places = {str(category.id): place for place, category in enumerate(coco.categories)}
     tiles: dict[str, list[TileMark]] = {str(image.id): [] for image in coco.images}
     if len(tiles) < len(coco.images) or len(places) < len(coco.categories):
@@ -122,19 +129,19 @@ def read(files: Files, path: Path) -> Iterator[Entry]:
         with file.at("annotations", place):
             if str(each.category_id) not in places:
                 raise InputError(
-                    f"unknown class {quoted(each.category_id)}: no category has that id"
+                    f"unknown class {quote_text(each.category_id)}: no category has that id"
                 )
             if str(each.image_id) not in tiles:
-                raise InputError(f"no picture has the id {quoted(each.image_id)}")
+                raise InputError(f"no picture has the id {quote_text(each.image_id)}")
         # Only when it is used, since some tools list a parent category too.
         with file.at("categories", category := places[str(each.category_id)], "name"):
-            face = class_named(coco.categories[category].name)
+            face = parse_class_name(coco.categories[category].name)
         with file.at("annotations", place):
             details = {"covered": each.attributes.occluded, "by": each.by, "pips": each.pips}
-            tiles[str(each.image_id)].append(TileMark.of(face, each.box(), **details))
+            tiles[str(each.image_id)].append(TileMark.from_box(face, each.box(), **details))
     for place, image in enumerate(coco.images):
         with file.at("images", place):
-            marks = with_pips(tiles[str(image.id)], [])
-            found = files.picture(image.file_name, path, split)
+            marks = assign_pips(tiles[str(image.id)], [])
+            found = files.find_picture(image.file_name, path, split)
         name, size_wh = as_posix(image.file_name).stem, (image.width, image.height)
-        yield Entry(str(path), name, found, size_wh, "confirmed", marks, split)
+        yield ImportedPicture(str(path), name, found, size_wh, "confirmed", marks, split)

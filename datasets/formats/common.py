@@ -18,10 +18,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from paigow.common.errors import InputError
 from paigow.common.files import read_text
-from paigow.common.text import chosen, folded, quoted
+from paigow.common.text import normalize_text, parse_choice, quote_text
 from paigow.datasets.store.annotations import (
-    MOST_PIPS,
-    MOST_TILES,
+    MAX_PIPS,
+    MAX_TILES,
     PipMark,
     Split,
     Status,
@@ -32,7 +32,7 @@ from paigow.vision.arrays import Floats
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.folder import PICTURE_SUFFIXES
 
-MOST_LABEL_MEGABYTES = 200
+MAX_LABEL_MEGABYTES = 200
 UNLABELLED = "unlabelled"  # a folder, where a format would take them for pictures with no tiles
 PIP_CLASSES = ("pip", "red-pip")
 _USUAL_PIP_WIDTHS, _LEAST_PIP_WIDTHS = 0.16, 0.05  # radii
@@ -42,7 +42,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ImportedPicture:
     where: str  # its file and line
     name: str
     image: Path | None  # None if only labels came
@@ -50,10 +50,10 @@ class Entry:
     status: Status
     tiles: Sequence[TileMark]
     split: Split | None = None
-    says_who: bool = False  # its format tells a model's labels from a person's
+    states_labeller: bool = False  # its format tells a model's labels from a person's
 
 
-class Files:
+class ImportFolder:
     """Those under an import's folder. Labels cannot name any other."""
 
     def __init__(self, root: Path, only: Path | None = None) -> None:
@@ -66,24 +66,24 @@ class Files:
         self.pictures = [path for path in self.paths if path.suffix.lower() in PICTURE_SUFFIXES]
         self._by_name = defaultdict(list)
         for path in self.pictures:
-            self._by_name[folded(path.name)].append(path)
+            self._by_name[normalize_text(path.name)].append(path)
 
-    def labels(self, *suffixes: str) -> list[Path]:
+    def label_files(self, *suffixes: str) -> list[Path]:
         paths = [self._only] if self._only else self.paths
         return [path for path in paths if path.suffix.lower() in suffixes]
 
-    def picture(self, named: str, beside: Path, split: Split | None) -> Path | None:
+    def find_picture(self, named: str, beside: Path, split: Split | None) -> Path | None:
         """Of several with its name, the one that its path, the labels' place or the split tells."""
         wanted = as_posix(named)
-        found = self._by_name.get(folded(wanted.name), [])
+        found = self._by_name.get(normalize_text(wanted.name), [])
         for fits in (
             lambda path: path.parts[-len(wanted.parts) :] == wanted.parts,
             lambda path: path.is_relative_to(beside.parent),
-            lambda path: split_of(path.relative_to(self.root).parent) == split,
+            lambda path: guess_split(path.relative_to(self.root).parent) == split,
         ):
             found = list(filter(fits, found)) or found
         if len(found) > 1:
-            raise InputError(f"{len(found)} pictures are named {quoted(named)}")
+            raise InputError(f"{len(found)} pictures are named {quote_text(named)}")
         return found[0] if found else None
 
 
@@ -91,8 +91,8 @@ def as_posix(named: str) -> PurePosixPath:
     return PurePosixPath(named.replace("\\", "/"))
 
 
-def split_of(place: object) -> Split | None:
-    words = set(re.split(r"[^a-z]+", folded(str(place))))
+def guess_split(place: object) -> Split | None:
+    words = set(re.split(r"[^a-z]+", normalize_text(str(place))))
     if words & {"val", "valid", "validation", "test"}:
         return "val"
     return "train" if "train" in words else None
@@ -105,7 +105,7 @@ def copy_picture(picture: Picture, folder: Path) -> str:
     return Path(shutil.copyfile(picture.path, folder / f"{picture.name}.jpg")).name
 
 
-def turned_about_centre(left: float, top: float, across: float, down: float, degrees: float) -> Box:
+def box_from_rectangle(left: float, top: float, across: float, down: float, degrees: float) -> Box:
     """Clockwise, as CVAT turns it."""
     if min(across, down) <= 0:
         raise InputError("a box has no size")
@@ -114,7 +114,7 @@ def turned_about_centre(left: float, top: float, across: float, down: float, deg
     )
 
 
-def box_around(points_px: Floats) -> Box:
+def box_from_outline(points_px: Floats) -> Box:
     """Four corners give the box that they stand for, and any other outline the least box."""
     if len(points_px) < 3 or not (np.abs(points_px) <= 1e6).all():
         raise InputError("an outline needs three points or more, near the picture")
@@ -132,17 +132,17 @@ def upright_bounds(box: Box, size_wh: tuple[int, int]) -> Floats:
     return bounds
 
 
-def pip_of(label: str, x: float, y: float, radius: float) -> PipMark:
-    is_red = chosen(label, PIP_CLASSES, "unknown class of pip") == "red-pip"
+def make_pip_mark(label: str, x: float, y: float, radius: float) -> PipMark:
+    is_red = parse_choice(label, PIP_CLASSES, "unknown class of pip") == "red-pip"
     if not max(abs(x), abs(y), radius) <= 1e6:
         raise InputError("a pip lies far outside any picture")
     return PipMark(x=x, y=y, radius=max(radius, 0.1), red=is_red)
 
 
-def with_pips(tiles: Sequence[TileMark], pips: Sequence[PipMark]) -> list[TileMark]:
+def assign_pips(tiles: Sequence[TileMark], pips: Sequence[PipMark]) -> list[TileMark]:
     """Each pip goes to the tile that it lies in, or else is nearest to."""
-    if len(tiles) > MOST_TILES or len(pips) > MOST_PIPS * len(tiles):
-        raise InputError(f"a picture may have {MOST_TILES} tiles, and pips only on them")
+    if len(tiles) > MAX_TILES or len(pips) > MAX_PIPS * len(tiles):
+        raise InputError(f"a picture may have {MAX_TILES} tiles, and pips only on them")
     boxes, own = [tile.box for tile in tiles], defaultdict(list)
     centres = np.array([(pip.x, pip.y) for pip in pips]).reshape(-1, 2)
     reaches = np.array([np.abs(box.to_shares(centres)).max(1) for box in boxes])
@@ -151,8 +151,8 @@ def with_pips(tiles: Sequence[TileMark], pips: Sequence[PipMark]) -> list[TileMa
         if pip.radius < _LEAST_PIP_WIDTHS * boxes[place].width:
             pip = pip.model_copy(update={"radius": _USUAL_PIP_WIDTHS * boxes[place].width})
         own[place].append(pip)
-    if any(len(each) > MOST_PIPS for each in own.values()):
-        raise InputError(f"a tile has over {MOST_PIPS} pips")
+    if any(len(each) > MAX_PIPS for each in own.values()):
+        raise InputError(f"a tile has over {MAX_PIPS} pips")
     return [
         tile.model_copy(update={"pips": tuple(own[place])}) if own[place] else tile
         for place, tile in enumerate(tiles)
@@ -166,7 +166,7 @@ def write_json(path: Path, content: object) -> None:
 
 class JsonFile(Generic[T]):
     def __init__(self, path: Path, shape: TypeAdapter[T]) -> None:
-        self.path, self._text = path, read_text(path, MOST_LABEL_MEGABYTES)
+        self.path, self._text = path, read_text(path, MAX_LABEL_MEGABYTES)
         try:
             self.content = shape.validate_python(json.loads(self._text))
         except ValidationError as error:

@@ -10,21 +10,21 @@ import numpy as np
 from lxml import etree
 from lxml.etree import SubElement, _Element
 
-from paigow.common.errors import InputError, blaming
+from paigow.common.errors import InputError, prefix_errors
 from paigow.common.files import read_text
-from paigow.common.text import chosen, folded, quoted
+from paigow.common.text import normalize_text, parse_choice, quote_text
 from paigow.datasets.formats.common import (
-    MOST_LABEL_MEGABYTES,
+    MAX_LABEL_MEGABYTES,
     PIP_CLASSES,
-    Entry,
-    Files,
+    ImportedPicture,
+    ImportFolder,
     as_posix,
-    box_around,
+    assign_pips,
+    box_from_outline,
+    box_from_rectangle,
     copy_picture,
-    pip_of,
-    split_of,
-    turned_about_centre,
-    with_pips,
+    guess_split,
+    make_pip_mark,
 )
 from paigow.datasets.store.annotations import CLASSES, TRUSTED, PipMark, Status, TileMark
 from paigow.datasets.store.dataset import Picture
@@ -76,9 +76,9 @@ def _write_tile(image: _Element, mark: TileMark) -> None:
         shape("ellipse", PIP_CLASSES[pip.red], cx=pip.x, cy=pip.y, rx=pip.radius, ry=pip.radius)
 
 
-def read(files: Files, path: Path) -> Iterator[Entry]:
+def read(files: ImportFolder, path: Path) -> Iterator[ImportedPicture]:
     def at(element: _Element) -> AbstractContextManager[None]:
-        return blaming(f"{path}, line {element.sourceline}")
+        return prefix_errors(f"{path}, line {element.sourceline}")
 
     root = _parsed(path)
     for track in root.iterchildren("track"):
@@ -91,17 +91,19 @@ def read(files: Files, path: Path) -> Iterator[Entry]:
                 shapes.append(_shape(element))
         with at(image):
             tiles = [each for each in shapes if isinstance(each, TileMark)]
-            tiles = with_pips(tiles, [each for each in shapes if isinstance(each, PipMark)])
-            named, split = image.get("name", ""), split_of(image.get("subset"))
+            tiles = assign_pips(tiles, [each for each in shapes if isinstance(each, PipMark)])
+            named, split = image.get("name", ""), guess_split(image.get("subset"))
             width, height = map(round, _numbers(image, "width", "height"))
-            found = files.picture(named, path, split)
+            found = files.find_picture(named, path, split)
         status: Status = "confirmed" if shapes else "unlabelled"
         where = f"{path}, line {image.sourceline}"
-        yield Entry(where, as_posix(named).stem, found, (width, height), status, tiles, split, True)
+        yield ImportedPicture(
+            where, as_posix(named).stem, found, (width, height), status, tiles, split, True
+        )
 
 
 def _parsed(path: Path) -> _Element:
-    text = read_text(path, MOST_LABEL_MEGABYTES)
+    text = read_text(path, MAX_LABEL_MEGABYTES)
     if "<!DOCTYPE" in text:
         raise InputError(f"{path}: a DOCTYPE is refused, since its entities can expand without end")
     try:
@@ -120,24 +122,26 @@ def _parsed(path: Path) -> _Element:
 def _shape(element: _Element) -> TileMark | PipMark | None:
     label = element.get("label", "")
     if element.tag == "tag":
-        chosen(label, [_NO_TILES], "unknown tag")
+        parse_choice(label, [_NO_TILES], "unknown tag")
         return None
     if element.tag == "ellipse":
         x, y, one, other = _numbers(element, "cx", "cy", "rx", "ry")
-        return pip_of(label, x, y, (one + other) / 2)
+        return make_pip_mark(label, x, y, (one + other) / 2)
     if element.tag == "box":
         left, top, right, bottom = _numbers(element, "xtl", "ytl", "xbr", "ybr")
         (degrees,) = _numbers(element, "rotation") if element.get("rotation") else (0,)
-        box = turned_about_centre(left, top, right - left, bottom - top, degrees)
+        box = box_from_rectangle(left, top, right - left, bottom - top, degrees)
     elif element.tag == "polygon":
         values = [_number(each, "points") for each in re.split("[;,]", element.get("points", ""))]
         if len(values) % 2:
             raise InputError("a polygon has an odd count of numbers")
-        box = box_around(np.reshape(values, (-1, 2)))
+        box = box_from_outline(np.reshape(values, (-1, 2)))
     else:
-        raise InputError(f"a {quoted(element.tag)} is not read: use boxes, polygons and ellipses")
+        raise InputError(
+            f"a {quote_text(element.tag)} is not read: use boxes, polygons and ellipses"
+        )
     by = "model" if element.get("source") == "auto" else "person"
-    return TileMark.of(label, box, covered=element.get("occluded") == "1", by=by)
+    return TileMark.from_box(label, box, covered=element.get("occluded") == "1", by=by)
 
 
 def _numbers(element: _Element, *keys: str) -> list[float]:
@@ -146,8 +150,8 @@ def _numbers(element: _Element, *keys: str) -> list[float]:
 
 def _number(text: str, key: str) -> float:
     try:
-        if math.isfinite(number := float(folded(text))):
+        if math.isfinite(number := float(normalize_text(text))):
             return number
     except ValueError:
         pass
-    raise InputError(f"{key} must be a number, not {quoted(text)}")
+    raise InputError(f"{key} must be a number, not {quote_text(text)}")

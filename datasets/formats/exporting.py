@@ -12,7 +12,7 @@ from paigow.datasets.store.annotations import TRUSTED, WAITING
 from paigow.datasets.store.dataset import Dataset, Picture
 
 # What no format has a place for. An import reads it back, so a model's labels stay a model's.
-SIDE_LIST, SIDE_COLUMNS = "pictures.csv", ("name", "recording", "split", "status")
+SIDECAR_FILE, SIDECAR_COLUMNS = "pictures.csv", ("name", "recording", "split", "status")
 WRITERS: dict[str, Callable[[Iterable[Picture], Path], None]] = {
     "yolo-obb": partial(yolo.write, oriented=True),
     "yolo": partial(yolo.write, oriented=False),
@@ -22,7 +22,9 @@ WRITERS: dict[str, Callable[[Iterable[Picture], Path], None]] = {
 }
 
 
-def export(dataset: Dataset, out: Path, format_name: str, *, unreviewed: bool) -> list[Picture]:
+def export_dataset(
+    dataset: Dataset, out: Path, format_name: str, *, unreviewed: bool
+) -> list[Picture]:
     """`out` appears whole or not at all."""
     pictures = list(dataset.pictures((*TRUSTED, *WAITING) if unreviewed else TRUSTED))
     if not pictures:
@@ -34,9 +36,9 @@ def export(dataset: Dataset, out: Path, format_name: str, *, unreviewed: bool) -
         out.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=out, prefix=".") as scratch:
             WRITERS[format_name](pictures, Path(scratch))
-            with Path(scratch, SIDE_LIST).open("w", newline="", encoding="utf-8") as file:
-                rows = ([getattr(each, column) for column in SIDE_COLUMNS] for each in pictures)
-                csv.writer(file).writerows([SIDE_COLUMNS, *rows])
+            with Path(scratch, SIDECAR_FILE).open("w", newline="", encoding="utf-8") as file:
+                rows = ([getattr(each, column) for column in SIDECAR_COLUMNS] for each in pictures)
+                csv.writer(file).writerows([SIDECAR_COLUMNS, *rows])
             for path in list(Path(scratch).iterdir()):
                 path.rename(out / path.name)
     except OSError as error:

@@ -14,21 +14,21 @@ import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
 
 from paigow.common.errors import InputError
-from paigow.common.text import quoted
+from paigow.common.text import quote_text
 from paigow.datasets.formats.common import (
     PIP_CLASSES,
-    Entry,
-    Files,
+    ImportedPicture,
+    ImportFolder,
     JsonFile,
     as_posix,
-    box_around,
+    assign_pips,
+    box_from_outline,
     copy_picture,
-    pip_of,
-    split_of,
-    with_pips,
+    guess_split,
+    make_pip_mark,
     write_json,
 )
-from paigow.datasets.store.annotations import CLASSES, By, Status, TileMark
+from paigow.datasets.store.annotations import CLASSES, Labeller, Status, TileMark
 from paigow.datasets.store.dataset import Picture
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.folder import PICTURE_SUFFIXES
@@ -122,11 +122,11 @@ def _regions(picture: Picture) -> Iterator[dict[str, object]]:
             yield region(f"t{place}p{nth}", "pip", "keypointlabels", {**point, **labels})
 
 
-def read(files: Files, path: Path) -> Iterator[Entry]:
+def read(files: ImportFolder, path: Path) -> Iterator[ImportedPicture]:
     file = JsonFile(path, TypeAdapter(list[_Task]))
     for place, task in enumerate(file.content):
         key, nth, regions = _latest(task)
-        by: By = "person" if key == "annotations" else "model"
+        by: Labeller = "person" if key == "annotations" else "model"
         covered = {each.id for each in regions if "covered" in each.value.choices}
         tiles, pips, size_wh = [], [], None
         for index, region in enumerate(regions):
@@ -136,19 +136,21 @@ def read(files: Files, path: Path) -> Iterator[Entry]:
                 label, value = _label(region), region.value
                 width, height = size_wh = region.original_width, region.original_height
                 if region.type == "keypointlabels":
-                    pips.append(pip_of(label, *_anchor(region), value.width * width / 200))
+                    pips.append(make_pip_mark(label, *_anchor(region), value.width * width / 200))
                     continue
                 outline = np.reshape(value.points, (-1, 2)) * (width / 100, height / 100)
-                box = box_around(outline) if region.type == "polygonlabels" else _box(region)
-                tiles.append(TileMark.of(label, box, covered=region.id in covered, by=by))
+                box = box_from_outline(outline) if region.type == "polygonlabels" else _box(region)
+                tiles.append(TileMark.from_box(label, box, covered=region.id in covered, by=by))
         with file.at(place):
-            named, split = _picture_named(task), split_of(task.data.get("split"))
+            named, split = _picture_named(task), guess_split(task.data.get("split"))
             # Label Studio puts eight digits before the name of a file that was uploaded.
             bare = re.sub("^[0-9a-f]{8}-", "", as_posix(named).name) if "upload" in named else named
-            found = files.picture(named, path, split) or files.picture(bare, path, split)
-            tiles = with_pips(tiles, pips)
+            found = files.find_picture(named, path, split) or files.find_picture(bare, path, split)
+            tiles = assign_pips(tiles, pips)
         status: Status = "unlabelled" if not key else "confirmed" if by == "person" else "proposed"
-        yield Entry(str(path), as_posix(bare).stem, found, size_wh, status, tiles, split, True)
+        yield ImportedPicture(
+            str(path), as_posix(bare).stem, found, size_wh, status, tiles, split, True
+        )
 
 
 def _latest(task: _Task) -> tuple[str, int, list[_Region]]:
@@ -172,7 +174,7 @@ def _picture_named(task: _Task) -> str:
 
 def _label(region: _Region) -> str:
     if region.type not in ("rectanglelabels", "polygonlabels", "keypointlabels"):
-        raise InputError(f"a {quoted(region.type)} is not read: use RectangleLabels")
+        raise InputError(f"a {quote_text(region.type)} is not read: use RectangleLabels")
     if not (region.original_width and region.original_height):
         raise InputError("original_width or original_height is missing")
     labels: list[str] = getattr(region.value, region.type)

@@ -8,21 +8,21 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from paigow.common.errors import InputError, blaming
+from paigow.common.errors import InputError, prefix_errors
 from paigow.common.files import read_text
-from paigow.common.text import folded, quoted, whole_number
+from paigow.common.text import normalize_text, parse_int, quote_text
 from paigow.datasets.formats.common import (
     UNLABELLED,
-    Entry,
-    Files,
-    box_around,
+    ImportedPicture,
+    ImportFolder,
+    assign_pips,
+    box_from_outline,
+    box_from_rectangle,
     copy_picture,
-    split_of,
-    turned_about_centre,
+    guess_split,
     upright_bounds,
-    with_pips,
 )
-from paigow.datasets.store.annotations import CLASSES, TileMark, class_named
+from paigow.datasets.store.annotations import CLASSES, TileMark, parse_class_name
 from paigow.datasets.store.dataset import Picture
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.images import load_image
@@ -55,7 +55,7 @@ def write(pictures: Iterable[Picture], out: Path, *, oriented: bool) -> None:
 
 
 def _line(mark: TileMark, size_wh: tuple[int, int], oriented: bool) -> str:
-    if (box := within_picture(mark.box, size_wh)) is None:
+    if (box := clip_to_picture(mark.box, size_wh)) is None:
         return ""
     start, end = upright_bounds(mark.box, size_wh)
     points = box.corners() if oriented else np.array([(start + end) / 2, end - start])
@@ -63,7 +63,7 @@ def _line(mark: TileMark, size_wh: tuple[int, int], oriented: bool) -> str:
     return " ".join([str(CLASSES.index(mark.face)), *(f"{share:.6f}" for share in shares)]) + "\n"
 
 
-def within_picture(box: Box, size_wh: tuple[int, int]) -> Box | None:
+def clip_to_picture(box: Box, size_wh: tuple[int, int]) -> Box | None:
     """Cut down along its own sides, since moving one corner in would bend it."""
     corners, fitting = box.corners(), []
     if (corners >= 0).all() and (corners <= size_wh).all():
@@ -80,39 +80,43 @@ def within_picture(box: Box, size_wh: tuple[int, int]) -> Box | None:
     return largest if largest and largest.area >= _LEAST_KEPT * box.area else None
 
 
-def name_lists(files: Files) -> list[Path]:
-    lists = [path for path in files.labels(".txt", ".names") if path.name.lower() in _NAME_LISTS]
-    return sorted(files.labels(".yaml", ".yml"), key=lambda path: path.stem != "data") + lists
+def find_class_lists(files: ImportFolder) -> list[Path]:
+    lists = [
+        path for path in files.label_files(".txt", ".names") if path.name.lower() in _NAME_LISTS
+    ]
+    return sorted(files.label_files(".yaml", ".yml"), key=lambda path: path.stem != "data") + lists
 
 
-def read(files: Files) -> Iterator[Entry]:
-    names = _names(name_lists(files)[0])
+def read(files: ImportFolder) -> Iterator[ImportedPicture]:
+    names = _names(find_class_lists(files)[0])
     texts = {_key(path, files): path for path in files.paths if path.suffix.lower() == ".txt"}
     pictures = [(path, texts.get(_key(path, files))) for path in files.pictures]
     for path in set(texts.values()) - {labels for _, labels in pictures}:
         if "labels" in path.relative_to(files.root).parts and path.name.lower() not in _NAME_LISTS:
             raise InputError(f"{path}: there is no picture for it")
     for path, labels in pictures:
-        split = split_of(path.relative_to(files.root).parent)
+        split = guess_split(path.relative_to(files.root).parent)
         if labels is None:
-            yield Entry(str(path), path.stem, path, None, "unlabelled", (), split)
+            yield ImportedPicture(str(path), path.stem, path, None, "unlabelled", (), split)
             continue
         height, width = load_image(path).shape[:2]
         tiles = []
         for number, line in enumerate(read_text(labels, 1, may_be_empty=True).split("\n"), start=1):
-            with blaming(f"{labels}, line {number}"):
+            with prefix_errors(f"{labels}, line {number}"):
                 tiles += (
-                    [_mark(folded(line).split(), names, (width, height))] if line.strip() else []
+                    [_mark(normalize_text(line).split(), names, (width, height))]
+                    if line.strip()
+                    else []
                 )
-        with blaming(labels):
-            yield Entry(
-                str(labels), path.stem, path, None, "confirmed", with_pips(tiles, []), split
+        with prefix_errors(labels):
+            yield ImportedPicture(
+                str(labels), path.stem, path, None, "confirmed", assign_pips(tiles, []), split
             )
 
 
-def _key(path: Path, files: Files) -> tuple[str, ...]:
+def _key(path: Path, files: ImportFolder) -> tuple[str, ...]:
     """The same for a picture and its labels."""
-    parts = map(folded, path.relative_to(files.root).with_suffix("").parts)
+    parts = map(normalize_text, path.relative_to(files.root).with_suffix("").parts)
     return tuple("images" if part == "labels" else part for part in parts)
 
 
@@ -126,8 +130,8 @@ def _names(path: Path) -> dict[int, str]:
         listed = _listed_in_yaml(path, text)
     names = {}
     for line, number, name in listed:
-        with blaming(f"{path}, line {line}"):
-            names[whole_number(number, 0, 9999, "a class's number")] = class_named(name)
+        with prefix_errors(f"{path}, line {line}"):
+            names[parse_int(number, 0, 9999, "a class's number")] = parse_class_name(name)
     return names
 
 
@@ -154,16 +158,16 @@ def _mark(words: list[str], names: dict[int, str], size_wh: tuple[int, int]) -> 
     try:
         number, *values = map(float, words)
     except ValueError:
-        raise InputError(f"expected numbers, not {quoted(' '.join(words))}") from None
+        raise InputError(f"expected numbers, not {quote_text(' '.join(words))}") from None
     if len(values) not in (4, 8):
         raise InputError(f"a class and then 4 or 8 numbers were expected, not {len(values)}")
     if number not in names:
-        raise InputError(f"unknown class {quoted(words[0])}: the list has {len(names)} names")
+        raise InputError(f"unknown class {quote_text(words[0])}: the list has {len(names)} names")
     if not all(math.isfinite(value) and -0.5 <= value <= 1.5 for value in values):
         raise InputError("places are shares of the picture, from 0 to 1")
     points = np.reshape(values, (-1, 2)) * size_wh
     if len(points) == 4:
-        return TileMark.of(names[int(number)], box_around(points))
+        return TileMark.from_box(names[int(number)], box_from_outline(points))
     (x, y), (across, down) = points.tolist()
-    box = turned_about_centre(x - across / 2, y - down / 2, across, down, 0)
-    return TileMark.of(names[int(number)], box)
+    box = box_from_rectangle(x - across / 2, y - down / 2, across, down, 0)
+    return TileMark.from_box(names[int(number)], box)

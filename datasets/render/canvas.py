@@ -6,9 +6,9 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from paigow.datasets.render.camera import Camera, rectangle, rotation
+from paigow.datasets.render.camera import Camera, rectangle_corners, rotation_matrix
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.geometry.perspective import mapped
+from paigow.vision.geometry.perspective import transform_points
 
 NOBODY = -1
 _SUBPIXEL_BITS = 4
@@ -39,7 +39,7 @@ class Patch:
 
     def inside(self, distance: Floats) -> Floats:
         """Anti-aliased coverage of the shape whose signed distance is given."""
-        return unit(0.5 - distance / self.pixel)
+        return clip01(0.5 - distance / self.pixel)
 
     def box_distance(self, half_u: float, half_v: float, corner: float) -> Floats:
         over_u, over_v = np.abs(self.u) - (half_u - corner), np.abs(self.v) - (half_v - corner)
@@ -63,7 +63,7 @@ class Canvas:
 
     def patch(self, homography: Floats, half_u: float, half_v: float) -> Patch | None:
         """None if the piece is out of the picture."""
-        corners = mapped(homography, rectangle(half_u, half_v))
+        corners = transform_points(homography, rectangle_corners(half_u, half_v))
         left, top = np.maximum(corners.min(0) - 1, 0).astype(int)
         right, bottom = np.minimum(corners.max(0) + 2, self.camera.size_wh).astype(int)
         area = cv2.contourArea(corners.astype(np.float32))
@@ -76,8 +76,10 @@ class Canvas:
     def flat_patch(
         self, xy: Floats, z: float, angle: float, half_u: float, half_v: float
     ) -> Patch | None:
-        u_axis, v_axis = rotation(angle)
-        return self.patch(self.camera.plane([*xy, z], [*u_axis, 0], [*v_axis, 0]), half_u, half_v)
+        u_axis, v_axis = rotation_matrix(angle)
+        return self.patch(
+            self.camera.plane_homography([*xy, z], [*u_axis, 0], [*v_axis, 0]), half_u, half_v
+        )
 
     def blend(self, patch: Patch, rgb: Floats, alpha: Floats, owner: int = NOBODY) -> None:
         under = self.image_rgb[patch.region]
@@ -91,7 +93,7 @@ class Canvas:
         fill_hull(self.owners, rims, [NOBODY])
 
 
-class Thing(Protocol):
+class SceneObject(Protocol):
     """Something on or over the table. Things are painted from the lowest up."""
 
     @property
@@ -119,7 +121,7 @@ def fill_hull(image: Pixels, points_px: Floats, value: list[float]) -> None:
     cv2.fillConvexPoly(image, hull, value, cv2.LINE_AA, _SUBPIXEL_BITS)
 
 
-def unit(values: Floats) -> Floats:
+def clip01(values: Floats) -> Floats:
     clipped: Floats = np.minimum(np.maximum(values, 0), 1)  # np.clip is slow on small arrays
     return clipped
 

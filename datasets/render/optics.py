@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from paigow.datasets.render.camera import Camera
-from paigow.datasets.render.canvas import unit
-from paigow.datasets.render.sampling import log_uniform, noise_at, pick, sometimes
+from paigow.datasets.render.canvas import clip01
+from paigow.datasets.render.sampling import log_uniform, pick, sample_noise, uniform_or_zero
 from paigow.vision.arrays import Floats, Pixels
 
 
@@ -28,30 +28,30 @@ class Optics:
 def random_optics(rng: Generator, camera: Camera, *, mounted: bool) -> Optics:
     """A snapshot may be grey, shaken or underexposed. A camera mounted over a table is not."""
     levels = np.linspace(0, 1, 256) ** log_uniform(rng, 0.7, 1.35)
-    haze = sometimes(rng, 0.35, 0, 32)
+    haze = uniform_or_zero(rng, 0.35, 0, 32)
     return Optics(
         gain_rgb=_room_light(rng, camera, mounted),
         tone_curve=(haze + levels * (255 - haze)).astype(np.uint8),
         saturation=0.0 if rng.random() < 0.06 and not mounted else rng.uniform(0.65, 1.2),
         blur_px=camera.tile_px * pick(rng, [0.0, 0.025, 0.04, 0.06], [3, 3, 3, 1]) * rng.random(),
         shake_kernel=_shake(rng, camera.tile_px) if rng.random() < 0.08 and not mounted else None,
-        sharpening=sometimes(rng, 0.3, 0.2, 1.1),
+        sharpening=uniform_or_zero(rng, 0.3, 0.2, 1.1),
         noise=log_uniform(rng, 0.6, 9),
         noise_size_px=pick(rng, [1.0, 1.0, 1.5, 2.2]),
-        jpeg_quality=int(sometimes(rng, 0.65, 30, 96)),
+        jpeg_quality=int(uniform_or_zero(rng, 0.65, 30, 96)),
     )
 
 
 def _room_light(rng: Generator, camera: Camera, mounted: bool) -> Floats:
     width, height = camera.size_wh
     v, u = np.mgrid[0:height:4, 0:width:4] / camera.tile_px
-    light = np.exp(rng.uniform(0.02, 0.22) * noise_at(rng, u / 12, v / 12))
+    light = np.exp(rng.uniform(0.02, 0.22) * sample_noise(rng, u / 12, v / 12))
     if rng.random() < 0.3:
         scale = log_uniform(rng, 2.5, 12)
-        edge = noise_at(rng, u / scale, v / scale) * log_uniform(rng, 1, 12)
-        light *= 1 - rng.uniform(0.15, 0.55) * unit(edge)
+        edge = sample_noise(rng, u / scale, v / scale) * log_uniform(rng, 1, 12)
+        light *= 1 - rng.uniform(0.15, 0.55) * clip01(edge)
     exposure = pick(rng, [rng.uniform(0.8, 1.25), rng.uniform(0.38, 0.8)], [4, 0 if mounted else 1])
-    warmth = rng.normal(0, 0.05) + sometimes(rng, 0.2, -0.1, 0.28)
+    warmth = rng.normal(0, 0.05) + uniform_or_zero(rng, 0.2, -0.1, 0.28)
     colour = np.exp([warmth * 0.6, rng.normal(0, 0.025), -warmth * 1.3]) * exposure
     return cv2.resize((light[..., None] * colour).astype(np.float32), (width, height))
 
@@ -65,7 +65,7 @@ def _shake(rng: Generator, tile_px: float) -> Floats:
     return streak
 
 
-def develop(painted_rgb: Pixels, optics: Optics, rng: Generator) -> Pixels:
+def apply_optics(painted_rgb: Pixels, optics: Optics, rng: Generator) -> Pixels:
     """The picture that a camera would deliver. `rng` gives this frame's sensor noise."""
     image = cv2.LUT(cv2.multiply(painted_rgb, optics.gain_rgb, dtype=cv2.CV_8U), optics.tone_curve)
     if optics.blur_px > 0.3:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 @unique
-class Stream(IntEnum):
+class SeedStream(IntEnum):
     """Each use of rendered scenes has its own, so that none that was trained on is measured."""
 
     TRAINING = 1
@@ -36,20 +36,20 @@ def log_uniform(rng: Generator, low: float, high: float) -> float:
     return float(low * (high / low) ** rng.random())
 
 
-def sometimes(rng: Generator, chance: float, low: float, high: float) -> float:
+def uniform_or_zero(rng: Generator, chance: float, low: float, high: float) -> float:
     """An effect's strength, which is zero unless the effect comes up."""
     return rng.uniform(low, high) if rng.random() < chance else 0.0
 
 
-def any_angle(rng: Generator) -> float:
+def random_angle(rng: Generator) -> float:
     return rng.uniform(0, 2 * np.pi)
 
 
-def new_seed(rng: Generator) -> int:
+def random_seed(rng: Generator) -> int:
     return int(rng.integers(1 << 62))
 
 
-def near_colour(rng: Generator, rgb: Sequence[float], spread: float = 12) -> Floats:
+def jitter_colour(rng: Generator, rgb: Sequence[float], spread: float = 12) -> Floats:
     return np.asarray(np.clip(rng.normal(0, spread, 3) + rgb, 0, 255), np.float32)
 
 
@@ -61,7 +61,7 @@ def noise_sheet() -> Floats:
     return sheet / np.float32(sheet.std())
 
 
-def noise_at(rng: Generator, u: Floats, v: Floats) -> Floats:
+def sample_noise(rng: Generator, u: Floats, v: Floats) -> Floats:
     """A fresh stretch of smooth noise, with features about one unit of (u, v) across."""
     start_u, start_v = rng.uniform(0, 512), rng.uniform(0, 512)
     map_u, map_v = u * 4 + start_u, v * 4 + start_v

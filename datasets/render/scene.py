@@ -7,20 +7,20 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.camera import Camera, rotation
-from paigow.datasets.render.canvas import Canvas, Lamp, Thing, fill_hull
+from paigow.datasets.render.camera import Camera, rotation_matrix
+from paigow.datasets.render.canvas import Canvas, Lamp, SceneObject, fill_hull
 from paigow.datasets.render.objects.surfaces import print_layout
 from paigow.datasets.render.objects.tiles import LaidTile
-from paigow.datasets.render.optics import Optics, develop, random_optics
-from paigow.datasets.render.sampling import any_angle, log_uniform, sometimes
-from paigow.datasets.render.style import USUAL, Look
+from paigow.datasets.render.optics import Optics, apply_optics, random_optics
+from paigow.datasets.render.sampling import log_uniform, random_angle, uniform_or_zero
+from paigow.datasets.render.style import DEFAULT_STYLE, SceneStyle
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.geometry.perspective import shift
+from paigow.vision.geometry.perspective import translation_matrix
 
 
 @dataclass(frozen=True, slots=True)
-class Stage:
+class SceneSetup:
     """All that stays the same from frame to frame."""
 
     camera: Camera
@@ -28,9 +28,12 @@ class Stage:
     lamp: Lamp
     optics: Optics
 
-    def cropped(self, left: int, top: int, right: int, bottom: int) -> "Stage":
-        size_wh, matrix = (right - left, bottom - top), shift(-left, -top) @ self.camera.matrix
-        return Stage(
+    def cropped(self, left: int, top: int, right: int, bottom: int) -> "SceneSetup":
+        size_wh, matrix = (
+            (right - left, bottom - top),
+            translation_matrix(-left, -top) @ self.camera.matrix,
+        )
+        return SceneSetup(
             replace(self.camera, size_wh=size_wh, matrix=matrix),
             self.surface_rgb[top:bottom, left:right],
             self.lamp,
@@ -55,41 +58,41 @@ class TileLabel:
 class Scene:
     image_rgb: Pixels
     tiles: list[TileLabel]
-    decoys_px: list[Floats]  # outlines of the things that are not tiles
+    distractors_px: list[Floats]  # outlines of the things that are not tiles
 
 
-def random_stage(
+def random_scene_setup(
     rng: Generator,
     camera: Camera,
     printed_boxes: Sequence[Floats] = (),
     *,
     mounted: bool = False,
-    look: Look = USUAL,
-) -> Stage:
-    surface = look.surface(rng, camera)
-    marks = int(sometimes(rng, 0.35, 1, 6))
+    style: SceneStyle = DEFAULT_STYLE,
+) -> SceneSetup:
+    surface = style.paint_surface(rng, camera)
+    marks = int(uniform_or_zero(rng, 0.35, 1, 6))
     if marks or printed_boxes:
         surface = print_layout(rng, surface, camera, printed_boxes, marks)
     lamp = Lamp(
-        direction=any_angle(rng),
+        direction=random_angle(rng),
         shadow_length=log_uniform(rng, 0.15, 1.8),
         shadow_softness=log_uniform(rng, 0.04, 0.35),
         shadow_depth=rng.uniform(0.1, 0.85),
-        glare=sometimes(rng, 0.25, 15, 115),
+        glare=uniform_or_zero(rng, 0.25, 15, 115),
         glare_xy=camera.to_table(rng.uniform(0, camera.size_wh))[0],
         glare_radius=rng.uniform(2.5, 10),
     )
     surface_rgb = np.clip(surface, 0, 255).astype(np.uint8)
-    optics = look.lit(rng, camera, random_optics(rng, camera, mounted=mounted))
-    return Stage(camera, surface_rgb, lamp, optics)
+    optics = style.adjust_optics(rng, camera, random_optics(rng, camera, mounted=mounted))
+    return SceneSetup(camera, surface_rgb, lamp, optics)
 
 
-def render(stage: Stage, things: Sequence[Thing], rng: Generator) -> Scene:
-    painted = paint(stage, things)
-    return replace(painted, image_rgb=develop(painted.image_rgb, stage.optics, rng))
+def render_scene(stage: SceneSetup, things: Sequence[SceneObject], rng: Generator) -> Scene:
+    painted = paint_scene(stage, things)
+    return replace(painted, image_rgb=apply_optics(painted.image_rgb, stage.optics, rng))
 
 
-def paint_things(stage: Stage, things: Sequence[Thing]) -> Canvas:
+def paint_objects(stage: SceneSetup, things: Sequence[SceneObject]) -> Canvas:
     canvas = Canvas(_shadowed_surface(stage, things), stage.camera, stage.lamp)
     # Seen from above, whatever is higher is nearer, so height alone gives the order.
     strokes = [(sum(thing.heights) / 2, False, index) for index, thing in enumerate(things)]
@@ -102,9 +105,9 @@ def paint_things(stage: Stage, things: Sequence[Thing]) -> Canvas:
     return canvas
 
 
-def paint(stage: Stage, things: Sequence[Thing]) -> Scene:
+def paint_scene(stage: SceneSetup, things: Sequence[SceneObject]) -> Scene:
     """The scene before the camera's own faults."""
-    canvas = paint_things(stage, things)
+    canvas = paint_objects(stage, things)
     pixels_owned = np.bincount(canvas.owners[canvas.owners >= 0], minlength=len(things))
     labels = [
         _label(canvas, thing, index, int(pixels_owned[index]))
@@ -119,9 +122,9 @@ def paint(stage: Stage, things: Sequence[Thing]) -> Scene:
     return Scene(canvas.image_rgb, labels, decoys)
 
 
-def _shadowed_surface(stage: Stage, things: Sequence[Thing]) -> Pixels:
+def _shadowed_surface(stage: SceneSetup, things: Sequence[SceneObject]) -> Pixels:
     camera, lamp = stage.camera, stage.lamp
-    fall = rotation(lamp.direction)[0] * lamp.shadow_length
+    fall = rotation_matrix(lamp.direction)[0] * lamp.shadow_length
     light: Pixels = np.full(stage.surface_rgb.shape[:2], 255, np.uint8)
     for thing in things:
         for outline in thing.outlines():

@@ -6,21 +6,23 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.objects.dice import Die, random_dice_make, throw
-from paigow.datasets.render.objects.distractors import Prop, chip
-from paigow.datasets.render.sampling import any_angle, pick
-from paigow.datasets.simulate.play_simulator import REACH_S, Stagehand
-from paigow.datasets.simulate.staged_table import DICE_PLACE, Room
-from paigow.datasets.simulate.trajectories import Path, Pose
+from paigow.datasets.render.objects.dice import Die, random_dice_make, throw_dice
+from paigow.datasets.render.objects.distractors import Prop, random_chip
+from paigow.datasets.render.sampling import pick, random_angle
+from paigow.datasets.simulate.play_simulator import REACH_S, PlaySimulator
+from paigow.datasets.simulate.staged_table import DICE_PLACE, StagedTable
+from paigow.datasets.simulate.trajectories import Pose, Trajectory
 
 _CHIP_THICKNESS = 0.13
 _DIE_HALVES = (0.3, 0.38)  # 15 to 19 mm
 
 
-class Sidelines:
+class DiceAndChips:
     """It moves its props with the round's own hands, after the tiles in their list."""
 
-    def __init__(self, room: Room, hand: Stagehand, rng: Generator, lying: Sequence[Die]) -> None:
+    def __init__(
+        self, room: StagedTable, hand: PlaySimulator, rng: Generator, lying: Sequence[Die]
+    ) -> None:
         self.dice: list[Die] = []
         self._room, self._hand, self._rng = room, hand, rng
         self._first = len(hand.tiles)
@@ -28,11 +30,11 @@ class Sidelines:
         self._stacks: dict[str, list[int]] = {}
         own = room.rng(6)
         self._dice_make, self._die_half = random_dice_make(own), own.uniform(*_DIE_HALVES)
-        self._chips = [chip(own, np.zeros(2)) for _ in range(4)]
+        self._chips = [random_chip(own, np.zeros(2)) for _ in range(4)]
         self._lying = [self._add(die, _pose_of(die)) for die in lying]
 
     @property
-    def props(self) -> list[tuple[Prop, Path]]:
+    def props(self) -> list[tuple[Prop, Trajectory]]:
         return list(zip(self._props, self._hand.tiles[self._first :], strict=True))
 
     def throw_dice(self, by: Pose) -> None:
@@ -41,7 +43,9 @@ class Sidelines:
         if rules.dice == "random_number":
             return
         middle = rng.normal(DICE_PLACE[:2], 0.2)
-        thrown = throw(rng, self._dice_make, self._die_half, int(rules.dice), rng.uniform(0.6, 1.3))
+        thrown = throw_dice(
+            rng, self._dice_make, self._die_half, int(rules.dice), rng.uniform(0.6, 1.3)
+        )
         self.dice = [replace(die, xy=die.xy + middle) for die in thrown]
         poses = [_pose_of(die) for die in self.dice]
         new = [self._add(die, DICE_PLACE._replace(in_sight=False)) for die in self.dice]
@@ -93,7 +97,7 @@ class Sidelines:
         start = place.shifted(0, -2.8)._replace(in_sight=False)
         chips = [self._add(replace(model, heights=each), start) for each in heights]
         poses = [
-            at.shifted(rng.normal(0, 0.05), rng.normal(0, 0.05), any_angle(rng)) for _ in chips
+            at.shifted(rng.normal(0, 0.05), rng.normal(0, 0.05), random_angle(rng)) for _ in chips
         ]
         self._hand.carry(chips, poses, 0.25, place)
         self._stacks.setdefault(seat, []).extend(chips)
@@ -104,7 +108,7 @@ class Sidelines:
 
     def _add(self, prop: Prop, pose: Pose) -> int:
         self._props.append(prop)
-        self._hand.tiles.append(Path(pose))
+        self._hand.tiles.append(Trajectory(pose))
         return len(self._hand.tiles) - 1
 
 

@@ -7,16 +7,16 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from paigow.datasets.render.canvas import Thing
+from paigow.datasets.render.canvas import SceneObject
 from paigow.datasets.render.objects.arms import Arm
 from paigow.datasets.render.objects.distractors import Prop
 from paigow.datasets.render.objects.tiles import LaidTile
-from paigow.datasets.render.optics import develop
-from paigow.datasets.render.sampling import pick, sometimes
-from paigow.datasets.render.scene import paint_things, random_stage
+from paigow.datasets.render.optics import apply_optics
+from paigow.datasets.render.sampling import pick, uniform_or_zero
+from paigow.datasets.render.scene import paint_objects, random_scene_setup
 from paigow.datasets.simulate.sprites import Pasted, Sprite, painted_sprite
 from paigow.datasets.simulate.staged_rounds import StagedRound
-from paigow.datasets.simulate.staged_table import SIZE_WH, Room
+from paigow.datasets.simulate.staged_table import SIZE_WH, StagedTable
 from paigow.datasets.simulate.trajectories import Pose
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats, Pixels
@@ -29,38 +29,41 @@ _NOISE_SLACK_PX = 64
 _HUNT_EVERY_S, _HUNT_S = 9.0, 0.7
 
 
-def arm_at(room: Room, pose: Pose) -> Arm:
+def arm_at(room: StagedTable, pose: Pose) -> Arm:
     return Arm(np.array(pose[:2]), pose.angle, ARM_HEIGHT, room.seed)
 
 
 class Film:
     """With `crops`, tiles are cut from photographs; all else is still rendered."""
 
-    def __init__(self, room: Room, crops: Mapping[str, list[Sprite]] | None = None) -> None:
+    def __init__(self, room: StagedTable, crops: Mapping[str, list[Sprite]] | None = None) -> None:
         self._room, self._crops = room, crops
         self._rng = rng = room.rng(4)
         printed = [room.outline(seat) for seat in room.places] if rng.random() < 0.5 else []
-        stage = random_stage(rng, room.camera, printed, mounted=True)
+        stage = random_scene_setup(rng, room.camera, printed, mounted=True)
         # Noise is added to each whole frame, and compression is left to the video.
         self._stage = replace(stage, optics=replace(stage.optics, noise=0.0, jpeg_quality=0))
         sheet_wh = np.array(SIZE_WH) + _NOISE_SLACK_PX
         noise = rng.standard_normal((*sheet_wh[::-1], 1), np.float32) * stage.optics.noise
         self._noise = np.repeat((noise + 128).clip(0, 255).astype(np.uint8), 3, axis=2)
-        self._flicker, self._hunt_px = sometimes(rng, 0.25, 0.02, 0.1), sometimes(rng, 0.25, 2, 6)
+        self._flicker, self._hunt_px = (
+            uniform_or_zero(rng, 0.25, 0.02, 0.1),
+            uniform_or_zero(rng, 0.25, 2, 6),
+        )
         self._arm = painted_sprite(arm_at(room, Pose(0, 0)), stage.lamp)
         self._sprites: dict[tuple[int, Tile | None], Sprite] = {}
-        self._shown: dict[object, tuple[Thing, Floats]] = {}
+        self._shown: dict[object, tuple[SceneObject, Floats]] = {}
         self._clean_rgb: Pixels | None = None
 
     def frames(self, rounds: Iterable[StagedRound], per_s: float) -> Iterator[Frame]:
         for staged in rounds:
-            end_s = staged.start_s + staged.seconds
+            end_s = staged.start_s + staged.duration_s
             for tick in range(math.ceil(staged.start_s * per_s), math.ceil(end_s * per_s)):
                 yield Frame(
-                    self.picture(staged, max(0, tick / per_s - staged.start_s)), tick / per_s
+                    self.render_image(staged, max(0, tick / per_s - staged.start_s)), tick / per_s
                 )
 
-    def picture(self, staged: StagedRound, time_s: float) -> Pixels:
+    def render_image(self, staged: StagedRound, time_s: float) -> Pixels:
         """At a time from the round's start."""
         image_rgb = self._clean(staged, time_s)
         if self._hunt_px and (staged.start_s + time_s) % _HUNT_EVERY_S > _HUNT_EVERY_S - _HUNT_S:
@@ -89,9 +92,9 @@ class Film:
             )
         return self._clean_rgb
 
-    def _thing(self, key: object, pose: Pose, face: Tile | None) -> tuple[Thing, Floats]:
+    def _thing(self, key: object, pose: Pose, face: Tile | None) -> tuple[SceneObject, Floats]:
         """With the box of pixels that it or its shadow may touch."""
-        thing: Thing
+        thing: SceneObject
         if isinstance(key, Prop):
             thing = replace(key, xy=np.array(pose[:2]), angle=pose.angle)
         elif isinstance(key, int):
@@ -123,9 +126,9 @@ class Film:
             if (reach[:2] < end).all() and (reach[2:] > start).all()
         ]
         stage = self._stage.cropped(*start.tolist(), *end.tolist())
-        painted_rgb = paint_things(stage, near).image_rgb
+        painted_rgb = paint_objects(stage, near).image_rgb
         (left, top), (right, bottom) = box[:2] - start, box[2:] - start
-        return develop(painted_rgb, stage.optics, self._rng)[top:bottom, left:right]
+        return apply_optics(painted_rgb, stage.optics, self._rng)[top:bottom, left:right]
 
 
 def _merged(boxes: list[Floats]) -> list[list[int]]:

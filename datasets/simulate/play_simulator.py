@@ -6,20 +6,20 @@ from statistics import fmean
 
 from numpy.random import Generator
 
-from paigow.datasets.render.sampling import pick, sometimes
-from paigow.datasets.simulate.trajectories import Path, Pose
+from paigow.datasets.render.sampling import pick, uniform_or_zero
+from paigow.datasets.simulate.trajectories import Pose, Trajectory
 
 REACH_S = 0.2  # for a hand to come in, and as long to leave
 _WITHDRAWN = 11.0
 
 
-class Stagehand:
+class PlaySimulator:
     """Each movement starts at `now_s`, and moves that on. Tiles go by their place in the set."""
 
     def __init__(self, rng: Generator, tile_length: float, poses: Sequence[Pose]) -> None:
         self.now_s = 0.0
-        self.tiles = [Path(pose) for pose in poses]
-        self.arms: list[Path] = []
+        self.tiles = [Trajectory(pose) for pose in poses]
+        self.arms: list[Trajectory] = []
         self._rng, self._length = rng, tile_length
 
     def poses(self, tiles: Sequence[int]) -> list[Pose]:
@@ -42,7 +42,7 @@ class Stagehand:
             for each in (self.poses(tiles), poses)
         )
         away = start.shifted(0, -_WITHDRAWN)
-        arm = Path(away._replace(in_sight=False))
+        arm = Trajectory(away._replace(in_sight=False))
         arm.move(away, self.now_s, self.now_s)
         arm.move(start, self.now_s, self.now_s + REACH_S)
         self.now_s += REACH_S
@@ -66,7 +66,7 @@ class Stagehand:
         gap = rng.uniform(0.6 if len(set(crosswise)) == 1 else 0.15, 1.5)
         poses = []
         for turned, side in zip(crosswise, rng.permutation([-1, 1]), strict=False):
-            pitch = 1 + sometimes(rng, 0.6, 0, 0.12)
+            pitch = 1 + uniform_or_zero(rng, 0.6, 0, 0.12)
             offsets = [(-pitch / 2, rng.normal(0, 0.05)), (pitch / 2, rng.normal(0, 0.05))]
             extent = self._length if turned else pitch + 1
             if turned and rng.random() < 0.25:

@@ -9,20 +9,20 @@ import cv2
 import numpy as np
 
 from paigow.common.errors import InputError
-from paigow.datasets.render.camera import aim_camera, rectangle, rotation
+from paigow.datasets.render.camera import aim_camera, rectangle_corners, rotation_matrix
 from paigow.datasets.render.canvas import Canvas, Lamp
 from paigow.datasets.render.objects.arms import Arm
 from paigow.datasets.render.objects.tiles import LaidTile
 from paigow.datasets.store.labels_jsonl import load_labels
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.geometry.perspective import mapped, shift
+from paigow.vision.geometry.perspective import transform_points, translation_matrix
 from paigow.vision.sources.images import load_image
 
 _TILE_PX, _ARM_PX = 44, 16  # to a tile's width
 _ARM_HALF = (4.5, 16.5)
 _LEAST_CROP_PX = 30
-CROP_LENGTH = 2.5
+CROP_LENGTH_WIDTHS = 2.5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -49,15 +49,19 @@ class Pasted:
         self.body.paint_sides(canvas)
 
     def paint_top(self, canvas: Canvas, owner: int) -> None:
-        u_axis, v_axis = rotation(self.body.angle) / self.sprite.px_per_width
-        plane = canvas.camera.plane([*self.body.xy, self.heights[1]], [*u_axis, 0], [*v_axis, 0])
+        u_axis, v_axis = rotation_matrix(self.body.angle) / self.sprite.px_per_width
+        plane = canvas.camera.plane_homography(
+            [*self.body.xy, self.heights[1]], [*u_axis, 0], [*v_axis, 0]
+        )
         half_wh = np.array(self.sprite.rgba.shape[1::-1]) / 2
-        corners = mapped(plane, rectangle(*half_wh))
+        corners = transform_points(plane, rectangle_corners(*half_wh))
         start = np.maximum(corners.min(0), 0).astype(int)
         end = np.minimum(corners.max(0) + 1, canvas.camera.size_wh).astype(int)
         if (end <= start).any():
             return
-        to_patch = shift(*(-start - 0.5)) @ plane @ shift(*(0.5 - half_wh))
+        to_patch = (
+            translation_matrix(*(-start - 0.5)) @ plane @ translation_matrix(*(0.5 - half_wh))
+        )
         rgba = cv2.warpPerspective(self.sprite.rgba, to_patch, (end - start).tolist())
         under = canvas.image_rgb[start[1] : end[1], start[0] : end[0]]
         uncovered = cv2.cvtColor(255 - rgba[..., 3], cv2.COLOR_GRAY2RGB)
@@ -80,14 +84,14 @@ def painted_sprite(body: LaidTile | Arm, lamp: Lamp) -> Sprite:
     return Sprite(np.dstack([on_black, cover]), px)
 
 
-def photographed_sprites(folder: Path) -> dict[str, list[Sprite]]:
+def load_photographed_sprites(folder: Path) -> dict[str, list[Sprite]]:
     """By face, and "back": every whole tile that is labelled in a folder, and large enough."""
-    size_wh = _TILE_PX, round(_TILE_PX * CROP_LENGTH)
-    upright = (rectangle(*np.array(size_wh) / 2) + np.array(size_wh) / 2).astype(np.float32)
+    size_wh = _TILE_PX, round(_TILE_PX * CROP_LENGTH_WIDTHS)
+    upright = (rectangle_corners(*np.array(size_wh) / 2) + np.array(size_wh) / 2).astype(np.float32)
     sprites = defaultdict(list)
     for picture in load_labels(folder):
         whole = (tile for tile in picture.tiles if tile.visibility == "full")
-        tiles = [tile for tile in whole if tile.as_sighting().width_px >= _LEAST_CROP_PX]
+        tiles = [tile for tile in whole if tile.to_sighting().width_px >= _LEAST_CROP_PX]
         if not tiles:
             continue
         image_rgb = load_image(folder / picture.image)

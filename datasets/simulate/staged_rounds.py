@@ -9,16 +9,16 @@ from typing import Literal
 from paigow.datasets.render.objects.dice import Die
 from paigow.datasets.render.objects.distractors import Prop
 from paigow.datasets.render.sampling import pick
-from paigow.datasets.simulate.dice_and_chips import Sidelines
-from paigow.datasets.simulate.play_simulator import REACH_S, Stagehand
-from paigow.datasets.simulate.staged_table import Room
-from paigow.datasets.simulate.trajectories import Path, Pose
+from paigow.datasets.simulate.dice_and_chips import DiceAndChips
+from paigow.datasets.simulate.play_simulator import REACH_S, PlaySimulator
+from paigow.datasets.simulate.staged_table import StagedTable
+from paigow.datasets.simulate.trajectories import Pose, Trajectory
 from paigow.rules import Hand, Tile
 from paigow.rules.hands import Setting, tiles_of
 from paigow.rules.strategy.house_way import load_house_way
 from paigow.rules.strategy.ways import as_deal
 from paigow.rules.tiles import FULL_SET
-from paigow.rules.verdicts import high_first, judge
+from paigow.rules.verdicts import judge, sort_high_first
 
 Fault = Literal["reset", "moved", "wrong_count", "impossible_tile"]
 FAULTS: tuple[Fault, ...] = ("reset", "moved", "wrong_count", "impossible_tile")
@@ -32,24 +32,24 @@ class StagedRound:
     fault: Fault | None
     start_s: float  # other times count from this
     shown_s: float  # when the last seat had been shown
-    seconds: float
+    duration_s: float
     faces: list[Tile]
-    tiles: list[Path]
-    arms: list[Path]
-    props: list[tuple[Prop, Path]]
+    tiles: list[Trajectory]
+    arms: list[Trajectory]
+    props: list[tuple[Prop, Trajectory]]
     dice: list[Die]
     late_bettor: str | None
 
 
-def staged_rounds(
-    room: Room, fault_chance: float, linger_s: float = 0, late_bet_chance: float = 0
+def stage_rounds(
+    room: StagedTable, fault_chance: float, linger_s: float = 0, late_bet_chance: float = 0
 ) -> Iterator[StagedRound]:
     """Without end. The bank passes as the rules say."""
     rules, rng = room.rules, room.rng(1)
     seats = list(room.places)
     if rules.bank == "rotates" and len(seats) > 2 and rng.random() < 0.15:
         seats.pop(int(rng.integers(1, len(seats))))
-    poses = Stagehand(rng, room.make.length, []).scatter(len(FULL_SET))
+    poses = PlaySimulator(rng, room.make.length, []).scatter(len(FULL_SET))
     start_s = 0.0
     dice: list[Die] = []
     for index in count():
@@ -59,14 +59,14 @@ def staged_rounds(
         play = _Play(room, index, poses, seats, seats[turns % len(seats)], dice)
         staged = play.stage(order, pile, (fault_chance, late_bet_chance), linger_s, start_s)
         dice = staged.dice
-        poses, start_s = [path.last for path in staged.tiles], start_s + staged.seconds
+        poses, start_s = [path.last for path in staged.tiles], start_s + staged.duration_s
         yield staged
 
 
 class _Play:
     def __init__(
         self,
-        room: Room,
+        room: StagedTable,
         index: int,
         poses: Sequence[Pose],
         seats: list[str],
@@ -75,8 +75,8 @@ class _Play:
     ) -> None:
         self._rules, self._places, self._banker = room.rules, room.places, banker
         self._rng = rng = room.rng(3, index)
-        self._hand = Stagehand(rng, room.make.length, poses)
-        self._sidelines = Sidelines(room, self._hand, room.rng(7, index), dice)
+        self._hand = PlaySimulator(rng, room.make.length, poses)
+        self._sidelines = DiceAndChips(room, self._hand, room.rng(7, index), dice)
         self._spots = [room.spot(seat) for seat in room.places]
         self._late_bettor: str | None = None
         self._dealer = room.places[banker]
@@ -134,7 +134,7 @@ class _Play:
             fault=self._fault,
             start_s=start_s,
             shown_s=shown_s,
-            seconds=hand.now_s,
+            duration_s=hand.now_s,
             faces=self._faces,
             tiles=hand.tiles[: len(FULL_SET)],
             arms=hand.arms,
@@ -194,7 +194,7 @@ class _Play:
                 tiles[:] = self._the_house_way(tiles)
             laid = self._laid[seat] = hand.groups(place, self._rules.hands_each)[: len(tiles)]
             hands = [Hand(self._faces[a], self._faces[b]) for a, b in _pairs(tiles)]
-            self._settings[seat] = high_first(self._rules, hands)
+            self._settings[seat] = sort_high_first(self._rules, hands)
             if hands and self._settings[seat][0] != hands[0]:
                 tiles[:] = tiles[2:] + tiles[:2]
             if seat == self._banker and self._house_banks:

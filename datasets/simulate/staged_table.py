@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.camera import Camera, aim_camera, rectangle
-from paigow.datasets.render.objects.tile_makes import Make, random_make
-from paigow.datasets.render.sampling import Stream, any_angle
+from paigow.datasets.render.camera import Camera, aim_camera, rectangle_corners
+from paigow.datasets.render.objects.tile_makes import TileMake, random_tile_make
+from paigow.datasets.render.sampling import SeedStream, random_angle
 from paigow.datasets.simulate.trajectories import Pose
 from paigow.rules.rulesets import RuleSet
 from paigow.vision.arrays import Floats
@@ -32,15 +32,15 @@ _RING = [
 
 
 @dataclass(frozen=True, slots=True)
-class Room:
+class StagedTable:
     seed: int
     rules: RuleSet
     camera: Camera
-    make: Make
+    make: TileMake
     places: dict[str, Pose]  # from the first banker
 
     def rng(self, *purpose: int) -> Generator:
-        return Stream.FILMS.rng(self.seed, *purpose)
+        return SeedStream.FILMS.rng(self.seed, *purpose)
 
     def outline(self, seat: str) -> Floats:
         return _outline(self.places[seat], *_AREA_HALF)
@@ -67,13 +67,13 @@ class Room:
 
 
 def _outline(place: Pose, half_across: float, half_along: float) -> Floats:
-    return np.array([place.shifted(*at)[:2] for at in rectangle(half_across, half_along)])
+    return np.array([place.shifted(*at)[:2] for at in rectangle_corners(half_across, half_along)])
 
 
-def random_room(seed: int, rules: RuleSet, tile_length: float | None = None) -> Room:
-    rng = Stream.FILMS.rng(seed)
+def random_staged_table(seed: int, rules: RuleSet, tile_length: float | None = None) -> StagedTable:
+    rng = SeedStream.FILMS.rng(seed)
     tilt = np.radians(rng.uniform(0, _MOST_TILT_DEGREES))
-    camera = aim_camera(SIZE_WH, rng.uniform(27, 32), rng.uniform(85, 135), tilt, any_angle(rng))
+    camera = aim_camera(SIZE_WH, rng.uniform(27, 32), rng.uniform(85, 135), tilt, random_angle(rng))
     if rules.bank != "rotates":
         spots = {"dealer": 4} | {str(number): (4 + number) % 8 for number in range(1, 8)}
     elif rules.seats == 4:
@@ -86,5 +86,7 @@ def random_room(seed: int, rules: RuleSet, tile_length: float | None = None) -> 
         *shares, quarter_turns = _RING[spot]
         x, y = camera.to_table(np.array(shares) * SIZE_WH)[0].tolist()
         places[seat] = Pose(x, y, quarter_turns * np.pi / 2 + rng.normal(0, 0.04))
-    make = random_make(rng)
-    return Room(seed, rules, camera, replace(make, length=tile_length or make.length), places)
+    make = random_tile_make(rng)
+    return StagedTable(
+        seed, rules, camera, replace(make, length=tile_length or make.length), places
+    )

@@ -14,7 +14,7 @@ import av
 _AT_ONCE = {"flush_packets": "1", "omit_video_pes_length": "0"}
 
 
-class Broadcast:
+class StreamServer:
     def __init__(self, video: Path, seconds: float) -> None:
         self.address = ""
         self.began_s = 0.0  # by the wall clock, when the latest viewer was sent the first frame
@@ -22,7 +22,7 @@ class Broadcast:
         self._over = Event()
 
     @contextmanager
-    def on_air(self) -> Iterator[None]:
+    def running(self) -> Iterator[None]:
         send = self._send
 
         class Camera(BaseHTTPRequestHandler):

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.camera import rectangle, rotation
+from paigow.datasets.render.camera import rectangle_corners, rotation_matrix
 from paigow.datasets.render.sampling import pick
 from paigow.datasets.simulate.film import arm_at
 from paigow.datasets.simulate.staged_rounds import StagedRound
-from paigow.datasets.simulate.staged_table import SIZE_WH, Room
+from paigow.datasets.simulate.staged_table import SIZE_WH, StagedTable
 from paigow.datasets.simulate.trajectories import Pose
 from paigow.rules import Tile
 from paigow.rules.tiles import FACES
@@ -25,13 +25,15 @@ _JITTER_WIDTHS = 0.03
 _MIDDLE_HALF = (13.0, 8.0)  # no seat's area reaches in here
 
 
-def glimpses(room: Room, rounds: Iterable[StagedRound], per_s: float) -> Iterator[View]:
+def synthetic_views(
+    room: StagedTable, rounds: Iterable[StagedRound], per_s: float
+) -> Iterator[View]:
     rng = room.rng(5)
     tells_cover = rng.random() < 0.7  # a sleeve may be the colour of the cloth
     limbs = np.array(arm_at(room, Pose(0, 0)).outlines())
-    shape = rectangle(0.5, room.make.length / 2)
+    shape = rectangle_corners(0.5, room.make.length / 2)
     for staged in rounds:
-        end_s = staged.start_s + staged.seconds
+        end_s = staged.start_s + staged.duration_s
         for tick in range(math.ceil(staged.start_s * per_s), math.ceil(end_s * per_s)):
             if rng.random() < _FRAME_DROPPED:
                 continue
@@ -40,7 +42,7 @@ def glimpses(room: Room, rounds: Iterable[StagedRound], per_s: float) -> Iterato
             sightings: list[Sighting] = []
             covered_px: list[Point] = []
             for face, pose in _on_top(staged, time_s):
-                outline = shape @ rotation(pose.angle) + pose[:2]
+                outline = shape @ rotation_matrix(pose.angle) + pose[:2]
                 hidden = max((_share_under(limbs, arm, outline) for arm in arms), default=0)
                 outline += rng.normal(0, _JITTER_WIDTHS, 2)
                 corners = room.camera.project(outline, (pose.level + 1) * room.make.thickness)
@@ -69,7 +71,7 @@ def _share_under(limbs: Floats, arm: Pose, outline: Floats) -> float:
     if math.dist(arm[:2], outline[0]) > 17:
         return 0
     centre = outline.mean(0)
-    points = (np.vstack([centre, (outline - centre) * 0.7 + centre]) - arm[:2]) @ rotation(
+    points = (np.vstack([centre, (outline - centre) * 0.7 + centre]) - arm[:2]) @ rotation_matrix(
         -arm.angle
     )
     sides = limbs[:, [1, 3]] - limbs[:, :1]

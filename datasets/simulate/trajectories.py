@@ -20,7 +20,7 @@ class Pose(NamedTuple):
         return self._replace(x=x, y=y, angle=self.angle + turn)
 
 
-class Path:
+class Trajectory:
     def __init__(self, start: Pose) -> None:
         self._times, self._poses = [0.0], [start]
 

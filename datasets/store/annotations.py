@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, Field, FiniteFloat
 
 from paigow.common.errors import InputError
-from paigow.common.text import folded, quoted
+from paigow.common.text import normalize_text, quote_text
 from paigow.rules import Tile
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats
@@ -15,9 +15,9 @@ from paigow.vision.geometry.boxes import Box
 
 BACK, UNREADABLE = "back", "unreadable"
 CLASSES = (*map(str, FACES), BACK, UNREADABLE)
-MOST_TILES, MOST_PIPS = 500, 24
+MAX_TILES, MAX_PIPS = 500, 24
 
-By = Literal["model", "person"]
+Labeller = Literal["model", "person"]
 # An enrolled picture's labels are a model's, borne out by their making one whole set.
 Status = Literal["unlabelled", "proposed", "enrolled", "confirmed", "discarded"]
 Split = Literal["train", "val"]
@@ -28,14 +28,14 @@ _Place = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
 _Size = Annotated[FiniteFloat, Field(ge=0.1, le=1e6)]
 
 
-def class_named(text: str) -> str:
-    if folded(text) in CLASSES:
-        return folded(text)
+def parse_class_name(text: str) -> str:
+    if normalize_text(text) in CLASSES:
+        return normalize_text(text)
     try:
         return str(Tile.parse(text))
     except InputError:
         raise InputError(
-            f"unknown class {quoted(text)}: give a face such as 6-5, or {BACK}, or {UNREADABLE}"
+            f"unknown class {quote_text(text)}: give a face such as 6-5, or {BACK}, or {UNREADABLE}"
         ) from None
 
 
@@ -49,19 +49,19 @@ class PipMark(BaseModel, frozen=True, extra="forbid"):
 class TileMark(BaseModel, frozen=True, extra="forbid"):
     """Its box is as `Box`. No pips means that they are not marked."""
 
-    face: Annotated[str, Field(max_length=100), AfterValidator(class_named)]
+    face: Annotated[str, Field(max_length=100), AfterValidator(parse_class_name)]
     x: _Place
     y: _Place
     length: _Size
     width: _Size
     angle: _Place
     covered: bool = False
-    by: By = "person"
+    by: Labeller = "person"
     confidence: Annotated[FiniteFloat, Field(ge=0, le=1)] = 1.0
-    pips: Annotated[tuple[PipMark, ...], Field(max_length=MOST_PIPS)] = ()
+    pips: Annotated[tuple[PipMark, ...], Field(max_length=MAX_PIPS)] = ()
 
     @classmethod
-    def of(cls, face: str, box: Box, **details: object) -> Self:
+    def from_box(cls, face: str, box: Box, **details: object) -> Self:
         place = {
             key: round(value, 5 if key == "angle" else 2) for key, value in asdict(box).items()
         }
@@ -69,7 +69,7 @@ class TileMark(BaseModel, frozen=True, extra="forbid"):
             raise InputError("a box lies far outside any picture")
         if box.width < 0.1:
             raise InputError("a box has no size")
-        return cls.model_validate({"face": class_named(face), **place, **details})
+        return cls.model_validate({"face": parse_class_name(face), **place, **details})
 
     @property
     def box(self) -> Box:

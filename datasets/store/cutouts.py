@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.camera import Camera, rotation
+from paigow.datasets.render.camera import Camera, rotation_matrix
 from paigow.datasets.render.canvas import Canvas, plane_grid
-from paigow.datasets.render.objects.tile_makes import Make
+from paigow.datasets.render.objects.tile_makes import TileMake
 from paigow.datasets.render.objects.tiles import LaidTile
-from paigow.datasets.render.sampling import any_angle, log_uniform, near_colour, pick
-from paigow.datasets.render.style import Look
+from paigow.datasets.render.sampling import jitter_colour, log_uniform, pick, random_angle
+from paigow.datasets.render.style import SceneStyle
 from paigow.datasets.store.annotations import BACK, TileMark
-from paigow.datasets.store.training_crops import OwnPicture
+from paigow.datasets.store.training_crops import TrainingPicture
 from paigow.datasets.store.validation import is_tile_shaped
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats, Pixels
@@ -56,16 +56,16 @@ class _CutTile(LaidTile):
             canvas.blend(patch, rgb + canvas.lamp.glare_at(self.xy) * 0.4, cover, owner)
 
 
-class OwnLook(Look):
+class DatasetStyle(SceneStyle):
     """Some scenes have the tiles as photographed, and the rest painted ones in their colours."""
 
-    def __init__(self, pictures: Sequence[OwnPicture]) -> None:
+    def __init__(self, pictures: Sequence[TrainingPicture]) -> None:
         self._cutouts: dict[Tile | None, list[Cutout]] = defaultdict(list)
         self._makes: list[tuple[float, Floats, Floats | None, Floats | None]] = []
         self._tables = [
             (_bare_table(each), each.tile_px) for each in pictures[:: len(pictures) // 20 + 1]
         ]
-        for picture, mark, is_spelled in ((p, *each) for p in pictures for each in p.spelled):
+        for picture, mark, is_spelled in ((p, *each) for p in pictures for each in p.checked_tiles):
             is_known = mark.face == BACK or is_spelled
             has_room = len(self._cutouts[mark.tile]) < _MOST_OF_A_FACE
             if is_known and has_room and not mark.covered and is_tile_shaped(mark):
@@ -76,15 +76,15 @@ class OwnLook(Look):
     def has_tiles(self) -> bool:
         return bool(self._makes)
 
-    def make(self, rng: Generator) -> Make:
+    def choose_make(self, rng: Generator) -> TileMake:
         lengths, bodies, plains, reds = zip(*self._makes, strict=True)
         wanted = np.median(lengths) * rng.uniform(0.94, 1.06)
-        tries = (Look.make(self, rng) for _ in range(6))
+        tries = (SceneStyle.choose_make(self, rng) for _ in range(6))
         make = min(tries, key=lambda each: abs(each.length - wanted))
 
         def colour(measured: Sequence[Floats | None], otherwise: Floats) -> Floats:
             known = [rgb for rgb in measured if rgb is not None]
-            return near_colour(rng, pick(rng, known).tolist(), 6) if known else otherwise
+            return jitter_colour(rng, pick(rng, known).tolist(), 6) if known else otherwise
 
         body_rgb = colour(bodies, make.body_rgb)
         return replace(
@@ -96,7 +96,7 @@ class OwnLook(Look):
             gloss=make.gloss * rng.uniform(0.2, 0.8),
         )
 
-    def dressed(self, rng: Generator, tiles: list[LaidTile]) -> list[LaidTile]:
+    def restyle_tiles(self, rng: Generator, tiles: list[LaidTile]) -> list[LaidTile]:
         if rng.random() > _SHARE_CUT_OUT:
             return tiles
         return [
@@ -110,13 +110,13 @@ class OwnLook(Look):
             for tile in tiles
         ]
 
-    def surface(self, rng: Generator, camera: Camera) -> Floats:
+    def paint_surface(self, rng: Generator, camera: Camera) -> Floats:
         if rng.random() > _SHARE_OWN_TABLE:
-            return super().surface(rng, camera)
+            return super().paint_surface(rng, camera)
         table_rgb, tile_px = pick(rng, self._tables)
         width, height = camera.size_wh
-        points = np.dstack(plane_grid(camera.level(0), range(width), range(height)))
-        points = points @ rotation(any_angle(rng)) * tile_px * log_uniform(rng, 0.8, 1.25)
+        points = np.dstack(plane_grid(camera.homography_at(0), range(width), range(height)))
+        points = points @ rotation_matrix(random_angle(rng)) * tile_px * log_uniform(rng, 0.8, 1.25)
         return _sampled(
             table_rgb, points + rng.uniform(0, table_rgb.shape[1::-1]), cv2.BORDER_REFLECT
         )
@@ -151,7 +151,7 @@ def _colours(cutout: Cutout) -> tuple[Floats, Floats | None, Floats | None]:
     return cutout.image_rgb[0, 0] if body is None else body, plain, red
 
 
-def _bare_table(picture: OwnPicture) -> Pixels:
+def _bare_table(picture: TrainingPicture) -> Pixels:
     """With its tiles and their shadows painted out."""
     mask = np.zeros(picture.image_rgb.shape[:2], np.uint8)
     for box in (mark.box for mark in picture.tiles):

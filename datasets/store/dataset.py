@@ -19,7 +19,7 @@ from pydantic import TypeAdapter
 from paigow.common.errors import InputError
 from paigow.common.files import is_folder
 from paigow.datasets.store.annotations import WAITING, Split, Status, TileMark
-from paigow.datasets.store.duplicates import Sketches, are_alike, sketch_of
+from paigow.datasets.store.duplicates import FingerprintIndex, are_near_duplicates, make_fingerprint
 from paigow.vision.arrays import Pixels
 from paigow.vision.sources.images import load_image
 
@@ -49,7 +49,7 @@ class NoSuchPictureError(InputError):
     pass
 
 
-class ChangedMeanwhileError(InputError):
+class StaleRevisionError(InputError):
     pass
 
 
@@ -68,12 +68,12 @@ class Picture:
 
 
 @dataclass(frozen=True, slots=True)
-class Saved:
+class SavedFile:
     """A picture's file, which no row may name yet."""
 
     file: str
     size_wh: tuple[int, int]
-    sketch: bytes
+    fingerprint: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +88,7 @@ def is_dataset(folder: Path) -> bool:
     return is_folder(folder) and (folder / INDEX).is_file()
 
 
-def safe_name(text: str) -> str:
+def sanitize_name(text: str) -> str:
     name = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", text)).strip("_.-")
     return name.encode()[:150].decode(errors="ignore") or "picture"
 
@@ -98,7 +98,7 @@ class Dataset:
 
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.folder = folder
-        self._sketches, self._sketching = Sketches(), Lock()
+        self._sketches, self._sketching = FingerprintIndex(), Lock()
         if not is_dataset(folder):
             if not create:
                 raise InputError(f"{folder}: not a dataset. `paigow dataset add` makes one")
@@ -117,8 +117,8 @@ class Dataset:
             return picture
         raise NoSuchPictureError(f"the dataset has no picture {number}")
 
-    def named(self, name: str) -> Picture | None:
-        return next(iter(self._select("name = ?", safe_name(name))), None)
+    def find_by_name(self, name: str) -> Picture | None:
+        return next(iter(self._select("name = ?", sanitize_name(name))), None)
 
     def pictures(self, statuses: Sequence[Status]) -> Iterator[Picture]:
         numbers = sorted(self.queue(statuses))
@@ -131,7 +131,7 @@ class Dataset:
         query = f"SELECT number FROM pictures WHERE status IN ({_slots(statuses)})"
         return [row[0] for row in self._rows(f"{query} ORDER BY doubt DESC, number", *statuses)]
 
-    def showing(self, face: str, statuses: Sequence[Status]) -> list[int]:
+    def find_by_face(self, face: str, statuses: Sequence[Status]) -> list[int]:
         query = f"SELECT number FROM pictures WHERE status IN ({_slots(statuses)})"
         return sorted(row[0] for row in self._rows(f"{query} AND instr(faces, ?)", *statuses, face))
 
@@ -143,47 +143,49 @@ class Dataset:
     def counts(self) -> dict[Status, int]:
         return dict(self._rows("SELECT status, count(*) FROM pictures GROUP BY status"))
 
-    def sketches(self, after: int = 0) -> list[tuple[int, bytes]]:
+    def fingerprints(self, after: int = 0) -> list[tuple[int, bytes]]:
         return self._rows("SELECT number, sketch FROM pictures WHERE number > ? ORDER BY 1", after)
 
-    def twin_of(self, image_rgb: Pixels) -> Picture | None:
+    def find_duplicate(self, image_rgb: Pixels) -> Picture | None:
         def is_alike(number: int) -> bool:
             path = self.picture(number).path
-            return path.exists() and are_alike(image_rgb, load_image(path))
+            return path.exists() and are_near_duplicates(image_rgb, load_image(path))
 
         with self._fresh_sketches() as sketches:
-            number = sketches.twin_of(sketch_of(image_rgb), is_alike)
+            number = sketches.find_duplicate(make_fingerprint(image_rgb), is_alike)
         return None if number is None else self.picture(number)
 
-    def save_file(self, image_rgb: Pixels) -> Saved:
+    def save_file(self, image_rgb: Pixels) -> SavedFile:
         Image.fromarray(image_rgb).save(jpeg := io.BytesIO(), "JPEG", quality=95, subsampling=0)
         file = f"{hashlib.sha256(jpeg.getvalue()).hexdigest()[:24]}.jpg"
         with self._blamed():
             (part := self.folder / "pictures" / f"{file}.part").write_bytes(jpeg.getvalue())
             part.replace(part.with_suffix(""))
-        return Saved(file, (image_rgb.shape[1], image_rgb.shape[0]), sketch_of(image_rgb))
+        return SavedFile(
+            file, (image_rgb.shape[1], image_rgb.shape[0]), make_fingerprint(image_rgb)
+        )
 
-    def remove_unused(self, files: Sequence[Saved]) -> None:
+    def remove_unused(self, files: Sequence[SavedFile]) -> None:
         used = {row[0] for row in self._rows("SELECT file FROM pictures")}
         for file in {each.file for each in files} - used:
             (self.folder / "pictures" / file).unlink(missing_ok=True)
 
-    def recording_like(self, saved: Saved) -> str:
+    def find_similar_recording(self, saved: SavedFile) -> str:
         """Loose pictures of one scene must not land on both sides of the split."""
         with self._fresh_sketches() as sketches:
-            number = sketches.same_scene_as(saved.sketch)
+            number = sketches.find_same_scene(saved.fingerprint)
         return "" if number is None else self.picture(number).recording
 
     @contextmanager
-    def changing(self) -> Iterator["Change"]:
+    def transaction(self) -> Iterator["Transaction"]:
         """All that is done with it is kept, or nothing."""
         with self._connection(writing=True) as database:
-            yield Change(database)
+            yield Transaction(database)
 
     @contextmanager
-    def _fresh_sketches(self) -> Iterator[Sketches]:
+    def _fresh_sketches(self) -> Iterator[FingerprintIndex]:
         with self._sketching:
-            self._sketches.extend(self.sketches(after=max(self._sketches.numbers, default=0)))
+            self._sketches.extend(self.fingerprints(after=max(self._sketches.numbers, default=0)))
             yield self._sketches
 
     def _select(self, where: str, *values: object) -> list[Picture]:
@@ -196,8 +198,8 @@ class Dataset:
         except ValueError:
             raise InputError(f"{self.folder}: picture {number}'s labels are damaged") from None
         # A dataset from elsewhere must not lead to files outside itself, here or in an export.
-        name, path = safe_name(name), self.folder / "pictures" / safe_name(file)
-        recording = safe_name(recording)
+        name, path = sanitize_name(name), self.folder / "pictures" / sanitize_name(file)
+        recording = sanitize_name(recording)
         split: Split = "val" if side == "val" else "train"
         return Picture(
             number, name, path, (width, height), recording, split, source, status, revision, marks
@@ -223,32 +225,39 @@ class Dataset:
             raise InputError(f"{self.folder}: the dataset cannot be used: {cause}") from error
 
 
-class Change:
+class Transaction:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._run = database.execute
 
     def add(
-        self, saved: Saved, origin: Origin, status: Status, tiles: Sequence[TileMark], doubt: float
+        self,
+        saved: SavedFile,
+        origin: Origin,
+        status: Status,
+        tiles: Sequence[TileMark],
+        doubt: float,
     ) -> int:
-        stem = safe_name(origin.name)
+        stem = sanitize_name(origin.name)
         names = chain([stem], (f"{stem[:35]}-{nth}" for nth in count(2)))
         query = "SELECT 1 FROM pictures WHERE name = ?"
         name = next(name for name in names if not self._run(query, [name]).fetchone())
-        recording = safe_name(origin.recording or name)
+        recording = sanitize_name(origin.recording or name)
         if not self._run("SELECT 1 FROM recordings WHERE recording = ?", [recording]).fetchone():
             split = origin.split or self._next_split()
             self._run("INSERT INTO recordings VALUES (?, ?)", (recording, split))
         row = [name, saved.file, *saved.size_wh, recording, origin.source, status, doubt, 1]
-        row += [_faces(tiles), saved.sketch, _TILES.dump_json(tuple(tiles)).decode()]
+        row += [_faces(tiles), saved.fingerprint, _TILES.dump_json(tuple(tiles)).decode()]
         return self._run(f"INSERT INTO pictures VALUES (NULL, {_slots(row)})", row).lastrowid or 0
 
-    def label(self, number: int, revision: int, status: Status, tiles: Sequence[TileMark]) -> None:
+    def set_labels(
+        self, number: int, revision: int, status: Status, tiles: Sequence[TileMark]
+    ) -> None:
         """`revision` is the one that these labels were made from."""
         query = """UPDATE pictures SET status = ?, faces = ?, tiles = ?, revision = revision + 1
             WHERE number = ? AND revision = ?"""
         marks = _TILES.dump_json(tuple(tiles)).decode()
         if not self._run(query, (status, _faces(tiles), marks, number, revision)).rowcount:
-            raise ChangedMeanwhileError("someone else has changed this picture meanwhile")
+            raise StaleRevisionError("someone else has changed this picture meanwhile")
 
     def raise_doubt(self, number: int, doubt: float) -> None:
         self._run("UPDATE pictures SET doubt = max(doubt, ?) WHERE number = ?", (doubt, number))

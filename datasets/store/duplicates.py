@@ -13,12 +13,12 @@ _CLOSE_LOOKS = 3
 _SAME_SCENE_CORRELATION = 0.95
 
 
-def sketch_of(image_rgb: Pixels) -> bytes:
+def make_fingerprint(image_rgb: Pixels) -> bytes:
     small = cv2.resize(image_rgb, (_SKETCH_PX, _SKETCH_PX), interpolation=cv2.INTER_AREA)
     return cv2.cvtColor(small, cv2.COLOR_RGB2GRAY).tobytes()
 
 
-def are_alike(one_rgb: Pixels, other_rgb: Pixels) -> bool:
+def are_near_duplicates(one_rgb: Pixels, other_rgb: Pixels) -> bool:
     """Whatever their size, compression or exposure."""
     (height, width), (other_height, other_width) = one_rgb.shape[:2], other_rgb.shape[:2]
     if abs(width * other_height / (height * other_width) - 1) > 0.02:
@@ -34,7 +34,7 @@ def are_alike(one_rgb: Pixels, other_rgb: Pixels) -> bool:
     return 0.7 < gain < 1.4 and bool(np.max(difference) <= _CLOSE_LEVELS)
 
 
-class Sketches:
+class FingerprintIndex:
     """Those of many pictures, by their numbers."""
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ class Sketches:
             self.numbers += [number for number, _ in rows]
             self._levels = np.vstack([self._levels, *(_levelled(sketch) for _, sketch in rows)])
 
-    def twin_of(self, sketch: bytes, is_alike: Callable[[int], bool]) -> int | None:
+    def find_duplicate(self, sketch: bytes, is_alike: Callable[[int], bool]) -> int | None:
         """`is_alike` takes a close look at one picture."""
         own = _levelled(sketch)
         near = (
@@ -54,7 +54,7 @@ class Sketches:
         )
         return next(filter(is_alike, (self.numbers[at] for at in near)), None)
 
-    def same_scene_as(self, sketch: bytes) -> int | None:
+    def find_same_scene(self, sketch: bytes) -> int | None:
         own = _levelled(sketch)
         for at in self._nearest(own):
             other = self._levels[at]

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFl
 
 from paigow.common.errors import InputError
 from paigow.common.files import read_text
-from paigow.common.text import folded
+from paigow.common.text import normalize_text
 from paigow.datasets.store.annotations import BACK, UNREADABLE
 from paigow.rules import Tile
 from paigow.vision.sighting import Sighting
@@ -18,17 +18,21 @@ _Corners = Annotated[tuple[tuple[_Pixel, _Pixel], ...], Field(min_length=4, max_
 
 
 def _face_name(text: str) -> str:
-    return folded(text) if folded(text) in (BACK, UNREADABLE) else str(Tile.parse(text))
+    return (
+        normalize_text(text)
+        if normalize_text(text) in (BACK, UNREADABLE)
+        else str(Tile.parse(text))
+    )
 
 
 class LabelledTile(BaseModel, frozen=True):
     face: Annotated[str, AfterValidator(_face_name)]
     corners: _Corners
-    visibility: Annotated[Literal["full", "partial"], BeforeValidator(lambda v: folded(str(v)))] = (
-        "full"
-    )
+    visibility: Annotated[
+        Literal["full", "partial"], BeforeValidator(lambda v: normalize_text(str(v)))
+    ] = "full"
 
-    def as_sighting(self) -> Sighting:
+    def to_sighting(self) -> Sighting:
         face = None if self.face in (BACK, UNREADABLE) else Tile.parse(self.face)
         return Sighting(face, self.corners, confidence=1.0, sure=True)
 

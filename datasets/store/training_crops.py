@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.camera import rotation
-from paigow.datasets.render.sampling import any_angle, pick
+from paigow.datasets.render.camera import rotation_matrix
+from paigow.datasets.render.sampling import pick, random_angle
 from paigow.datasets.render.scene import Scene, TileLabel
 from paigow.datasets.store.annotations import BACK, UNREADABLE, TileMark
-from paigow.datasets.store.validation import pips_spell_face
+from paigow.datasets.store.validation import pips_match_face
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import OUTSIDE_GREY, Box
@@ -22,12 +22,12 @@ _COVERED_VISIBLE = 0.7
 
 
 @dataclass(frozen=True)
-class OwnPicture:
+class TrainingPicture:
     image_rgb: Pixels
     tiles: Sequence[TileMark]
 
     @classmethod
-    def shrunk(cls, image_rgb: Pixels, tiles: Sequence[TileMark]) -> "OwnPicture":
+    def from_full_size(cls, image_rgb: Pixels, tiles: Sequence[TileMark]) -> "TrainingPicture":
         """To no more than training can use."""
         whole = cls(image_rgb, tiles)
         scale = min(
@@ -42,15 +42,15 @@ class OwnPicture:
         return float(np.median([mark.box.width for mark in self.tiles])) if self.tiles else 30.0
 
     @cached_property
-    def spelled(self) -> list[tuple[TileMark, bool]]:
+    def checked_tiles(self) -> list[tuple[TileMark, bool]]:
         """Each tile, and whether its pips make its face."""
-        return [(mark, pips_spell_face(mark)) for mark in self.tiles]
+        return [(mark, pips_match_face(mark)) for mark in self.tiles]
 
     @property
     def has_every_pip(self) -> bool:
-        return all(mark.face == BACK or is_spelled for mark, is_spelled in self.spelled)
+        return all(mark.face == BACK or is_spelled for mark, is_spelled in self.checked_tiles)
 
-    def window(self, rng: Generator, size_wh: tuple[int, int], tile_px: float) -> Scene:
+    def random_crop(self, rng: Generator, size_wh: tuple[int, int], tile_px: float) -> Scene:
         """At any angle, and mostly about a tile."""
         height, width = self.image_rgb.shape[:2]
         centre = rng.uniform(0, (width, height))
@@ -58,7 +58,7 @@ class OwnPicture:
             near = pick(rng, self.tiles)
             centre = rng.normal((near.x, near.y), 1.5 * self.tile_px)
         scale = tile_px / self.tile_px
-        turn = rotation(any_angle(rng)) * scale
+        turn = rotation_matrix(random_angle(rng)) * scale
         offset = np.array(size_wh) / 2 - centre @ turn
         # Warping alone would alias, so warp large and then average down.
         fine = max(1, round(1 / scale))
@@ -66,7 +66,7 @@ class OwnPicture:
         large_wh, grey = (size_wh[0] * fine, size_wh[1] * fine), (OUTSIDE_GREY,) * 3
         large_rgb = cv2.warpAffine(self.image_rgb, warp, large_wh, borderValue=grey)
         frame, labels = Box(size_wh[0] / 2, size_wh[1] / 2, *size_wh, 0), []
-        for mark, is_spelled in self.spelled:
+        for mark, is_spelled in self.checked_tiles:
             corners, pips = mark.box.corners() @ turn + offset, mark.pips_px * (1, 1, scale, 1)
             pips[:, :2] = pips[:, :2] @ turn + offset
             box, is_unreadable = Box.from_corners(corners), mark.face == UNREADABLE

@@ -8,12 +8,12 @@ from itertools import combinations
 
 import numpy as np
 
-from paigow.common.text import columns
+from paigow.common.text import format_columns
 from paigow.datasets.store.annotations import BACK, CLASSES, TRUSTED, WAITING, TileMark
 from paigow.datasets.store.dataset import Dataset, Picture
-from paigow.datasets.store.duplicates import Sketches, are_alike
-from paigow.rules.hands import surplus
-from paigow.vision.detect.pips import Pips, faces_spelled
+from paigow.datasets.store.duplicates import FingerprintIndex, are_near_duplicates
+from paigow.rules.hands import find_surplus_faces
+from paigow.vision.detect.pips import Pips, match_faces
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.images import load_image
 
@@ -38,15 +38,15 @@ def is_cut_off(box: Box, size_wh: Sequence[int]) -> bool:
     return bool(corners.min() < -slack or (corners > np.add(size_wh, slack)).any())
 
 
-def pips_spell_face(mark: TileMark) -> bool:
+def pips_match_face(mark: TileMark) -> bool:
     rows, count = mark.pips_px, len(mark.pips)
     pips = Pips(mark.box.to_shares(rows[:, :2]), rows[:, 3] > 0, np.ones(count), np.ones(count))
     is_within = len(pips.within_box().shares) == count
-    return is_within and mark.tile in faces_spelled(pips, coloured=True, warm=True)
+    return is_within and mark.tile in match_faces(pips, coloured=True, warm=True)
 
 
-def faults_of(tiles: Sequence[TileMark], size_wh: tuple[int, int]) -> Iterator[Fault]:
-    for text in surplus(mark.tile for mark in tiles if mark.tile).values():
+def find_faults(tiles: Sequence[TileMark], size_wh: tuple[int, int]) -> Iterator[Fault]:
+    for text in find_surplus_faces(mark.tile for mark in tiles if mark.tile).values():
         yield Fault("impossible_set", text)
     boxes = [mark.box for mark in tiles]
     for place, (mark, box) in enumerate(zip(tiles, boxes, strict=True)):
@@ -66,11 +66,11 @@ def faults_of(tiles: Sequence[TileMark], size_wh: tuple[int, int]) -> Iterator[F
 def _pips_contradict(mark: TileMark) -> bool:
     if not mark.pips or mark.tile is None:
         return bool(mark.pips) and mark.face == BACK
-    return len(mark.pips) > mark.tile.pips if mark.covered else not pips_spell_face(mark)
+    return len(mark.pips) > mark.tile.pips if mark.covered else not pips_match_face(mark)
 
 
 @dataclass(slots=True)
-class Findings:
+class ValidationReport:
     pictures: Counter[str] = field(default_factory=Counter)  # by status
     faces: dict[str, Counter[str]] = field(default_factory=dict)
     faults: list[tuple[Picture, Fault]] = field(default_factory=list)
@@ -86,7 +86,7 @@ class Findings:
         return "\n".join(
             [
                 "pictures: " + (", ".join(f"{n} {s}" for s, n in self.pictures.items()) or "none"),
-                columns([["face", *kinds], *rows]),
+                format_columns([["face", *kinds], *rows]),
                 *(f"{p.name} ({p.status}): {f.text}" for p, f in self.faults[:_MOST_LISTED]),
                 *([f"and {unlisted} more, which --json lists"] if unlisted > 0 else []),
                 f"faults: {len(self.faults)}",
@@ -94,8 +94,10 @@ class Findings:
         )
 
 
-def check(dataset: Dataset) -> Findings:
-    findings = Findings(faces={face: Counter(train=0, val=0, unreviewed=0) for face in CLASSES})
+def validate_dataset(dataset: Dataset) -> ValidationReport:
+    findings = ValidationReport(
+        faces={face: Counter(train=0, val=0, unreviewed=0) for face in CLASSES}
+    )
     splits: dict[str, set[int]] = {"train": set(), "val": set()}
     for picture in dataset.pictures((*TRUSTED, *WAITING)):
         findings.pictures[picture.status] += 1
@@ -103,24 +105,28 @@ def check(dataset: Dataset) -> Findings:
             findings.faces[mark.face][
                 picture.split if picture.status in TRUSTED else "unreviewed"
             ] += 1
-        findings.faults += [(picture, fault) for fault in faults_of(picture.tiles, picture.size_wh)]
+        findings.faults += [
+            (picture, fault) for fault in find_faults(picture.tiles, picture.size_wh)
+        ]
         if picture.path.is_file():
             splits[picture.split].add(picture.number)
         else:
             findings.faults.append((picture, Fault("missing", f"{picture.path} is missing")))
-    findings.faults += leaks(dataset, splits["train"], splits["val"])
+    findings.faults += find_leaks(dataset, splits["train"], splits["val"])
     return findings
 
 
-def leaks(dataset: Dataset, train: set[int], val: set[int]) -> Iterator[tuple[Picture, Fault]]:
+def find_leaks(dataset: Dataset, train: set[int], val: set[int]) -> Iterator[tuple[Picture, Fault]]:
     """Held-back pictures that are near-duplicates of ones that are trained on."""
 
     def is_alike(*numbers: int) -> bool:
-        return are_alike(*(load_image(dataset.picture(number).path) for number in numbers))
+        return are_near_duplicates(
+            *(load_image(dataset.picture(number).path) for number in numbers)
+        )
 
-    rows, trained = dataset.sketches(), Sketches()
+    rows, trained = dataset.fingerprints(), FingerprintIndex()
     trained.extend([row for row in rows if row[0] in train])
     for number, sketch in rows:
-        if number in val and (twin := trained.twin_of(sketch, partial(is_alike, number))):
+        if number in val and (twin := trained.find_duplicate(sketch, partial(is_alike, number))):
             text = f"held back, but a near-duplicate of {dataset.picture(twin).name}: discard one"
             yield dataset.picture(number), Fault("leak", text)

@@ -10,20 +10,20 @@ from sqlalchemy import insert, select
 from paigow.common.errors import InputError
 from paigow.evidence.log import schema
 from paigow.evidence.log.database import UnwritableError
-from paigow.evidence.log.media_folder import MEDIA
+from paigow.evidence.log.media_folder import MEDIA_FOLDER
 from paigow.evidence.log.postgres import PostgresUrl
-from paigow.evidence.log.store_reader import KEY_FILE, Archive
+from paigow.evidence.log.store_reader import KEY_FILE, StoreReader
 from paigow.evidence.log.verify import Verification, verify_store
 
 _ROWS_AT_ONCE = 1000
 
 
-def copy_store(source: Archive, target: Path, url: PostgresUrl | None = None) -> Verification:
+def copy_store(source: StoreReader, target: Path, url: PostgresUrl | None = None) -> Verification:
     """The copy's log is in its folder, unless `url` is given.
 
     It appears whole or not at all. One that is altered is kept, and said to be so.
     """
-    source.private_key()
+    source.load_private_key()
     try:
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise InputError(f"{target}: it is in the way. Name a new folder, or move it aside")
@@ -34,9 +34,9 @@ def copy_store(source: Archive, target: Path, url: PostgresUrl | None = None) ->
             (part := Path(name) / "store").mkdir(mode=0o700)
             # Media goes both before and after, since retention deletes and play adds meanwhile.
             _copy_new_media(source.folder, part)
-            with closing(Archive(part, url)) as copy:
+            with closing(StoreReader(part, url)) as copy:
                 _copy_log(source, copy)
-                copy.remember_database()
+                copy.save_database_pointer()
             _copy_new_media(source.folder, part)
             shutil.copy(source.folder / KEY_FILE, part)
             result = verify_store(part, url=url)
@@ -49,7 +49,7 @@ def copy_store(source: Archive, target: Path, url: PostgresUrl | None = None) ->
     return result
 
 
-def _copy_log(source: Archive, copy: Archive) -> None:
+def _copy_log(source: StoreReader, copy: StoreReader) -> None:
     copy.database.migrate()
     if copy.head().seq:
         raise InputError(f"{copy.database.name} holds a log already. Name an empty database")
@@ -62,7 +62,7 @@ def _copy_log(source: Archive, copy: Archive) -> None:
 
 
 def _copy_new_media(source: Path, target: Path) -> None:
-    for path in (source / MEDIA).glob("*/*/*"):
+    for path in (source / MEDIA_FOLDER).glob("*/*/*"):
         copy = target / path.relative_to(source)
         if not copy.exists():
             copy.parent.mkdir(parents=True, exist_ok=True)

@@ -7,8 +7,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from paigow.common.toml_files import Json
 from paigow.evidence.log.chain import Head, iso_time
-from paigow.evidence.log.store_reader import Archive
-from paigow.evidence.rounds.round_record import Dossier
+from paigow.evidence.log.store_reader import StoreReader
+from paigow.evidence.rounds.round_record import RoundRecord
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import Box, cut_crop
 from paigow.vision.sources.images import load_image, preview_jpeg
@@ -19,11 +19,11 @@ _TEMPLATES = Environment(
 )
 
 
-def report_html(archive: Archive, dossier: Dossier, head: Head) -> str:
+def render_report(archive: StoreReader, dossier: RoundRecord, head: Head) -> str:
     frames = []
     for link in dossier.media:
         if link.fields["role"] == "frame":
-            image_rgb = load_image(archive.media.folder(link.round) / link.fields["file"])
+            image_rgb = load_image(archive.media.round_folder(link.round) / link.fields["file"])
             seats = {
                 seat: [tile | {"crop": _crop(image_rgb, tile)} for tile in tiles]
                 for seat, tiles in link.fields["seats"].items()

@@ -11,7 +11,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from paigow.common.errors import InputError
-from paigow.common.text import folded, quoted
+from paigow.common.text import normalize_text, quote_text
 from paigow.common.toml_files import Json
 
 FORMAT_VERSION = 1
@@ -20,7 +20,7 @@ DAY_US = 86_400 * 10**6
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-class Entry(NamedTuple):
+class PendingEvent(NamedTuple):
     """An event that is still to be logged."""
 
     round: str
@@ -39,13 +39,15 @@ class Head(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Head":
         if not (
-            found := re.fullmatch(r"([0-9]{1,18}):([0-9a-f]{64})", "".join(folded(text).split()))
+            found := re.fullmatch(
+                r"([0-9]{1,18}):([0-9a-f]{64})", "".join(normalize_text(text).split())
+            )
         ):
-            raise InputError(f"{quoted(text)} is not a head, as `paigow head` prints it")
+            raise InputError(f"{quote_text(text)} is not a head, as `paigow head` prints it")
         return cls(int(found[1]), found[2])
 
 
-class Link(NamedTuple):
+class LoggedEvent(NamedTuple):
     seq: int
     previous: str  # the hash of the event before
     time_us: int  # by a clock that may be wrong; `seq` gives the order
@@ -70,23 +72,25 @@ class Link(NamedTuple):
         fields: Json = json.loads(self.body or "{}")
         return fields
 
-    def fault(self, key: Ed25519PublicKey) -> str | None:
+    def find_fault(self, key: Ed25519PublicKey) -> str | None:
         if not is_signed(key, f"event {self.hash}", self.signature):
             return "its signature does not fit it"
         if self.body is not None and sha256(self.body.encode()) != self.body_sha256:
             return "its content was changed"
         return None
 
-    def title(self) -> str:
-        kind = quoted(self.kind).strip('"')
-        return f"event {self.seq} ({kind}{f', round {quoted(self.round)}' if self.round else ''})"
+    def describe(self) -> str:
+        kind = quote_text(self.kind).strip('"')
+        return (
+            f"event {self.seq} ({kind}{f', round {quote_text(self.round)}' if self.round else ''})"
+        )
 
 
-def linked(key: Ed25519PrivateKey, after: Head, entry: Entry, nth: int) -> Link:
+def sign_event(key: Ed25519PrivateKey, after: Head, entry: PendingEvent, nth: int) -> LoggedEvent:
     body = json.dumps(entry.fields, separators=(",", ":"))
     start = after.seq + 1, after.hash, entry.time_us, entry.round, nth, entry.kind
-    unsigned = Link(*start, sha256(body.encode()), body, "")
-    return unsigned._replace(signature=signature(key, f"event {unsigned.hash}"))
+    unsigned = LoggedEvent(*start, sha256(body.encode()), body, "")
+    return unsigned._replace(signature=sign_text(key, f"event {unsigned.hash}"))
 
 
 def sha256(content: bytes) -> str:
@@ -97,7 +101,7 @@ def file_hash(file: BinaryIO) -> str:
     return hashlib.file_digest(cast(BufferedReader, file), "sha256").hexdigest()
 
 
-def signature(key: Ed25519PrivateKey, text: str) -> str:
+def sign_text(key: Ed25519PrivateKey, text: str) -> str:
     return key.sign(f"paigow {text}".encode()).hex()
 
 
@@ -109,7 +113,7 @@ def is_signed(key: Ed25519PublicKey, text: str, signed: str) -> bool:
     return bytes.fromhex(signed).hex() == signed
 
 
-def public_key(text: str) -> Ed25519PublicKey:
+def parse_public_key(text: str) -> Ed25519PublicKey:
     return Ed25519PublicKey.from_public_bytes(bytes.fromhex(text))
 
 

@@ -20,7 +20,7 @@ from sqlalchemy import (
 from sqlalchemy.exc import SQLAlchemyError
 
 from paigow.common.errors import InputError
-from paigow.common.text import quoted
+from paigow.common.text import quote_text
 from paigow.evidence.log import schema
 from paigow.evidence.log.postgres import PostgresUrl
 
@@ -45,11 +45,11 @@ class UnwritableError(InputError):
 class Database:
     """`is_busy` spares the check that each connection still works, where failures are retried."""
 
-    def __init__(self, place: Path | PostgresUrl, *, is_busy: bool = False) -> None:
+    def __init__(self, place: Path | PostgresUrl, *, skip_ping: bool = False) -> None:
         self.is_postgres = isinstance(place, PostgresUrl)
         self.name = place.shown if isinstance(place, PostgresUrl) else str(place)
         self.engine = (
-            place.engine(pings=not is_busy)
+            place.engine(pings=not skip_ping)
             if isinstance(place, PostgresUrl)
             else _sqlite_engine(place)
         )
@@ -58,13 +58,13 @@ class Database:
         self.engine.dispose()
 
     @contextmanager
-    def reading(self, *, once: bool = False) -> Iterator[Connection]:
+    def reading(self, *, single_query: bool = False) -> Iterator[Connection]:
         """All that is read through it is of one moment. A single query needs no transaction."""
         try:
             with self.engine.connect() as connection:
                 if self.is_postgres:
                     connection.execution_options(
-                        isolation_level="AUTOCOMMIT" if once else "REPEATABLE READ"
+                        isolation_level="AUTOCOMMIT" if single_query else "REPEATABLE READ"
                     )
                 yield connection
                 connection.commit()  # a rollback would make psycopg forget its prepared queries
@@ -83,7 +83,7 @@ class Database:
             raise UnwritableError(_cause(error)) from None
 
     @contextmanager
-    def alone(self) -> Iterator[Connection]:
+    def writing_exclusively(self) -> Iterator[Connection]:
         """For writing that several processes may begin at once, but only one should do."""
         with self.writing() as connection:
             if self.is_postgres:
@@ -98,7 +98,7 @@ class Database:
                 return None
             found = str(connection.scalar(text("SELECT version_num FROM alembic_version")))
         if not found.isdecimal() or int(found) > int(schema.REVISION):
-            raise InputError(f"{self.name}: a later paigow wrote it (revision {quoted(found)})")
+            raise InputError(f"{self.name}: a later paigow wrote it (revision {quote_text(found)})")
         return found
 
     def migrate(self) -> None:
@@ -107,7 +107,7 @@ class Database:
         from alembic import command, config, util
 
         try:
-            with self.alone() as connection:
+            with self.writing_exclusively() as connection:
                 settings = config.Config(attributes={"connection": connection})
                 settings.set_main_option("script_location", "paigow.evidence.log:migrations")
                 command.upgrade(settings, "head")

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from paigow.common.text import folded
+from paigow.common.text import normalize_text
 from paigow.common.toml_files import Json
-from paigow.evidence.log.chain import Link
+from paigow.evidence.log.chain import LoggedEvent
 from paigow.evidence.log.schema import OF_LOG, events, head, rounds, tags
 
 ANY = "*"
@@ -23,7 +23,7 @@ _MOVE_HEAD = update(head).where(head.c.log == OF_LOG)
 _ADD_EVENTS, _ADD_ROWS, _ADD_TAGS = map(insert, (events, rounds, tags))
 
 
-class Index:
+class BatchWriter:
     """For one batch of events, within its transaction."""
 
     def __init__(self, connection: Connection, log: int, labels: Collection[str]) -> None:
@@ -31,13 +31,13 @@ class Index:
         found = connection.execute(_ROWS, {"of_log": log, "labels": list(labels)})
         self._rows = {row.round: row._asdict() for row in found}
         self._known = set(self._rows)
-        self._links: list[Link] = []
+        self._links: list[LoggedEvent] = []
         self._tags: dict[str, set[str]] = {}  # of the rounds whose tags change
 
-    def count(self, label: str) -> int:
+    def event_count(self, label: str) -> int:
         return int(self._rows[label]["events"]) if label in self._rows else 0
 
-    def note(self, link: Link, fields: Json | None) -> None:
+    def add(self, link: LoggedEvent, fields: Json | None) -> None:
         """With no `fields` the event is only counted."""
         self._links.append(link)
         row = self._rows.setdefault(link.round, _first_row(self._log, link))
@@ -90,14 +90,14 @@ class Index:
 
 def seat_tag(who: str, outcome: str) -> str:
     """`who` is a seat, a player or an onlooker. Either may be ANY."""
-    return f"seat {outcome} {' '.join(folded(who).split())}"
+    return f"seat {outcome} {' '.join(normalize_text(who).split())}"
 
 
 def alert_tag(kind: str) -> str:
     return f"alert {kind}"
 
 
-def _note_page(row: Json, link: Link, page: Json) -> None:
+def _note_page(row: Json, link: LoggedEvent, page: Json) -> None:
     if row["evening"] is None:
         row["time_us"] = link.time_us
     row["number"] = int(link.round) if link.round.isdecimal() else 0
@@ -120,7 +120,7 @@ def _tags(page: Json) -> Iterator[str]:
             yield from (seat_tag(who, outcome), seat_tag(who, ANY))
 
 
-def _first_row(log: int, link: Link) -> Json:
+def _first_row(log: int, link: LoggedEvent) -> Json:
     counts = dict.fromkeys(_COUNTS.split(), 0)
     times = dict.fromkeys(("time_us", "touched_us"), link.time_us)
     row = {"log": log, "id": link.seq, "round": link.round, "evening": None, "is_held": False}

@@ -8,20 +8,20 @@ from pathlib import Path
 from tempfile import mkstemp
 
 from paigow.common.toml_files import Json
-from paigow.evidence.log.chain import Entry, file_hash
+from paigow.evidence.log.chain import PendingEvent, file_hash
 from paigow.evidence.log.database import UnwritableError
 
-MEDIA, SCRATCH = "media", "scratch"
+MEDIA_FOLDER, SCRATCH_FOLDER = "media", "scratch"
 _RESERVE_BYTES = 200_000_000  # pictures stop first, so that the log itself can go on
 
 
-class Media:
+class MediaFolder:
     def __init__(self, store_folder: Path) -> None:
-        self._store, self.scratch = store_folder, store_folder / SCRATCH
+        self._store, self.scratch = store_folder, store_folder / SCRATCH_FOLDER
 
-    def folder(self, label: str) -> Path:
+    def round_folder(self, label: str) -> Path:
         """A thousand rounds share a parent, since file managers choke on more."""
-        return self._store / MEDIA / (re.sub(r"\D", "", label)[:-3] or "0") / label
+        return self._store / MEDIA_FOLDER / (re.sub(r"\D", "", label)[:-3] or "0") / label
 
     def clear_scratch(self) -> None:
         shutil.rmtree(self.scratch, ignore_errors=True)
@@ -38,13 +38,13 @@ class Media:
         os.close(handle)
         return Path(name)
 
-    def take(self, label: str, scratch: Path, fields: Json) -> Entry:
+    def move_in(self, label: str, scratch: Path, fields: Json) -> PendingEvent:
         """Moves a scratch file in. It is evidence once the entry is appended."""
         try:
             with scratch.open("r+b") as file:
                 digest = file_hash(file)
                 os.fsync(file.fileno())
-            folder, size = self.folder(label), scratch.stat().st_size
+            folder, size = self.round_folder(label), scratch.stat().st_size
             folder.mkdir(parents=True, exist_ok=True)
             name = scratch.replace(folder / f"{digest[:16]}{scratch.suffix}").name
         except OSError as error:
@@ -54,13 +54,15 @@ class Media:
                 handle = os.open(each, os.O_RDONLY)
                 os.fsync(handle)
                 os.close(handle)
-        return Entry(label, "media", {"file": name, "sha256": digest, "bytes": size, **fields})
+        return PendingEvent(
+            label, "media", {"file": name, "sha256": digest, "bytes": size, **fields}
+        )
 
-    def save(self, label: str, content: bytes, suffix: str, fields: Json) -> Entry:
+    def save(self, label: str, content: bytes, suffix: str, fields: Json) -> PendingEvent:
         scratch = self.scratch_file(suffix)
         try:
             scratch.write_bytes(content)
         except OSError as error:
             scratch.unlink()
             raise UnwritableError(str(error.strerror)) from None
-        return self.take(label, scratch, fields)
+        return self.move_in(label, scratch, fields)

@@ -13,19 +13,19 @@ from filelock import FileLock, Timeout
 
 from paigow.common.errors import InputError
 from paigow.common.files import is_folder, read_text
-from paigow.common.private_files import write_private
-from paigow.common.toml_files import keyed, load_document
+from paigow.common.private_files import write_private_file
+from paigow.common.toml_files import load_toml, parse_section
 from paigow.evidence.log import schema
 from paigow.evidence.log.database import DamagedError, Database
-from paigow.evidence.log.event_log import Log
-from paigow.evidence.log.media_folder import Media
+from paigow.evidence.log.event_log import EventLog
+from paigow.evidence.log.media_folder import MediaFolder
 from paigow.evidence.log.postgres import PostgresUrl
 
 SQLITE_FILE, POINTER_FILE, KEY_FILE = "evidence.db", "database.toml", "signing-key.pem"
 _POINTER_VERSION = 1
 
 
-class Archive(Log):
+class StoreReader(EventLog):
     def __init__(self, folder: Path, url: PostgresUrl | None = None) -> None:
         """Without a `url`, the log is where the folder last had it."""
         if url and is_folder(folder) and (folder / SQLITE_FILE).exists():
@@ -34,16 +34,16 @@ class Archive(Log):
                 " `paigow backup`, and then `paigow restore --database` to a new folder"
             )
         self.folder, self.url = folder, url or _pointed_to(folder)
-        self.media = Media(folder)
+        self.media = MediaFolder(folder)
         self._lock = FileLock(folder / "lock", thread_local=False)
         super().__init__(Database(self.url or folder / SQLITE_FILE))
 
     @staticmethod
     @contextmanager
-    def opened(folder: Path, url: PostgresUrl | None = None) -> Iterator["Archive"]:
+    def open(folder: Path, url: PostgresUrl | None = None) -> Iterator["StoreReader"]:
         if not is_store(folder):
             raise InputError(f"{folder}: not an evidence store: it has no {SQLITE_FILE}")
-        with closing(Archive(folder, url)) as archive:
+        with closing(StoreReader(folder, url)) as archive:
             if (revision := archive.database.revision()) is None:
                 raise DamagedError(f"{archive.database.name} holds no log")
             if revision != schema.REVISION:
@@ -67,15 +67,15 @@ class Archive(Log):
         self.database.close()
         self._lock.release()
 
-    def remember_database(self) -> None:
+    def save_database_pointer(self) -> None:
         """So that later commands need only the folder. The password is left out."""
         import tomli_w
 
         if self.url:
             pointer = {"version": _POINTER_VERSION, "database": self.url.shown}
-            write_private(self.folder / POINTER_FILE, tomli_w.dumps(pointer))
+            write_private_file(self.folder / POINTER_FILE, tomli_w.dumps(pointer))
 
-    def private_key(self) -> Ed25519PrivateKey:
+    def load_private_key(self) -> Ed25519PrivateKey:
         path = self.folder / KEY_FILE
         try:
             key = load_pem_private_key(read_text(path, 1).encode(), None)
@@ -95,8 +95,8 @@ def is_store(folder: Path) -> bool:
 def _pointed_to(folder: Path) -> PostgresUrl | None:
     if not (is_folder(folder) and (folder / POINTER_FILE).is_file()):
         return None
-    return load_document(
+    return load_toml(
         folder / POINTER_FILE,
         _POINTER_VERSION,
-        lambda section: PostgresUrl.parse(str(keyed(section, ["database"])["database"])),
+        lambda section: PostgresUrl.parse(str(parse_section(section, ["database"])["database"])),
     )

@@ -8,18 +8,25 @@ from pathlib import Path
 from sqlalchemy import Connection, exists, select
 
 from paigow.common.errors import InputError
-from paigow.common.text import quoted
+from paigow.common.text import quote_text
 from paigow.common.toml_files import Json
 from paigow.evidence.log import schema
-from paigow.evidence.log.chain import FORMAT_VERSION, Head, Link, file_hash, is_signed, public_key
+from paigow.evidence.log.chain import (
+    FORMAT_VERSION,
+    Head,
+    LoggedEvent,
+    file_hash,
+    is_signed,
+    parse_public_key,
+)
 from paigow.evidence.log.database import DamagedError
-from paigow.evidence.log.event_log import Log
+from paigow.evidence.log.event_log import EventLog
 from paigow.evidence.log.postgres import PostgresUrl
 from paigow.evidence.log.schema import events, rounds
-from paigow.evidence.log.store_reader import Archive
+from paigow.evidence.log.store_reader import StoreReader
 
 # What a value of the wrong type or shape raises, in a row or a file that was tampered with.
-MALFORMED = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
+MALFORMED_ERRORS = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
 
 
 class AlteredError(Exception):
@@ -55,14 +62,17 @@ def verify_store(
 ) -> Verification:
     """`head` and `key` were copied earlier, and kept where the store's keeper cannot reach."""
     try:
-        with Archive.opened(folder, url) as archive:
+        with StoreReader.open(folder, url) as archive:
             return verify_log(archive, partial(_check_media, archive), head, key)
     except DamagedError as error:
         return Verification(altered=str(error))
 
 
 def verify_log(
-    log: Log, check_media: Callable[[Link], bool], head: Head | None = None, key: str | None = None
+    log: EventLog,
+    check_media: Callable[[LoggedEvent], bool],
+    head: Head | None = None,
+    key: str | None = None,
 ) -> Verification:
     """`check_media` raises AlteredError, or says whether the event's file is kept."""
     result = Verification()
@@ -74,36 +84,36 @@ def verify_log(
         result.altered = str(error)
     except InputError:
         raise
-    except MALFORMED:
+    except MALFORMED_ERRORS:
         result.altered = f"event {result.events + 1} is malformed"
     return result
 
 
 def _check_chain(
-    log: Log,
+    log: EventLog,
     connection: Connection,
-    check_media: Callable[[Link], bool],
+    check_media: Callable[[LoggedEvent], bool],
     copied: Head | None,
     key: str | None,
     result: Verification,
 ) -> None:
     at, verifier = Head(0, ""), None
-    ordered = log.select_links().order_by(events.c.seq).execution_options(yield_per=500)
-    for link in map(Link._make, connection.execute(ordered)):
+    ordered = log.select_events().order_by(events.c.seq).execution_options(yield_per=500)
+    for link in map(LoggedEvent._make, connection.execute(ordered)):
         if link.seq != at.seq + 1:
             raise AlteredError(f"event {at.seq + 1} is missing")
         if verifier is None:
             if link.fields["version"] != FORMAT_VERSION:
                 raise AlteredError(f"event 1 is not of format version {FORMAT_VERSION}")
             result.key = link.fields["public_key"]
-            verifier = public_key(result.key)
+            verifier = parse_public_key(result.key)
             check_key(result.key, key)
-        if fault := link.fault(verifier):
-            raise AlteredError(f"{link.title()}: {fault}")
+        if fault := link.find_fault(verifier):
+            raise AlteredError(f"{link.describe()}: {fault}")
         if link.previous != at.hash:
-            raise AlteredError(f"{link.title()}: it does not follow from the one before")
+            raise AlteredError(f"{link.describe()}: it does not follow from the one before")
         if link.body is None and not _was_expired(log, link, records=True):
-            raise AlteredError(f"{link.title()}: its content was removed")
+            raise AlteredError(f"{link.describe()}: its content was removed")
         if link.kind == "media" and link.body:
             result.files += check_media(link)
         at, result.events = link.head, link.seq
@@ -126,20 +136,20 @@ def _check_chain(
 
 def check_key(found: str, expected: str | None) -> None:
     if expected and expected != found:
-        raise AlteredError(f"it is signed with another key, {quoted(found, 64)}")
+        raise AlteredError(f"it is signed with another key, {quote_text(found, 64)}")
 
 
-def _was_expired(log: Log, link: Link, *, records: bool) -> bool:
+def _was_expired(log: EventLog, link: LoggedEvent, *, records: bool) -> bool:
     """Looked up afresh, since retention may be at work. That event is checked in its own turn."""
-    query = log.select_links(events.c.round == link.round, events.c.kind == "expired")
+    query = log.select_events(events.c.round == link.round, events.c.kind == "expired")
     later = log.fetch(query.where(events.c.seq > link.seq))
     return any(each.body and (each.fields["records"] or not records) for each in later)
 
 
-def _check_media(archive: Archive, link: Link) -> bool:
+def _check_media(archive: StoreReader, link: LoggedEvent) -> bool:
     """False if retention has removed it."""
-    path = archive.media.folder(link.round) / link.fields["file"]
-    where = f"{path.relative_to(archive.folder).as_posix()}, of {link.title()},"
+    path = archive.media.round_folder(link.round) / link.fields["file"]
+    where = f"{path.relative_to(archive.folder).as_posix()}, of {link.describe()},"
     try:
         with path.open("rb") as file:
             if file_hash(file) != link.fields["sha256"]:
@@ -151,7 +161,7 @@ def _check_media(archive: Archive, link: Link) -> bool:
     return True
 
 
-def _check_listing(log: Log, connection: Connection) -> None:
+def _check_listing(log: EventLog, connection: Connection) -> None:
     """The list of rounds is not signed, but one left off it would be hidden from the pages."""
     later = events.alias()
     is_listed = exists().where(
@@ -164,4 +174,4 @@ def _check_listing(log: Log, connection: Connection) -> None:
     is_page = (events.c.kind == "page") & events.c.body.is_not(None)
     hidden = select(events.c.round).where(log.owns(events), is_page, ~is_listed, ~has_left)
     if label := connection.scalar(hidden.limit(1)):
-        raise AlteredError(f"round {quoted(label)} was taken off the list of rounds")
+        raise AlteredError(f"round {quote_text(label)} was taken off the list of rounds")

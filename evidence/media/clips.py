@@ -11,16 +11,16 @@ from paigow.evidence.log.store import Store
 from paigow.vision.sighting import Sighting
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.h264_writer import write_h264
-from paigow.vision.sources.images import shrunk
+from paigow.vision.sources.images import resize_to_fit
 
-CLIP_PX, CLIP_PER_S, CLIP_BITS_PER_FRAME = 1280, 5, 120_000
+CLIP_PX, CLIP_FPS, CLIP_BITS_PER_FRAME = 1280, 5, 120_000
 _MOST_WAITING, _ROOM_FOR_EVENTS = 4, 4  # frames that the encoder has yet to take
 
 # It is given a way to learn the clip's round, which is known only later.
 Guard = Callable[[Callable[[], str]], AbstractContextManager[None]]
 
 
-class Clip:
+class ClipWriter:
     """It is begun before its round is known, and thrown away if none comes."""
 
     def __init__(self, store: Store, first: Frame, guarded: Guard) -> None:
@@ -64,7 +64,7 @@ class Clip:
     def _frames(self) -> Iterator[Frame]:
         while not self._is_ended:
             if frame := self._queue.get():
-                yield Frame(shrunk(frame.image_rgb, CLIP_PX), frame.time_s)
+                yield Frame(resize_to_fit(frame.image_rgb, CLIP_PX), frame.time_s)
             else:
                 self._is_ended = True
 
@@ -73,13 +73,13 @@ class Clip:
         with self._guarded(lambda: self.label):
             try:
                 path = store.media.scratch_file(".mp4")
-                write_h264(path, self._frames(), CLIP_BITS_PER_FRAME, CLIP_PER_S, "ultrafast")
+                write_h264(path, self._frames(), CLIP_BITS_PER_FRAME, CLIP_FPS, "ultrafast")
                 if self.label:
                     overlay = json.dumps(self._overlay, separators=(",", ":")).encode()
                     marked = store.media.save(self.label, overlay, ".json", {"role": "overlay"})
                     fields = {"role": "clip", "size": self._size_wh, "marks": self._marks}
                     fields["overlay"] = marked.fields["file"]
-                    store.append([marked, store.media.take(self.label, path, fields)])
+                    store.append([marked, store.media.move_in(self.label, path, fields)])
             finally:
                 for _ in self._frames():
                     pass  # after a failure, so that nobody waits on the queue

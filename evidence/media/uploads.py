@@ -6,14 +6,14 @@ from itertools import chain
 from pathlib import Path
 
 from paigow.common.errors import InputError
-from paigow.evidence.media.clips import CLIP_PER_S
+from paigow.evidence.media.clips import CLIP_FPS
 from paigow.vision.detect.reader import Reader, sure_faces
-from paigow.vision.scene.motion import change_between, thumbnail_of
+from paigow.vision.scene.motion import change_mask, make_thumbnail
 from paigow.vision.sighting import Sighting
-from paigow.vision.sources.frames import Frame, still_picture, video_frames
-from paigow.vision.sources.images import shrunk
+from paigow.vision.sources.frames import Frame, load_still_frame, video_frames
+from paigow.vision.sources.images import resize_to_fit
 
-MOST_UPLOAD_MEGABYTES, MOST_VIDEO_S = 500, 300
+MAX_UPLOAD_MEGABYTES, MAX_VIDEO_S = 500, 300
 _MOMENTS_TRIED, _MOMENTS_KEPT = 12, 24
 _TRIED_PX = 1920
 
@@ -33,20 +33,20 @@ class Upload:
         self.is_video = False  # known once a frame has been read
 
     def frames(self) -> Iterator[Frame]:
-        if picture := still_picture(self.path):
+        if picture := load_still_frame(self.path):
             yield picture
             return
         self.is_video = True
-        for frame in video_frames(self.path, CLIP_PER_S):
-            if frame.time_s > MOST_VIDEO_S:
+        for frame in video_frames(self.path, CLIP_FPS):
+            if frame.time_s > MAX_VIDEO_S:
                 raise InputError(
-                    f"the video is over {MOST_VIDEO_S // 60} minutes: cut the round out"
+                    f"the video is over {MAX_VIDEO_S // 60} minutes: cut the round out"
                 )
             yield Frame(frame.image_rgb, round(frame.time_s, 3))
 
     def frame_at(self, time_s: float) -> Frame:
         for frame in self.frames():
-            if frame.time_s >= time_s - 0.5 / CLIP_PER_S:
+            if frame.time_s >= time_s - 0.5 / CLIP_FPS:
                 break
         return frame
 
@@ -66,8 +66,8 @@ class Upload:
             return first
         stirs, before = {}, None
         for frame in chain([first], frames):
-            thumbnail = thumbnail_of(frame.image_rgb, max(frame.size_wh) / 30)
-            change = change_between(before, thumbnail, has_tiles=False)
+            thumbnail = make_thumbnail(frame.image_rgb, max(frame.size_wh) / 30)
+            change = change_mask(before, thumbnail, has_tiles=False)
             stirs[frame.time_s], before = 0.0 if change is None else float(change.mean()), thumbnail
         self.seconds = max(stirs)
         stretch_s = max(self.seconds / _MOMENTS_TRIED, 1.0)
@@ -76,4 +76,4 @@ class Upload:
         return max(tried, key=self._faces_in)
 
     def _faces_in(self, frame: Frame) -> int:
-        return len(sure_faces(self._reader.read(shrunk(frame.image_rgb, _TRIED_PX))))
+        return len(sure_faces(self._reader.read(resize_to_fit(frame.image_rgb, _TRIED_PX))))

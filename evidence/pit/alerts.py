@@ -27,7 +27,7 @@ def now_us() -> int:
     return time.time_ns() // 1000
 
 
-def note_refusal(database: Database, refusal: RefusedError) -> None:
+def record_refusal(database: Database, refusal: RefusedError) -> None:
     """One alert stands for all of its kind from a table, and comes back if it happens again."""
     with database.writing() as connection:
         raise_alert(connection, refusal.log, refusal.kind, str(refusal), now_us())
@@ -48,7 +48,7 @@ def raise_alert(
     connection.execute(new.on_conflict_do_update(index_elements=_KEY, set_=latest))
 
 
-def standing_alerts(connection: Connection) -> list[Json]:
+def active_alerts(connection: Connection) -> list[Json]:
     """Refusals first, and then the newest."""
     is_refusal = alerts.c.round == NO_ROUND
     is_fresh = is_refusal | (alerts.c.time_us > now_us() - _ROUND_ALERT_US)
@@ -63,12 +63,12 @@ def standing_alerts(connection: Connection) -> list[Json]:
     ]
 
 
-def dismiss(database: Database, log: int, label: str, kind: str, seats: str) -> None:
+def mark_dismissed(database: Database, log: int, label: str, kind: str, seats: str) -> None:
     same = (alerts.c[name] == at for name, at in zip(_KEY, (log, label, kind, seats), strict=True))
     with database.writing() as connection:
         connection.execute(update(alerts).where(*same).values(is_dismissed=True))
 
 
-def forget_old_alerts(connection: Connection) -> None:
+def delete_old_alerts(connection: Connection) -> None:
     is_old = alerts.c.time_us < now_us() - _ROUND_ALERT_US
     connection.execute(delete(alerts).where(alerts.c.round != NO_ROUND, is_old))

@@ -7,19 +7,19 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Row, exists, insert, select, update
 
 from paigow.common.toml_files import Json
-from paigow.evidence.log.chain import Head, Link, iso_time
+from paigow.evidence.log.chain import Head, LoggedEvent, iso_time
 from paigow.evidence.log.database import Database
-from paigow.evidence.log.event_log import LINK_COLUMNS
-from paigow.evidence.log.index import Index
+from paigow.evidence.log.event_log import EVENT_COLUMNS
+from paigow.evidence.log.index import BatchWriter
 from paigow.evidence.log.schema import OF_LOG, events, files, head, orders, tables
-from paigow.evidence.log.verify import MALFORMED
+from paigow.evidence.log.verify import MALFORMED_ERRORS
 from paigow.evidence.pit.alerts import RefusedError, now_us, raise_alert
-from paigow.evidence.pit.chain_checks import new_links
-from paigow.evidence.pit.files import note_missing, wanted_files
+from paigow.evidence.pit.chain_checks import check_delivery
+from paigow.evidence.pit.files import mark_missing, wanted_files
 from paigow.evidence.pit.messages import Delivery, Receipt, Word
-from paigow.evidence.pit.orders import note_answers, waiting_orders
-from paigow.evidence.rounds.ledgers import CASES
-from paigow.evidence.rounds.search import page_summary
+from paigow.evidence.pit.orders import record_answers, waiting_orders
+from paigow.evidence.rounds.ledgers import CASES_EVENING
+from paigow.evidence.rounds.search import summarize_entry
 
 _CHANGE_TABLE = update(tables).where(tables.c.log == OF_LOG)
 # Most deliveries are heartbeats, which need only this one statement.
@@ -75,7 +75,7 @@ _SHAPES: dict[str, type[BaseModel]] = {
 }
 
 
-def receive(database: Database, log: int, delivery: Delivery) -> Receipt:
+def receive_delivery(database: Database, log: int, delivery: Delivery) -> Receipt:
     """If its events are refused, the table's status is still taken."""
     own, status = {"of_log": log}, delivery.status.model_dump_json()
     heard = {"heard_us": now_us(), "own_seq": delivery.own_seq, "status": status}
@@ -86,11 +86,11 @@ def receive(database: Database, log: int, delivery: Delivery) -> Receipt:
             raise RefusedError("other_key", "it signs with another key: is its store new?", log)
         end = Head(table.seq or 0, table.hash or "")
         try:
-            links = new_links(delivery, end, _hashes(connection, log, delivery, end))
+            links = check_delivery(delivery, end, _hashes(connection, log, delivery, end))
             index, contents = _indexed(connection, log, links)
         except RefusedError as error:
             refusal = RefusedError(error.kind, str(error), log)
-        except MALFORMED:
+        except MALFORMED_ERRORS:
             refusal = RefusedError("malformed", f"an event after {end.seq} is malformed", log)
         else:
             if index:
@@ -100,8 +100,8 @@ def receive(database: Database, log: int, delivery: Delivery) -> Receipt:
                 if (delivery.key, latest) != (table.public_key, table.latest):
                     news = {"public_key": delivery.key, "latest": latest}
                     connection.execute(_CHANGE_TABLE, own | news)
-            note_answers(connection, log, delivery.answers)
-            note_missing(connection, log, delivery.missing)
+            record_answers(connection, log, delivery.answers)
+            mark_missing(connection, log, delivery.missing)
             return _receipt(connection, log, delivery, table, links)
     raise refusal
 
@@ -110,17 +110,17 @@ def _hashes(connection: Connection, log: int, delivery: Delivery, end: Head) -> 
     if not 0 < (first := max(delivery.after_seq, 1)) < end.seq:
         return {end.seq: end.hash}
     overlap = events.c.seq.between(first, delivery.after_seq + len(delivery.links))
-    rows = connection.execute(select(*LINK_COLUMNS).where(events.c.log == log, overlap))
-    return {link.seq: link.hash for link in map(Link._make, rows)}
+    rows = connection.execute(select(*EVENT_COLUMNS).where(events.c.log == log, overlap))
+    return {link.seq: link.hash for link in map(LoggedEvent._make, rows)}
 
 
 def _indexed(
-    connection: Connection, log: int, links: list[Link]
-) -> tuple[Index | None, list[tuple[Link, Json]]]:
+    connection: Connection, log: int, links: list[LoggedEvent]
+) -> tuple[BatchWriter | None, list[tuple[LoggedEvent, Json]]]:
     """Nothing is written yet."""
     if not links:
         return None, []
-    index, contents = Index(connection, log, {link.round for link in links}), []
+    index, contents = BatchWriter(connection, log, {link.round for link in links}), []
     for link in links:
         # What a table deletes, the pit keeps.
         fields = None if link.body is None or link.kind == "expired" else link.fields
@@ -130,11 +130,13 @@ def _indexed(
             if "\0" in (link.body or "") or (link.kind == "page" and fields["label"] != link.round):
                 raise ValueError
             contents.append((link, fields))
-        index.note(link, fields)
+        index.add(link, fields)
     return index, contents
 
 
-def _note_contents(connection: Connection, log: int, contents: list[tuple[Link, Json]]) -> None:
+def _note_contents(
+    connection: Connection, log: int, contents: list[tuple[LoggedEvent, Json]]
+) -> None:
     wanted = []
     for link, fields in contents:
         if link.kind == "alert":
@@ -149,21 +151,21 @@ def _note_contents(connection: Connection, log: int, contents: list[tuple[Link, 
         connection.execute(insert(files), wanted)
 
 
-def _latest_round(contents: list[tuple[Link, Json]], stored: str | None) -> str | None:
+def _latest_round(contents: list[tuple[LoggedEvent, Json]], stored: str | None) -> str | None:
     latest: Json | None = json.loads(stored or "null")
     for link, fields in contents:
         if link.kind == "withdrawn" and latest and latest["round"] == link.round:
             latest = None
-        elif link.kind == "page" and link.round.isdecimal() and fields["evening"] != CASES:
+        elif link.kind == "page" and link.round.isdecimal() and fields["evening"] != CASES_EVENING:
             if not latest or int(link.round) > int(latest["round"]):
                 latest = {"time": iso_time(link.time_us), "round": link.round}
             if link.round == latest["round"]:
-                latest |= page_summary(fields)
+                latest |= summarize_entry(fields)
     return json.dumps(latest) if latest else None
 
 
 def _receipt(
-    connection: Connection, log: int, delivery: Delivery, table: Row[Any], links: list[Link]
+    connection: Connection, log: int, delivery: Delivery, table: Row[Any], links: list[LoggedEvent]
 ) -> Receipt:
     receipt = Receipt(seq=links[-1].seq if links else table.seq or 0)
     if delivery.told_seq is None:

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from paigow.common.toml_files import Json
-from paigow.evidence.log.chain import Link
+from paigow.evidence.log.chain import LoggedEvent
 
 EVENTS_ROUTE, FILES_ROUTE = "api/intake/events", "api/intake/files"
-MOST_LINKS, MOST_DELIVERY_MEGABYTES, MOST_FILE_MEGABYTES = 500, 16, 500
-MOST_WANTED, MOST_ORDERS = 50, 20
+MAX_EVENTS, MAX_DELIVERY_MEGABYTES, MAX_FILE_MEGABYTES = 500, 16, 500
+MAX_WANTED_FILES, MAX_ORDERS = 50, 20
 HEARTBEAT_S = 4.0
 _LONGEST_TEXT = 300
 
@@ -30,8 +30,8 @@ class SentLink(BaseModel):
     body: str | None
     signature: Word
 
-    def link(self) -> Link:
-        return Link(**self.model_dump())
+    def to_event(self) -> LoggedEvent:
+        return LoggedEvent(**self.model_dump())
 
 
 class TableStatus(BaseModel, frozen=True):
@@ -70,22 +70,22 @@ class Delivery(BaseModel):
     after_seq: Seq  # there, unless the table's log is now shorter
     after_hash: Word
     own_seq: Seq
-    links: list[SentLink] = Field(max_length=MOST_LINKS)
+    links: list[SentLink] = Field(max_length=MAX_EVENTS)
     head_signature: Word  # of the log up to the last of them
-    expiries: list[SentLink] = Field(max_length=MOST_LINKS)  # that excuse links without a body
+    expiries: list[SentLink] = Field(max_length=MAX_EVENTS)  # that excuse links without a body
     status: TableStatus
-    answers: list[Answer] = Field(max_length=MOST_ORDERS)
-    missing: list[Seq] = Field(max_length=MOST_WANTED)  # wanted files that are no longer there
+    answers: list[Answer] = Field(max_length=MAX_ORDERS)
+    missing: list[Seq] = Field(max_length=MAX_WANTED_FILES)  # wanted files that are no longer there
 
 
 class Receipt(BaseModel):
     seq: Seq
     wanted: list[Seq] = Field(
-        default=[], max_length=MOST_WANTED
+        default=[], max_length=MAX_WANTED_FILES
     )  # media events whose files it lacks
-    orders: list[Order] = Field(default=[], max_length=MOST_ORDERS)
+    orders: list[Order] = Field(default=[], max_length=MAX_ORDERS)
 
 
-def sentence(text: str) -> str:
+def to_sentence(text: str) -> str:
     """As the pit takes it."""
     return "".join(char if char.isprintable() else " " for char in text[:_LONGEST_TEXT])

@@ -9,20 +9,20 @@ from sqlalchemy import Connection, insert, select, update
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.evidence.log.chain import iso_time
-from paigow.evidence.log.event_log import Log
+from paigow.evidence.log.event_log import EventLog
 from paigow.evidence.log.schema import OF_LOG, orders, tables
 from paigow.evidence.pit.alerts import now_us, raise_alert
-from paigow.evidence.pit.messages import MOST_ORDERS, Answer, Order, OrderKind
+from paigow.evidence.pit.messages import MAX_ORDERS, Answer, Order, OrderKind
 
 _WAITING = (
     select(orders)
     .where(orders.c.state == "waiting", orders.c.log == OF_LOG)
     .order_by(orders.c.time_us)
-    .limit(MOST_ORDERS)
+    .limit(MAX_ORDERS)
 )
 
 
-def place_order(copy: Log, label: str, kind: OrderKind, form: Json, login: str | None) -> None:
+def place_order(copy: EventLog, label: str, kind: OrderKind, form: Json, login: str | None) -> None:
     """One at a time for a round, since the next should be given knowing what this one did."""
     own = copy.owns(orders) & (orders.c.round == label) & (orders.c.state == "waiting")
     with copy.database.writing() as connection:
@@ -36,7 +36,7 @@ def place_order(copy: Log, label: str, kind: OrderKind, form: Json, login: str |
         connection.execute(insert(orders), order | given)
 
 
-def last_order(copy: Log, label: str) -> Json | None:
+def last_order(copy: EventLog, label: str) -> Json | None:
     query = select(orders).where(copy.owns(orders), orders.c.round == label)
     with copy.reading() as connection:
         row = connection.execute(query.order_by(orders.c.time_us.desc()).limit(1)).first()
@@ -54,7 +54,7 @@ def waiting_orders(connection: Connection, log: int) -> list[Order]:
     ]
 
 
-def note_answers(connection: Connection, log: int, answers: Sequence[Answer]) -> None:
+def record_answers(connection: Connection, log: int, answers: Sequence[Answer]) -> None:
     for answer in answers:
         own = (orders.c.log == log) & (orders.c.id == answer.id) & (orders.c.state == "waiting")
         state = "done" if answer.refusal is None else "refused"

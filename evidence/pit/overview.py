@@ -10,7 +10,7 @@ from paigow.common.toml_files import Json
 from paigow.evidence.log.chain import NO_ROUND, iso_time
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.schema import alerts, events, head, is_disputed, rounds, tables
-from paigow.evidence.pit.alerts import now_us, standing_alerts
+from paigow.evidence.pit.alerts import active_alerts, now_us
 from paigow.evidence.pit.messages import HEARTBEAT_S
 
 _SILENT_US = round((3 * HEARTBEAT_S + 1) * 1e6)
@@ -39,7 +39,7 @@ _DISPUTES = (
 _DISPUTE_COUNTS = select(rounds.c.log, func.count()).where(is_disputed).group_by(rounds.c.log)
 
 
-def overview(database: Database) -> Json:
+def load_overview(database: Database) -> Json:
     with database.reading() as connection:
         disputes = dict(connection.execute(_DISPUTE_COUNTS).all())
         is_fresh = (alerts.c.round == NO_ROUND) & (alerts.c.time_us > now_us() - _SILENT_US)
@@ -49,7 +49,7 @@ def overview(database: Database) -> Json:
                 _table(row) | {"disputes": disputes.get(row.log, 0), "refused": row.log in refused}
                 for row in connection.execute(_TABLES)
             ],
-            "alerts": standing_alerts(connection),
+            "alerts": active_alerts(connection),
             "disputes": _disputes(connection) if disputes else [],
         }
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from sqlalchemy import case, func, select
 
 from paigow.common.errors import InputError
-from paigow.common.text import folded
+from paigow.common.text import normalize_text
 from paigow.common.toml_files import Json
-from paigow.evidence.export.spreadsheets import as_text, csv_parts
+from paigow.evidence.export.spreadsheets import escape_cell, stream_csv
 from paigow.evidence.log.chain import DAY_US, iso_time
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.schema import rounds
 from paigow.evidence.pit.alerts import now_us
 from paigow.evidence.pit.roster import table_names
-from paigow.evidence.rounds.ledgers import CASES
+from paigow.evidence.rounds.ledgers import CASES_EVENING
 
 _HOUR_US = 3600 * 10**6
 _MOST_DAYS = 366
@@ -23,7 +23,7 @@ _SUMS = ("seats", "unsure", "alerts", "corrections")
 _COLUMNS = ("rounds", "rounds_per_hour", "seats", "unsure", "unsure_share", "alerts", "corrections")
 
 
-def report(database: Database, since_us: int | None, until_us: int | None) -> Json:
+def build_report(database: Database, since_us: int | None, until_us: int | None) -> Json:
     """Of the last 24 hours, unless told."""
     until_us = now_us() if until_us is None else until_us
     since_us = until_us - DAY_US if since_us is None else since_us
@@ -32,7 +32,7 @@ def report(database: Database, since_us: int | None, until_us: int | None) -> Js
     before_us = func.lag(rounds.c.time_us).over(partition_by=rounds.c.log, order_by=rounds.c.id)
     played = (
         select(rounds, (rounds.c.time_us - before_us).label("wait_us"))
-        .where(rounds.c.log > 0, rounds.c.evening + 0 > CASES)
+        .where(rounds.c.log > 0, rounds.c.evening + 0 > CASES_EVENING)
         .where(rounds.c.time_us.between(since_us, until_us))
         .subquery()
     )
@@ -49,7 +49,7 @@ def report(database: Database, since_us: int | None, until_us: int | None) -> Js
         for log, dealer, *values in connection.execute(query.order_by("log", "dealer")):
             counts = {name: int(value or 0) for name, value in zip(sums, values, strict=True)}
             by_table[log].update(counts)
-            by_dealer.setdefault(folded(dealer), (dealer, Counter()))[1].update(counts)
+            by_dealer.setdefault(normalize_text(dealer), (dealer, Counter()))[1].update(counts)
     return {
         "since": iso_time(since_us),
         "until": iso_time(until_us),
@@ -68,8 +68,8 @@ def _figures(counts: Counter[str]) -> Json:
 
 def report_csv(figures: Json) -> Iterator[str]:
     rows = (
-        [by, as_text(row["name"] or ""), *(row[name] for name in _COLUMNS)]
+        [by, escape_cell(row["name"] or ""), *(row[name] for name in _COLUMNS)]
         for by in ("table", "dealer")
         for row in figures[f"{by}s"]
     )
-    return csv_parts(["by", "name", *_COLUMNS], rows)
+    return stream_csv(["by", "name", *_COLUMNS], rows)

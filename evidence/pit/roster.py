@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from paigow.common.errors import InputError
-from paigow.common.text import checked_name, folded, guess, quoted
+from paigow.common.text import normalize_text, parse_name, quote_text, suggest_closest
 from paigow.evidence.log.chain import sha256
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.schema import tables
@@ -25,12 +25,12 @@ def add_table(
 
     `hand_out` is given the credential, which cannot be had again.
     """
-    name, token = checked_name(typed, "a table's name"), secrets.token_urlsafe(32)
+    name, token = parse_name(typed, "a table's name"), secrets.token_urlsafe(32)
     credential = {"token_sha256": sha256(token.encode()), "is_revoked": False}
-    with database.alone() as connection:
-        known = _by_name(connection).get(folded(name))
+    with database.writing_exclusively() as connection:
+        known = _by_name(connection).get(normalize_text(name))
         if known and not known.is_revoked:
-            raise InputError(f"{quoted(known.name)} has a credential: revoke that first")
+            raise InputError(f"{quote_text(known.name)} has a credential: revoke that first")
         if known:
             changes = {"name": f"{known.name} (log {known.log})"} if new_log else credential
             connection.execute(update(tables).where(tables.c.log == known.log), changes)
@@ -45,18 +45,18 @@ def add_table(
 
 def revoke_table(database: Database, typed: str) -> None:
     """Its copy stays."""
-    own = tables.c.log == table_named(database, typed)
+    own = tables.c.log == find_table(database, typed)
     with database.writing() as connection:
         connection.execute(update(tables).where(own).values(is_revoked=True))
 
 
-def table_named(database: Database, typed: str) -> int:
+def find_table(database: Database, typed: str) -> int:
     with database.reading() as connection:
         known = _by_name(connection)
-    if row := known.get(folded(" ".join(typed.split()))):
+    if row := known.get(normalize_text(" ".join(typed.split()))):
         return int(row.log)
-    near = guess(typed, (row.name for row in known.values()))
-    raise InputError(f"the pit has no table {quoted(typed)}. {near}".strip())
+    near = suggest_closest(typed, (row.name for row in known.values()))
+    raise InputError(f"the pit has no table {quote_text(typed)}. {near}".strip())
 
 
 def table_names(connection: Connection) -> dict[int, str]:
@@ -65,12 +65,12 @@ def table_names(connection: Connection) -> dict[int, str]:
 
 def _by_name(connection: Connection) -> dict[str, Row[Any]]:
     query = select(tables.c.log, tables.c.name, tables.c.is_revoked).order_by(tables.c.log)
-    return {folded(row.name): row for row in connection.execute(query)}
+    return {normalize_text(row.name): row for row in connection.execute(query)}
 
 
-def sender_of(database: Database, token: str, address: str) -> int:
+def authenticate_table(database: Database, token: str, address: str) -> int:
     given = {"token_sha256": sha256(token.encode(errors="replace"))}
-    with database.reading(once=True) as connection:
+    with database.reading(single_query=True) as connection:
         row = connection.execute(_BY_TOKEN, given).first()
     if row is None:
         raise RefusedError("unknown_table", f"the credential sent from {address} is not known")

@@ -6,13 +6,15 @@ from paigow.common.toml_files import Json
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.schema import rounds
 from paigow.evidence.pit.roster import table_names
-from paigow.evidence.rounds.search import PAGE_SIZE, Search, has_tag, summaries
+from paigow.evidence.rounds.search import PAGE_SIZE, RoundFilter, has_tag, summarize_rounds
 
-PLACE = r"^-?[0-9]{1,18}_[0-9]{1,9}_[0-9]{1,18}$"
+CURSOR_PATTERN = r"^-?[0-9]{1,18}_[0-9]{1,9}_[0-9]{1,18}$"
 _ORDER = rounds.c.time_us, rounds.c.log, rounds.c.id
 
 
-def search_pit(database: Database, wanted: Search, table: int | None, before: str | None) -> Json:
+def search_pit(
+    database: Database, wanted: RoundFilter, table: int | None, before: str | None
+) -> Json:
     """`before` is the `more` of the last answer."""
     query = select(rounds).where(*wanted.conditions(), *map(has_tag, wanted.tags()))
     query = query.where(rounds.c.log > 0 if table is None else rounds.c.log == table)
@@ -25,7 +27,7 @@ def search_pit(database: Database, wanted: Search, table: int | None, before: st
         names, shown = table_names(connection), rows[:PAGE_SIZE]
         found = [
             summary | {"table": row.log, "table_name": names.get(row.log)}
-            for row, summary in zip(shown, summaries(connection, shown), strict=True)
+            for row, summary in zip(shown, summarize_rounds(connection, shown), strict=True)
         ]
     more = f"{shown[-1].time_us}_{shown[-1].log}_{shown[-1].id}" if rows[PAGE_SIZE:] else None
     return {"rounds": found, "more": more}

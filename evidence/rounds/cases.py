@@ -6,26 +6,26 @@ from dataclasses import dataclass, replace
 from sqlalchemy import func, select
 
 from paigow.common.toml_files import Json
-from paigow.evidence.log.chain import NO_ROUND, Entry
+from paigow.evidence.log.chain import NO_ROUND, PendingEvent
 from paigow.evidence.log.schema import rounds
 from paigow.evidence.log.store import Store
-from paigow.evidence.media.clips import CLIP_BITS_PER_FRAME, CLIP_PER_S, CLIP_PX
+from paigow.evidence.media.clips import CLIP_BITS_PER_FRAME, CLIP_FPS, CLIP_PX
 from paigow.evidence.media.uploads import Moment, Upload
-from paigow.evidence.rounds.contexts import context_of
-from paigow.evidence.rounds.ledgers import CASES
-from paigow.evidence.rounds.media_recorder import saved_frame
-from paigow.evidence.rounds.recorder import Recorder, page_entry
-from paigow.rules.hands import Setting, check_one_set, tiles_of
+from paigow.evidence.rounds.contexts import build_context
+from paigow.evidence.rounds.ledgers import CASES_EVENING
+from paigow.evidence.rounds.media_recorder import save_frame
+from paigow.evidence.rounds.recorder import Recorder, entry_event
+from paigow.rules.hands import Setting, check_fits_one_set, tiles_of
 from paigow.rules.rulesets import RuleSet
-from paigow.rules.verdicts import high_first
+from paigow.rules.verdicts import sort_high_first
 from paigow.table.layout.table import Seat, Table, check_distinct
-from paigow.table.ledger.corrections import judged_again
-from paigow.table.ledger.ledger import Book
+from paigow.table.ledger.corrections import rejudge
+from paigow.table.ledger.ledger import Ledger
 from paigow.table.tracking.seat_reading import read_seat
 from paigow.vision.sighting import Sighting
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.h264_writer import write_h264
-from paigow.vision.sources.images import shrunk
+from paigow.vision.sources.images import resize_to_fit
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,24 +47,30 @@ def open_case(
     """It is disputed from the start, and belongs to no evening. Gives its label."""
     names = [seat.name for seat in seats]
     check_distinct(names)
-    hands = {seat.name: high_first(rules, seat.setting) for seat in seats if seat.setting}
-    check_one_set({name: tiles_of(setting) for name, setting in hands.items()})
+    hands = {seat.name: sort_high_first(rules, seat.setting) for seat in seats if seat.setting}
+    check_fits_one_set({name: tiles_of(setting) for name, setting in hands.items()})
     table, store = Table(rules, banker, tuple(Seat(name, ()) for name in names)), recorder.store
     entered = (
         s.name for s in seats if hands.get(s.name) not in (None, read_seat(rules, s.tiles).setting)
     )
     page = replace(
-        Book.opened(table).coming,
+        Ledger.new(table).coming,
         hands=hands,
         verdicts=dict.fromkeys(name for name in names if name != banker),
         entered=frozenset(entered),
     )
-    context = context_of(table, recorder.models) | {"table_file": None}
+    context = build_context(table, recorder.models) | {"table_file": None}
     label = _next_label(store)
     media = _media(store, label, upload, seats)
-    (in_force,) = store.append([Entry(NO_ROUND, "context", context)])
-    page = judged_again(replace(page, label=label), set(hands))
-    store.append([page_entry(page, CASES, in_force.seq), *media, Entry(label, "dispute", signed)])
+    (in_force,) = store.append([PendingEvent(NO_ROUND, "context", context)])
+    page = rejudge(replace(page, label=label), set(hands))
+    store.append(
+        [
+            entry_event(page, CASES_EVENING, in_force.seq),
+            *media,
+            PendingEvent(label, "dispute", signed),
+        ]
+    )
     return label
 
 
@@ -75,21 +81,23 @@ def _next_label(store: Store) -> str:
     return f"c{(cases or 0) + 1}"
 
 
-def _media(store: Store, label: str, upload: Upload, seats: Sequence[CaseSeat]) -> list[Entry]:
+def _media(
+    store: Store, label: str, upload: Upload, seats: Sequence[CaseSeat]
+) -> list[PendingEvent]:
     media, wanted = [], {seat.moment.time_s for seat in seats}
 
     def keep(frame: Frame) -> Frame:
         if frame.time_s in wanted:
             tiles = {seat.name: seat.tiles for seat in seats if seat.moment.time_s == frame.time_s}
-            media.append(saved_frame(store.media, label, frame, tiles, clip_s=frame.time_s))
-        return Frame(shrunk(frame.image_rgb, CLIP_PX), frame.time_s)
+            media.append(save_frame(store.media, label, frame, tiles, clip_s=frame.time_s))
+        return Frame(resize_to_fit(frame.image_rgb, CLIP_PX), frame.time_s)
 
     if upload.is_video:
         clip = store.media.scratch_file(".mp4")
-        write_h264(clip, map(keep, upload.frames()), CLIP_BITS_PER_FRAME, CLIP_PER_S, "ultrafast")
+        write_h264(clip, map(keep, upload.frames()), CLIP_BITS_PER_FRAME, CLIP_FPS, "ultrafast")
         size_wh = seats[0].moment.size_wh
         fields: Json = {"role": "clip", "size": size_wh, "marks": [], "overlay": None}
-        media.append(store.media.take(label, clip, fields))
+        media.append(store.media.move_in(label, clip, fields))
     else:
         keep(next(upload.frames()))
-    return [*media, store.media.take(label, upload.path, {"role": "original"})]
+    return [*media, store.media.move_in(label, upload.path, {"role": "original"})]

@@ -6,21 +6,21 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from paigow.common.errors import InputError
-from paigow.common.forms import Form, Typed
-from paigow.common.text import checked_name
+from paigow.common.forms import Form, TextOrNumber
+from paigow.common.text import parse_name
 from paigow.common.toml_files import Json
 from paigow.rules.amounts import parse_amount
 from paigow.rules.hands import parse_setting
-from paigow.table.layout.table import seat_named
+from paigow.table.layout.table import find_seat
 from paigow.table.ledger import corrections
-from paigow.table.ledger.entry import OWN, Page, Ruling
-from paigow.table.ledger.ledger import person_in, with_ruling, with_stake
+from paigow.table.ledger.entry import OWN, LedgerEntry, Ruling
+from paigow.table.ledger.ledger import resolve_person, with_ruling, with_stake
 
 _MOST_REASON = 1000
 
 
 class Signed(Form):
-    name: Typed
+    name: TextOrNumber
     reason: str = Field(max_length=_MOST_REASON)
 
     @field_validator("reason")
@@ -30,8 +30,8 @@ class Signed(Form):
             raise InputError("it cannot be empty")
         return tidy
 
-    def signed(self, login: str | None) -> Json:
-        return {"name": checked_name(self.name, "a name"), "login": login, "reason": self.reason}
+    def attribution(self, login: str | None) -> Json:
+        return {"name": parse_name(self.name, "a name"), "login": login, "reason": self.reason}
 
 
 class Change(Form):
@@ -41,14 +41,14 @@ class Change(Form):
     banker: str | None = None
     co_bank: bool = False
     seat: str | None = None
-    onlooker: Typed | None = None
-    stake: Typed | None = None
+    onlooker: TextOrNumber | None = None
+    stake: TextOrNumber | None = None
     ruling: Ruling | Literal["none"] | None = None
     void: bool | None = None
 
-    def applied(self, page: Page) -> Page:
+    def apply(self, page: LedgerEntry) -> LedgerEntry:
         def seat(typed: str | None) -> str:
-            return seat_named(typed or "", page.table.seat_names, what="")
+            return find_seat(typed or "", page.table.seat_names, what="")
 
         if self.banker is not None:
             page = corrections.with_banker(page, seat(self.banker), co_bank=self.co_bank)
@@ -59,7 +59,7 @@ class Change(Form):
         if self.stake is not None:
             place = (
                 seat(self.seat),
-                OWN if self.onlooker is None else person_in(page, self.onlooker),
+                OWN if self.onlooker is None else resolve_person(page, self.onlooker),
             )
             page = with_stake(page, place, parse_amount(self.stake, "a stake"), late=False)
             page = corrections.with_stake_standing(page, place)
@@ -74,6 +74,6 @@ class Correction(Signed):
     change: Change
     seen: int | None = None  # the round's `revision` when it was looked at
 
-    def signed(self, login: str | None) -> Json:
+    def attribution(self, login: str | None) -> Json:
         change = self.change.model_dump(mode="json", exclude_defaults=True)
-        return super().signed(login) | {"change": change}
+        return super().attribution(login) | {"change": change}

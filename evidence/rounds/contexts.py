@@ -6,12 +6,12 @@ from pathlib import Path
 from paigow.common.files import open_file, read_text
 from paigow.common.toml_files import Json
 from paigow.evidence.log.chain import file_hash
-from paigow.rules.rulesets import preset
+from paigow.rules.rulesets import load_preset
 from paigow.table.layout.table import Seat, Table, table_toml
 from paigow.vision.detect.networks import NETWORK_NAMES
 
 
-def model_hashes(folder: Path) -> dict[str, str]:
+def hash_models(folder: Path) -> dict[str, str]:
     hashes = {}
     for name in NETWORK_NAMES:
         with open_file(folder / f"{name}.onnx") as file:
@@ -19,7 +19,7 @@ def model_hashes(folder: Path) -> dict[str, str]:
     return hashes
 
 
-def context_of(table: Table, models: dict[str, str]) -> Json:
+def build_context(table: Table, models: dict[str, str]) -> Json:
     """Whole, since the files that it came from may change."""
     rules = table.rules
     return {
@@ -33,9 +33,11 @@ def context_of(table: Table, models: dict[str, str]) -> Json:
     }
 
 
-def table_in(context: Json) -> Table:
+def table_from_context(context: Json) -> Table:
     """Enough of it to judge and settle by."""
-    rules = replace(preset("traditional").changed(context["options"]), name=context["rules"])
+    rules = replace(
+        load_preset("traditional").with_options(context["options"]), name=context["rules"]
+    )
     return Table(rules, context["first_banker"], tuple(Seat(name, ()) for name in context["seats"]))
 
 

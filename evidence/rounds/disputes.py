@@ -5,35 +5,35 @@ from dataclasses import replace
 
 from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
-from paigow.evidence.log.chain import Entry
+from paigow.evidence.log.chain import PendingEvent
 from paigow.evidence.log.store import Store
-from paigow.evidence.rounds.recorder import Recorder, page_entry
-from paigow.evidence.rounds.round_record import Dossier
-from paigow.table.ledger.entry import Page
-from paigow.table.ledger.sheet import page_json
-from paigow.table.session.session import Desk
+from paigow.evidence.rounds.recorder import Recorder, entry_event
+from paigow.evidence.rounds.round_record import RoundRecord
+from paigow.table.ledger.entry import LedgerEntry
+from paigow.table.ledger.sheet import entry_json
+from paigow.table.session.session import Session
 
 
 def open_dispute(store: Store, label: str, signed: Json) -> None:
     """`signed` says who, and why. The round is then held from deletion."""
-    with store.writing:
-        dossier = Dossier.of(store, label)
+    with store.write_lock:
+        dossier = RoundRecord.load(store, label)
         if not dossier.is_disputed:
-            store.append([Entry(dossier.page.label, "dispute", signed)])
+            store.append([PendingEvent(dossier.entry.label, "dispute", signed)])
 
 
 def close_dispute(store: Store, label: str, signed: Json) -> None:
-    with store.writing:
-        dossier = Dossier.of(store, label)
+    with store.write_lock:
+        dossier = RoundRecord.load(store, label)
         if dossier.is_disputed:
-            store.append([Entry(dossier.page.label, "dispute_closed", signed)])
+            store.append([PendingEvent(dossier.entry.label, "dispute_closed", signed)])
 
 
-def correct(
+def correct_round(
     recorder: Recorder,
-    desk: Desk | None,
+    desk: Session | None,
     label: str,
-    change: Callable[[Page], Page],
+    change: Callable[[LedgerEntry], LedgerEntry],
     signed: Json,
     *,
     seen_seq: int | None,
@@ -43,28 +43,33 @@ def correct(
     `seen_seq` is the page that the supervisor was looking at.
     """
     store = recorder.store
-    with store.writing:
-        dossier = Dossier.of(store, label)
-        label = dossier.page.label
-        is_open = desk is not None and desk.book.has_played(label)
-        before = desk.book.page(label) if desk and is_open else dossier.page
-        after = corrected(dossier, before, change, seen_seq)
-        effect = {"net_before": page_json(before)["net"], "net_after": page_json(after)["net"]}
-        opening = [] if dossier.is_disputed else [Entry(label, "dispute", _who_and_why(signed))]
-        page = page_entry(after, dossier.evening, dossier.context.seq)
-        store.append([*opening, Entry(label, "correction", signed | effect), page])
-        recorder.already_logged(dossier.evening, after)
+    with store.write_lock:
+        dossier = RoundRecord.load(store, label)
+        label = dossier.entry.label
+        is_open = desk is not None and desk.ledger.has_played(label)
+        before = desk.ledger.entry(label) if desk and is_open else dossier.entry
+        after = apply_correction(dossier, before, change, seen_seq)
+        effect = {"net_before": entry_json(before)["net"], "net_after": entry_json(after)["net"]}
+        opening = (
+            [] if dossier.is_disputed else [PendingEvent(label, "dispute", _who_and_why(signed))]
+        )
+        page = entry_event(after, dossier.evening, dossier.context.seq)
+        store.append([*opening, PendingEvent(label, "correction", signed | effect), page])
+        recorder.mark_logged(dossier.evening, after)
     if desk:
         desk.correct(after)
 
 
-def corrected(
-    dossier: Dossier, before: Page, change: Callable[[Page], Page], seen_seq: int | None
-) -> Page:
+def apply_correction(
+    dossier: RoundRecord,
+    before: LedgerEntry,
+    change: Callable[[LedgerEntry], LedgerEntry],
+    seen_seq: int | None,
+) -> LedgerEntry:
     after = change(before)
     if replace(after, entered=before.entered) == before:
         raise InputError("the round already stands so")
-    if seen_seq not in (None, dossier.of_kind("page")[-1].seq):
+    if seen_seq not in (None, dossier.events_of_kind("page")[-1].seq):
         raise InputError("the round has changed since you opened it: look again")
     return replace(after, is_corrected=True)
 

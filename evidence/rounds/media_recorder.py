@@ -7,16 +7,16 @@ from contextlib import contextmanager
 
 import av
 
-from paigow.evidence.log.chain import Entry
+from paigow.evidence.log.chain import PendingEvent
 from paigow.evidence.log.database import UnwritableError
-from paigow.evidence.log.media_folder import Media
-from paigow.evidence.media.clips import CLIP_PER_S, Clip
+from paigow.evidence.log.media_folder import MediaFolder
+from paigow.evidence.media.clips import CLIP_FPS, ClipWriter
 from paigow.evidence.rounds.recorder import Recorder
 from paigow.table.rounds.reports import SeatReport
-from paigow.table.session.session import Desk
-from paigow.vision.sighting import Sighting, as_lying
+from paigow.table.session.session import Session
+from paigow.vision.sighting import Sighting, position_key
 from paigow.vision.sources.frames import Frame
-from paigow.vision.sources.images import jpeg_of
+from paigow.vision.sources.images import encode_jpeg
 
 _IDLE_PER_S = 1
 _IDLE_S, _LONGEST_CLIP_S = 30.0, 600.0
@@ -24,32 +24,36 @@ _MOST_CLIPS, _MOST_FRAMES = 3, 40  # of one round
 _FRAME_QUALITY = 92
 
 
-def saved_frame(
-    media: Media, label: str, frame: Frame, seats: Mapping[str, Sequence[Sighting]], **more: object
-) -> Entry:
+def save_frame(
+    media: MediaFolder,
+    label: str,
+    frame: Frame,
+    seats: Mapping[str, Sequence[Sighting]],
+    **more: object,
+) -> PendingEvent:
     tiles = {
-        seat: [tile.to_json() for tile in sorted(each, key=as_lying)]
+        seat: [tile.to_json() for tile in sorted(each, key=position_key)]
         for seat, each in seats.items()
     }
     fields = {"role": "frame", "size": frame.size_wh, "seats": tiles, **more}
-    return media.save(label, jpeg_of(frame.image_rgb, _FRAME_QUALITY), ".jpg", fields)
+    return media.save(label, encode_jpeg(frame.image_rgb, _FRAME_QUALITY), ".jpg", fields)
 
 
-class Filming:
+class MediaRecorder:
     """Its work is done on other threads. A live table drops a clip's frames sooner than wait."""
 
     def __init__(self, recorder: Recorder, *, live: bool = True) -> None:
         self._recorder, self._store, self._live = recorder, recorder.store, live
         self._worker = ThreadPoolExecutor(1, "evidence")
-        self._clip: Clip | None = None
+        self._clip: ClipWriter | None = None
         self._label = ""
         self._clips = self._frames = 0
         self._seen: dict[str, tuple[Sighting, ...]] = {}
         self._unsaved: dict[str, Frame] = {}
 
-    def see(
+    def add_frame(
         self,
-        desk: Desk,
+        desk: Session,
         frame: Frame,
         tiles: Sequence[Sighting],
         seqs: Sequence[int],
@@ -64,7 +68,7 @@ class Filming:
                 self._save_frames(list(self._unsaved))
                 self._label, self._clips, self._frames, self._seen = str(report.number), 0, 0, {}
             # What a person gave must not be stored as what the camera read.
-            entered = desk.latest_page.entered if desk.latest_page else frozenset()
+            entered = desk.latest_entry.entered if desk.latest_entry else frozenset()
             self._save_frames(list(entered))
             seats = (report.banker, *report.players)
             self._keep_frames([each for each in seats if each.seat not in entered], frame)
@@ -72,14 +76,16 @@ class Filming:
             self._save_frames(list(self._unsaved))
         if on_table and self._clips >= _MOST_CLIPS:
             return
-        clip = self._clip = self._clip or Clip(self._store, frame, self._guarded)
+        clip = self._clip = self._clip or ClipWriter(self._store, frame, self._guarded)
         clip.label = self._label if on_table else clip.label
-        is_playing = on_table or game.has_shown or game.prelude.is_dealt or game.prelude.dice
+        is_playing = (
+            on_table or game.has_shown or game.dice_and_bets.is_dealt or game.dice_and_bets.dice
+        )
         clip.add(
             frame,
             tiles,
             seqs,
-            CLIP_PER_S if is_playing and not is_still else _IDLE_PER_S,
+            CLIP_FPS if is_playing and not is_still else _IDLE_PER_S,
             waits=not self._live,
         )
         has_ended = clip.label and not on_table
@@ -109,15 +115,15 @@ class Filming:
         self, label: str, frame: Frame, tiles: Mapping[str, Sequence[Sighting]]
     ) -> None:
         with self._guarded(lambda: label):
-            self._store.append([saved_frame(self._store.media, label, frame, tiles)])
+            self._store.append([save_frame(self._store.media, label, frame, tiles)])
 
     @contextmanager
     def _guarded(self, label: Callable[[], str]) -> Iterator[None]:
         try:
             yield
-            self._recorder.media_trouble = ""
+            self._recorder.media_error = ""
         except (UnwritableError, OSError, av.FFmpegError) as error:
-            self._recorder.media_trouble = cause = getattr(error, "strerror", None) or str(error)
+            self._recorder.media_error = cause = getattr(error, "strerror", None) or str(error)
             if label():
                 self._recorder.note_gap(label(), cause)
 

@@ -12,19 +12,19 @@ from threading import Event, Thread
 from sqlalchemy import Connection, func, select, update
 
 from paigow.common.errors import InputError
-from paigow.evidence.log.chain import DAY_US, NO_ROUND, Entry
+from paigow.evidence.log.chain import DAY_US, NO_ROUND, PendingEvent
 from paigow.evidence.log.postgres import PostgresUrl
 from paigow.evidence.log.schema import events, rounds
 from paigow.evidence.log.store import Store
-from paigow.evidence.rounds.contexts import model_hashes
-from paigow.evidence.rounds.recorder import Recorder, saved_desk
+from paigow.evidence.rounds.contexts import hash_models
+from paigow.evidence.rounds.recorder import Recorder, load_saved_session
 
 _EVERY_S = 300.0
 _AT_ONCE = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Keeping:
+class RetentionPolicy:
     folder: Path
     days: float
     gigabytes: float
@@ -34,7 +34,7 @@ class Keeping:
 
 
 @contextmanager
-def recording(keeping: Keeping | None, models: Path) -> Iterator[Recorder | None]:
+def open_recorder(keeping: RetentionPolicy | None, models: Path) -> Iterator[Recorder | None]:
     if keeping is None:
         yield None
         return
@@ -43,7 +43,7 @@ def recording(keeping: Keeping | None, models: Path) -> Iterator[Recorder | None
     def tidy() -> None:
         while not stop.is_set():
             try:
-                has_more = expire(store, keeping) > 0
+                has_more = expire_rounds(store, keeping) > 0
             except InputError as error:
                 has_more = False
                 logging.getLogger(__name__).warning("old rounds were not deleted: %s", error)
@@ -54,31 +54,31 @@ def recording(keeping: Keeping | None, models: Path) -> Iterator[Recorder | None
         tidier = Thread(target=tidy, daemon=True)
         tidier.start()
         try:
-            yield Recorder(store, model_hashes(models), live=keeping.resumes)
+            yield Recorder(store, hash_models(models), live=keeping.resumes)
         finally:
             stop.set()
             tidier.join()
 
 
-def expire(store: Store, keeping: Keeping) -> int:
+def expire_rounds(store: Store, keeping: RetentionPolicy) -> int:
     """Deletes some of the oldest rounds, if any are due, and says of how many.
 
     A disputed round stays whole. Those of the open evening lose only their pictures, since its
     accounts rest on them, and so do those that a pit has yet to get.
     Each event keeps its hash, so the chain still verifies.
     """
-    with store.writing:  # or a dispute might be opened between choosing and deleting
+    with store.write_lock:  # or a dispute might be opened between choosing and deleting
         due = _due(store, keeping)
         gone = [entry.round for entry in due if entry.fields["records"]]
         if due:
             store.append(due, also=partial(_remove_bodies, store, gone))
     for entry in due:
-        shutil.rmtree(store.media.folder(entry.round), ignore_errors=True)
+        shutil.rmtree(store.media.round_folder(entry.round), ignore_errors=True)
     return len(due)
 
 
-def _due(store: Store, keeping: Keeping) -> list[Entry]:
-    saved, column = saved_desk(store), rounds.c
+def _due(store: Store, keeping: RetentionPolicy) -> list[PendingEvent]:
+    saved, column = load_saved_session(store), rounds.c
     is_needed = func.coalesce(column.evening, -1) == (saved["evening"] if saved else -2)
     if store.forwarded_seq is not None:
         unsent = store.owns(events) & (events.c.seq > store.forwarded_seq)
@@ -101,7 +101,7 @@ def _due(store: Store, keeping: Keeping) -> list[Entry]:
         is_old = store.now_us() - touched_us > keeping.days * DAY_US
         if is_old or excess > 0:
             fields = {"records": not records_stay, "for": "age" if is_old else "size"}
-            due.append(Entry(label, "expired", fields))
+            due.append(PendingEvent(label, "expired", fields))
             excess -= media_bytes + record_bytes * (not records_stay)
     return due
 

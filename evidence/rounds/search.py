@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, exists, func, select
 
 from paigow.common.toml_files import Json
 from paigow.evidence.log.chain import iso_time
-from paigow.evidence.log.event_log import Log
+from paigow.evidence.log.event_log import EventLog
 from paigow.evidence.log.index import ANY, alert_tag, seat_tag
 from paigow.evidence.log.schema import events, is_disputed, rounds, tags
 
@@ -17,7 +17,7 @@ PAGE_SIZE = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class RoundFilter:
     since_us: int | None = None
     until_us: int | None = None
     who: str = ""  # a seat, a player or an onlooker
@@ -42,7 +42,7 @@ class Search:
         return [rounds.c.evening + 0 >= 0, *self.times(), *[is_disputed] * self.disputed]
 
 
-def search(log: Log, wanted: Search, before: int | None = None) -> Json:
+def search_rounds(log: EventLog, wanted: RoundFilter, before: int | None = None) -> Json:
     """In the log's order, whatever its clock said. `before` is the `more` of the last answer."""
     query, order = select(rounds).where(log.owns(rounds), *wanted.conditions()), rounds.c.id
     if needed := wanted.tags():
@@ -64,7 +64,7 @@ def search(log: Log, wanted: Search, before: int | None = None) -> Json:
             first, last = connection.execute(span).one()
             query = query.where(order.between(first or 0, last or 0))
         rows = connection.execute(query.order_by(order.desc()).limit(PAGE_SIZE + 1)).all()
-        found = summaries(connection, rows[:PAGE_SIZE])
+        found = summarize_rounds(connection, rows[:PAGE_SIZE])
     return {"rounds": found, "more": rows[PAGE_SIZE - 1].id if len(rows) > PAGE_SIZE else None}
 
 
@@ -75,7 +75,7 @@ def has_tag(tag: str) -> ColumnElement[bool]:
     )
 
 
-def summaries(connection: Connection, rows: Sequence[Row[Any]]) -> list[Json]:
+def summarize_rounds(connection: Connection, rows: Sequence[Row[Any]]) -> list[Json]:
     """Of rows of the list of rounds."""
     found = []
     for row in rows:
@@ -83,7 +83,7 @@ def summaries(connection: Connection, rows: Sequence[Row[Any]]) -> list[Json]:
         latest = select(events.c.body).where(own).order_by(events.c.seq.desc()).limit(1)
         about = {"time": iso_time(row.time_us), "held": row.is_held, "marks": row.marks.split()}
         page = json.loads(connection.scalar(latest) or "null")
-        found.append((page_summary(page) if page else _unreadable(row.round)) | about)
+        found.append((summarize_entry(page) if page else _unreadable(row.round)) | about)
     return found
 
 
@@ -92,7 +92,7 @@ def _unreadable(label: str) -> Json:
     return {"round": label, "evening": None, "banker": {"seat": "?"}, "seats": [], "alerts": []}
 
 
-def page_summary(page: Json) -> Json:
+def summarize_entry(page: Json) -> Json:
     def seat(name: str) -> Json:
         return {"seat": name, "player": page["players"].get(name)}
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from paigow.common.text import columns
-from paigow.datasets.render.sampling import Stream
-from paigow.datasets.render.scenes.full_sets import spread_scene
-from paigow.datasets.render.scenes.training import jumbled_scene
+from paigow.common.text import format_columns
+from paigow.datasets.render.sampling import SeedStream
+from paigow.datasets.render.scenes.full_sets import full_set_scene
+from paigow.datasets.render.scenes.training import training_scene
 from paigow.datasets.store.annotations import TRUSTED
 from paigow.datasets.store.dataset import Dataset
-from paigow.datasets.store.validation import leaks
-from paigow.models.evaluate.conditions import Shot
-from paigow.models.evaluate.kept_rounds import KeptScore, replay_kept_rounds
+from paigow.datasets.store.validation import find_leaks
+from paigow.models.evaluate.conditions import LabelledImage
+from paigow.models.evaluate.kept_rounds import KeptRoundsScore, replay_kept_rounds
 from paigow.models.evaluate.picture_scores import PictureScore
 from paigow.vision.detect.reader import Reader
 
@@ -27,7 +27,7 @@ Pair = tuple[PictureScore, PictureScore]
 @dataclass(slots=True)
 class Comparison:
     scores: dict[str, Pair] = field(default_factory=dict)  # before and after
-    rounds: tuple[KeptScore, KeptScore] | None = None
+    rounds: tuple[KeptRoundsScore, KeptRoundsScore] | None = None
     only_own_tiles: bool = False  # the usual ones may then be missed, but never misread
 
     @property
@@ -50,7 +50,7 @@ class Comparison:
         return faults
 
     def to_json(self) -> object:
-        def both(pair: Pair | tuple[KeptScore, KeptScore]) -> object:
+        def both(pair: Pair | tuple[KeptRoundsScore, KeptRoundsScore]) -> object:
             return {"before": pair[0].to_json(), "after": pair[1].to_json()}
 
         keys = {OWN: "own", RENDERED: "rendered"}
@@ -69,12 +69,15 @@ class Comparison:
             rows.append([f"kept rounds {kind}", *(str(e.count(kind)) for e in self.rounds or ())])
         verdict = "".join(f"\nWorse on {fault}." for fault in self.faults)
         on_what = " on your tiles" if self.only_own_tiles else ""
-        return columns(rows) + (verdict or f"\nThe new model is no worse{on_what}.")
+        return format_columns(rows) + (verdict or f"\nThe new model is no worse{on_what}.")
 
 
-def compare(before: Path, after: Path, dataset: Dataset | None) -> Comparison:
+def compare_models(before: Path, after: Path, dataset: Dataset | None) -> Comparison:
     readers, comparison = (Reader(before), Reader(after)), Comparison()
-    for name, shots in ((OWN, held_back(dataset) if dataset else ()), (RENDERED, _rendered())):
+    for name, shots in (
+        (OWN, load_validation_images(dataset) if dataset else ()),
+        (RENDERED, _rendered()),
+    ):
         if (pair := _scored(readers, shots))[0].pictures:
             comparison.scores[name] = pair
     if dataset and (old := replay_kept_rounds(dataset.folder, readers[0])).results:
@@ -82,24 +85,26 @@ def compare(before: Path, after: Path, dataset: Dataset | None) -> Comparison:
     return comparison
 
 
-def held_back(dataset: Dataset) -> Iterator[Shot]:
+def load_validation_images(dataset: Dataset) -> Iterator[LabelledImage]:
     """Without any whose near-duplicate is trained on."""
     pictures = list(dataset.pictures(TRUSTED))
     train, val = ({p.number for p in pictures if p.split == split} for split in ("train", "val"))
-    val -= {picture.number for picture, _ in leaks(dataset, train, val)}
-    return (Shot.of_picture(picture) for picture in pictures if picture.number in val)
+    val -= {picture.number for picture, _ in find_leaks(dataset, train, val)}
+    return (LabelledImage.from_picture(picture) for picture in pictures if picture.number in val)
 
 
-def _rendered() -> Iterator[Shot]:
+def _rendered() -> Iterator[LabelledImage]:
     for nth in range(_SPREADS + _BARE_TABLES):
-        rng = Stream.PROMOTION.rng(nth)
+        rng = SeedStream.PROMOTION.rng(nth)
         scene = (
-            spread_scene(rng) if nth < _SPREADS else jumbled_scene(rng, (400, 300), 28, tiles=False)
+            full_set_scene(rng)
+            if nth < _SPREADS
+            else training_scene(rng, (400, 300), 28, tiles=False)
         )
-        yield Shot.of_scene(scene, f"rendered {nth}")
+        yield LabelledImage.from_scene(scene, f"rendered {nth}")
 
 
-def _scored(readers: tuple[Reader, Reader], shots: Iterable[Shot]) -> Pair:
+def _scored(readers: tuple[Reader, Reader], shots: Iterable[LabelledImage]) -> Pair:
     pair = PictureScore(), PictureScore()
     for shot in shots:
         for score, reader in zip(pair, readers, strict=True):

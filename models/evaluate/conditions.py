@@ -14,19 +14,19 @@ from paigow.datasets.store.dataset import Picture
 from paigow.datasets.store.labels_jsonl import LabelledPicture, LabelledTile
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.geometry.boxes import OUTSIDE_GREY
-from paigow.vision.geometry.perspective import mapped, shift
-from paigow.vision.sources.images import jpeg_of, load_image
+from paigow.vision.geometry.perspective import transform_points, translation_matrix
+from paigow.vision.sources.images import encode_jpeg, load_image
 
 _DISTANCE_SIDES = 1.5  # from the tilted camera to the table, in the picture's longer sides
 
 
 @dataclass(frozen=True, slots=True)
-class Shot:
+class LabelledImage:
     image_rgb: Pixels
     labels: LabelledPicture
 
     @classmethod
-    def of_scene(cls, scene: Scene, name: str) -> "Shot":
+    def from_scene(cls, scene: Scene, name: str) -> "LabelledImage":
         tiles = [
             _label(
                 str(tile.face or BACK),
@@ -42,7 +42,7 @@ class Shot:
         )
 
     @classmethod
-    def of_picture(cls, picture: Picture) -> "Shot":
+    def from_picture(cls, picture: Picture) -> "LabelledImage":
         tiles = [_label(mark.face, mark.box.corners(), not mark.covered) for mark in picture.tiles]
         return cls(
             load_image(picture.path), LabelledPicture(image=picture.name, tiles=tuple(tiles))
@@ -50,7 +50,7 @@ class Shot:
 
     @property
     def tile_px(self) -> float:
-        widths = [tile.as_sighting().width_px for tile in self.labels.tiles]
+        widths = [tile.to_sighting().width_px for tile in self.labels.tiles]
         return float(np.median(widths)) if widths else 30.0
 
 
@@ -61,79 +61,81 @@ def _label(face: str, corners_px: Floats, is_whole: bool) -> LabelledTile:
     )
 
 
-Condition = Callable[[Shot], Shot]
+Condition = Callable[[LabelledImage], LabelledImage]
 
 
-def turned(shot: Shot, degrees: float) -> Shot:
+def rotate(shot: LabelledImage, degrees: float) -> LabelledImage:
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return _warped(shot, np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
 
 
-def tilted(shot: Shot, degrees: float) -> Shot:
+def tilt(shot: LabelledImage, degrees: float) -> LabelledImage:
     """The picture is taken for flat, so the tiles show no more of their sides than they did."""
     height, width = shot.image_rgb.shape[:2]
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     lean = np.array([[1, 0, 0], [0, cos, 0], [0, -sin / (_DISTANCE_SIDES * max(width, height)), 1]])
-    return _warped(shot, lean @ shift(-width / 2, -height / 2))
+    return _warped(shot, lean @ translation_matrix(-width / 2, -height / 2))
 
 
-def scaled(shot: Shot, scale: float) -> Shot:
+def rescale(shot: LabelledImage, scale: float) -> LabelledImage:
     image_rgb = cv2.resize(shot.image_rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    return Shot(image_rgb, _moved(shot.labels, np.diag([scale, scale, 1])))
+    return LabelledImage(image_rgb, _moved(shot.labels, np.diag([scale, scale, 1])))
 
 
-def narrowed(shot: Shot, tile_px: float) -> Shot:
-    return scaled(shot, tile_px / shot.tile_px)
+def resize_to_tile_width(shot: LabelledImage, tile_px: float) -> LabelledImage:
+    return rescale(shot, tile_px / shot.tile_px)
 
 
-def blurred(shot: Shot, tile_widths: float) -> Shot:
+def blur(shot: LabelledImage, tile_widths: float) -> LabelledImage:
     sigma_px = max(tile_widths * shot.tile_px, 0.01)
-    return Shot(cv2.GaussianBlur(shot.image_rgb, (0, 0), sigma_px), shot.labels)
+    return LabelledImage(cv2.GaussianBlur(shot.image_rgb, (0, 0), sigma_px), shot.labels)
 
 
-def lit(shot: Shot, gain_rgb: float | tuple[float, float, float]) -> Shot:
+def relight(shot: LabelledImage, gain_rgb: float | tuple[float, float, float]) -> LabelledImage:
     """The gains are on pixel values. Less light also shows more of the sensor's noise."""
     noise = np.random.default_rng(0).standard_normal(shot.image_rgb.shape, np.float32)
     image = shot.image_rgb * np.array(gain_rgb, np.float32) + noise * 4 * max(
         0, 1 - np.max(gain_rgb)
     )
-    return Shot(np.clip(image + 0.5, 0, 255).astype(np.uint8), shot.labels)
+    return LabelledImage(np.clip(image + 0.5, 0, 255).astype(np.uint8), shot.labels)
 
 
-def compressed(shot: Shot, quality: int) -> Shot:
-    content = np.frombuffer(jpeg_of(shot.image_rgb, quality), np.uint8)
-    return Shot(np.asarray(cv2.imdecode(content, cv2.IMREAD_COLOR_RGB)), shot.labels)
+def compress(shot: LabelledImage, quality: int) -> LabelledImage:
+    content = np.frombuffer(encode_jpeg(shot.image_rgb, quality), np.uint8)
+    return LabelledImage(np.asarray(cv2.imdecode(content, cv2.IMREAD_COLOR_RGB)), shot.labels)
 
 
 CONDITIONS: dict[str, Condition] = {
     "as taken": lambda shot: shot,
-    **{f"turned {angle}°": partial(turned, degrees=angle) for angle in (17, 45, 90, 152)},
-    "half size": partial(scaled, scale=0.5),
-    "JPEG quality 40": partial(compressed, quality=40),
-    "warm light": partial(lit, gain_rgb=(1.0, 0.85, 0.6)),
-    "dim light": partial(lit, gain_rgb=0.4),
-    "tilted 30°": partial(tilted, degrees=30),
+    **{f"turned {angle}°": partial(rotate, degrees=angle) for angle in (17, 45, 90, 152)},
+    "half size": partial(rescale, scale=0.5),
+    "JPEG quality 40": partial(compress, quality=40),
+    "warm light": partial(relight, gain_rgb=(1.0, 0.85, 0.6)),
+    "dim light": partial(relight, gain_rgb=0.4),
+    "tilted 30°": partial(tilt, degrees=30),
 }
 
 
-def _warped(shot: Shot, homography: Floats) -> Shot:
+def _warped(shot: LabelledImage, homography: Floats) -> LabelledImage:
     """On a canvas that holds all of it."""
     height, width = shot.image_rgb.shape[:2]
-    outline = mapped(homography, [[0, 0], [width, 0], [width, height], [0, height]])
-    homography = shift(*-outline.min(0)) @ homography
+    outline = transform_points(homography, [[0, 0], [width, 0], [width, height], [0, height]])
+    homography = translation_matrix(*-outline.min(0)) @ homography
     image_rgb = cv2.warpPerspective(
         shot.image_rgb,
-        shift(-0.5, -0.5) @ homography @ shift(0.5, 0.5),
+        translation_matrix(-0.5, -0.5) @ homography @ translation_matrix(0.5, 0.5),
         np.ptp(outline, axis=0).round().astype(int).tolist(),
         borderValue=(OUTSIDE_GREY,) * 3,
     )
-    return Shot(image_rgb, _moved(shot.labels, homography))
+    return LabelledImage(image_rgb, _moved(shot.labels, homography))
 
 
 def _moved(labels: LabelledPicture, homography: Floats) -> LabelledPicture:
     tiles = tuple(
         tile.model_copy(
-            update={"corners": tuple(map(tuple, mapped(homography, tile.corners).tolist()))}
+            update={
+                "corners": tuple(map(tuple, transform_points(homography, tile.corners).tolist()))
+            }
         )
         for tile in labels.tiles
     )

@@ -9,13 +9,13 @@ from PIL import Image, ImageDraw
 
 from paigow.models.evaluate.picture_scores import Miss
 from paigow.vision.arrays import Pixels
-from paigow.vision.overlay import mark
+from paigow.vision.overlay import draw_sightings
 
-MOST_CELLS = 240
+MAX_CELLS = 240
 _CELL_PX, _CAPTION_PX, _COLUMNS = 200, 44, 6
 
 
-def miss_cell(image_rgb: Pixels, image_name: str, miss: Miss) -> Image.Image:
+def draw_miss_cell(image_rgb: Pixels, image_name: str, miss: Miss) -> Image.Image:
     tile = miss.reading or miss.label
     assert tile is not None
     reach = min(max(tile.width_px * 2.2, 8), max(image_rgb.shape))
@@ -25,7 +25,7 @@ def miss_cell(image_rgb: Pixels, image_name: str, miss: Miss) -> Image.Image:
     zoom = _CELL_PX / side
     corners = tuple(((x - left) * zoom, (y - top) * zoom) for x, y in tile.corners_px)
     outlined = [replace(tile, corners_px=corners)] if miss.reading else []
-    marked = mark(np.asarray(surroundings.resize((_CELL_PX, _CELL_PX))), outlined)
+    marked = draw_sightings(np.asarray(surroundings.resize((_CELL_PX, _CELL_PX))), outlined)
     cell = Image.new("RGB", (_CELL_PX, _CELL_PX + _CAPTION_PX), "white")
     cell.paste(Image.fromarray(marked))
     label, read = (each.face_name if each else "nothing" for each in (miss.label, miss.reading))
@@ -34,7 +34,7 @@ def miss_cell(image_rgb: Pixels, image_name: str, miss: Miss) -> Image.Image:
     return cell
 
 
-def contact_sheet(cells: Sequence[Image.Image]) -> Pixels:
+def draw_contact_sheet(cells: Sequence[Image.Image]) -> Pixels:
     step_x, step_y = _CELL_PX + 4, _CELL_PX + _CAPTION_PX + 4
     rows = max(1, math.ceil(len(cells) / _COLUMNS))
     sheet = Image.new("RGB", (step_x * _COLUMNS, step_y * rows), "white")

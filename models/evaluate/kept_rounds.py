@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from paigow.rules.hands import setting_json
+from paigow.rules.hands import setting_to_json
 from paigow.table.rounds.kept_round import CLIP, KEPT_FOLDER, RECORD, KeptRound, load_kept_round
 from paigow.table.rounds.reports import RoundReport
 from paigow.table.session.replaying import finished_rounds
 from paigow.vision.detect.reader import Reader
-from paigow.vision.scene.analyzer import Watcher
+from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import video_frames
 
 
 @dataclass(slots=True)
-class KeptScore:
+class KeptRoundsScore:
     results: dict[str, tuple[str, list[str]]] = field(default_factory=dict)  # and what differs
 
     def count(self, result: str) -> int:
@@ -32,11 +32,11 @@ class KeptScore:
         )
 
 
-def replay_kept_rounds(dataset_folder: Path, reader: Reader) -> KeptScore:
-    score = KeptScore()
+def replay_kept_rounds(dataset_folder: Path, reader: Reader) -> KeptRoundsScore:
+    score = KeptRoundsScore()
     for folder in sorted(path.parent for path in dataset_folder.glob(f"{KEPT_FOLDER}/*/{RECORD}")):
         kept, table = load_kept_round(folder)
-        views = Watcher.of_table(reader, table).watch(video_frames(folder / CLIP))
+        views = FrameAnalyzer.for_table(reader, table).analyze_all(video_frames(folder / CLIP))
         score.results[folder.name] = _result(kept, list(finished_rounds(table, views, kept.banker)))
     return score
 
@@ -47,7 +47,7 @@ def _result(kept: KeptRound, reports: list[RoundReport]) -> tuple[str, list[str]
         return "wrong" if reports else "unsure", [f"{len(reports)} rounds were seen"]
     (report,), wrong = reports, []
     for seat in (report.banker, *report.players):
-        read = setting_json(seat.setting or ())
+        read = setting_to_json(seat.setting or ())
         if seat.setting and sorted(read) != sorted(kept.hands.get(seat.seat, [])):
             wrong.append(f"{seat.seat} was read as {' / '.join(map(' '.join, read))}")
         elif seat.verdict and seat.outcome != kept.outcomes.get(seat.seat):

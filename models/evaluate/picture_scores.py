@@ -12,7 +12,7 @@ from paigow.datasets.store.annotations import UNREADABLE
 from paigow.datasets.store.labels_jsonl import LabelledPicture
 from paigow.vision.sighting import Sighting
 
-LEAST_WIDTH_PX = 20
+MIN_WIDTH_PX = 20
 _NOTHING = "nothing"
 
 
@@ -43,11 +43,11 @@ class PictureScore:
     # Of each label with its reading, and of each reading with whether it was right.
     confusion: Counter[tuple[str, str]] = field(default_factory=Counter, compare=False)
     confidences: list[tuple[float, bool]] = field(default_factory=list, compare=False)
-    least_width_px: float = LEAST_WIDTH_PX
+    min_width_px: float = MIN_WIDTH_PX
 
     def add(self, picture: LabelledPicture, readings: Sequence[Sighting]) -> list[Miss]:
         self.pictures += 1
-        labels = [tile.as_sighting() for tile in picture.tiles]
+        labels = [tile.to_sighting() for tile in picture.tiles]
         matches = dict(_matches(labels, readings))
         misses = []
         for index, label in enumerate(labels):
@@ -60,7 +60,7 @@ class PictureScore:
                 continue
             self.confusion[label.face_name, reading.face_name if reading else _NOTHING] += 1
             whole = (
-                picture.tiles[index].visibility == "full" and label.width_px >= self.least_width_px
+                picture.tiles[index].visibility == "full" and label.width_px >= self.min_width_px
             )
             if kind := self._add_tile(label, reading, whole):
                 misses.append(Miss(kind, label, reading))
@@ -101,17 +101,17 @@ class PictureScore:
         return "\n".join(
             [
                 f"{self.pictures} pictures, with {self.tiles} fully visible face-up tiles "
-                f"at least {LEAST_WIDTH_PX} px wide",
-                f"found and read right  {share(self.right, self.tiles)}",
-                f"sure and right        {share(self.sure_right, self.tiles)}",
-                f"sure and wrong        {share(self.sure_wrong, self.sure)} sure readings",
+                f"at least {MIN_WIDTH_PX} px wide",
+                f"found and read right  {format_share(self.right, self.tiles)}",
+                f"sure and right        {format_share(self.sure_right, self.tiles)}",
+                f"sure and wrong        {format_share(self.sure_wrong, self.sure)} sure readings",
                 f"phantom tiles         {self.phantoms}, of which {self.sure_phantoms} sure",
-                f"backs found           {share(self.backs_found, self.backs)}",
+                f"backs found           {format_share(self.backs_found, self.backs)}",
             ]
         )
 
 
-def share(part: int, whole: int) -> str:
+def format_share(part: int, whole: int) -> str:
     return f"{part} ({part / whole:.1%}) of {whole}" if whole else "0 of 0"
 
 

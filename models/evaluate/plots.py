@@ -25,7 +25,7 @@ def plot_losses(losses: Mapping[str, Mapping[int, float]], path: Path) -> None:
         axes.plot(steps, values, color="0.8", linewidth=0.5)
         axes.plot(steps[span - 1 :], np.convolve(values, np.ones(span) / span, "valid"))
         axes.set(title=name, xlabel="step", ylabel="loss", yscale="log")
-    save(figure, path)
+    save_figure(figure, path)
 
 
 def plot_confusions(confusions: Mapping[str, Counter[tuple[str, str]]], path: Path) -> None:
@@ -45,7 +45,7 @@ def plot_confusions(confusions: Mapping[str, Counter[tuple[str, str]]], path: Pa
         axes.set_xticks(places, _READINGS, rotation=90)
         axes.set_yticks(places, _READINGS)
         axes.set(title=title, xlabel="read as", ylabel="label")
-    save(figure, path)
+    save_figure(figure, path)
 
 
 def plot_sweeps(sweeps: Sweeps, path: Path) -> None:
@@ -76,10 +76,10 @@ def plot_sweeps(sweeps: Sweeps, path: Path) -> None:
     for point, count in zip(points, np.unique(bins, return_counts=True)[1], strict=True):
         calibration.annotate(str(count), point, (3, -10), textcoords="offset points", fontsize=8)
     calibration.set(xlabel="confidence, with the count of readings", ylabel="share read right")
-    save(figure, path)
+    save_figure(figure, path)
 
 
-def save(figure: Figure, path: Path) -> None:
+def save_figure(figure: Figure, path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         figure.savefig(path)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from paigow.datasets.simulate.staged_rounds import StagedRound
-from paigow.datasets.simulate.staged_table import Room
-from paigow.models.evaluate.picture_scores import share
+from paigow.datasets.simulate.staged_table import StagedTable
+from paigow.models.evaluate.picture_scores import format_share
 from paigow.table.layout.table import Seat, Table
 from paigow.table.rounds.game import Game
 from paigow.table.rounds.reports import RoundReport, SeatReport
@@ -67,7 +67,7 @@ class RoundScore:
             else:
                 self._note("unsure", where, seat, final[seat].reason)
 
-    def add_sidelines(
+    def add_dice_and_bets(
         self, where: str, truth: StagedRound, reports: Sequence[RoundReport], dice: Sequence[Dice]
     ) -> None:
         """`dice` are all the throws that were given as sure during the round."""
@@ -99,9 +99,9 @@ class RoundScore:
     def describe(self) -> str:
         counts = self.counts
         sidelines = [
-            f"dice read right: {share(counts['throws_right'], counts['throws'])} throws,"
+            f"dice read right: {format_share(counts['throws_right'], counts['throws'])} throws,"
             f" and {counts['throws_wrong']} sure and wrong",
-            f"late bets caught: {share(counts['late_bets_caught'], counts['late_bets'])},"
+            f"late bets caught: {format_share(counts['late_bets_caught'], counts['late_bets'])},"
             f" and {counts['false_late_bets']} false alerts",
         ]
         return "\n".join(
@@ -112,7 +112,7 @@ class RoundScore:
                 f"{counts['faults_alerted']} of {counts['faults']} staged faults alerted,"
                 f" and {counts['false_alerts']} false alerts",
                 *(
-                    f"{key.replace('_', ' '):18}{share(counts[key], counts['seats'])} seats"
+                    f"{key.replace('_', ' '):18}{format_share(counts[key], counts['seats'])} seats"
                     for key in _OF_SEATS[1:]
                 ),
                 *(sidelines if counts["throws"] else ()),
@@ -130,16 +130,16 @@ def _is_wrong(truth: StagedRound, banker: SeatReport, player: SeatReport) -> boo
     return banker.seat != truth.banker
 
 
-def table_of(room: Room) -> Table:
+def make_table_layout(room: StagedTable) -> Table:
     seats = tuple(Seat(name, area, room.spots[name]) for name, area in room.areas.items())
     return Table(room.rules, seats[0].name, seats, dice_area=room.dice_area)
 
 
 def score_views(
-    room: Room, rounds: Sequence[StagedRound], views: Iterable[View], *, filmed: bool = False
+    room: StagedTable, rounds: Sequence[StagedRound], views: Iterable[View], *, filmed: bool = False
 ) -> RoundScore:
     """A reported round belongs to the staged one during which it first said anything of a seat."""
-    game, starts_s = Game(table_of(room)), [staged.start_s for staged in rounds]
+    game, starts_s = Game(make_table_layout(room)), [staged.start_s for staged in rounds]
     states: dict[int, list[RoundReport]] = defaultdict(list)
     belongs: dict[int, int] = {}
     throws: dict[int, list[Dice]] = defaultdict(list)
@@ -152,10 +152,10 @@ def score_views(
                 belongs.setdefault(report.number, bisect_right(starts_s, time_s) - 1)
 
     for view in views:
-        before = game.prelude.dice
+        before = game.dice_and_bets.dice
         game.step(view)
-        if game.prelude.dice not in (before, ()) and not game.round_is_on_table:
-            throws[bisect_right(starts_s, view.time_s) - 1].append(game.prelude.dice)
+        if game.dice_and_bets.dice not in (before, ()) and not game.round_is_on_table:
+            throws[bisect_right(starts_s, view.time_s) - 1].append(game.dice_and_bets.dice)
         note(view.time_s)
     game.end()
     note(starts_s[-1])
@@ -165,7 +165,7 @@ def score_views(
         where = f"seed {room.seed} round {index + 1}"
         score.add(where, truth, reports)
         if filmed:
-            score.add_sidelines(where, truth, reports, throws[index])
+            score.add_dice_and_bets(where, truth, reports, throws[index])
     for number in states.keys() - belongs.keys():
         score.counts["doubled"] += 1
         score.notes.append(f"doubled: seed {room.seed}, an empty round {number}")

@@ -10,16 +10,16 @@ from tempfile import TemporaryDirectory
 
 import cv2
 
-from paigow.common.cpu import usable_cores
+from paigow.common.cpu import count_usable_cores
 from paigow.datasets.simulate.film import Film
-from paigow.datasets.simulate.sprites import CROP_LENGTH, Sprite
-from paigow.datasets.simulate.staged_rounds import staged_rounds
-from paigow.datasets.simulate.staged_table import random_room
-from paigow.datasets.simulate.synthetic_views import glimpses
-from paigow.models.evaluate.round_scores import RoundScore, score_views, table_of
+from paigow.datasets.simulate.sprites import CROP_LENGTH_WIDTHS, Sprite
+from paigow.datasets.simulate.staged_rounds import stage_rounds
+from paigow.datasets.simulate.staged_table import random_staged_table
+from paigow.datasets.simulate.synthetic_views import synthetic_views
+from paigow.models.evaluate.round_scores import RoundScore, make_table_layout, score_views
 from paigow.rules import ruleset
 from paigow.vision.detect.reader import Reader
-from paigow.vision.scene.analyzer import Watcher
+from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import video_frames
 from paigow.vision.sources.h264_writer import write_h264
 
@@ -31,32 +31,34 @@ _BITS_PER_FRAME = 400_000
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class RoundTrial:
     """With no `models` there are no pixels, and misreads are injected instead."""
 
     models: Path | None
     crops: Mapping[str, list[Sprite]] | None = None
 
-    def score(self, seed_and_rounds: tuple[int, int]) -> RoundScore:
+    def score_table(self, seed_and_rounds: tuple[int, int]) -> RoundScore:
         seed, count = seed_and_rounds
         rules = ruleset(_RULES_BY_SEED[seed % len(_RULES_BY_SEED)])
-        room = random_room(seed, rules, CROP_LENGTH if self.crops else None)
-        rounds = list(islice(staged_rounds(room, _FAULT_CHANCE, 0, _LATE_BET_CHANCE), count))
+        room = random_staged_table(seed, rules, CROP_LENGTH_WIDTHS if self.crops else None)
+        rounds = list(islice(stage_rounds(room, _FAULT_CHANCE, 0, _LATE_BET_CHANCE), count))
         if self.models is None:
-            return score_views(room, rounds, glimpses(room, rounds, _SIGHTINGS_PER_S[seed % 3]))
-        watcher = Watcher.of_table(Reader(self.models, threads=1), table_of(room))
+            return score_views(
+                room, rounds, synthetic_views(room, rounds, _SIGHTINGS_PER_S[seed % 3])
+            )
+        watcher = FrameAnalyzer.for_table(Reader(self.models, threads=1), make_table_layout(room))
         with TemporaryDirectory() as folder:
             video = Path(folder) / "play.mp4"
             frames = Film(room, self.crops).frames(rounds, _FRAMES_PER_S)
             write_h264(video, frames, _BITS_PER_FRAME, _FRAMES_PER_S)
-            return score_views(room, rounds, watcher.watch(video_frames(video)), filmed=True)
+            return score_views(room, rounds, watcher.analyze_all(video_frames(video)), filmed=True)
 
-    def scores(self, rounds: int, first_seed: int) -> Iterator[RoundScore]:
+    def score_tables(self, rounds: int, first_seed: int) -> Iterator[RoundScore]:
         starts = range(0, rounds, _ROUNDS_PER_TABLE)
         counts = [min(_ROUNDS_PER_TABLE, rounds - done) for done in starts]
-        processes = min(len(counts), usable_cores())
+        processes = min(len(counts), count_usable_cores())
         with multiprocessing.get_context("spawn").Pool(processes, _begin_work) as pool:
-            yield from pool.imap(self.score, enumerate(counts, start=first_seed))
+            yield from pool.imap(self.score_table, enumerate(counts, start=first_seed))
 
 
 def _begin_work() -> None:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from paigow.common.errors import InputError
 from paigow.common.files import open_file, read_text
-from paigow.common.private_files import write_private
+from paigow.common.private_files import write_private_file
 from paigow.models.registry.shipped import SHIPPED_MODELS
 
 _VERSION = 1
 
 
-class Shelf:
+class ModelRegistry:
     def __init__(self, home: Path) -> None:
         self._list = home / "models" / "promoted.json"
 
@@ -21,7 +21,7 @@ class Shelf:
         names = self._names()
         return self._list.parent / names[-1] if names else SHIPPED_MODELS
 
-    def put(self, folder: Path) -> Path:
+    def promote(self, folder: Path) -> Path:
         """A copy is taken, so that training in the folder again changes nothing here."""
         import hashlib
 
@@ -70,4 +70,4 @@ class Shelf:
         )
 
     def _save(self, names: list[str]) -> None:
-        write_private(self._list, json.dumps({"version": _VERSION, "promoted": names}) + "\n")
+        write_private_file(self._list, json.dumps({"version": _VERSION, "promoted": names}) + "\n")

@@ -15,17 +15,17 @@ from typing import Any
 import cv2
 from numpy.random import Generator
 
-from paigow.common.cpu import usable_cores
+from paigow.common.cpu import count_usable_cores
 from paigow.common.errors import InputError
 from paigow.datasets.render.sampling import pick
 from paigow.datasets.render.scene import Scene
-from paigow.datasets.render.scenes.training import jumbled_scene
+from paigow.datasets.render.scenes.training import training_scene
 from paigow.datasets.store.annotations import TileMark
-from paigow.datasets.store.cutouts import OwnLook
+from paigow.datasets.store.cutouts import DatasetStyle
 from paigow.datasets.store.dataset import Picture
-from paigow.datasets.store.prelabel import propose_in
-from paigow.datasets.store.training_crops import OwnPicture
-from paigow.datasets.store.validation import pips_spell_face
+from paigow.datasets.store.prelabel import prelabel_box
+from paigow.datasets.store.training_crops import TrainingPicture
+from paigow.datasets.store.validation import pips_match_face
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.networks import MANIFEST, read_manifest
 from paigow.vision.detect.reader import Reader
@@ -41,7 +41,7 @@ _MOST_PICTURES = 150  # held in memory, by each process
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class TrainingProgress:
     network: str
     done: int
     total: int
@@ -49,14 +49,14 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
-class Tuning:
+class FineTuner:
     start: Path
     pictures: Sequence[Picture]
     out: Path
     steps: int | None = None  # for each network, in place of the plan's
     seed: int = 0
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[TrainingProgress]:
         """`out` then holds a whole model folder. The same call resumes one that was stopped."""
         manifest = read_manifest(self.start)
         self._checkpoints.mkdir(parents=True, exist_ok=True)
@@ -101,14 +101,14 @@ class Tuning:
         return self.out / "checkpoints" / key.hexdigest()[:12]
 
     def _work(self, part: dict[str, tuple[int, float]], news: Any) -> None:
-        os.environ["OMP_NUM_THREADS"] = str(max(1, min(usable_cores(), 8) // len(PLAN)))
+        os.environ["OMP_NUM_THREADS"] = str(max(1, min(count_usable_cores(), 8) // len(PLAN)))
         cv2.setNumThreads(1)
         try:
-            from paigow.models.train.onnx_export import trainable_file
-            from paigow.models.train.trainer import RECIPES, Training
+            from paigow.models.train.onnx_export import find_trainable_file
+            from paigow.models.train.trainer import RECIPES, Trainer
 
             own, parent = self._own_pictures(), multiprocessing.parent_process()
-            look = OwnLook(own)
+            look = DatasetStyle(own)
             for name, (_, rate) in part.items():
                 usable = [each for each in own if name != "pips" or each.has_every_pip]
                 recipe, total = RECIPES[name], self.totals[name]
@@ -119,46 +119,46 @@ class Tuning:
                 )
                 checkpoint, start = (
                     self._checkpoints / f"{name}.pt",
-                    trainable_file(self.start, name),
+                    find_trainable_file(self.start, name),
                 )
-                training = Training(recipe, checkpoint, self.seed, start)
+                training = Trainer(recipe, checkpoint, self.seed, start)
                 for loss in training.run(total):
                     if parent and not parent.is_alive():
                         os._exit(1)
-                    news.put(Step(name, training.step, total, loss))
+                    news.put(TrainingProgress(name, training.step, total, loss))
                 training.export(name, self.out)
         except (InputError, OSError, ModuleNotFoundError) as error:
             news.put(error)
         except KeyboardInterrupt:
             pass
 
-    def _own_pictures(self) -> list[OwnPicture]:
+    def _own_pictures(self) -> list[TrainingPicture]:
         reader, own = Reader(self.start, threads=1), []
         for picture in self.pictures[:: (len(self.pictures) - 1) // _MOST_PICTURES + 1]:
             image_rgb = load_image(picture.path)
             tiles = [_with_pips(reader, image_rgb, mark) for mark in picture.tiles]
-            own.append(OwnPicture.shrunk(image_rgb, tiles))
+            own.append(TrainingPicture.from_full_size(image_rgb, tiles))
         return own
 
 
 def _with_pips(reader: Reader, image_rgb: Pixels, mark: TileMark) -> TileMark:
     """Labels from other tools seldom have pips, so those found are taken if they fit the face."""
-    if mark.tile is None or pips_spell_face(mark):
+    if mark.tile is None or pips_match_face(mark):
         return mark
-    found = mark.model_copy(update={"pips": propose_in(reader, image_rgb, mark.box).pips})
-    return found if pips_spell_face(found) else mark
+    found = mark.model_copy(update={"pips": prelabel_box(reader, image_rgb, mark.box).pips})
+    return found if pips_match_face(found) else mark
 
 
 def _mixed_scene(
-    look: OwnLook,
-    pictures: Sequence[OwnPicture],
+    look: DatasetStyle,
+    pictures: Sequence[TrainingPicture],
     rng: Generator,
     size_wh: tuple[int, int],
     tile_px: float,
 ) -> Scene:
     kind = pick(rng, list(_WEIGHTS), list(_WEIGHTS.values()))
     if kind == "cut out" and look.has_tiles:
-        return jumbled_scene(rng, size_wh, tile_px, look)
+        return training_scene(rng, size_wh, tile_px, look)
     if kind != "usual" and pictures:
-        return pick(rng, pictures).window(rng, size_wh, tile_px)
-    return jumbled_scene(rng, size_wh, tile_px)
+        return pick(rng, pictures).random_crop(rng, size_wh, tile_px)
+    return training_scene(rng, size_wh, tile_px)

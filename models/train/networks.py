@@ -96,7 +96,7 @@ class SeamlessOBBLoss(v8OBBLoss):
         return loss
 
 
-def tile_finder() -> nn.Module:
+def build_tile_finder() -> nn.Module:
     model: Any = OBBModel(_layout(_FINDER_BACKBONE, "OBB", [len(FINDER_CLASSES), 1]), verbose=False)
     model.model[-1] = SeamlessOBB(model.model[-1], _FINDER_WIDTH)
     model.args = SimpleNamespace(box=5.0, cls=1.5, dfl=0.0, angle=1.0)
@@ -104,11 +104,11 @@ def tile_finder() -> nn.Module:
     return cast(nn.Module, model)
 
 
-def pip_detector() -> nn.Module:
+def build_pip_detector() -> nn.Module:
     return _detector(_PIP_BACKBONE, len(PIP_CLASSES))
 
 
-def dice_pip_detector() -> nn.Module:
+def build_dice_detector() -> nn.Module:
     """It must see a whole die to tell the top from the sides, so it is one block deeper."""
     return _detector([*_PIP_BACKBONE, [-1, 1, "Bottleneck", [32]]], len(DICE_CLASSES))
 

@@ -25,12 +25,12 @@ _TASKS = {
 _IN_EIGHT_BITS = ("finder",)  # it halves the finder's time, and gains the small networks little
 
 
-def trainable_file(folder: Path, name: str) -> Path:
+def find_trainable_file(folder: Path, name: str) -> Path:
     unrounded = folder / f"{name}.float.onnx"
     return unrounded if unrounded.exists() else folder / f"{name}.onnx"
 
 
-def export(
+def export_onnx(
     name: str, network: torch.nn.Module, folder: Path, images: Callable[[], torch.Tensor]
 ) -> None:
     """`images` gives typical input."""
@@ -92,7 +92,7 @@ def _quantize(source: Path, target: Path, images: torch.Tensor, head: str) -> No
         logging.disable(logging.NOTSET)
 
 
-def note_in_manifest(folder: Path, name: str, seed: int, steps: int) -> None:
+def update_manifest(folder: Path, name: str, seed: int, steps: int) -> None:
     """Other networks' entries stay: they may have been trained by another run."""
     path = folder / MANIFEST
     manifest: dict[str, object] = (

@@ -25,7 +25,7 @@ _OPERATORS = ("Conv", "MatMul", "Gemm", "BatchNormalization")
 
 
 @torch.no_grad()
-def thaw(network: nn.Module, path: Path, images: Tensor) -> None:
+def load_for_training(network: nn.Module, path: Path, images: Tensor) -> None:
     """`images` are typical input."""
     network.eval()
     norms: dict[nn.Module, Any] = {m.conv: m.bn for m in network.modules() if isinstance(m, Conv)}

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.sampling import any_angle, log_uniform, pick
+from paigow.datasets.render.sampling import log_uniform, pick, random_angle
 from paigow.datasets.render.scene import Scene, TileLabel
-from paigow.datasets.render.scenes.training import jumbled_scene
+from paigow.datasets.render.scenes.training import training_scene
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.detect.classes import BACK, NONE, PART
@@ -42,7 +42,7 @@ def _boxed(scene: Scene, least_visible: float) -> BoxedScene:
     return BoxedScene(scene, [(Box.from_corners(tile.corners_px), tile) for tile in seen])
 
 
-def finder_scene(rng: Generator, draw: Draw = jumbled_scene) -> BoxedScene:
+def render_finder_scene(rng: Generator, draw: Draw = training_scene) -> BoxedScene:
     """Some are smaller than the input, as a tightly cropped photograph is."""
     width, height = (
         int(rng.integers(48, FINDER_SCENE_PX)) if rng.random() < 0.1 else FINDER_SCENE_PX
@@ -54,19 +54,19 @@ def finder_scene(rng: Generator, draw: Draw = jumbled_scene) -> BoxedScene:
     return _boxed(draw(rng, (width, height), log_uniform(rng, 12, 25)), _FINDABLE)
 
 
-def reader_scene(rng: Generator, draw: Draw = jumbled_scene) -> BoxedScene:
+def render_reader_scene(rng: Generator, draw: Draw = training_scene) -> BoxedScene:
     tile_px = log_uniform(rng, 15, 42)
     return _boxed(draw(rng, (round(tile_px * 9),) * 2, tile_px), 0.3)
 
 
-def finder_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
+def make_finder_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
     size = FINDER_SCENE_PX
     images, rows = [], []
     for index, boxed in enumerate(scenes):
         height, width = boxed.scene.image_rgb.shape[:2]
         left, top = rng.integers(size - width + 1), rng.integers(size - height + 1)
         image: Pixels = np.full((size, size, 3), OUTSIDE_GREY, np.uint8)
-        image[top : top + height, left : left + width] = relit(rng, boxed.scene.image_rgb)
+        image[top : top + height, left : left + width] = jitter_lighting(rng, boxed.scene.image_rgb)
         boxes = [replace(box, x=box.x + left, y=box.y + top) for box, _ in boxed.tiles]
         # Three mirrorings, each by chance, give all eight symmetries of the square.
         if rng.random() < 0.5:
@@ -83,33 +83,35 @@ def finder_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
             [index, tile.face is None, box.x, box.y, box.length, box.width, box.angle]
             for box, (_, tile) in zip(boxes, boxed.tiles, strict=True)
         ]
-    return detection_batch(images, np.reshape(rows, (-1, 7)) / (1, 1, size, size, size, size, 1))
+    return make_detection_batch(
+        images, np.reshape(rows, (-1, 7)) / (1, 1, size, size, size, size, 1)
+    )
 
 
-def pip_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
+def make_pip_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
     images, rows = [], []
     for index, boxed in enumerate(scenes):
         box, _ = _some_box(rng, boxed, share_right=0.92)
-        images.append(relit(rng, cut_crop(boxed.scene.image_rgb, box)))
+        images.append(jitter_lighting(rng, cut_crop(boxed.scene.image_rgb, box)))
         pips = np.vstack([np.zeros((0, 4)), *(tile.pips_px for tile in boxed.scene.tiles)])
         centres = shares_to_crop(box.to_shares(pips[:, :2])) / CROP_WH
         sizes = 2 * pips[:, 2:3] / (box.width, box.length) * TILE_IN_CROP_WH / CROP_WH
         labels = np.column_stack([np.full(len(pips), index), pips[:, 3], centres, sizes])
         rows.append(labels[((centres > 0) & (centres < 1)).all(1)])
-    return detection_batch(images, np.vstack(rows))
+    return make_detection_batch(images, np.vstack(rows))
 
 
-def face_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
+def make_face_batch(rng: Generator, scenes: list[BoxedScene]) -> Batch:
     images, classes = [], []
     for boxed in scenes:
         box, answer = _some_box(rng, boxed, share_right=0.74)
-        crop = relit(rng, cut_crop(boxed.scene.image_rgb, box))
+        crop = jitter_lighting(rng, cut_crop(boxed.scene.image_rgb, box))
         images.append(cv2.flip(crop, 1) if rng.random() < 0.5 else crop)
         classes.append(answer)
     return {"img": np.stack(images), "cls": np.array(classes)}
 
 
-def detection_batch(images: list[Pixels], rows: Floats) -> Batch:
+def make_detection_batch(images: list[Pixels], rows: Floats) -> Batch:
     rows = rows.astype(np.float32)
     return {
         "img": np.stack(images),
@@ -119,7 +121,7 @@ def detection_batch(images: list[Pixels], rows: Floats) -> Batch:
     }
 
 
-def relit(rng: Generator, image_rgb: Pixels) -> Pixels:
+def jitter_lighting(rng: Generator, image_rgb: Pixels) -> Pixels:
     """A scene is used several times, and should not look the same twice."""
     gains = np.exp(rng.normal(0, 0.1) + rng.normal(0, 0.035, 3))
     curve = np.linspace(0, 1, 256)[:, None] ** log_uniform(rng, 0.85, 1.18) * gains
@@ -205,10 +207,10 @@ def _on_no_tile(rng: Generator, boxed: BoxedScene) -> Box:
     size_px = len(boxed.scene.image_rgb)
     width = size_px / 9 * log_uniform(rng, 0.5, 1.6)
     x, y = rng.uniform(0.1, 0.9, 2) * size_px
-    box = Box(x, y, width * rng.uniform(2, 3), width, any_angle(rng))
-    if boxed.scene.decoys_px and rng.random() < 0.7:
+    box = Box(x, y, width * rng.uniform(2, 3), width, random_angle(rng))
+    if boxed.scene.distractors_px and rng.random() < 0.7:
         (x, y), (first, second), degrees = cv2.minAreaRect(
-            pick(rng, boxed.scene.decoys_px).astype(np.float32)
+            pick(rng, boxed.scene.distractors_px).astype(np.float32)
         )
         decoy = Box.long_side_first(x, y, first, second, math.radians(degrees))
         box = decoy if decoy.length > 1.6 * decoy.width else replace(box, x=x, y=y)

@@ -20,10 +20,10 @@ from numpy.random import Generator
 from ultralytics.utils.torch_utils import ModelEMA
 
 from paigow.common.errors import InputError
-from paigow.datasets.render.sampling import Stream
+from paigow.datasets.render.sampling import SeedStream
 from paigow.models.train import dice_samples, networks, tile_samples
-from paigow.models.train.onnx_export import export
-from paigow.models.train.onnx_import import thaw
+from paigow.models.train.onnx_export import export_onnx
+from paigow.models.train.onnx_import import load_for_training
 from paigow.models.train.tile_samples import Batch
 
 _POOL_SCENES, _TYPICAL_SCENES = 1500, 64
@@ -45,33 +45,45 @@ class Recipe:
 
 RECIPES = {
     "finder": Recipe(
-        networks.tile_finder,
-        tile_samples.finder_scene,
-        tile_samples.finder_batch,
+        networks.build_tile_finder,
+        tile_samples.render_finder_scene,
+        tile_samples.make_finder_batch,
         16,
         4,
         30500,
         3e-3,
     ),
     "pips": Recipe(
-        networks.pip_detector, tile_samples.reader_scene, tile_samples.pip_batch, 32, 2, 20000, 6e-3
+        networks.build_pip_detector,
+        tile_samples.render_reader_scene,
+        tile_samples.make_pip_batch,
+        32,
+        2,
+        20000,
+        6e-3,
     ),
     "faces": Recipe(
         networks.FaceClassifier,
-        tile_samples.reader_scene,
-        tile_samples.face_batch,
+        tile_samples.render_reader_scene,
+        tile_samples.make_face_batch,
         64,
         3,
         27000,
         3e-3,
     ),
     "dice": Recipe(
-        networks.dice_pip_detector, dice_samples.scene, dice_samples.batch, 24, 6, 12000, 6e-3
+        networks.build_dice_detector,
+        dice_samples.render_dice_scene,
+        dice_samples.make_dice_batch,
+        24,
+        6,
+        12000,
+        6e-3,
     ),
 }
 
 
-class Training:
+class Trainer:
     """It begins from nothing, or from the exported network `start`."""
 
     def __init__(
@@ -82,7 +94,7 @@ class Training:
         self.step = 0
         self._model: Any = recipe.network().train()
         if start:
-            thaw(self._model, start, self.typical_images)
+            load_for_training(self._model, start, self.typical_images)
         self._model.to(memory_format=torch.channels_last)
         weights = list(self._model.parameters())
         self._optimiser = torch.optim.AdamW(
@@ -104,17 +116,17 @@ class Training:
 
     @cached_property
     def typical_images(self) -> torch.Tensor:
-        rng = Stream.TRAINING.rng(self.seed)
+        rng = SeedStream.TRAINING.rng(self.seed)
         scenes = [self.recipe.scene(rng) for _ in range(_TYPICAL_SCENES)]
         return _tensors(self.recipe.batch(rng, scenes))["img"]
 
     def export(self, name: str, folder: Path) -> None:
-        export(name, self.network, folder, lambda: self.typical_images)
+        export_onnx(name, self.network, folder, lambda: self.typical_images)
 
     def run(self, steps: int) -> Iterator[float]:
         """Go on until `steps` are done in all, yielding each step's loss."""
         recipe = self.recipe
-        rng = Stream.TRAINING.rng(self.seed, self.step)
+        rng = SeedStream.TRAINING.rng(self.seed, self.step)
         pool: deque[object] = deque(maxlen=_POOL_SCENES)
         pool.extend(recipe.scene(rng) for _ in range(min(steps - self.step, _POOL_SCENES // 4)))
         while self.step < steps:

@@ -8,7 +8,7 @@ import tempfile
 
 from PIL import Image
 
-from paigow.common.cpu import usable_cores
+from paigow.common.cpu import count_usable_cores
 
 _config_dir = tempfile.mkdtemp(prefix="paigow-yolo-")
 atexit.register(shutil.rmtree, _config_dir, ignore_errors=True)
@@ -16,7 +16,7 @@ os.environ.update(
     YOLO_OFFLINE="1", YOLO_AUTOINSTALL="False", YOLO_VERBOSE="False", YOLO_CONFIG_DIR=_config_dir
 )
 # Left unset, ultralytics holds torch to one thread.
-os.environ.setdefault("OMP_NUM_THREADS", str(min(usable_cores(), 8)))
+os.environ.setdefault("OMP_NUM_THREADS", str(min(count_usable_cores(), 8)))
 
 # It also replaces Pillow's opener with one that tries to install a package for any bad file.
 _pillow_open = Image.open

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from paigow.commands.groups import options
-from paigow.commands.output import show
+from paigow.commands.output import print_result
 from paigow.common.errors import InputError
 
 
@@ -19,7 +19,7 @@ def group(context: click.Context, video: Path | None, table: Path | None, as_jso
     if context.invoked_subcommand is None:
         from paigow.bench.speed import time_reading
 
-        show(time_reading(video, table), as_json)
+        print_result(time_reading(video, table), as_json)
     elif video or table or as_json:
         raise InputError(f"give options after {context.invoked_subcommand}")
 
@@ -30,17 +30,17 @@ def _rules(as_json: bool) -> None:
     """Time advice, exact odds, and `judge` from a cold start."""
     from paigow.bench.rules import time_rules
 
-    show(time_rules(), as_json)
+    print_result(time_rules(), as_json)
 
 
 @group.command("live")
-@click.option("--minutes", type=options.Span(0.5, 1440), default=4.0, help="Of play.")
+@click.option("--minutes", type=options.NumberRange(0.5, 1440), default=4.0, help="Of play.")
 @options.as_json
 def _live(minutes: float, as_json: bool) -> None:
     """Stream rendered play at 1080p to a server, and time its verdicts in a browser."""
     from paigow.bench.live import time_live
 
-    show(time_live(minutes), as_json)
+    print_result(time_live(minutes), as_json)
 
 
 @group.command("store")
@@ -50,7 +50,7 @@ def _store(rounds: int, as_json: bool) -> None:
     """Fill a store, and time search, a round's page and verification."""
     from paigow.bench.store import time_store
 
-    show(time_store(rounds), as_json)
+    print_result(time_store(rounds), as_json)
 
 
 @group.command("review")
@@ -60,18 +60,20 @@ def _review(pictures: int, as_json: bool) -> None:
     """Fill a dataset, and time the review page in a browser."""
     from paigow.bench.review import time_review
 
-    show(time_review(pictures), as_json)
+    print_result(time_review(pictures), as_json)
 
 
 @group.command("pit")
 @click.option(
     "--tables", type=click.IntRange(1, 2000), default=200, help="Each plays a round in 30 s."
 )
-@click.option("--seconds", type=options.Span(1, 3600), default=60.0, help="Of play.")
-@click.option("--media-megabytes", type=options.Span(0, 100), default=3.0, help="Of each round.")
+@click.option("--seconds", type=options.NumberRange(1, 3600), default=60.0, help="Of play.")
+@click.option(
+    "--media-megabytes", type=options.NumberRange(0, 100), default=3.0, help="Of each round."
+)
 @options.as_json
 def _pit(tables: int, seconds: float, media_megabytes: float, as_json: bool) -> None:
     """Forward simulated tables to a pit, on PostgreSQL if that is installed, and time its page."""
     from paigow.bench.pit import time_pit
 
-    show(time_pit(tables, seconds, media_megabytes), as_json)
+    print_result(time_pit(tables, seconds, media_megabytes), as_json)

@@ -27,16 +27,16 @@ def film_play(folder: Path, count: int) -> list["StagedRound"]:
     """Writes play.mp4, of `casino` rounds at 1080p with no pause between them, and table.toml."""
     from paigow.commands.progress import progress_bar
     from paigow.datasets.simulate.film import Film
-    from paigow.datasets.simulate.staged_rounds import staged_rounds
-    from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
-    from paigow.models.evaluate.round_scores import table_of
+    from paigow.datasets.simulate.staged_rounds import stage_rounds
+    from paigow.datasets.simulate.staged_table import DEMO_SEED, random_staged_table
+    from paigow.models.evaluate.round_scores import make_table_layout
     from paigow.table.layout.table import table_toml
     from paigow.vision.sources.h264_writer import write_h264
 
-    room = random_room(DEMO_SEED, ruleset("casino"))
-    rounds = list(islice(staged_rounds(room, 0), count))
-    (folder / "table.toml").write_text(table_toml(table_of(room)))
-    total = (rounds[-1].start_s + rounds[-1].seconds) * FRAMES_PER_S
+    room = random_staged_table(DEMO_SEED, ruleset("casino"))
+    rounds = list(islice(stage_rounds(room, 0), count))
+    (folder / "table.toml").write_text(table_toml(make_table_layout(room)))
+    total = (rounds[-1].start_s + rounds[-1].duration_s) * FRAMES_PER_S
     with progress_bar(transient=True) as progress:
         frames = progress.track(
             Film(room).frames(rounds, FRAMES_PER_S), total, description="filming"
@@ -51,11 +51,11 @@ def fetch(url: str) -> HTTPResponse:
     return answer
 
 
-def metrics_text(address: str) -> str:
+def fetch_metrics(address: str) -> str:
     return fetch(f"{address}metrics").read().decode()
 
 
-def metric(samples: list[str], name: str) -> list[float]:
+def parse_process_metric(samples: list[str], name: str) -> list[float]:
     """One of the process's own, from texts of /metrics."""
     return [float(value) for value in re.findall(f"^process_{name} (.+)", "".join(samples), re.M)]
 
@@ -81,7 +81,7 @@ def browser_page() -> Iterator["Page"]:
 
 
 @contextmanager
-def serving(*arguments: object) -> Iterator[str]:
+def run_server(*arguments: object) -> Iterator[str]:
     """Runs a command that serves, and gives its address."""
     command = [sys.executable, "-m", "paigow", *map(str, arguments), "--port=0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as run:

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from paigow.bench.common import browser_page, film_play, metric, serving
+from paigow.bench.common import browser_page, film_play, parse_process_metric, run_server
 from paigow.commands.progress import progress_bar
 from paigow.common.errors import InputError
 from paigow.datasets.simulate.staged_rounds import StagedRound
-from paigow.datasets.simulate.stream_server import Broadcast
+from paigow.datasets.simulate.stream_server import StreamServer
 
 _ROUNDS = 4  # played over and over
 _SAMPLE_S = 5
@@ -54,11 +54,11 @@ def time_live(minutes: float) -> LiveTimes:
     with browser_page() as page, TemporaryDirectory() as name:
         folder = Path(name)
         rounds = film_play(folder, _ROUNDS)
-        lap_s = rounds[-1].start_s + rounds[-1].seconds
-        camera = Broadcast(folder / "play.mp4", lap_s)
+        lap_s = rounds[-1].start_s + rounds[-1].duration_s
+        camera = StreamServer(folder / "play.mp4", lap_s)
         with (
-            camera.on_air(),
-            serving("serve", "--home", folder, "--source", camera.address) as address,
+            camera.running(),
+            run_server("serve", "--home", folder, "--source", camera.address) as address,
             progress_bar(transient=True) as progress,
         ):
             page.goto(address)
@@ -75,7 +75,9 @@ def time_live(minutes: float) -> LiveTimes:
     ]
     if not delays:
         raise InputError("no verdict was given in that time: run it for longer")
-    sizes, spent = (metric(samples, key) for key in ("resident_memory_bytes", "cpu_seconds_total"))
+    sizes, spent = (
+        parse_process_metric(samples, key) for key in ("resident_memory_bytes", "cpu_seconds_total")
+    )
     quarters = [float(part.mean() / 1e6) for part in np.array_split(sizes, 4) if len(part)]
     median, p95 = np.percentile(delays, (50, 95)).tolist()
     cores = spent[-1] / ran_s if spent else 0.0

@@ -18,18 +18,18 @@ from threading import Thread
 import numpy as np
 from sqlalchemy import func, select
 
-from paigow.bench.common import fetch, metric, metrics_text, serving
-from paigow.bench.postgres import local_postgres, postgres_programs
-from paigow.bench.simulated_tables import ROUND_S, SimulatedTable, recorded_script, timetable
+from paigow.bench.common import fetch, fetch_metrics, parse_process_metric, run_server
+from paigow.bench.postgres import find_postgres_programs, local_postgres
+from paigow.bench.simulated_tables import ROUND_S, SimulatedTable, record_script, timetable
 from paigow.commands.progress import progress_bar
 from paigow.common.errors import InputError
 from paigow.evidence.log import schema
 from paigow.evidence.log.chain import Head
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.postgres import PostgresUrl
-from paigow.evidence.pit.files import Copy
+from paigow.evidence.pit.files import LogReplica
 from paigow.evidence.pit.roster import add_table
-from paigow.evidence.pit.uplink.pass_file import Pass
+from paigow.evidence.pit.uplink.pass_file import PitPass
 
 _SETTLE_S = 120.0
 _PLAYERS = 8  # threads that play the tables, so that one's wait for the disk holds up few others
@@ -87,28 +87,32 @@ def time_pit(count: int, seconds: float, media_megabytes: float) -> PitTimes:
     with TemporaryDirectory() as name, ExitStack() as stack:
         folder = Path(name)
         _make_room(folder, count, rounds * media_megabytes)
-        script = recorded_script(folder / "script")
+        script = record_script(folder / "script")
         url, database_cpu_s = stack.enter_context(_postgres_if_any())
         database = stack.enter_context(closing(Database(url or folder / "pit.db")))
         database.migrate()
         where = [f"--database={url.shown}"] if url else []
-        address = stack.enter_context(serving("pit", "serve", "--home", folder, *where))
+        address = stack.enter_context(run_server("pit", "serve", "--home", folder, *where))
         closer, tables = stack.enter_context(ThreadPoolExecutor(_PLAYERS)), list[SimulatedTable]()
         stack.callback(lambda: list(closer.map(SimulatedTable.close, tables)))
         progress = stack.enter_context(progress_bar(transient=True))
         for place in progress.track(range(count), description="opening tables"):
             add_table(database, f"Table {place + 1}", (tokens := list[str]()).append)
-            own, pit = folder / "tables" / str(place), Pass(address, tokens[0])
+            own, pit = folder / "tables" / str(place), PitPass(address, tokens[0])
             tables.append(SimulatedTable(own, pit, script, round(media_megabytes * 1e6)))
         viewer = _Viewer(address, count)
         _settle(viewer, tables, database)
         gc.freeze()
 
-        samples, own_cpu_s, began_s = [metrics_text(address)], time.process_time(), time.monotonic()
+        samples, own_cpu_s, began_s = (
+            [fetch_metrics(address)],
+            time.process_time(),
+            time.monotonic(),
+        )
         task = progress.add_task("playing", total=seconds)
         with ExitStack() as playing:
             players = [playing.enter_context(ThreadPoolExecutor(1)) for _ in range(_PLAYERS)]
-            plays, seqs = [], [table.store.end.seq for table in tables]
+            plays, seqs = [], [table.store.last_head.seq for table in tables]
             for at_s, place, number, step in timetable(script, count, seconds):
                 time.sleep(max(0, began_s + at_s - time.monotonic()))
                 for _ in range(len(step.entries) or 1):
@@ -119,7 +123,7 @@ def time_pit(count: int, seconds: float, media_megabytes: float) -> PitTimes:
             for play in plays:
                 play.result()
         _settle(viewer, tables, database)
-        samples.append(metrics_text(address))
+        samples.append(fetch_metrics(address))
         own_cpu_s, took_s = (
             time.process_time() - own_cpu_s,
             max(time.monotonic() - began_s, seconds),
@@ -129,7 +133,10 @@ def time_pit(count: int, seconds: float, media_megabytes: float) -> PitTimes:
         # What was never shown has waited at least until now.
         unshown_s = [time.monotonic() - due_s for each in viewer.awaited for _, due_s in each]
         record_bytes = _record_bytes(database) if url else None
-    delays_s, pit_cpu_s = viewer.delays_s + unshown_s, metric(samples, "cpu_seconds_total") or [0]
+    delays_s, pit_cpu_s = (
+        viewer.delays_s + unshown_s,
+        parse_process_metric(samples, "cpu_seconds_total") or [0],
+    )
     median, p95, slowest = (
         np.percentile(delays_s, [50, 95, 100]).round(3).tolist() if delays_s else [None] * 3
     )
@@ -140,7 +147,9 @@ def time_pit(count: int, seconds: float, media_megabytes: float) -> PitTimes:
         pit_cores=round((pit_cpu_s[-1] - pit_cpu_s[0]) / took_s, 3),
         database_cores=round(database_cpu_s[0] / took_s, 3) if url else None,
         tables_cores=round(own_cpu_s / took_s, 3),
-        pit_megabytes=round(max(metric(samples, "resident_memory_bytes"), default=0) / 1e6),
+        pit_megabytes=round(
+            max(parse_process_metric(samples, "resident_memory_bytes"), default=0) / 1e6
+        ),
         record_kilobytes=record_bytes and round(record_bytes / rounds / 1e3, 1),
     )
 
@@ -168,7 +177,7 @@ def _make_room(folder: Path, tables: int, media_megabytes: float) -> None:
 def _postgres_if_any() -> Iterator[tuple[PostgresUrl | None, list[float]]]:
     """The list is given the server's CPU seconds, once it has stopped."""
     cpu_s: list[float] = []
-    if (programs := postgres_programs()) is None:
+    if (programs := find_postgres_programs()) is None:
         yield None, cpu_s
         return
     with local_postgres(programs) as server:
@@ -182,7 +191,7 @@ def _settle(viewer: _Viewer, tables: list[SimulatedTable], database: Database) -
     deadline_s = time.monotonic() + _SETTLE_S
     wanted = select(func.count()).where(schema.files.c.state == "wanted")
     while time.monotonic() < deadline_s:
-        if viewer.shown == [table.store.end.seq for table in tables]:
+        if viewer.shown == [table.store.last_head.seq for table in tables]:
             with database.reading() as connection:
                 if not connection.scalar(wanted):
                     return
@@ -192,8 +201,11 @@ def _settle(viewer: _Viewer, tables: list[SimulatedTable], database: Database) -
 def _losses(tables: list[SimulatedTable], database: Database) -> tuple[int, int]:
     events = files = 0
     for place, table in enumerate(tables):
-        copy, logged = Copy(database, place + 1), table.store.fetch(table.store.select_links())
-        events += len(set(logged) - set(copy.fetch(copy.select_links())))
+        copy, logged = (
+            LogReplica(database, place + 1),
+            table.store.fetch(table.store.select_events()),
+        )
+        events += len(set(logged) - set(copy.fetch(copy.select_events())))
         files += sum(link.kind == "media" for link in logged) - len(copy.kept_media(logged))
     return events, files
 

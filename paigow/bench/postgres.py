@@ -19,7 +19,7 @@ from paigow.common.errors import InputError
 _START_S = 60
 
 
-def postgres_programs() -> Path | None:
+def find_postgres_programs() -> Path | None:
     """Their folder. Debian keeps them off the PATH."""
     if found := shutil.which("initdb"):
         return Path(found).resolve().parent

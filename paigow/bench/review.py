@@ -6,10 +6,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from paigow.bench.common import browser_page, serving
-from paigow.datasets.render.scenes.full_sets import spread_scene
+from paigow.bench.common import browser_page, run_server
+from paigow.datasets.render.scenes.full_sets import full_set_scene
 from paigow.datasets.store.dataset import Dataset, Origin
-from paigow.datasets.store.prelabel import propose
+from paigow.datasets.store.prelabel import prelabel_picture
 from paigow.models.registry.shipped import SHIPPED_MODELS
 from paigow.vision.detect.reader import Reader
 
@@ -52,7 +52,7 @@ class ReviewTimes:
 def time_review(pictures: int) -> ReviewTimes:
     with browser_page() as page, TemporaryDirectory() as scratch:
         _fill(dataset := Dataset(Path(scratch, "dataset"), create=True), pictures)
-        with serving("dataset", "review", dataset.folder, "--home", scratch) as address:
+        with run_server("dataset", "review", dataset.folder, "--home", scratch) as address:
             page.add_init_script(_NOTE_PICTURES)
             openings, steps = [], []
             for _ in range(_OPENINGS):
@@ -70,9 +70,11 @@ def time_review(pictures: int) -> ReviewTimes:
 def _fill(dataset: Dataset, pictures: int) -> None:
     """A few pictures stand for all, though the browser sees each under its own address."""
     rng, reader = np.random.default_rng(0), Reader(SHIPPED_MODELS)
-    images = [spread_scene(rng, size_wh=(1920, 1080)).image_rgb for _ in range(_SCENES)]
-    scenes = [(dataset.save_file(image_rgb), propose(reader, image_rgb)) for image_rgb in images]
-    with dataset.changing() as change:
+    images = [full_set_scene(rng, size_wh=(1920, 1080)).image_rgb for _ in range(_SCENES)]
+    scenes = [
+        (dataset.save_file(image_rgb), prelabel_picture(reader, image_rgb)) for image_rgb in images
+    ]
+    with dataset.transaction() as change:
         for nth in range(pictures):
             saved, tiles = scenes[nth % _SCENES]
             change.add(

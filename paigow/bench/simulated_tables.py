@@ -8,19 +8,19 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from paigow.datasets.simulate.staged_rounds import staged_rounds
-from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
-from paigow.datasets.simulate.synthetic_views import glimpses
-from paigow.evidence.log.chain import NO_ROUND, Entry, Head
+from paigow.datasets.simulate.staged_rounds import stage_rounds
+from paigow.datasets.simulate.staged_table import DEMO_SEED, random_staged_table
+from paigow.datasets.simulate.synthetic_views import synthetic_views
+from paigow.evidence.log.chain import NO_ROUND, Head, PendingEvent
 from paigow.evidence.log.schema import events
 from paigow.evidence.log.store import Store
 from paigow.evidence.pit.messages import TableStatus
 from paigow.evidence.pit.uplink.forwarder import Forwarder
-from paigow.evidence.pit.uplink.pass_file import Pass
+from paigow.evidence.pit.uplink.pass_file import PitPass
 from paigow.evidence.rounds.recorder import Recorder
-from paigow.models.evaluate.round_scores import table_of
+from paigow.models.evaluate.round_scores import make_table_layout
 from paigow.rules import ruleset
-from paigow.table.session.taps.ledger_taps import stake
+from paigow.table.session.taps.ledger_taps import set_stake
 
 ROUND_S = 30.0
 _ROUNDS, _VIEWS_PER_S = 6, 6
@@ -30,47 +30,47 @@ _FILES = ((0.55, ".jpg", "frame", 0.15), (0.7, ".jpg", "frame", 0.15), (0.99, ".
 @dataclass(frozen=True, slots=True)
 class Step:
     share: float  # of the round, at which it comes
-    entries: Sequence[Entry] = ()
+    entries: Sequence[PendingEvent] = ()
     file: tuple[str, str, float] | None = None  # its suffix, its role, and its share of the media
 
 
 @dataclass(frozen=True, slots=True)
 class Script:
-    context: Entry
+    context: PendingEvent
     rounds: list[list[Step]]
 
 
-def recorded_script(folder: Path) -> Script:
+def record_script(folder: Path) -> Script:
     """What a desk logs of staged `casino` rounds, with a stake at every seat."""
-    room = random_room(DEMO_SEED, ruleset("casino"))
-    table, rounds = table_of(room), []
+    room = random_staged_table(DEMO_SEED, ruleset("casino"))
+    table, rounds = make_table_layout(room), []
     with closing(Store(folder)) as store:
         recorder = Recorder(store, {})
-        desk = recorder.desk_for(table)
+        desk = recorder.open_session(table)
         for seat in set(table.seat_names) - {table.house_seat}:
-            stake(desk, "1", (seat, ""), table.chips[0], None)
-        context = store.link(recorder.context(table))
-        for staged in itertools.islice(staged_rounds(room, 0), _ROUNDS):
+            set_stake(desk, "1", (seat, ""), table.chips[0], None)
+        context = store.event_at(recorder.context_seq(table))
+        for staged in itertools.islice(stage_rounds(room, 0), _ROUNDS):
             steps = [Step(share, file=(suffix, role, part)) for share, suffix, role, part in _FILES]
-            for view in glimpses(room, [staged], _VIEWS_PER_S):
-                before = store.end.seq
+            for view in synthetic_views(room, [staged], _VIEWS_PER_S):
+                before = store.last_head.seq
                 desk.game.step(view)
-                desk.catch_up()
-                recorder.record(desk, desk.news())
-                if store.end.seq > before:
-                    links = sorted(store.fetch(store.select_links(events.c.seq > before)))
-                    entries = [Entry(link.round, link.kind, link.fields) for link in links]
-                    steps.append(Step((view.time_s - staged.start_s) / staged.seconds, entries))
+                desk.sync()
+                recorder.record(desk, desk.take_events())
+                if store.last_head.seq > before:
+                    links = sorted(store.fetch(store.select_events(events.c.seq > before)))
+                    entries = [PendingEvent(link.round, link.kind, link.fields) for link in links]
+                    steps.append(Step((view.time_s - staged.start_s) / staged.duration_s, entries))
             rounds.append(sorted(steps, key=lambda step: step.share))
-    return Script(Entry(NO_ROUND, context.kind, context.fields), rounds)
+    return Script(PendingEvent(NO_ROUND, context.kind, context.fields), rounds)
 
 
 class SimulatedTable:
-    def __init__(self, folder: Path, pit: Pass, script: Script, media_bytes: int) -> None:
+    def __init__(self, folder: Path, pit: PitPass, script: Script, media_bytes: int) -> None:
         self.store, self._media = Store(folder), media_bytes
         self.store.append([script.context])
         self.forwarder = Forwarder(self.store, pit, lambda order: None)
-        self.forwarder.tell(TableStatus(camera="playing", play="waiting"))
+        self.forwarder.set_status(TableStatus(camera="playing", play="waiting"))
 
     def play(self, number: int, step: Step) -> Head:
         label = str(number)
@@ -81,10 +81,10 @@ class SimulatedTable:
         else:
             is_over = any(entry.kind == "round_over" for entry in step.entries)
             self.store.append([_renumbered(entry, number) for entry in step.entries])
-            self.forwarder.tell(
+            self.forwarder.set_status(
                 TableStatus(camera="playing", play="waiting" if is_over else "showing")
             )
-        return self.store.end
+        return self.store.last_head
 
     def close(self) -> None:
         self.forwarder.close()
@@ -96,9 +96,9 @@ def _noise(size: int) -> bytes:
     return (os.urandom(1 << 12) * (1 + (size >> 12)))[:size]
 
 
-def _renumbered(entry: Entry, number: int) -> Entry:
+def _renumbered(entry: PendingEvent, number: int) -> PendingEvent:
     own = {"label": str(number)} if entry.kind == "page" else {"round": number}
-    return Entry(str(number), entry.kind, entry.fields | own)
+    return PendingEvent(str(number), entry.kind, entry.fields | own)
 
 
 def timetable(

@@ -19,21 +19,21 @@ from paigow.bench import speed_jobs as jobs
 from paigow.bench.common import (
     BITS_PER_FRAME,
     FRAMES_PER_S,
+    fetch_metrics,
     film_play,
-    metric,
-    metrics_text,
-    serving,
+    parse_process_metric,
+    run_server,
 )
 from paigow.bench.speed_jobs import Figures
-from paigow.commands.train import missing_extra
+from paigow.commands.train import missing_extra_error
 from paigow.common.errors import InputError
-from paigow.common.text import columns
-from paigow.datasets.render.scenes.full_sets import spread_scene
+from paigow.common.text import format_columns
+from paigow.datasets.render.scenes.full_sets import full_set_scene
 from paigow.datasets.simulate.film import Film
-from paigow.datasets.simulate.staged_rounds import staged_rounds
-from paigow.datasets.simulate.staged_table import DEMO_SEED, random_room
-from paigow.datasets.simulate.stream_server import Broadcast
-from paigow.models.evaluate.round_scores import table_of
+from paigow.datasets.simulate.staged_rounds import stage_rounds
+from paigow.datasets.simulate.staged_table import DEMO_SEED, random_staged_table
+from paigow.datasets.simulate.stream_server import StreamServer
+from paigow.models.evaluate.round_scores import make_table_layout
 from paigow.rules import ruleset
 from paigow.table.layout.table import load_table, table_toml
 from paigow.vision.sources.frames import Frame, video_frames
@@ -111,14 +111,14 @@ class Speeds:
                 f"{photo['megabytes']:.0f} MB",
             ],
         ]
-        return columns(rows)
+        return format_columns(rows)
 
 
 def time_reading(video: Path | None, table_file: Path | None) -> Speeds:
     if bool(video) != bool(table_file):
         raise InputError("--video and --table go together")
     if not (find_spec("ultralytics") and find_spec("lap")):
-        raise missing_extra("ultralytics", "the baseline")
+        raise missing_extra_error("ultralytics", "the baseline")
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         if video and table_file:
@@ -128,7 +128,7 @@ def time_reading(video: Path | None, table_file: Path | None) -> Speeds:
         else:
             film_play(folder, _ROUNDS)
             video, table_file = folder / "play.mp4", folder / "table.toml"
-        scene = spread_scene(np.random.default_rng(0), tile_px=_TILE_PX, size_wh=(1920, 1080))
+        scene = full_set_scene(np.random.default_rng(0), tile_px=_TILE_PX, size_wh=(1920, 1080))
         save_image(frame := folder / "frame.jpg", scene.image_rgb)
         save_image(large := folder / "large.jpg", cv2.resize(scene.image_rgb, (9248, 5202)))
         read = [sys.executable, "-m", "paigow", "read", str(frame), f"--home={folder}"]
@@ -154,20 +154,20 @@ def _apart(job: Callable[..., Figures], *arguments: object) -> Figures:
 def _still_table(home: Path) -> Figures:
     """A shown round that nobody touches, streamed to a server that keeps evidence."""
     home.mkdir()
-    room = random_room(DEMO_SEED, ruleset("traditional"))
-    film, staged = Film(room), next(staged_rounds(room, 0))
-    (home / "table.toml").write_text(table_toml(table_of(room)))
+    room = random_staged_table(DEMO_SEED, ruleset("traditional"))
+    film, staged = Film(room), next(stage_rounds(room, 0))
+    (home / "table.toml").write_text(table_toml(make_table_layout(room)))
     times_s = np.arange(0, _STILL_LAP_S, 1 / FRAMES_PER_S).tolist()
-    frames = (Frame(film.picture(staged, staged.shown_s + 0.3), time_s) for time_s in times_s)
+    frames = (Frame(film.render_image(staged, staged.shown_s + 0.3), time_s) for time_s in times_s)
     write_h264(video := home / "still.mp4", frames, BITS_PER_FRAME, FRAMES_PER_S)
-    camera, samples = Broadcast(video, _STILL_LAP_S), []
-    with camera.on_air():
-        with serving("serve", "--home", home, "--source", camera.address) as address:
+    camera, samples = StreamServer(video, _STILL_LAP_S), []
+    with camera.running():
+        with run_server("serve", "--home", home, "--source", camera.address) as address:
             for wait_s in (_SETTLING_S, _STILL_S):
                 time.sleep(wait_s)
-                samples.append(metrics_text(address))
+                samples.append(fetch_metrics(address))
         decoding = _apart(jobs.decode_live, camera.address, _STILL_S / 2)
     # Only Linux tells a process's own figures.
-    before, after = metric(samples, "cpu_seconds_total") or (0, 0)
-    megabytes = max(metric(samples, "resident_memory_bytes"), default=0) / 1e6
+    before, after = parse_process_metric(samples, "cpu_seconds_total") or (0, 0)
+    megabytes = max(parse_process_metric(samples, "resident_memory_bytes"), default=0) / 1e6
     return {"cores": (after - before) / _STILL_S, **decoding, "megabytes": megabytes}

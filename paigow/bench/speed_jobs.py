@@ -29,7 +29,7 @@ def median_seconds(job: Callable[[], object], repeats: int = _REPEATS) -> float:
 
 
 def read_frame(path: Path, tile_px: float) -> Figures:
-    from paigow.vision.detect.classify import hear
+    from paigow.vision.detect.classify import classify_crops
     from paigow.vision.detect.finder import find_tiles
     from paigow.vision.detect.networks import load_networks
     from paigow.vision.detect.reader import Reader, sure_faces
@@ -46,7 +46,7 @@ def read_frame(path: Path, tile_px: float) -> Figures:
         "seconds": median_seconds(lambda: reader.read_at(image_rgb, tile_px)),
         "searching_seconds": median_seconds(lambda: reader.read(image_rgb)),
         "finding_seconds": median_seconds(lambda: find_tiles(networks.finder, image_rgb, tile_px)),
-        "witness_seconds": median_seconds(lambda: hear(networks, image_rgb, candidates)),
+        "witness_seconds": median_seconds(lambda: classify_crops(networks, image_rgb, candidates)),
         "megabytes": peak_megabytes(),
     }
 
@@ -86,8 +86,8 @@ def replay(video: Path, table_file: Path) -> Figures:
     from paigow.table.rounds.game import Game
     from paigow.table.session.replaying import finished_rounds
     from paigow.vision.detect.reader import Reader
-    from paigow.vision.scene.analyzer import Watcher
-    from paigow.vision.sources.frames import replayed_frames
+    from paigow.vision.scene.analyzer import FrameAnalyzer
+    from paigow.vision.sources.frames import prefetch_video_frames
 
     spent: Figures = defaultdict(float)
 
@@ -99,9 +99,9 @@ def replay(video: Path, table_file: Path) -> Figures:
             began_s = time.perf_counter()
 
     Game(table := load_table(table_file))  # loads the house way, which is done once
-    watcher = Watcher.of_table(Reader(SHIPPED_MODELS, threads=1), table)
+    watcher = FrameAnalyzer.for_table(Reader(SHIPPED_MODELS, threads=1), table)
     began_s = time.perf_counter()
-    views = timed(watcher.watch(timed(replayed_frames(video), "frames")), "views")
+    views = timed(watcher.analyze_all(timed(prefetch_video_frames(video), "frames")), "views")
     reports = list(finished_rounds(table, views))
     return {
         "seconds": (seconds := time.perf_counter() - began_s),

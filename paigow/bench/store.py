@@ -12,18 +12,18 @@ from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from paigow.bench.common import fetch, serving
+from paigow.bench.common import fetch, run_server
 from paigow.commands.progress import progress_bar
-from paigow.evidence.log.chain import Entry, iso_time
+from paigow.evidence.log.chain import PendingEvent, iso_time
 from paigow.evidence.log.store import Store
-from paigow.evidence.rounds.recorder import Recorder, page_entry
+from paigow.evidence.rounds.recorder import Recorder, entry_event
 from paigow.rules import Hand, ruleset
 from paigow.rules.tiles import FULL_SET
-from paigow.rules.verdicts import high_first, judge
+from paigow.rules.verdicts import judge, sort_high_first
 from paigow.table.layout.table import Seat, Table
-from paigow.table.ledger.corrections import judged_again
+from paigow.table.ledger.corrections import rejudge
 from paigow.table.ledger.entry import OWN, Wager
-from paigow.table.ledger.ledger import Book
+from paigow.table.ledger.ledger import Ledger
 from paigow.table.rounds.alerts import late_bet_alert
 
 _SEATS = ("south", "east", "north", "west")
@@ -65,36 +65,38 @@ def time_store(rounds: int) -> StoreTimes:
     with TemporaryDirectory() as name, progress_bar(transient=True) as progress:
         home, rng = Path(name), random.Random(0)
         with closing(Store(home / "evidence")) as store:
-            context = Recorder(store, {}).context(table)
+            context = Recorder(store, {}).context_seq(table)
             for first in progress.track(range(0, rounds, _BATCH), description="storing"):
                 numbers = range(first + 1, min(first + _BATCH, rounds) + 1)
                 store.append([e for n in numbers for e in _entries(rng, table, n, context)])
                 if first < rounds // 10 <= numbers[-1] or numbers[-1] == rounds:
                     check = [sys.executable, "-c", _VERIFY, str(store.folder)]
                     verifications.append(tuple(json.loads(subprocess.check_output(check))))
-        with serving("serve", "--home", home, "--keep-days=36500") as address:
+        with run_server("serve", "--home", home, "--keep-days=36500") as address:
             answers = {route: _slowest(address + route) for route in _routes(rounds)}
     return StoreTimes(rounds, answers, verifications)
 
 
-def _entries(rng: random.Random, table: Table, number: int, context: int) -> Iterator[Entry]:
+def _entries(rng: random.Random, table: Table, number: int, context: int) -> Iterator[PendingEvent]:
     """A page, and an outcome for each player. There is no media."""
     tiles, rules, label = rng.sample(FULL_SET, 16), table.rules, str(number)
     pairs = [Hand(*tiles[at : at + 2]) for at in range(0, 16, 2)]
-    hands = {seat: high_first(rules, pairs[2 * n : 2 * n + 2]) for n, seat in enumerate(_SEATS)}
+    hands = {
+        seat: sort_high_first(rules, pairs[2 * n : 2 * n + 2]) for n, seat in enumerate(_SEATS)
+    }
     page = replace(
-        Book.opened(table).coming,
+        Ledger.new(table).coming,
         label=label,
         hands=hands,
         wagers={(seat, OWN): Wager(Fraction(25)) for seat in _SEATS},
         alerts=(late_bet_alert("east"),) * (rng.random() < 0.01),
     )
     time_us = _FIRST_US + number * _ROUND_US
-    stored = page_entry(judged_again(page, set(hands)), number // _EVENING + 1, context)
+    stored = entry_event(rejudge(page, set(hands)), number // _EVENING + 1, context)
     yield stored._replace(time_us=time_us)
     for seat in _SEATS[1:]:
         verdict = judge(rules, hands[seat], hands["south"]).to_json()
-        yield Entry(label, "outcome", {"round": number, "seat": seat, **verdict}, time_us)
+        yield PendingEvent(label, "outcome", {"round": number, "seat": seat, **verdict}, time_us)
 
 
 def _routes(rounds: int) -> list[str]:

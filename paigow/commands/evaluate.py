@@ -6,28 +6,33 @@ from pathlib import Path
 
 from PIL.Image import Image
 
-from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, complain, show
+from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, print_error, print_result
 from paigow.commands.progress import progress_bar
 from paigow.common.errors import InputError
-from paigow.datasets.simulate.sprites import photographed_sprites
+from paigow.datasets.simulate.sprites import load_photographed_sprites
 from paigow.datasets.store.dataset import Dataset, is_dataset
 from paigow.datasets.store.labels_jsonl import load_labels
-from paigow.models.evaluate.comparison import held_back
-from paigow.models.evaluate.conditions import Shot
-from paigow.models.evaluate.contact_sheet import MOST_CELLS, contact_sheet, miss_cell
-from paigow.models.evaluate.kept_rounds import KeptScore, replay_kept_rounds
+from paigow.models.evaluate.comparison import load_validation_images
+from paigow.models.evaluate.conditions import LabelledImage
+from paigow.models.evaluate.contact_sheet import MAX_CELLS, draw_contact_sheet, draw_miss_cell
+from paigow.models.evaluate.kept_rounds import KeptRoundsScore, replay_kept_rounds
 from paigow.models.evaluate.picture_scores import PictureScore
-from paigow.models.evaluate.picture_trials import Scores, rendered_styles, swept, under_conditions
+from paigow.models.evaluate.picture_trials import (
+    ScoreTable,
+    apply_conditions,
+    render_style_samples,
+    run_sweeps,
+)
 from paigow.models.evaluate.round_scores import RoundScore
-from paigow.models.evaluate.round_trials import Trial
+from paigow.models.evaluate.round_trials import RoundTrial
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.images import check_saveable, load_image, save_image
 
 
 @dataclass(frozen=True, slots=True)
 class _Report:
-    pictures: PictureScore | Scores
-    rounds: KeptScore
+    pictures: PictureScore | ScoreTable
+    rounds: KeptRoundsScore
 
     def to_json(self) -> object:
         kept = {"kept_rounds": self.rounds.to_json()} if self.rounds.results else {}
@@ -43,66 +48,72 @@ def run_on_pictures(
     faults: list[InputError] = []
     outputs = [sheet, *([plots] if plots else [])]
 
-    def shots() -> Iterator[Shot]:
+    def shots() -> Iterator[LabelledImage]:
         faults.clear()
         return (
-            held_back(Dataset(folder)) if is_dataset(folder) else _listed(folder, outputs, faults)
+            load_validation_images(Dataset(folder))
+            if is_dataset(folder)
+            else _listed(folder, outputs, faults)
         )
 
     for path in outputs:
         check_saveable(path)
     reader = Reader(models)
     scores, cells = _scored(
-        reader, under_conditions(shots()) if worsened else (("", s) for s in shots())
+        reader, apply_conditions(shots()) if worsened else (("", s) for s in shots())
     )
     rounds = replay_kept_rounds(folder, reader)
     if not (scores.rows or rounds.results or faults):
         raise InputError(f"{folder}: it has no confirmed picture held back, and no kept round")
     for fault in faults:
-        complain(fault)
-    show(_Report(scores if worsened else scores.rows.get("", PictureScore()), rounds), as_json)
+        print_error(fault)
+    print_result(
+        _Report(scores if worsened else scores.rows.get("", PictureScore()), rounds), as_json
+    )
     _save_sheet(sheet, cells, as_json)
     if plots:
         from paigow.models.evaluate.plots import plot_sweeps
 
         with progress_bar(transient=True) as progress:
-            plot_sweeps(swept(reader, progress.track(shots(), description="worsening")), plots)
+            plot_sweeps(run_sweeps(reader, progress.track(shots(), description="worsening")), plots)
     has_failed = rounds.count("right") < len(rounds.results)
     return BAD_INPUT if faults else CHECK_FAILED if has_failed else DONE
 
 
 def run_on_styles(count: int, sheet: Path, models: Path, as_json: bool) -> None:
     check_saveable(sheet)
-    scores, cells = _scored(Reader(models), rendered_styles(count))
-    show(scores, as_json)
+    scores, cells = _scored(Reader(models), render_style_samples(count))
+    print_result(scores, as_json)
     _save_sheet(sheet, cells, as_json)
 
 
-def _scored(reader: Reader, shots: Iterable[tuple[str, Shot]]) -> tuple[Scores, list[Image]]:
-    scores, sure, others = Scores(), list[Image](), list[Image]()
+def _scored(
+    reader: Reader, shots: Iterable[tuple[str, LabelledImage]]
+) -> tuple[ScoreTable, list[Image]]:
+    scores, sure, others = ScoreTable(), list[Image](), list[Image]()
     with progress_bar(transient=True) as progress:
         for row, shot in progress.track(shots, description="reading"):
             for miss in scores.add(row, reader, shot):
                 cells = sure if miss.reading and miss.reading.sure else others
-                if len(cells) < MOST_CELLS:
-                    cells.append(miss_cell(shot.image_rgb, shot.labels.image or row, miss))
-    return scores, [*sure, *others][:MOST_CELLS]
+                if len(cells) < MAX_CELLS:
+                    cells.append(draw_miss_cell(shot.image_rgb, shot.labels.image or row, miss))
+    return scores, [*sure, *others][:MAX_CELLS]
 
 
 def _save_sheet(sheet: Path, cells: list[Image], as_json: bool) -> None:
-    save_image(sheet, contact_sheet(cells))
+    save_image(sheet, draw_contact_sheet(cells))
     if not as_json:
         print(f"contact sheet of {len(cells)} misses: {sheet}")
 
 
-def _listed(folder: Path, outputs: list[Path], faults: list[InputError]) -> Iterator[Shot]:
+def _listed(folder: Path, outputs: list[Path], faults: list[InputError]) -> Iterator[LabelledImage]:
     pictures = load_labels(folder)
     read = {(folder / picture.image).resolve() for picture in pictures}
     if clashes := [path for path in outputs if path.resolve() in read]:
         raise InputError(f"that would overwrite {clashes[0]}, which is being read")
     for picture in pictures:
         try:
-            yield Shot(load_image(folder / picture.image), picture)
+            yield LabelledImage(load_image(folder / picture.image), picture)
         except InputError as error:
             faults.append(error)
 
@@ -110,10 +121,13 @@ def _listed(folder: Path, outputs: list[Path], faults: list[InputError]) -> Iter
 def run_on_rounds(
     rounds: int, first_seed: int, models: Path | None, crops: Path | None, as_json: bool
 ) -> None:
-    trial, score = Trial(models, photographed_sprites(crops) if crops else None), RoundScore()
+    trial, score = (
+        RoundTrial(models, load_photographed_sprites(crops) if crops else None),
+        RoundScore(),
+    )
     with progress_bar(transient=True) as progress:
         task = progress.add_task("playing", total=rounds)
-        for table_score in trial.scores(rounds, first_seed):
+        for table_score in trial.score_tables(rounds, first_seed):
             score.merge(table_score)
             progress.update(task, completed=score.counts["rounds"])
-    show(score, as_json)
+    print_result(score, as_json)

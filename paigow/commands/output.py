@@ -13,7 +13,7 @@ class Result(Protocol):
     def describe(self) -> str: ...
 
 
-class Lines(NamedTuple):
+class PlainResult(NamedTuple):
     """A result that needs no type of its own."""
 
     fields: object
@@ -26,9 +26,9 @@ class Lines(NamedTuple):
         return self.text
 
 
-def show(result: Result, as_json: bool) -> None:
+def print_result(result: Result, as_json: bool) -> None:
     print(json.dumps(result.to_json()) if as_json else result.describe(), flush=True)
 
 
-def complain(problem: object) -> None:
+def print_error(problem: object) -> None:
     print("paigow:", " ".join(str(problem).splitlines()), file=sys.stderr)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from paigow.commands.output import BAD_INPUT, DONE, complain, show
+from paigow.commands.output import BAD_INPUT, DONE, print_error, print_result
 from paigow.common.errors import InputError
 from paigow.vision.detect.reader import Reader
-from paigow.vision.overlay import mark
+from paigow.vision.overlay import draw_sightings
 from paigow.vision.sighting import DieSighting, Sighting
 from paigow.vision.sources.images import check_saveable, load_image, save_image
 
@@ -37,11 +37,13 @@ def run(images: list[str], overlay: Path | None, dice: bool, models: Path, as_js
         try:
             image_rgb = load_image(Path(image))
             tiles = reader.read(image_rgb)
-            show(_Reading(image, tiles, reader.read_dice(image_rgb) if dice else None), as_json)
+            print_result(
+                _Reading(image, tiles, reader.read_dice(image_rgb) if dice else None), as_json
+            )
             if overlays:
-                save_image(overlays[index], mark(image_rgb, tiles))
+                save_image(overlays[index], draw_sightings(image_rgb, tiles))
         except InputError as error:
-            complain(error)
+            print_error(error)
             status = BAD_INPUT
     return status
 

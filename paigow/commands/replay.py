@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from paigow.commands.output import complain, show
+from paigow.commands.output import print_error, print_result
 from paigow.common.files import is_folder
 from paigow.table.layout.table import Table, load_table
 from paigow.table.rounds.reports import RoundReport, judge_picture
 from paigow.table.session.replaying import finished_rounds
 from paigow.vision.detect.reader import Reader
-from paigow.vision.scene.analyzer import Watcher
-from paigow.vision.sources.folder import folder_pictures, held
-from paigow.vision.sources.frames import Frame, replayed_frames, still_picture
+from paigow.vision.scene.analyzer import FrameAnalyzer
+from paigow.vision.sources.folder import frames_from_stills, load_folder_pictures
+from paigow.vision.sources.frames import Frame, load_still_frame, prefetch_video_frames
 
 if TYPE_CHECKING:
     from paigow.evidence.log.postgres import PostgresUrl
@@ -42,21 +42,25 @@ def run(
     models: Path,
     as_json: bool,
 ) -> None:
-    table, picture = load_table(table_file), None if is_folder(source) else still_picture(source)
+    table, picture = load_table(table_file), None if is_folder(source) else load_still_frame(source)
     reader = Reader(models, None if picture else 1)  # a video's decoder takes the other core
-    frames = held(folder_pictures(source)) if is_folder(source) else replayed_frames(source)
+    frames = (
+        frames_from_stills(load_folder_pictures(source))
+        if is_folder(source)
+        else prefetch_video_frames(source)
+    )
     results: Iterable[RoundReport | _Stored]
     if store:
         results = _stored(store, database, models, table, reader, picture or frames)
     elif picture:
         results = [_judged(table, reader, picture)]
     else:
-        results = finished_rounds(table, Watcher.of_table(reader, table).watch(frames))
+        results = finished_rounds(table, FrameAnalyzer.for_table(reader, table).analyze_all(frames))
     result = None
     for result in results:
-        show(result, as_json)
+        print_result(result, as_json)
     if result is None:
-        complain(f"{source}: no round was shown at this table's seats")
+        print_error(f"{source}: no round was shown at this table's seats")
 
 
 def _judged(table: Table, reader: Reader, picture: Frame) -> RoundReport:
@@ -72,17 +76,20 @@ def _stored(
     seen: Frame | Iterable[Frame],
 ) -> Iterator[_Stored]:
     from paigow.evidence.log.store import Store
-    from paigow.evidence.rounds.contexts import model_hashes
-    from paigow.evidence.rounds.ledgers import highest
+    from paigow.evidence.rounds.contexts import hash_models
+    from paigow.evidence.rounds.ledgers import last_round_and_evening
     from paigow.evidence.rounds.recorder import Recorder
     from paigow.runtime.replay import store_picture, stored_rounds
 
     with closing(Store(folder, database)) as store:
-        recorder, (earlier, _) = Recorder(store, model_hashes(models), live=False), highest(store)
+        recorder, (earlier, _) = (
+            Recorder(store, hash_models(models), live=False),
+            last_round_and_evening(store),
+        )
         reports: Iterable[RoundReport]
         if isinstance(seen, Frame):
             reports = [store_picture(recorder, table, seen, _judged(table, reader, seen))]
         else:
-            reports = stored_rounds(recorder, table, Watcher.of_table(reader, table), seen)
+            reports = stored_rounds(recorder, table, FrameAnalyzer.for_table(reader, table), seen)
         for report in reports:
             yield _Stored(replace(report, number=report.number - earlier), report.number)

@@ -7,41 +7,44 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, complain, show
+from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, print_error, print_result
 from paigow.commands.progress import progress_bar
-from paigow.commands.train import missing_extra
-from paigow.common.errors import InputError, blaming
+from paigow.commands.train import missing_extra_error
+from paigow.common.errors import InputError, prefix_errors
 from paigow.datasets.store.annotations import TRUSTED, Split, TileMark
 from paigow.datasets.store.dataset import Dataset, Origin
-from paigow.datasets.store.full_set_labels import label_whole_set
-from paigow.models.evaluate.comparison import OWN, Comparison, compare, held_back
+from paigow.datasets.store.full_set_labels import label_full_set
+from paigow.models.evaluate.comparison import (
+    OWN,
+    Comparison,
+    compare_models,
+    load_validation_images,
+)
 from paigow.models.evaluate.plots import plot_confusions, plot_losses
-from paigow.models.registry.promoted import Shelf
-from paigow.models.train.fine_tune import Tuning
+from paigow.models.registry.promoted import ModelRegistry
+from paigow.models.train.fine_tune import FineTuner
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.networks import load_networks
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.images import load_image
 
-MOST_ENROLLED = 12
+MAX_ENROLLED = 12
 
 
 def enrol(
     images: Sequence[Path], folder: Path, out: Path, start: Path, steps: int | None, as_json: bool
 ) -> int:
-    if not 2 <= len(images) <= MOST_ENROLLED:
-        raise InputError(
-            f"give 2 to {MOST_ENROLLED} pictures: the last is held back, to measure by"
-        )
+    if not 2 <= len(images) <= MAX_ENROLLED:
+        raise InputError(f"give 2 to {MAX_ENROLLED} pictures: the last is held back, to measure by")
     _check_trainable(out, start)
     reader, labelled = Reader(start), []
     for path in images:
         try:
             image_rgb = load_image(path)
-            with blaming(path):
-                labelled.append((path, image_rgb, label_whole_set(reader, image_rgb)))
+            with prefix_errors(path):
+                labelled.append((path, image_rgb, label_full_set(reader, image_rgb)))
         except InputError as error:
-            complain(error)
+            print_error(error)
     if len(labelled) < 2:
         raise InputError(
             "two good pictures are needed. Or label these yourself: `paigow dataset add`,"
@@ -57,13 +60,13 @@ def enrol(
 def _keep(
     dataset: Dataset, name: str, image_rgb: Pixels, tiles: list[TileMark], split: Split
 ) -> None:
-    twin = dataset.twin_of(image_rgb)
+    twin = dataset.find_duplicate(image_rgb)
     if twin and twin.status in TRUSTED:
         return
     saved = dataset.save_file(image_rgb)
-    with dataset.changing() as change:
+    with dataset.transaction() as change:
         if twin:  # unreviewed, and perhaps on the other side of the split
-            change.label(twin.number, twin.revision, "discarded", twin.tiles)
+            change.set_labels(twin.number, twin.revision, "discarded", twin.tiles)
         recording = f"enrolled-{saved.file[:8]}"
         change.add(saved, Origin(name, "enrolment", recording, split), "enrolled", tiles, 0)
 
@@ -73,12 +76,12 @@ def tune(
 ) -> int:
     _check_trainable(out, start)
     pictures = [picture for picture in dataset.pictures(TRUSTED) if picture.split == "train"]
-    if not pictures or next(held_back(dataset), None) is None:
+    if not pictures or next(load_validation_images(dataset), None) is None:
         raise InputError(
             f"{dataset.folder}: it needs confirmed pictures both to train on and held back."
             " Confirm some from another recording, or of the tiles laid another way"
         )
-    tuning = Tuning(start, pictures, out, steps, seed)
+    tuning = FineTuner(start, pictures, out, steps, seed)
     losses: dict[str, dict[int, float]] = defaultdict(dict)
     try:
         with progress_bar(transient=False) as progress:
@@ -109,10 +112,15 @@ def _advise(comparison: Comparison, folder: Path, dataset: Dataset) -> None:
 
 
 def promote(
-    folder: Path, dataset: Dataset | None, shelf: Shelf, as_json: bool, *, only_own_tiles: bool
+    folder: Path,
+    dataset: Dataset | None,
+    shelf: ModelRegistry,
+    as_json: bool,
+    *,
+    only_own_tiles: bool,
 ) -> int:
     comparison = _compared(shelf.in_use, folder, dataset, as_json, only_own_tiles=only_own_tiles)
-    outcome = "Not promoted." if comparison.faults else f"Promoted, as {shelf.put(folder)}."
+    outcome = "Not promoted." if comparison.faults else f"Promoted, as {shelf.promote(folder)}."
     if not as_json:
         print(outcome)
         if comparison.faults and dataset:
@@ -130,15 +138,15 @@ def _compared(
 ) -> Comparison:
     with progress_bar(transient=True) as progress:
         progress.add_task("comparing", total=None)
-        comparison = replace(compare(before, after, dataset), only_own_tiles=only_own_tiles)
-    show(comparison, as_json)
+        comparison = replace(compare_models(before, after, dataset), only_own_tiles=only_own_tiles)
+    print_result(comparison, as_json)
     return comparison
 
 
 def _check_trainable(out: Path, start: Path) -> None:
     for module in ("torch", "ultralytics", "onnx"):
         if not find_spec(module):
-            raise missing_extra(module)
+            raise missing_extra_error(module)
     if out.resolve() == start.resolve():
         raise InputError(f"{out}: training starts from these models, so name another folder")
     load_networks(start)  # so that a missing or damaged one is named before any work

@@ -10,10 +10,10 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from paigow.common.errors import InputError
 from paigow.common.files import open_file
 
-MOST_FILES = 100_000
+MAX_FILES = 100_000
 # What zipfile raises for damage, a password, or a feature that it lacks.
-ZIP_DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
-_MOST_LIST_BYTES = 400 * MOST_FILES
+ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
+_MOST_LIST_BYTES = 400 * MAX_FILES
 
 
 class _Guarded(io.FileIO):
@@ -21,7 +21,7 @@ class _Guarded(io.FileIO):
 
     def read(self, size: int | None = -1) -> bytes:
         if size is not None and size > _MOST_LIST_BYTES:
-            raise InputError(f"it holds over {MOST_FILES:,} files")
+            raise InputError(f"it holds over {MAX_FILES:,} files")
         return super().read(-1 if size is None else size)
 
 
@@ -32,11 +32,11 @@ def open_zip(path: Path, most_megabytes: int) -> Iterator[ZipFile]:
             archive = ZipFile(_Guarded(file.fileno(), closefd=False))
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
-        except (*ZIP_DAMAGE, OSError):
+        except (*ZIP_ERRORS, OSError):
             raise InputError(f"{path}: not a ZIP file, or cut off") from None
         members = archive.infolist()
-        if len(members) > MOST_FILES:
-            raise InputError(f"{path}: it holds over {MOST_FILES:,} files")
+        if len(members) > MAX_FILES:
+            raise InputError(f"{path}: it holds over {MAX_FILES:,} files")
         if sum(member.file_size for member in members) > most_megabytes * 10**6:
             raise InputError(f"{path}: it unpacks to over {most_megabytes:,} MB")
         # Python unpacks the other methods in steps of unbounded size.

@@ -3,7 +3,7 @@
 import os
 
 
-def usable_cores() -> int:
+def count_usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -9,7 +9,7 @@ class InputError(ValueError):
 
 
 @contextmanager
-def blaming(where: object) -> Iterator[None]:
+def prefix_errors(where: object) -> Iterator[None]:
     """Says where an error from inside lies: a file, a round, a seat."""
     try:
         yield

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from paigow.common.errors import InputError
-from paigow.common.text import quoted
+from paigow.common.text import quote_text
 
 
 def is_folder(path: Path) -> bool:
@@ -16,14 +16,14 @@ def is_folder(path: Path) -> bool:
         return False  # opening it will name the cause
 
 
-def refuse_if_there(path: Path) -> None:
+def refuse_existing(path: Path) -> None:
     if os.path.lexists(path):
         raise InputError(f"{path}: it exists already. Give --out another name")
 
 
 def open_file(path: Path) -> BinaryIO:
     if "\0" in str(path):
-        raise InputError(f"{quoted(path)} is not a file's name")
+        raise InputError(f"{quote_text(path)} is not a file's name")
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: {'a folder, ' if path.is_dir() else ''}not a file")
@@ -34,14 +34,14 @@ def open_file(path: Path) -> BinaryIO:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
 
 
-def read_text(path: Path, most_megabytes: int, *, may_be_empty: bool = False) -> str:
+def read_text(path: Path, max_megabytes: int, *, may_be_empty: bool = False) -> str:
     """Text as any editor saves it: UTF-8 or UTF-16, any line ends. Lines end in a newline."""
-    most_bytes = most_megabytes * 1_000_000
+    most_bytes = max_megabytes * 1_000_000
     with open_file(path) as file:
         is_over = os.fstat(file.fileno()).st_size > most_bytes
         raw = b"" if is_over else file.read(most_bytes + 1)
     if is_over or len(raw) > most_bytes:
-        raise InputError(f"{path}: the file is over {most_megabytes} MB")
+        raise InputError(f"{path}: the file is over {max_megabytes} MB")
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = raw.decode("utf-16" if wide else "utf-8-sig")

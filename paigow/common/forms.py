@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from paigow.common.errors import InputError
-from paigow.common.text import quoted
-from paigow.common.toml_files import keyed
+from paigow.common.text import quote_text
+from paigow.common.toml_files import parse_section
 
 
 def _as_text(value: object) -> object:
@@ -16,7 +16,7 @@ def _as_text(value: object) -> object:
 
 
 # A number may be given bare or in quotes. The rules core reads it, and words any fault.
-Typed = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float)]
+TextOrNumber = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float)]
 
 
 class Form(BaseModel):
@@ -28,14 +28,14 @@ class Form(BaseModel):
         required = {
             field.alias or name: field.is_required() for name, field in cls.model_fields.items()
         }
-        return keyed(section, [key for key in required if required[key]], list(required))
+        return parse_section(section, [key for key in required if required[key]], list(required))
 
 
-def first_fault(errors: Sequence[Mapping[str, Any]]) -> InputError:
+def to_input_error(errors: Sequence[Mapping[str, Any]]) -> InputError:
     """From pydantic's list. Entries of a list are counted from 1."""
     cause = errors[0].get("ctx", {}).get("error")
     where = [
-        str(part + 1) if isinstance(part, int) else quoted(part).strip('"')
+        str(part + 1) if isinstance(part, int) else quote_text(part).strip('"')
         for part in errors[0]["loc"]
         if part != "body"
     ]

@@ -13,12 +13,12 @@ _LONGEST_NAME = 40
 Word = TypeVar("Word", bound=str)
 
 
-def folded(text: str) -> str:
+def normalize_text(text: str) -> str:
     """Without case, full-width forms or surrounding space."""
     return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
-def quoted(text: object, limit: int = 40) -> str:
+def quote_text(text: object, limit: int = 40) -> str:
     """A user's text, made safe and short enough for a one-line message."""
     shown = str(text)
     if len(shown) > limit:
@@ -26,20 +26,20 @@ def quoted(text: object, limit: int = 40) -> str:
     return '"' + "".join(char if char.isprintable() else " " for char in shown) + '"'
 
 
-def suggestion(text: str, choices: Iterable[str]) -> str:
+def suggest_choices(text: str, choices: Iterable[str]) -> str:
     """The likely meaning of a mistyped word, or else all that it could have been."""
     options = list(choices)
-    return guess(text, options) or f"Choose from {', '.join(map(quoted, options))}."
+    return suggest_closest(text, options) or f"Choose from {', '.join(map(quote_text, options))}."
 
 
-def guess(text: str, choices: Iterable[str]) -> str:
+def suggest_closest(text: str, choices: Iterable[str]) -> str:
     """Empty if nothing is near."""
-    options = {folded(choice): choice for choice in choices}
-    close = difflib.get_close_matches(folded(text[:80]), options, n=1)
-    return f"Did you mean {quoted(options[close[0]])}?" if close else ""
+    options = {normalize_text(choice): choice for choice in choices}
+    close = difflib.get_close_matches(normalize_text(text[:80]), options, n=1)
+    return f"Did you mean {quote_text(options[close[0]])}?" if close else ""
 
 
-def checked_name(value: object, what: str) -> str:
+def parse_name(value: object, what: str) -> str:
     """The name of a seat or a person, with its spaces tidied."""
     name = " ".join(str(value).split()) if type(value) in (str, int) else ""
     unprintable = any(unicodedata.category(char) in ("Cc", "Cs") for char in name)
@@ -48,29 +48,31 @@ def checked_name(value: object, what: str) -> str:
     return name
 
 
-def chosen(value: object, choices: Iterable[Word], what: str) -> Word:
+def parse_choice(value: object, choices: Iterable[Word], what: str) -> Word:
     """The choice that was meant, in any case, and with hyphens, underscores or spaces."""
     options = list(choices)
     for option in options:
         if _joined(option) == _joined(str(value)):
             return option
-    raise InputError(f"{what} {quoted(value)}. {suggestion(str(value), options)}")
+    raise InputError(f"{what} {quote_text(value)}. {suggest_choices(str(value), options)}")
 
 
 def _joined(text: str) -> str:
-    return re.sub(r"[\s_-]+", "_", folded(text))
+    return re.sub(r"[\s_-]+", "_", normalize_text(text))
 
 
-def whole_number(value: object, least: int, most: int, what: str) -> int:
-    text = folded(str(value))
+def parse_int(value: object, least: int, most: int, what: str) -> int:
+    text = normalize_text(str(value))
     if not re.fullmatch(r"[+-]?\d{1,12}", text):
-        raise InputError(f"{what} is a whole number from {least} to {most}, not {quoted(value)}")
+        raise InputError(
+            f"{what} is a whole number from {least} to {most}, not {quote_text(value)}"
+        )
     if (nearest := min(max(int(text), least), most)) != int(text):
         raise InputError(f"{what} is {least} to {most}, not {text}. The nearest is {nearest}.")
     return nearest
 
 
-def columns(rows: Sequence[Sequence[str]]) -> str:
+def format_columns(rows: Sequence[Sequence[str]]) -> str:
     """Rows as aligned text. A Chinese character takes two places."""
 
     def width(cell: str) -> int:

@@ -8,9 +8,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
-from paigow.common.errors import InputError, blaming
+from paigow.common.errors import InputError, prefix_errors
 from paigow.common.files import read_text
-from paigow.common.text import chosen, folded, quoted
+from paigow.common.text import normalize_text, parse_choice, quote_text
 
 _MOST_MEGABYTES = 1
 _PART = re.compile(
@@ -28,20 +28,22 @@ Json = dict[str, Any]  # or a section of TOML
 Loaded = TypeVar("Loaded")
 
 
-def load_document(path: Path, version: int, build: Callable[[Json], Loaded]) -> Loaded:
+def load_toml(path: Path, version: int, build: Callable[[Json], Loaded]) -> Loaded:
     """`build` is given all but the version. Numbers with a point arrive exact, as Decimal."""
     text = _PART.sub(_as_toml, read_text(path, _MOST_MEGABYTES))
-    with blaming(path):
+    with prefix_errors(path):
         try:
             document = tomllib.loads(text, parse_float=Decimal)
         except (ValueError, ArithmeticError, RecursionError) as error:
             raise InputError(f"not valid TOML: {error}") from None
         # Before the other keys, which a later version may add to.
-        key = next((key for key in document if folded(key) == "version"), None)
+        key = next((key for key in document if normalize_text(key) == "version"), None)
         if key is None:
             raise InputError(f'"version" is missing: begin with version = {version}')
-        if folded(found := str(document.pop(key))) != str(version):
-            raise InputError(f"version {quoted(found)} is not one that can be read: {version} is")
+        if normalize_text(found := str(document.pop(key))) != str(version):
+            raise InputError(
+                f"version {quote_text(found)} is not one that can be read: {version} is"
+            )
         return build(document)
 
 
@@ -56,16 +58,16 @@ def _as_toml(part: re.Match[str]) -> str:
     return part[0]
 
 
-def keyed(section: object, required: Sequence[str], optional: Sequence[str] = ()) -> Json:
+def parse_section(section: object, required: Sequence[str], optional: Sequence[str] = ()) -> Json:
     """The section with its keys spelled as given here. Any other key is refused."""
     if not isinstance(section, dict):
         raise InputError(f"expected keys: {', '.join(dict.fromkeys([*required, *optional]))}")
     values = {}
     for typed, value in section.items():
-        key = chosen(typed, dict.fromkeys([*required, *optional]), "unknown key")
+        key = parse_choice(typed, dict.fromkeys([*required, *optional]), "unknown key")
         if key in values:
-            raise InputError(f"{quoted(typed)} is given twice")
+            raise InputError(f"{quote_text(typed)} is given twice")
         values[key] = value
     if missing := [key for key in required if key not in values]:
-        raise InputError(f"{quoted(missing[0])} is missing")
+        raise InputError(f"{quote_text(missing[0])} is missing")
     return values

@@ -4,54 +4,54 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
-from paigow.api.phone import Phone
+from paigow.api.phone import PhoneCamera
 from paigow.common.files import read_text
-from paigow.common.private_files import write_private
-from paigow.common.text import folded
+from paigow.common.private_files import write_private_file
+from paigow.common.text import normalize_text
 from paigow.runtime.feeds import PHONE, open_feed
-from paigow.runtime.table_runtime import Board
+from paigow.runtime.table_runtime import TableRuntime
 from paigow.table.layout.table import Table, table_toml
 from paigow.vision.sources.camera_address import parse_address
 
 
-class Rig:
-    def __init__(self, board: Board, table_file: Path, phone: Phone) -> None:
+class CameraSetup:
+    def __init__(self, runtime: TableRuntime, table_file: Path, phone: PhoneCamera) -> None:
         self.table_file, self.phone = table_file, phone
-        self._board = board
+        self._board = runtime
         # A table file may be shown or copied, so a camera's password is kept out of it.
         self._secret_file = table_file.with_name(f"{table_file.name}.secret")
         self._lock = Lock()
 
     def use_saved_source(self, source: str, password: str) -> None:
-        is_path = folded(source) != PHONE and not source.isdecimal() and "://" not in source
+        is_path = normalize_text(source) != PHONE and not source.isdecimal() and "://" not in source
         self.use_source(str(self.table_file.parent / source) if is_path else source, "", password)
 
     def use_source(self, source: str, user: str = "", password: str = "") -> None:
         """An address typed without its login takes the saved one, if that is for this address."""
         with self._lock:
-            if folded(source) == PHONE:
-                self._board.follow(self.phone.feed())
+            if normalize_text(source) == PHONE:
+                self._board.start(self.phone.open_feed())
                 return
             fitting = (
-                secret for secret in self._secrets() if parse_address(secret).shown == source
+                secret for secret in self._secrets() if parse_address(secret).redacted_url == source
             )
             source = next(fitting, source)
-            self._board.follow(open_feed(source, user, password))
+            self._board.start(open_feed(source, user, password))
             self.phone.close()
 
     def save(self, table: Table) -> None:
         """With the source in use. The file as it was stays beside it, with .old added."""
         with self._lock:
             feed, path = self._board.feed, self.table_file
-            table = replace(table, source=feed.shown or None)
+            table = replace(table, source=feed.display_name or None)
             if old := self._board.table:
                 table = replace(table, chips=old.chips)  # the set-up page does not ask for them
             self._board.check_table(table)
             if path.exists():
-                write_private(path.with_name(f"{path.name}.old"), read_text(path, 1))
+                write_private_file(path.with_name(f"{path.name}.old"), read_text(path, 1))
             if feed.secret:
-                write_private(self._secret_file, feed.secret)
-            write_private(path, table_toml(table))
+                write_private_file(self._secret_file, feed.secret)
+            write_private_file(path, table_toml(table))
             self._board.set_table(table)
 
     def _secrets(self) -> list[str]:

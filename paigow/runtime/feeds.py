@@ -11,13 +11,13 @@ from typing import Literal
 
 from paigow.common.errors import InputError
 from paigow.common.files import is_folder
-from paigow.common.text import folded
+from paigow.common.text import normalize_text
 from paigow.vision.arrays import Pixels
 from paigow.vision.sources.camera import live_frames
 from paigow.vision.sources.camera_address import parse_address
-from paigow.vision.sources.folder import arriving_pictures, held, pictures_in
-from paigow.vision.sources.frames import Frame, still_picture, video_frames
-from paigow.vision.sources.latest_frame import Newest
+from paigow.vision.sources.folder import frames_from_stills, list_pictures, watch_folder
+from paigow.vision.sources.frames import Frame, load_still_frame, video_frames
+from paigow.vision.sources.latest_frame import LatestFrameBuffer
 
 PHONE = "phone"
 _FOLDER_POLL_S = 0.5
@@ -27,9 +27,9 @@ _FOLDER_POLL_S = 0.5
 class Feed:
     kind: Literal["none", "picture", "folder", "video", "camera", "phone", "rendered"]
     frames: Callable[[Event], Iterable[Frame | None]]  # None while a camera is lost
-    shown: str = ""  # how pages and the table file name it
+    display_name: str = ""  # how pages and the table file name it
     secret: str = field(default="", repr=False)  # its whole address, if that holds more
-    newest: Newest | None = None  # of a live source
+    buffer: LatestFrameBuffer | None = None  # of a live source
 
 
 NO_FEED = Feed("none", lambda stop: ())
@@ -44,31 +44,35 @@ def failing_feed(error: InputError) -> Feed:
 
 def open_feed(source: str, user: str = "", password: str = "") -> Feed:
     """For any source but a phone. A bad file or address is refused here."""
-    newest = Newest()
-    if re.fullmatch("[0-9]{1,3}", number := folded(source)):
+    newest = LatestFrameBuffer()
+    if re.fullmatch("[0-9]{1,3}", number := normalize_text(source)):
         return Feed(
             "camera", lambda stop: live_frames(int(number), newest, stop), number, "", newest
         )
     if "://" in source or re.match(r"\w\w+:.*@", source):
         address = parse_address(source, user, password)
-        secret = address.whole if address.whole != address.shown else ""
+        secret = address.full_url if address.full_url != address.redacted_url else ""
         return Feed(
-            "camera", lambda stop: live_frames(address, newest, stop), address.shown, secret, newest
+            "camera",
+            lambda stop: live_frames(address, newest, stop),
+            address.redacted_url,
+            secret,
+            newest,
         )
     path = Path(source)
     if is_folder(path):
-        pictures_in(path)
+        list_pictures(path)
         return Feed("folder", lambda stop: _watched(path, stop), str(path.resolve()))
-    if picture := still_picture(path):
-        frames = held(repeat(picture.image_rgb))
-        return Feed("picture", lambda stop: paced(frames, stop), str(path.resolve()))
+    if picture := load_still_frame(path):
+        frames = frames_from_stills(repeat(picture.image_rgb))
+        return Feed("picture", lambda stop: in_real_time(frames, stop), str(path.resolve()))
     played = video_frames(path)
     frames = chain([next(played)], played)
-    return Feed("video", lambda stop: paced(frames, stop), str(path.resolve()))
+    return Feed("video", lambda stop: in_real_time(frames, stop), str(path.resolve()))
 
 
 def _watched(folder: Path, stop: Event) -> Iterator[Frame]:
-    arriving = takewhile(lambda _: not stop.is_set(), arriving_pictures(folder))
+    arriving = takewhile(lambda _: not stop.is_set(), watch_folder(folder))
 
     def pictures() -> Iterator[Pixels]:
         for image_rgb in arriving:
@@ -77,10 +81,10 @@ def _watched(folder: Path, stop: Event) -> Iterator[Frame]:
             else:
                 yield image_rgb
 
-    return paced(held(pictures()), stop)
+    return in_real_time(frames_from_stills(pictures()), stop)
 
 
-def paced(frames: Iterable[Frame], stop: Event) -> Iterator[Frame]:
+def in_real_time(frames: Iterable[Frame], stop: Event) -> Iterator[Frame]:
     """No faster than they were filmed. None is dropped, so a slow machine only plays slower."""
     began_s = time.monotonic()
     for frame in frames:

@@ -7,7 +7,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 _LARGE_BYTES, _SPARE_BYTES = 256 << 10, 2 << 20
 
 
-def keep_frames_off_the_heap() -> None:
+def limit_heap_growth() -> None:
     """Left alone, glibc soon serves frames from its heap, where they leave ever more holes."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)

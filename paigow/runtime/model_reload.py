@@ -5,26 +5,26 @@ from pathlib import Path
 from threading import Thread
 
 from paigow.common.errors import InputError
-from paigow.evidence.rounds.contexts import model_hashes
-from paigow.models.registry.promoted import Shelf
-from paigow.runtime.table_runtime import Board
+from paigow.evidence.rounds.contexts import hash_models
+from paigow.models.registry.promoted import ModelRegistry
+from paigow.runtime.table_runtime import TableRuntime
 from paigow.vision.detect.reader import Reader
 
 _EVERY_S = 1.0
 
 
-def follow_promotions(board: Board, shelf: Shelf, loaded: Path) -> None:
-    Thread(target=_follow, args=(board, shelf, loaded), daemon=True).start()
+def start_model_reloader(runtime: TableRuntime, registry: ModelRegistry, loaded: Path) -> None:
+    Thread(target=_follow, args=(runtime, registry, loaded), daemon=True).start()
 
 
-def _follow(board: Board, shelf: Shelf, loaded: Path) -> None:
+def _follow(runtime: TableRuntime, registry: ModelRegistry, loaded: Path) -> None:
     complaint = ""
-    while not board.closing.wait(_EVERY_S):
+    while not runtime.closing.wait(_EVERY_S):
         try:
-            if (wanted := shelf.in_use) != loaded:
-                reader, hashes = Reader(wanted), model_hashes(wanted)
-                while not _swapped(board, reader, hashes):
-                    if board.closing.wait(_EVERY_S / 4):
+            if (wanted := registry.in_use) != loaded:
+                reader, hashes = Reader(wanted), hash_models(wanted)
+                while not _swapped(runtime, reader, hashes):
+                    if runtime.closing.wait(_EVERY_S / 4):
                         return
                 loaded = wanted
                 print(f"Now reading with the models in {wanted}", flush=True)
@@ -33,12 +33,12 @@ def _follow(board: Board, shelf: Shelf, loaded: Path) -> None:
                 logging.getLogger(__name__).warning("the models were not changed: %s", error)
 
 
-def _swapped(board: Board, reader: Reader, hashes: dict[str, str]) -> bool:
+def _swapped(runtime: TableRuntime, reader: Reader, hashes: dict[str, str]) -> bool:
     """Only between rounds, so that each round's evidence names the models that read it."""
-    with board.still() as desk:
-        if desk and desk.game.round_is_on_table:
+    with runtime.locked() as session:
+        if session and session.game.round_is_on_table:
             return False
-        board.reader.become(reader)
-        if board.recorder:
-            board.recorder.use_models(hashes)
+        runtime.reader.swap_models(reader)
+        if runtime.recorder:
+            runtime.recorder.use_models(hashes)
         return True

@@ -11,14 +11,14 @@ from paigow.common.errors import InputError
 from paigow.datasets.store.dataset import Dataset, Origin
 from paigow.datasets.store.ingest import add_picture
 from paigow.evidence.export.training_data import frames_showing
-from paigow.evidence.log.store_reader import Archive
-from paigow.table.session.session import Desk
+from paigow.evidence.log.store_reader import StoreReader
+from paigow.table.session.session import Session
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import load_image
 
-MOST_WAITING = 500
+MAX_QUEUED_PICTURES = 500
 _DOUBTS = {"unsure": 1.0, "corrected": 2.0}  # so that these head the queue
 
 
@@ -28,10 +28,10 @@ def camera_origin(source: str) -> Origin:
     return Origin(f"{source}-{now:%Y%m%d-%H%M%S}", source, f"camera-{now:%Y%m%d}")
 
 
-class Collector:
+class PictureCollector:
     """With no `archive` it gathers nothing unasked."""
 
-    def __init__(self, folder: Path, reader: Reader, archive: Archive | None = None) -> None:
+    def __init__(self, folder: Path, reader: Reader, archive: StoreReader | None = None) -> None:
         self._folder, self._reader, self._archive = folder, reader, archive
         self._worker = ThreadPoolExecutor(1, "collector")
         self._serial = -1
@@ -42,9 +42,9 @@ class Collector:
         """Made when it is first wanted."""
         return Dataset(self._folder, create=True)
 
-    def see(self, desk: Desk, frame: Frame) -> None:
-        report, page = desk.report, desk.latest_page
-        if not (self._archive and report and page):
+    def update(self, session: Session, frame: Frame) -> None:
+        report, entry = session.report, session.latest_entry
+        if not (self._archive and report and entry):
             return
         if report.serial != self._serial:
             self._serial, self._seats = report.serial, set()
@@ -52,10 +52,10 @@ class Collector:
         unsure = (e.seat for e in seats if e.reason and not all(t.sure for t in e.reading.tiles))
         if self._new(unsure, "unsure"):
             self._worker.submit(self._gather, "unsure", lambda: [frame.image_rgb])
-        if entered := self._new(page.entered, "corrected"):
-            self.corrected(page.label, entered)
+        if entered := self._new(entry.entered, "corrected"):
+            self.collect_corrected(entry.label, entered)
 
-    def corrected(self, label: str, seats: Collection[str]) -> None:
+    def collect_corrected(self, label: str, seats: Collection[str]) -> None:
         if (archive := self._archive) and seats:
             self._worker.submit(
                 self._gather,
@@ -73,7 +73,7 @@ class Collector:
 
     def _gather(self, why: str, pictures: Callable[[], Iterable[Pixels]]) -> None:
         try:
-            if len(self.dataset.queue()) < MOST_WAITING:
+            if len(self.dataset.queue()) < MAX_QUEUED_PICTURES:
                 for image_rgb in pictures():
                     add_picture(
                         self.dataset, self._reader, image_rgb, camera_origin(why), _DOUBTS[why]

@@ -7,40 +7,42 @@ from functools import partial
 from pydantic import ValidationError
 
 from paigow.common.errors import InputError
-from paigow.common.forms import first_fault
+from paigow.common.forms import to_input_error
 from paigow.common.toml_files import Json
-from paigow.evidence.pit.messages import Order, TableStatus, sentence
+from paigow.evidence.pit.messages import Order, TableStatus, to_sentence
 from paigow.evidence.pit.uplink.forwarder import Forwarder
-from paigow.evidence.pit.uplink.pass_file import Pass
+from paigow.evidence.pit.uplink.pass_file import PitPass
 from paigow.evidence.rounds.change_forms import Correction, Signed
-from paigow.runtime.round_changes import change_round, recorder_of
-from paigow.runtime.table_runtime import Board
+from paigow.runtime.round_changes import change_round, require_recorder
+from paigow.runtime.table_runtime import TableRuntime
 
 _FORMS: dict[str, type[Signed]] = {"dispute": Signed, "close": Signed, "correction": Correction}
 
 
 @contextmanager
-def forwarding(board: Board, pit: Pass) -> Iterator[None]:
-    with closing(Forwarder(recorder_of(board).store, pit, partial(obey, board))) as forwarder:
+def link_to_pit(runtime: TableRuntime, pit: PitPass) -> Iterator[None]:
+    with closing(
+        Forwarder(require_recorder(runtime).store, pit, partial(apply_order, runtime))
+    ) as forwarder:
 
         def tell(state: Json) -> str:
-            forwarder.tell(_status_of(state))
-            return forwarder.trouble
+            forwarder.set_status(_status_of(state))
+            return forwarder.error
 
-        with board.still():
-            board.tell_pit = tell
+        with runtime.locked():
+            runtime.send_status = tell
         yield
 
 
-def obey(board: Board, order: Order) -> None:
+def apply_order(runtime: TableRuntime, order: Order) -> None:
     if order.kind not in _FORMS:
         raise InputError("this table's paigow is too old for that: upgrade it")
     try:
         form = _FORMS[order.kind].model_validate(order.form)
     except ValidationError as error:
-        raise first_fault(error.errors()) from None
+        raise to_input_error(error.errors()) from None
     change_round(
-        board, order.round, order.kind, form, form.signed(order.login) | {"order": order.id}
+        runtime, order.round, order.kind, form, form.attribution(order.login) | {"order": order.id}
     )
 
 
@@ -54,10 +56,10 @@ def _status_of(state: Json) -> TableStatus:
         camera="none"
         if (state["source"], state["status"]) == ("none", "ended")
         else state["status"],
-        camera_problem=sentence(state["problem"] or "") or None,
-        store_problem=sentence(state["evidence"]["trouble"] or "") or None,
+        camera_problem=to_sentence(state["problem"] or "") or None,
+        store_problem=to_sentence(state["evidence"]["trouble"] or "") or None,
         dealer=evening["coming"]["dealer"] if evening else "",
         play=play,
         unsure=tuple(each["seat"] for each in seats if each["outcome"] == "unsure"),
-        holds=tuple(sentence(hold["text"]) for hold in state["holds"]),
+        holds=tuple(to_sentence(hold["text"]) for hold in state["holds"]),
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from paigow.rules.amounts import amount_text
+from paigow.rules.amounts import format_amount
 from paigow.rules.play.settlement import Balances
 
 
@@ -14,13 +14,13 @@ class Payment:
     amount: Fraction
 
     def to_json(self) -> dict[str, str]:
-        return {"from": self.payer, "to": self.payee, "amount": amount_text(self.amount)}
+        return {"from": self.payer, "to": self.payee, "amount": format_amount(self.amount)}
 
     def describe(self) -> str:
-        return f"{self.payer} pays {self.payee} {amount_text(self.amount)}"
+        return f"{self.payer} pays {self.payee} {format_amount(self.amount)}"
 
 
-def who_pays_whom(balances: Balances) -> list[Payment]:
+def plan_payments(balances: Balances) -> list[Payment]:
     """Fewer payments than there are people, and nobody both pays and is paid."""
     owed = {who: amount for who, amount in balances.items() if amount}
     payments = []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from paigow.common.errors import InputError
-from paigow.common.text import folded, whole_number
+from paigow.common.text import normalize_text, parse_int
 from paigow.rules.rulesets import RuleSet
 
 BANKER = "banker"
@@ -13,7 +13,7 @@ BANKER = "banker"
 
 def split_dice(rules: RuleSet, text: str) -> list[str]:
     """From "3 4 6", "3,4,6" or "346"."""
-    dice = re.findall(r"[^\s,+、]+", folded(text))
+    dice = re.findall(r"[^\s,+、]+", normalize_text(text))
     run_together = rules.dice != "random_number" and len(dice) == 1
     return list(dice[0]) if run_together and len(dice[0]) == int(rules.dice) else dice
 
@@ -33,10 +33,10 @@ def _total(rules: RuleSet, dice: Sequence[object], seats: int) -> int:
     if rules.dice == "random_number":
         if len(dice) != 1:
             raise InputError(f"these rules draw one number in place of dice, not {len(dice)}")
-        return whole_number(dice[0], 1, seats, "the number drawn")
+        return parse_int(dice[0], 1, seats, "the number drawn")
     if len(dice) != int(rules.dice):
         raise InputError(f"these rules throw {rules.dice} dice, not {len(dice)}")
-    return sum(whole_number(die, 1, 6, "a die") for die in dice)
+    return sum(parse_int(die, 1, 6, "a die") for die in dice)
 
 
 def showing_order(rules: RuleSet, seats: Sequence[str]) -> list[tuple[str, str]]:
@@ -77,7 +77,7 @@ class DealPlan:
 def plan_deal(rules: RuleSet, dice: Sequence[object], players: int | None) -> DealPlan:
     """The number of players matters only where empty seats are skipped."""
     if players is not None:
-        whole_number(players, 1, rules.seats - 1, f"the number of players in {rules.name}")
+        parse_int(players, 1, rules.seats - 1, f"the number of players in {rules.name}")
     if rules.empty_seats == "dealt":
         players = rules.seats - 1
     elif players is None:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from paigow.common.errors import InputError
-from paigow.rules.hands import Setting, check_one_set, tiles_of
+from paigow.rules.hands import Setting, check_fits_one_set, tiles_of
 from paigow.rules.play.deal import dealing_order
 from paigow.rules.play.settlement import HOUSE, Balances, Bank, Settlement, Stake, settle
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.tiles import Tile
-from paigow.rules.verdicts import Verdict, high_first, judge
+from paigow.rules.verdicts import Verdict, judge, sort_high_first
 
 EMPTY = ""
 
@@ -105,7 +105,7 @@ class Evening:
             if who in settings and who != bank.who
         }
         settlement = settle(rules, bank, stakes, {who: v.outcome for who, v in verdicts.items()})
-        ordered = {who: high_first(rules, setting) for who, setting in settings.items()}
+        ordered = {who: sort_high_first(rules, setting) for who, setting in settings.items()}
         played = PlayedRound(self.pile, dealt[0] if dealt else None, ordered, verdicts, settlement)
         return self._after(played), played
 
@@ -121,7 +121,7 @@ class Evening:
         if any(stake.who == HOUSE for stake in stakes):
             raise InputError("the rules fix the house's stake: leave it out")
         holdings = {who: tiles_of(setting) for who, setting in settings.items()}
-        check_one_set({"the shuffle's first pile": self.seen, **holdings})
+        check_fits_one_set({"the shuffle's first pile": self.seen, **holdings})
 
     def _after(self, played: PlayedRound) -> "Evening":
         rules, banker = self.rules, played.settlement.bank.who

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
-from paigow.common.errors import InputError, blaming
-from paigow.common.forms import Form, Typed, first_fault
-from paigow.common.text import checked_name, folded, quoted, suggestion
-from paigow.common.toml_files import Json, load_document
-from paigow.rules.amounts import optional_amount, parse_amount
+from paigow.common.errors import InputError, prefix_errors
+from paigow.common.forms import Form, TextOrNumber, to_input_error
+from paigow.common.text import normalize_text, parse_name, quote_text, suggest_choices
+from paigow.common.toml_files import Json, load_toml
+from paigow.rules.amounts import parse_amount, parse_optional_amount
 from paigow.rules.hands import parse_setting
 from paigow.rules.play.evening import EMPTY, Evening, PlayedRound
 from paigow.rules.play.evening_report import EveningReport
@@ -22,21 +22,21 @@ _MOST_PEOPLE = 200
 
 
 class RoundRecord(Form):
-    players: list[Typed] | None = Field(None, max_length=64)
-    banker: Typed | None = None
+    players: list[TextOrNumber] | None = Field(None, max_length=64)
+    banker: TextOrNumber | None = None
     co_bank: bool = False
-    funds: Typed | None = None
-    limit: Typed | None = None
-    dice: list[Typed] = Field([])
+    funds: TextOrNumber | None = None
+    limit: TextOrNumber | None = None
+    dice: list[TextOrNumber] = Field([])
     hands: dict[str, str]
-    stakes: dict[str, Typed] = Field({})
-    onlookers: dict[str, dict[str, Typed]] = Field({})
+    stakes: dict[str, TextOrNumber] = Field({})
+    onlookers: dict[str, dict[str, TextOrNumber]] = Field({})
 
 
 class EveningRecord(Form):
     rules: str
-    players: list[Typed] = Field(max_length=64)
-    banker: Typed | None = None
+    players: list[TextOrNumber] = Field(max_length=64)
+    banker: TextOrNumber | None = None
     rounds: list[RoundRecord] = Field([], max_length=_MOST_ROUNDS)
 
 
@@ -45,10 +45,10 @@ def play_file(path: Path) -> EveningReport:
         try:
             record = EveningRecord.model_validate(document)
         except ValidationError as error:
-            raise first_fault(error.errors()) from None
+            raise to_input_error(error.errors()) from None
         return play_record(find_ruleset(record.rules, path.parent), record)
 
-    return load_document(path, FILE_VERSION, play)
+    return load_toml(path, FILE_VERSION, play)
 
 
 def play_record(rules: RuleSet, record: EveningRecord) -> EveningReport:
@@ -57,7 +57,7 @@ def play_record(rules: RuleSet, record: EveningRecord) -> EveningReport:
     evening = evening.opened_by(record.banker and people.seated(record.banker, evening))
     rounds = []
     for number, entry in enumerate(record.rounds, start=1):
-        with blaming(f"round {number}"):
+        with prefix_errors(f"round {number}"):
             evening, played = _play(evening, entry, people)
         rounds.append(played)
     return EveningReport(rounds, evening)
@@ -70,8 +70,8 @@ class _People:
         self._spellings = {HOUSE: HOUSE}
 
     def named(self, typed: str) -> str:
-        name = checked_name(typed, "a name")
-        name = self._spellings.setdefault(folded(name), name)
+        name = parse_name(typed, "a name")
+        name = self._spellings.setdefault(normalize_text(name), name)
         if len(self._spellings) > _MOST_PEOPLE + 1:
             raise InputError(f"an evening has at most {_MOST_PEOPLE} people")
         return name
@@ -81,8 +81,8 @@ class _People:
 
     def seated(self, typed: str, evening: Evening) -> str:
         if (name := self.named(typed)) not in evening.seats:
-            hint = suggestion(typed, (who for who in evening.seats if who != EMPTY))
-            raise InputError(f"{quoted(typed)} has no seat. {hint}")
+            hint = suggest_choices(typed, (who for who in evening.seats if who != EMPTY))
+            raise InputError(f"{quote_text(typed)} has no seat. {hint}")
         return name
 
 
@@ -93,7 +93,7 @@ def _play(evening: Evening, entry: RoundRecord, people: _People) -> tuple[Evenin
     for typed, text in entry.hands.items():
         if (who := people.seated(typed, evening)) in settings:
             raise InputError(f"{who} has hands twice")
-        with blaming(who):
+        with prefix_errors(who):
             settings[who] = parse_setting(text, evening.rules.hands_each)
 
     def staked(seat: str, amounts: Mapping[str, str]) -> Iterable[Stake]:
@@ -106,7 +106,7 @@ def _play(evening: Evening, entry: RoundRecord, people: _People) -> tuple[Evenin
     bank = Bank(
         people.seated(entry.banker, evening) if entry.banker else evening.banker,
         entry.co_bank,
-        optional_amount(entry.funds, "the banker's money"),
-        optional_amount(entry.limit, "the limit"),
+        parse_optional_amount(entry.funds, "the banker's money"),
+        parse_optional_amount(entry.limit, "the limit"),
     )
     return evening.play(bank, settings, stakes, entry.dice)

@@ -1,10 +1,10 @@
 """An evening's rounds and accounts, for people and as JSON."""
 
-from paigow.rules.amounts import amount_text
-from paigow.rules.hands import setting_json, setting_text, tiles_of
-from paigow.rules.play.accounts import who_pays_whom
+from paigow.rules.amounts import format_amount
+from paigow.rules.hands import format_setting, setting_to_json, tiles_of
+from paigow.rules.play.accounts import plan_payments
 from paigow.rules.play.evening import Evening, PlayedRound
-from paigow.rules.play.settlement import HOUSE, balances_text
+from paigow.rules.play.settlement import HOUSE, format_balances
 from paigow.rules.strategy.house_way import load_house_way
 from paigow.rules.strategy.ways import as_deal
 
@@ -24,8 +24,8 @@ class EveningReport:
                 "pile": evening.pile,
                 "seen": [str(tile) for tile in evening.seen],
             },
-            "balances": {who: amount_text(amount) for who, amount in evening.balances.items()},
-            "payments": [payment.to_json() for payment in who_pays_whom(evening.balances)],
+            "balances": {who: format_amount(amount) for who, amount in evening.balances.items()},
+            "payments": [payment.to_json() for payment in plan_payments(evening.balances)],
         }
 
     def describe(self) -> str:
@@ -37,14 +37,14 @@ class EveningReport:
         if evening.offered_to:
             coming += f". Offer the bank to {', then '.join(evening.offered_to)}"
         accounts = [
-            f"Accounts: {balances_text(evening.balances) or 'nothing was staked'}",
-            *(payment.describe() for payment in who_pays_whom(evening.balances)),
+            f"Accounts: {format_balances(evening.balances) or 'nothing was staked'}",
+            *(payment.describe() for payment in plan_payments(evening.balances)),
         ]
         return "\n\n".join([*rounds, f"{coming}.", "\n  ".join(accounts)])
 
     def _round_json(self, number: int, played: PlayedRound) -> dict[str, object]:
         def shown(who: str) -> dict[str, object]:
-            return {"seat": who, "groups": setting_json(played.settings[who])}
+            return {"seat": who, "groups": setting_to_json(played.settings[who])}
 
         return {
             "round": number,
@@ -58,7 +58,7 @@ class EveningReport:
 
     def _round_text(self, number: int, played: PlayedRound) -> str:
         def shown(who: str) -> str:
-            return f"{who} ({setting_text(played.settings[who])})"
+            return f"{who} ({format_setting(played.settings[who])})"
 
         heading = f"Round {number}, banker {shown(played.settlement.bank.who)}"
         if played.first is not None:
@@ -74,5 +74,5 @@ class EveningReport:
             if who == HOUSE or (who == bank.who and bank.with_house):
                 way = self._house_way[as_deal(tiles_of(setting))].way
                 if tuple(map(self._evening.rules.rank, setting)) != way.ranks:
-                    notes.append(f"Check {who}: the house way is {setting_text(way.setting)}.")
+                    notes.append(f"Check {who}: the house way is {format_setting(way.setting)}.")
         return notes

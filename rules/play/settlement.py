@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from paigow.common.errors import InputError
-from paigow.common.text import folded
-from paigow.rules.amounts import amount_text
+from paigow.common.text import normalize_text
+from paigow.rules.amounts import format_amount
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.verdicts import Outcome
 
@@ -69,28 +69,30 @@ class SettledStake:
             "seat": self.stake.seat,
             "who": self.stake.who,
             "outcome": self.outcome,
-            **{key: amount_text(amount) for key, amount in amounts.items()},
+            **{key: format_amount(amount) for key, amount in amounts.items()},
             "over_limit": self.over_limit,
         }
 
     def describe(self) -> str:
         stake, notes = self.stake, []
         if self.commission:
-            notes.append(f"{amount_text(self.won)} less {amount_text(self.commission)} commission")
+            notes.append(
+                f"{format_amount(self.won)} less {format_amount(self.commission)} commission"
+            )
         if self.covered < stake.amount:
             notes.append(
-                f"the bank covers {amount_text(self.covered)} of {amount_text(stake.amount)}"
+                f"the bank covers {format_amount(self.covered)} of {format_amount(stake.amount)}"
             )
         if self.over_limit:
             notes.append("over the limit, but stands")
         if self.fee:
-            notes.append(f"and a fee of {amount_text(self.fee)} to the house")
+            notes.append(f"and a fee of {format_amount(self.fee)} to the house")
         if self.won > 0:
-            action = f"pay {amount_text(self.won - self.commission)} to"
+            action = f"pay {format_amount(self.won - self.commission)} to"
         elif self.won < 0:
-            action = f"collect {amount_text(-self.won)} from"
+            action = f"collect {format_amount(-self.won)} from"
         else:
-            action = f"return {amount_text(stake.amount)} to"
+            action = f"return {format_amount(stake.amount)} to"
         return f"{action} {stake.who}" + (f" ({'; '.join(notes)})" if notes else "")
 
 
@@ -117,7 +119,7 @@ class Settlement:
     def steps(self) -> list[str]:
         charges = {"commission on the net win": self.bank_commission, "fee": self.bank_fee}
         return [each.describe() for each in self.stakes] + [
-            f"collect {amount_text(amount)} from {self.bank.who} ({name})"
+            f"collect {format_amount(amount)} from {self.bank.who} ({name})"
             for name, amount in charges.items()
             if amount
         ]
@@ -128,23 +130,23 @@ class Settlement:
             "bank": {
                 "who": self.bank.who,
                 "co_bank": self.bank.with_house,
-                "commission": amount_text(self.bank_commission),
-                "fee": amount_text(self.bank_fee),
+                "commission": format_amount(self.bank_commission),
+                "fee": format_amount(self.bank_fee),
             },
-            "net": {who: amount_text(amount) for who, amount in self.net.items()},
+            "net": {who: format_amount(amount) for who, amount in self.net.items()},
             "steps": self.steps(),
         }
 
     def describe(self) -> str:
-        return "\n  ".join(["Settlement", *self.steps(), f"net: {balances_text(self.net)}"])
+        return "\n  ".join(["Settlement", *self.steps(), f"net: {format_balances(self.net)}"])
 
 
 def total(amounts: Iterable[Fraction]) -> Fraction:
     return sum(amounts, Fraction())
 
 
-def balances_text(balances: Balances) -> str:
-    return ", ".join(f"{who} {amount_text(amount, '+')}" for who, amount in balances.items())
+def format_balances(balances: Balances) -> str:
+    return ", ".join(f"{who} {format_amount(amount, '+')}" for who, amount in balances.items())
 
 
 def settle(
@@ -200,24 +202,24 @@ def _check_bank(rules: RuleSet, bank: Bank, stakes: Sequence[Stake]) -> None:
     needed = total(stake.amount for stake in stakes) * bank.own_share
     if rules.short_bank == "covers_all" and bank.funds is not None and bank.funds < needed:
         raise InputError(
-            f"{bank.who} must cover every stake, which takes {amount_text(needed)},"
-            f" but has {amount_text(bank.funds)}"
+            f"{bank.who} must cover every stake, which takes {format_amount(needed)},"
+            f" but has {format_amount(bank.funds)}"
         )
 
 
 def _check_stakes(
     rules: RuleSet, bank: Bank, stakes: Sequence[Stake], outcomes: Mapping[str, Outcome]
 ) -> None:
-    counts = Counter((stake.seat, folded(stake.who)) for stake in stakes)
+    counts = Counter((stake.seat, normalize_text(stake.who)) for stake in stakes)
     for stake in stakes:
         if stake.who == bank.who or (stake.who == HOUSE and bank.with_house):
             raise InputError(f"{stake.who} banks, and cannot also stake")
         if stake.seat not in outcomes:
             raise InputError(f"{stake.who} has a stake on {stake.seat}, who shows no tiles")
-        if counts[stake.seat, folded(stake.who)] > 1:
+        if counts[stake.seat, normalize_text(stake.who)] > 1:
             raise InputError(f"{stake.who} has two stakes on one seat: give their sum")
         if rules.over_limit == "refuse" and _is_over(rules, bank, stake):
             raise InputError(
-                f"the stake of {stake.who}, {amount_text(stake.amount)}, is over the limit."
-                f" The most is {amount_text(_limit(rules, bank) or Fraction())}."
+                f"the stake of {stake.who}, {format_amount(stake.amount)}, is over the limit."
+                f" The most is {format_amount(_limit(rules, bank) or Fraction())}."
             )

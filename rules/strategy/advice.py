@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from paigow.common.errors import InputError
-from paigow.common.text import chosen, columns, folded
-from paigow.rules.amounts import optional_amount
-from paigow.rules.hands import check_one_set, setting_json, setting_text
+from paigow.common.text import format_columns, normalize_text, parse_choice
+from paigow.rules.amounts import parse_optional_amount
+from paigow.rules.hands import check_fits_one_set, format_setting, setting_to_json
 from paigow.rules.strategy.probabilities import ROLES, Chances, Opponent, Role, payoff_of
 from paigow.rules.strategy.ways import Way, as_deal, ways_to_set
 from paigow.rules.tiles import FULL_SET, Tile, parse_tiles
@@ -23,7 +23,7 @@ class AdvisedWay:
 
     def to_json(self) -> dict[str, object]:
         return {
-            "groups": setting_json(self.way.setting),
+            "groups": setting_to_json(self.way.setting),
             "hands": [rank.name for rank in self.way.ranks],
             **self.chances.to_json(),
             "value": float(self.value),
@@ -35,7 +35,7 @@ class AdvisedWay:
     def row(self) -> list[str]:
         marks = ["best"] * self.is_best + ["house way"] * self.is_house_way
         return [
-            setting_text(self.way.setting),
+            format_setting(self.way.setting),
             " / ".join(rank.name for rank in self.way.ranks),
             *self.chances.shares(),
             f"{float(self.value):+.4f}",
@@ -61,7 +61,7 @@ class Advice:
         heading = ["Tiles", "Hands", "Win", "Push", "Lose", "Value", ""]
         return (
             f"As {self.role}, against {self.ways[0].chances.cases:,} deals set the house way:\n"
-            f"{columns([heading, *(way.row() for way in self.ways)])}\n"
+            f"{format_columns([heading, *(way.row() for way in self.ways)])}\n"
             f"House way: {self.house_rule}"
         )
 
@@ -76,7 +76,7 @@ def advise(
     rules = opponent.rules
     if len(tiles) != rules.tiles_each:
         raise InputError(f"{rules.name} deals {rules.tiles_each} tiles to a seat, not {len(tiles)}")
-    check_one_set({"the deal": tuple(tiles), "what was seen": tuple(seen)})
+    check_fits_one_set({"the deal": tuple(tiles), "what was seen": tuple(seen)})
     if len(seen) > (most := len(FULL_SET) - 2 * len(tiles)):
         raise InputError(f"{len(seen)} tiles seen leave no opponent a deal: the most is {most}")
     deal, payoff = as_deal(tiles), payoff_of(rules, stake)
@@ -93,8 +93,8 @@ def advise(
     return Advice(role, ways, house.rule)
 
 
-def advise_typed(opponent: Opponent, tiles: str, role: str, seen: str, stake: object) -> Advice:
+def advise_from_text(opponent: Opponent, tiles: str, role: str, seen: str, stake: object) -> Advice:
     """Slashes are passed over, so that settings can be pasted in."""
-    dealt, gone = (parse_tiles(folded(text).replace("/", " ")) for text in (tiles, seen))
-    side = chosen(role, ROLES, "advice is not given as")
-    return advise(opponent, dealt, side, gone, optional_amount(stake, "the stake"))
+    dealt, gone = (parse_tiles(normalize_text(text).replace("/", " ")) for text in (tiles, seen))
+    side = parse_choice(role, ROLES, "advice is not given as")
+    return advise(opponent, dealt, side, gone, parse_optional_amount(stake, "the stake"))

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
 
-from paigow.common.errors import InputError, blaming
-from paigow.common.text import quoted
-from paigow.common.toml_files import Json, keyed, load_document
-from paigow.rules.hands import check_one_set, parse_setting, setting_text, tiles_of
+from paigow.common.errors import InputError, prefix_errors
+from paigow.common.text import quote_text
+from paigow.common.toml_files import Json, load_toml, parse_section
+from paigow.rules.hands import check_fits_one_set, format_setting, parse_setting, tiles_of
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.strategy import phrases
 from paigow.rules.strategy.ways import Deal, Way, all_deals, as_deal, ways_to_set
 from paigow.rules.tiles import Tile
-from paigow.rules.verdicts import high_first
+from paigow.rules.verdicts import sort_high_first
 
 FILE_VERSION = 1
 _MOST_RULES = 100
@@ -72,11 +72,11 @@ def load_house_way(rules: RuleSet) -> HouseWay:
             deal: Decision(ways_to_set(rules, deal)[0], "Two tiles are one hand")
             for deal in all_deals(2)
         }
-    return load_document(rules.house_way, FILE_VERSION, lambda file: _decide_all(rules, file))
+    return load_toml(rules.house_way, FILE_VERSION, lambda file: _decide_all(rules, file))
 
 
 def _decide_all(rules: RuleSet, document: Json) -> HouseWay:
-    values = keyed(document, ("rules",), ("exceptions",))
+    values = parse_section(document, ("rules",), ("exceptions",))
     exceptions = _exceptions(rules, _listed(values.get("exceptions", [])))
     if len(entries := _listed(values["rules"])) > _MOST_RULES:
         raise InputError(f"a house way has at most {_MOST_RULES} [[rules]]")
@@ -105,13 +105,13 @@ def _decide_all(rules: RuleSet, document: Json) -> HouseWay:
 def _exceptions(rules: RuleSet, entries: list[object]) -> dict[Deal, Way]:
     exceptions: dict[Deal, Way] = {}
     for entry in entries:
-        with blaming(f"exception {quoted(entry)}"):
-            setting = high_first(rules, parse_setting(str(entry)))
-            check_one_set({"the deal": tiles_of(setting)})
+        with prefix_errors(f"exception {quote_text(entry)}"):
+            setting = sort_high_first(rules, parse_setting(str(entry)))
+            check_fits_one_set({"the deal": tiles_of(setting)})
             way = Way(setting, tuple(map(rules.rank, setting)))
             earlier = exceptions.setdefault(_without_twins(tiles_of(setting)), way)
             if earlier.ranks != way.ranks:
-                raise InputError(f"the same deal is also set as {setting_text(earlier.setting)}")
+                raise InputError(f"the same deal is also set as {format_setting(earlier.setting)}")
     return exceptions
 
 
@@ -120,8 +120,8 @@ def _without_twins(tiles: Deal) -> Deal:
 
 
 def _rule(rules: RuleSet, entry: object, number: int) -> _Rule:
-    with blaming(f"rule {number}"):
-        values = keyed(entry, ("play",), ("name", "pair", "holding", "when"))
+    with prefix_errors(f"rule {number}"):
+        values = parse_section(entry, ("play",), ("name", "pair", "holding", "when"))
         pair = phrases.parse_kind(values["pair"]) if "pair" in values else None
         holding, conditions = (_listed(values.get(key, [])) for key in ("holding", "when"))
         if len(holding) + 2 * bool(pair) > 4:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from paigow.common.text import columns
+from paigow.common.text import format_columns
 from paigow.rules.strategy.probabilities import ROLES, Chances, Opponent, Payoff, Role, payoff_of
 from paigow.rules.strategy.ways import all_deals, ways_to_set
 
@@ -37,7 +37,7 @@ class Odds:
         ]
         return (
             f"{self.rules_name}: {self.best['player'].cases:,} cases against the house way\n"
-            f"{columns([['', 'Win', 'Push', 'Lose', 'Edge'], *rows])}\n"
+            f"{format_columns([['', 'Win', 'Push', 'Lose', 'Edge'], *rows])}\n"
             "The edge is the expected loss for each unit staked."
         )
 

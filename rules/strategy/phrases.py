@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from paigow.common.errors import InputError
-from paigow.common.text import chosen, folded, quoted, whole_number
+from paigow.common.text import normalize_text, parse_choice, parse_int, quote_text
 from paigow.rules.ranking import GeeRank, Rank, Tier, tile_strength
 from paigow.rules.strategy.ways import Way, best_high, best_low
 from paigow.rules.tiles import FACES, Tile
@@ -60,8 +60,8 @@ _PLAYS: dict[str, Play] = {
 
 def _words(phrase: object) -> str:
     if len(str(phrase)) > _LONGEST_PHRASE:
-        raise InputError(f"{quoted(phrase)} is over {_LONGEST_PHRASE} characters")
-    return " ".join(folded(str(phrase)).replace("\u2019", "'").split())
+        raise InputError(f"{quote_text(phrase)} is over {_LONGEST_PHRASE} characters")
+    return " ".join(normalize_text(str(phrase)).replace("\u2019", "'").split())
 
 
 def parse_kind(phrase: object) -> Kind:
@@ -69,7 +69,7 @@ def parse_kind(phrase: object) -> Kind:
     faces: set[Tile] = set()
     for word in _words(phrase).split(" or "):
         if word.isdecimal():
-            pips = whole_number(word, 2, 12, "a tile's number of pips")
+            pips = parse_int(word, 2, 12, "a tile's number of pips")
             faces |= {face for face in FACES if face.pips == pips}
         else:
             faces.add(Tile.parse(word))
@@ -79,7 +79,7 @@ def parse_kind(phrase: object) -> Kind:
 def parse_play(phrase: object) -> Play:
     text = _words(phrase)
     if not (join := re.fullmatch("join (.+) to (.+)", text)):
-        return _PLAYS[chosen(text, _PLAYS, 'a play is "join A to B" or a named one, but not')]
+        return _PLAYS[parse_choice(text, _PLAYS, 'a play is "join A to B" or a named one, but not')]
     first, second = map(parse_kind, join.groups())
 
     def joins(way: Way) -> bool:
@@ -96,11 +96,11 @@ def parse_condition(phrase: object, gee_rank: GeeRank) -> Condition:
         return lambda ways: _same_play(first(ways), second(ways))
     if not (parts := _COMPARISON.fullmatch(text)):
         raise InputError(
-            f'{quoted(phrase)} is not a condition: write "best-low low < 3 led by 3-3"'
+            f'{quote_text(phrase)} is not a condition: write "best-low low < 3 led by 3-3"'
             ' or "best-high is best-low"'
         )
     play, hand, holds = parse_play(parts[1]), parts[2] == "low", _SIGNS[parts[3]]
-    points = _SCORES.get(parts[4]) or whole_number(parts[4], 0, 12, "a hand's score")
+    points = _SCORES.get(parts[4]) or parse_int(parts[4], 0, 12, "a hand's score")
     mark = (points, tile_strength(Tile.parse(parts[5]), gee_rank)) if parts[5] else (points,)
 
     def condition(ways: list[Way]) -> bool:

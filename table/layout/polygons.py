@@ -49,7 +49,7 @@ def is_convex(polygon: Sequence[Point]) -> bool:
     return min(turns) > 0 or max(turns) < 0
 
 
-def stretch(rectangle: Sequence[Point], points: Sequence[Point]) -> float:
+def depth_ratio(rectangle: Sequence[Point], points: Sequence[Point]) -> float:
     """How many times farther from the camera the farthest point is than the nearest."""
     a, b, c, d = (np.array([*corner, 1.0]) for corner in rectangle)
     vanishing = np.cross(np.cross(a, b), np.cross(d, c)), np.cross(np.cross(a, d), np.cross(b, c))

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import tomli_w
 
-from paigow.common.errors import InputError, blaming
-from paigow.common.text import checked_name, folded, quoted, suggestion
-from paigow.common.toml_files import Json, keyed, load_document
-from paigow.rules.amounts import amount_text, parse_amount
+from paigow.common.errors import InputError, prefix_errors
+from paigow.common.text import normalize_text, parse_name, quote_text, suggest_choices
+from paigow.common.toml_files import Json, load_toml, parse_section
+from paigow.rules.amounts import format_amount, parse_amount
 from paigow.rules.rulesets import RuleSet, find_ruleset
-from paigow.table.layout.polygons import contains, edges_cross, is_convex, signed_area, stretch
+from paigow.table.layout.polygons import contains, depth_ratio, edges_cross, is_convex, signed_area
 from paigow.vision.sighting import Point, Polygon
 
 FILE_VERSION = 1
@@ -33,7 +33,7 @@ class Seat:
     area: tuple[Point, ...]  # fractions of the frame
     spot: Polygon | None = None  # where its stakes lie
 
-    def holds(self, point_px: Point, size_wh: tuple[int, int]) -> bool:
+    def contains(self, point_px: Point, size_wh: tuple[int, int]) -> bool:
         return contains(self.area, (point_px[0] / size_wh[0], point_px[1] / size_wh[1]))
 
 
@@ -67,37 +67,37 @@ class Table:
         """Whatever the outlines and the camera."""
         return all(getattr(self, k) == getattr(other, k) for k in ("rules", "banker", "seat_names"))
 
-    def around_from(self, seat: str) -> list[str]:
+    def seats_from(self, seat: str) -> list[str]:
         """Every seat in dealing order, from this one."""
         names = self.seat_names
         return names[names.index(seat) :] + names[: names.index(seat)]
 
     def seats_at(self, point_px: Point, size_wh: tuple[int, int]) -> list[str]:
-        return [seat.name for seat in self.seats if seat.holds(point_px, size_wh)]
+        return [seat.name for seat in self.seats if seat.contains(point_px, size_wh)]
 
 
 def load_table(path: Path) -> Table:
-    return load_document(path, FILE_VERSION, lambda document: _table(document, path.parent))
+    return load_toml(path, FILE_VERSION, lambda document: _table(document, path.parent))
 
 
-def seat_named(name: str, seat_names: list[str], what: str = "banker ") -> str:
+def find_seat(name: str, seat_names: list[str], what: str = "banker ") -> str:
     for seat_name in seat_names:
-        if folded(seat_name) == folded(name):
+        if normalize_text(seat_name) == normalize_text(name):
             return seat_name
-    raise InputError(f"{what}{quoted(name)} is not a seat. {suggestion(name, seat_names)}")
+    raise InputError(f"{what}{quote_text(name)} is not a seat. {suggest_choices(name, seat_names)}")
 
 
 def check_distinct(seat_names: list[str]) -> None:
     for first, second in combinations(seat_names, 2):
-        if folded(first) == folded(second):
-            raise InputError(f"two seats are named {quoted(first)}")
+        if normalize_text(first) == normalize_text(second):
+            raise InputError(f"two seats are named {quote_text(first)}")
 
 
 def _table(document: Json, folder: Path) -> Table:
-    values = keyed(
+    values = parse_section(
         document, ("rules", "banker", "seats"), ("source", "corners", "dice_area", "chips")
     )
-    return built_table(values, find_ruleset(str(values["rules"]), folder))
+    return build_table(values, find_ruleset(str(values["rules"]), folder))
 
 
 def table_toml(table: Table) -> str:
@@ -106,7 +106,7 @@ def table_toml(table: Table) -> str:
     text = tomli_w.dumps({key: value for key, value in head.items() if value is not None})
     text += _outlines(corners=table.corners, dice_area=table.dice_area)
     if table.chips != _USUAL_CHIPS:
-        text += f"chips = [{', '.join(map(amount_text, table.chips))}]\n"
+        text += f"chips = [{', '.join(map(format_amount, table.chips))}]\n"
     for seat in table.seats:
         text += f"\n[[seats]]\n{tomli_w.dumps({'name': seat.name})}"
         text += _outlines(area=seat.area, spot=seat.spot)
@@ -117,13 +117,13 @@ def _outlines(**outlines: Polygon | None) -> str:
     return "".join(f"{key} = {json.dumps(area)}\n" for key, area in outlines.items() if area)
 
 
-def built_table(values: Json, rules: RuleSet) -> Table:
+def build_table(values: Json, rules: RuleSet) -> Table:
     entries = values["seats"]
     if not isinstance(entries, list) or not 2 <= len(entries) <= _MOST_SEATS:
         raise InputError(f"a table needs 2 to {_MOST_SEATS} [[seats]]")
     seats = tuple(_seat(entry, number) for number, entry in enumerate(entries, start=1))
     check_distinct([seat.name for seat in seats])
-    banker = seat_named(checked_name(values["banker"], "banker"), [seat.name for seat in seats])
+    banker = find_seat(parse_name(values["banker"], "banker"), [seat.name for seat in seats])
     source = str(values["source"]) if "source" in values else None
     corners = _rectangle(values["corners"], seats) if "corners" in values else None
     dice_area = _area(values["dice_area"], "dice_area") if "dice_area" in values else None
@@ -144,16 +144,16 @@ def _rectangle(entry: object, seats: tuple[Seat, ...]) -> Polygon:
     corners = _area(entry, "corners")
     if len(corners) != 4 or not is_convex(corners) or abs(signed_area(corners)) < _LEAST_RECTANGLE:
         raise InputError("corners must be the four corners of a large rectangle on the table")
-    if stretch(corners, [point for seat in seats for point in seat.area]) > _MOST_STRETCH:
+    if depth_ratio(corners, [point for seat in seats for point in seat.area]) > _MOST_STRETCH:
         raise InputError("corners give too steep a tilt: mark a true rectangle, around the seats")
     return corners
 
 
 def _seat(entry: object, number: int) -> Seat:
-    with blaming(f"seat {number}"):
-        values = keyed(entry, ("name", "area"), ("spot",))
-        name = checked_name(values["name"], "name")
-    where = f"seat {quoted(name)}"
+    with prefix_errors(f"seat {number}"):
+        values = parse_section(entry, ("name", "area"), ("spot",))
+        name = parse_name(values["name"], "name")
+    where = f"seat {quote_text(name)}"
     spot = _area(values["spot"], f"{where}: spot") if "spot" in values else None
     return Seat(name, _area(values["area"], f"{where}: area"), spot)
 
@@ -170,7 +170,7 @@ def _area(corners: object, what: str) -> tuple[Point, ...]:
 
 
 def _corner(corner: object, what: str) -> Point:
-    shown = quoted(f"[{', '.join(map(str, corner))}]" if isinstance(corner, list) else corner)
+    shown = quote_text(f"[{', '.join(map(str, corner))}]" if isinstance(corner, list) else corner)
     if (
         not isinstance(corner, list)
         or [type(n) in (int, float, Decimal) for n in corner] != [True] * 2

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from scipy.special import betaincinv
 
-from paigow.table.ledger.entry import Page
+from paigow.table.ledger.entry import LedgerEntry
 
 _TAIL = 0.025
 
@@ -17,8 +17,8 @@ def error_interval(wrong: int, checked: int) -> tuple[float, float]:
     return low, float(betaincinv(wrong + 1, right, 1 - _TAIL)) if right else 1.0
 
 
-def trust_json(pages: Iterable[Page]) -> dict[str, object]:
-    answers = Counter(page.sample for page in pages if any(page.verdicts.values()))
+def audit_json(entries: Iterable[LedgerEntry]) -> dict[str, object]:
+    answers = Counter(entry.sample for entry in entries if any(entry.verdicts.values()))
     wrong, checked = answers["wrong"], answers["wrong"] + answers["right"]
     return {
         "checked": checked,

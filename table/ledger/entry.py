@@ -32,14 +32,14 @@ class Wager:
 
 
 @dataclass(frozen=True, slots=True)
-class Reckoning:
+class Payouts:
     settlement: Settlement
     returned: list[Stake]  # voided
     unsettled: list[tuple[Stake, Literal["no_verdict", "over_limit"]]]
 
 
 @dataclass(frozen=True)
-class Page:
+class LedgerEntry:
     table: Table
     label: str  # the round's number; a missed round has the one before and a letter
     banker: str  # a seat
@@ -61,7 +61,7 @@ class Page:
     sample: Sample | None = None
     is_corrected: bool = False  # by a supervisor
 
-    def showing(self, report: RoundReport) -> "Page":
+    def with_report(self, report: RoundReport) -> "LedgerEntry":
         """With the tiles as they now stand."""
         seats = (report.banker, *report.players)
         return replace(
@@ -82,7 +82,7 @@ class Page:
 
     @property
     def first_dealt(self) -> str | None:
-        rules, around = self.table.rules, self.table.around_from(self.banker)
+        rules, around = self.table.rules, self.table.seats_from(self.banker)
         if rules.empty_seats == "skipped":
             around = [seat for seat in around if seat in self.players or seat == self.banker]
         return dealing_order(rules, around, self.dice)[0] if self.dice else None
@@ -109,8 +109,8 @@ class Page:
         return stakes
 
     @cached_property
-    def reckoning(self) -> Reckoning:
-        rules, around = self.table.rules, self.table.around_from(self.banker)
+    def payouts(self) -> Payouts:
+        rules, around = self.table.rules, self.table.seats_from(self.banker)
         playing, returned = [], []
         unsettled: list[tuple[Stake, Literal["no_verdict", "over_limit"]]] = []
         for place, stake in sorted(self.stakes.items(), key=lambda item: around.index(item[0][0])):
@@ -127,11 +127,11 @@ class Page:
             s: outcome for s in around if (outcome := self.outcome(s)) and outcome != "void"
         }
         settlement = settle(replace(rules, over_limit="stands"), self.bank, playing, outcomes)
-        return Reckoning(settlement, returned, unsettled)
+        return Payouts(settlement, returned, unsettled)
 
     @property
     def net(self) -> dict[str, Fraction]:
-        settlement = self.reckoning.settlement
+        settlement = self.payouts.settlement
         return settlement.net if settlement.stakes else {}
 
     def needs_ruling(self, place: Place) -> bool:
@@ -141,9 +141,9 @@ class Page:
             return False
         return self.is_over_limit(wager.amount)
 
-    def carried_over(self) -> "Page":
+    def carry_over(self) -> "LedgerEntry":
         """What stands from this round to the next."""
-        return Page(
+        return LedgerEntry(
             *(self.table, self.label, self.banker, self.players),
             dealer=self.dealer,
             for_money=self.for_money,

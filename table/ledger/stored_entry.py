@@ -4,41 +4,41 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from paigow.common.toml_files import Json
-from paigow.rules.amounts import amount_text
-from paigow.rules.hands import Setting, parse_setting, setting_text
+from paigow.rules.amounts import format_amount
+from paigow.rules.hands import Setting, format_setting, parse_setting
 from paigow.table.layout.table import Table
-from paigow.table.ledger.entry import Page, Wager
+from paigow.table.ledger.entry import LedgerEntry, Wager
 from paigow.table.rounds.alerts import Alert
 
 _PLAIN = ("label", "banker", "players", "pile", "co_bank", "dealer", "for_money")
 _PLAIN_RESULTS = ("verdicts", "rulings", "is_void", "sample", "is_corrected")
 
 
-def store_page(page: Page) -> Json:
-    shown = (s for s in page.table.seat_names if s in page.verdicts or s in page.rulings)
-    return {key: getattr(page, key) for key in (*_PLAIN, *_PLAIN_RESULTS)} | {
+def store_entry(entry: LedgerEntry) -> Json:
+    shown = (s for s in entry.table.seat_names if s in entry.verdicts or s in entry.rulings)
+    return {key: getattr(entry, key) for key in (*_PLAIN, *_PLAIN_RESULTS)} | {
         "wagers": [
             {
                 "seat": seat,
                 "onlooker": onlooker,
-                "amount": amount_text(wager.amount),
+                "amount": format_amount(wager.amount),
                 "when_shown": _text(wager.when_shown),
                 "stands": wager.stands,
             }
-            for (seat, onlooker), wager in page.wagers.items()
+            for (seat, onlooker), wager in entry.wagers.items()
         ],
-        "limit": _text(page.limit),
-        "staked_against_house": {w: _text(a) for w, a in page.staked_against_house.items()},
-        "dice": page.dice,
-        "hands": {seat: setting_text(setting) for seat, setting in page.hands.items()},
-        "entered": sorted(page.entered),
-        "alerts": [alert.to_json() for alert in page.alerts],
-        "outcomes": {s: page.outcome(s) or "unsure" for s in shown if s != page.banker},
+        "limit": _text(entry.limit),
+        "staked_against_house": {w: _text(a) for w, a in entry.staked_against_house.items()},
+        "dice": entry.dice,
+        "hands": {seat: format_setting(setting) for seat, setting in entry.hands.items()},
+        "entered": sorted(entry.entered),
+        "alerts": [alert.to_json() for alert in entry.alerts],
+        "outcomes": {s: entry.outcome(s) or "unsure" for s in shown if s != entry.banker},
     }
 
 
-def restore_page(table: Table, stored: Json) -> Page:
-    return Page(
+def restore_entry(table: Table, stored: Json) -> LedgerEntry:
+    return LedgerEntry(
         table,
         **{key: stored[key] for key in (*_PLAIN, *_PLAIN_RESULTS)},
         wagers={
@@ -65,7 +65,7 @@ def restore_alert(stored: Json) -> Alert:
 
 
 def _text(amount: Fraction | None) -> str | None:
-    return None if amount is None else amount_text(amount)
+    return None if amount is None else format_amount(amount)
 
 
 def _amount(text: str | None) -> Fraction | None:

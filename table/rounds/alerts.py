@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from paigow.rules.hands import Setting, setting_text, surplus
+from paigow.rules.hands import Setting, find_surplus_faces, format_setting
 from paigow.rules.rulesets import RuleSet
 from paigow.table.rounds.bank import Turn
 from paigow.table.rounds.showing import Showing
@@ -39,7 +39,9 @@ BANKER_DOUBTS = (MAY_HAVE_MISSED, WAS_VOIDED)
 
 
 def house_way_alert(seat: str, house_way: Setting) -> Alert:
-    return Alert("house_way", (seat,), f"not set the house way, which is {setting_text(house_way)}")
+    return Alert(
+        "house_way", (seat,), f"not set the house way, which is {format_setting(house_way)}"
+    )
 
 
 def late_bet_alert(seat: str) -> Alert:
@@ -88,7 +90,7 @@ def _impossible(showing: Showing, turn: Turn) -> Iterator[Alert]:
     if turn.was_reshuffled(faces):
         yield Alert("banker", (), "these tiles are not the second pile: check who banks")
         return
-    for face, fault in surplus((faces + turn.first_pile).elements()).items():
+    for face, fault in find_surplus_faces((faces + turn.first_pile).elements()).items():
         across = ", counting the first pile" if turn.first_pile[face] else ""
         if holders := tuple(seat for seat in sorted(held) if face in held[seat]):
             yield Alert("impossible_tile", holders, fault + across)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from paigow.rules import Tile
-from paigow.rules.hands import surplus
+from paigow.rules.hands import find_surplus_faces
 from paigow.table.layout.table import Table
 
 _RESHUFFLED_FACES = 3  # one or two too many may be misreads or foreign tiles
@@ -22,7 +22,9 @@ class Turn:
 
     def was_reshuffled(self, faces: Counter[Tile]) -> bool:
         """These cannot be the rest of the first pile's set, so a round went uncounted."""
-        too_many = surplus((self.first_pile + faces).elements()).keys() - surplus(faces.elements())
+        too_many = find_surplus_faces(
+            (self.first_pile + faces).elements()
+        ).keys() - find_surplus_faces(faces.elements())
         return len(too_many) >= _RESHUFFLED_FACES
 
     def following(
@@ -45,7 +47,7 @@ class Turn:
 
     def passed(self, table: Table, seating: Mapping[str, bool]) -> "Turn":
         """To the next seat that is taken, by a dealer's word or else by having played."""
-        others = [name for name in table.around_from(self.banker)[1:] if seating.get(name, True)]
+        others = [name for name in table.seats_from(self.banker)[1:] if seating.get(name, True)]
         heirs = [name for name in others if name in self.players or name in seating]
         # A bank that does not rotate goes back to the house.
         return Turn(table.house_seat or [*heirs, *others, self.banker][0])

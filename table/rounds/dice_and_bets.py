@@ -5,20 +5,20 @@ from collections.abc import Collection
 
 from paigow.rules.rulesets import RuleSet
 from paigow.table.rounds.showing import Seats
-from paigow.vision.sighting import SpotLook, Throw, View
+from paigow.vision.sighting import SpotSighting, Throw, View
 
 _STAKING_S = 1.3  # a spot hidden for longer before the close may have taken a stake unseen
 _REDEAL_S = 1.0  # with every seat empty for this long, whatever lay there was no deal
 
 
-class Prelude:
+class DiceAndBets:
     def __init__(self, rules: RuleSet, since_s: float = -math.inf, last_throw: int = 0) -> None:
         self.dice: tuple[int, ...] = ()
         self.dice_are_unsure = False
         self.is_dealt = False
         self.last_throw = last_throw
-        self.at_close: dict[str, SpotLook] = {}
-        self.at_settlement: dict[str, SpotLook] = {}  # until then, the latest look
+        self.at_close: dict[str, SpotSighting] = {}
+        self.at_settlement: dict[str, SpotSighting] = {}  # until then, the latest look
         self._rules, self._since_s = rules, since_s
         self._seen_s: dict[str, float] = {}  # when each spot was last clear, while bets were open
         self._judged_s: dict[str, float] = {}
@@ -26,7 +26,7 @@ class Prelude:
     @property
     def changed_spots(self) -> list[str]:
         looks = self.at_settlement.items()
-        return [seat for seat, look in looks if look.lie != self.at_close[seat].lie]
+        return [seat for seat, look in looks if look.arrangement != self.at_close[seat].arrangement]
 
     def step(
         self, view: View, seats: Seats, *, has_shown: bool, judged: Collection[str], banker: str

@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from paigow.common.errors import InputError, blaming
+from paigow.common.errors import InputError, prefix_errors
 from paigow.common.files import read_text
-from paigow.common.forms import first_fault
-from paigow.rules.rulesets import preset
+from paigow.common.forms import to_input_error
+from paigow.rules.rulesets import load_preset
 from paigow.rules.verdicts import Outcome
-from paigow.table.layout.table import Table, built_table, seat_named
+from paigow.table.layout.table import Table, build_table, find_seat
 
 KEPT_FOLDER, RECORD, CLIP = "rounds", "round.json", "clip.mp4"
 
@@ -26,12 +26,12 @@ class KeptRound(BaseModel, frozen=True):
 
 def load_kept_round(folder: Path) -> tuple[KeptRound, Table]:
     text = read_text(folder / RECORD, 1)
-    with blaming(folder / RECORD):
+    with prefix_errors(folder / RECORD):
         try:
             kept = KeptRound.model_validate_json(text)
         except ValidationError as error:
-            raise first_fault(error.errors()) from None
+            raise to_input_error(error.errors()) from None
         if not {"banker", "seats"} <= kept.table.keys():
             raise InputError("its table needs a banker and seats")
-        table = built_table(kept.table, preset("traditional").changed(kept.rules))
-        return kept.model_copy(update={"banker": seat_named(kept.banker, table.seat_names)}), table
+        table = build_table(kept.table, load_preset("traditional").with_options(kept.rules))
+        return kept.model_copy(update={"banker": find_seat(kept.banker, table.seat_names)}), table

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from paigow.rules import Hand
-from paigow.rules.hands import Setting, setting_json, setting_text
+from paigow.rules.hands import Setting, format_setting, setting_to_json
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.verdicts import Comparison, Verdict, compare, judge
 from paigow.table.layout.table import Table
 from paigow.table.rounds.alerts import Alert
 from paigow.table.tracking.seat_reading import SeatReading, read_seats
-from paigow.vision.sighting import Sighting, as_lying
+from paigow.vision.sighting import Sighting, position_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +32,13 @@ class SeatReport:
     def hands_json(self) -> dict[str, object]:
         reading = self.reading
         groups = self.setting or ((reading.first,) if reading.first and reading.pending else ())
-        fields: dict[str, object] = {"seat": self.seat, "groups": setting_json(groups)}
+        fields: dict[str, object] = {"seat": self.seat, "groups": setting_to_json(groups)}
         if self.reason:
-            numbers = reading.numbers or range(1, len(reading.tiles) + 1)
+            numbers = reading.track_ids or range(1, len(reading.tiles) + 1)
             seen = [
                 {"face": tile.face_name, "status": tile.status, "id": number}
                 for tile, number in sorted(
-                    zip(reading.tiles, numbers, strict=True), key=lambda each: as_lying(each[0])
+                    zip(reading.tiles, numbers, strict=True), key=lambda each: position_key(each[0])
                 )
             ]
             fields |= {"reason": self.reason, "tiles": seen}
@@ -53,7 +53,7 @@ class SeatReport:
         return fields
 
     def title(self) -> str:
-        return f"{self.seat} ({setting_text(self.setting)})" if self.setting else self.seat
+        return f"{self.seat} ({format_setting(self.setting)})" if self.setting else self.seat
 
     def describe(self) -> str:
         if self.verdict:

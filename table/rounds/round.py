@@ -8,7 +8,7 @@ from paigow.rules.strategy.ways import as_deal
 from paigow.table.layout.table import Table
 from paigow.table.rounds.alerts import Alert, alerts_of, house_way_alert, late_bet_alert
 from paigow.table.rounds.bank import Turn
-from paigow.table.rounds.dice_and_bets import Prelude
+from paigow.table.rounds.dice_and_bets import DiceAndBets
 from paigow.table.rounds.reports import RoundReport, judge_round
 from paigow.table.rounds.seat_record import SeatRecord
 from paigow.table.rounds.showing import Showing
@@ -23,14 +23,14 @@ class Round:
     serial: int  # a round that does not count leaves its number to the next, but not this
     turn: Turn
     showing: Showing
-    prelude: Prelude
+    dice_and_bets: DiceAndBets
     holds: set[Alert]  # on every verdict, until a person lifts them
     seen_s: float
     is_over: bool = False
     lying: set[str] = field(default_factory=set)  # seats that were never cleared after it
     was_emptied: bool = False
     was_dealt_over: bool = False
-    is_vouched_for: bool = False  # a person has ruled on it, so it was played
+    is_confirmed: bool = False  # a person has ruled on it, so it was played
     house_hand_stands: bool = False
     earlier_late_bets: tuple[str, ...] = ()  # from before a restart
 
@@ -39,7 +39,7 @@ class Round:
         """Or else the next round takes its number and its banker."""
         grouped = {seat for seat, record in self.showing.shown.items() if record.has_group}
         was_compared = self.turn.banker in grouped and len(grouped) >= 2
-        return self.is_vouched_for or self.showing.was_played or was_compared
+        return self.is_confirmed or self.showing.was_played or was_compared
 
     @property
     def judged(self) -> list[str]:
@@ -49,7 +49,7 @@ class Round:
 
     @property
     def late_bets(self) -> list[str]:
-        changed = dict.fromkeys((*self.earlier_late_bets, *self.prelude.changed_spots))
+        changed = dict.fromkeys((*self.earlier_late_bets, *self.dice_and_bets.changed_spots))
         return [seat for seat in changed if seat != self.turn.banker and seat in self.showing.shown]
 
     def report(self, table: Table) -> RoundReport:
@@ -80,13 +80,13 @@ class Round:
         banker, reading = self.turn.banker, record.reading
         for alert in alerts:
             if (not alert.seats and seat == banker) or (seat in alert.seats and not record.ruled):
-                return reading.doubted(alert.text)
+                return reading.with_doubt(alert.text)
         if record.fault:
-            return reading.doubted(record.fault)
+            return reading.with_doubt(record.fault)
         apart = banker in self.showing.shown and not self.showing.were_together(seat, banker)
         waiting = not (self.is_over or record.ruled)
         if apart and reading.setting and not record.ruled:
             # One of the two may belong to another round.
-            return replace(reading.doubted(_APART), pending=waiting and not record.has_lasted)
+            return replace(reading.with_doubt(_APART), pending=waiting and not record.has_lasted)
         pending = waiting and not reading.setting and not record.is_overdue
         return replace(reading, first=record.first, pending=pending)

@@ -11,7 +11,9 @@ Relation = Literal["new", "same", "unclear"]
 _MOST_EXCESS = 0.2
 
 
-def relation(rules: RuleSet, showing: Showing, last: Showing, *, dealt_since: bool) -> Relation:
+def compare_with_last(
+    rules: RuleSet, showing: Showing, last: Showing, *, dealt_since: bool
+) -> Relation:
     """A round counted twice would pass the bank too soon, so sameness is tried first."""
     shown, before = showing.shown, last.shown
     both = shown.keys() & before.keys()

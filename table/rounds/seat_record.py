@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from paigow.common.errors import InputError
 from paigow.rules import Hand, Tile
-from paigow.rules.hands import Setting, surplus
+from paigow.rules.hands import Setting, find_surplus_faces
 from paigow.rules.rulesets import RuleSet
-from paigow.rules.verdicts import high_first
-from paigow.table.tracking.groups import PAIRINGS, Pairing, lie_together, pair_up
+from paigow.rules.verdicts import sort_high_first
+from paigow.table.tracking.groups import PAIRINGS, Pairing, find_pairing, lie_together
 from paigow.table.tracking.seat_reading import IN_TWO_AREAS, SeatReading, read_seat
-from paigow.table.tracking.seat_state import SeatNow
+from paigow.table.tracking.seat_state import SeatState
 
 ALTERED_S = 1.0  # a change must last this long; the sweep makes passing ones
 _PATIENCE_S = 1.2  # wholly shown for this long, a seat without a setting is unsure
@@ -67,13 +67,13 @@ class SeatRecord:
         """How many of these faces cannot be this seat's."""
         return max(0, (self.faces | faces).total() - self._rules.tiles_each)
 
-    def is_replaced(self, now: SeatNow) -> bool:
+    def is_replaced(self, now: SeatState) -> bool:
         return self.excess(now.faces) >= self._rules.hands_each
 
-    def is_in_sight(self, now: SeatNow) -> bool:
+    def is_in_sight(self, now: SeatState) -> bool:
         return now.shows_a_hand and self.excess(now.faces) < 2
 
-    def observe(self, now: SeatNow, *, may_set: bool) -> None:
+    def observe(self, now: SeatState, *, may_set: bool) -> None:
         """While a seat `may_set` its tiles in the open, only what lies there now counts."""
         self.face_up_s += now.step_s * now.shows_a_hand
         self._most_up = max(self._most_up, now.faces.total())
@@ -82,14 +82,14 @@ class SeatRecord:
             self.arrived_s.setdefault(copy, now.time_s)
         if self.ruled or self.fault:
             return
-        if may_set and self.setting and (not now.at_rest or self._checked != now.lie):
-            self.reading = self.reading.doubted(_RESTLESS)
+        if may_set and self.setting and (not now.at_rest or self._checked != now.arrangement):
+            self.reading = self.reading.with_doubt(_RESTLESS)
         if self.setting:
             self._check_setting(now)
         elif self.excess(now.faces) < 2 or may_set or not self.first:
             self._seek_setting(now, may_set)
 
-    def _seek_setting(self, now: SeatNow, may_set: bool) -> None:
+    def _seek_setting(self, now: SeatState, may_set: bool) -> None:
         if not now.shows_a_hand:
             return
         dealt = self._rules.tiles_each
@@ -97,7 +97,7 @@ class SeatRecord:
         self._unread_s += now.step_s * (all_up and not now.covered)
         if not now.at_rest:
             if self.reading.doubt == _RESTLESS and now.face_up >= _face_up(self.reading):
-                self.reading = SeatReading(now.tiles, doubt=_RESTLESS, numbers=now.numbers)
+                self.reading = SeatReading(now.tiles, doubt=_RESTLESS, track_ids=now.track_ids)
             return
         if now.face_up == 2 < dealt and (self._most_up == 2 or len(now.tiles) == 4) and not may_set:
             self._seek_first(now)
@@ -105,16 +105,16 @@ class SeatRecord:
         if reading.setting and self._first_is_firm and self.first not in reading.setting:
             self._note_change(now, reading)
         elif reading.setting:
-            self.reading, self._checked, self._unread_s = reading, now.lie, 0.0
+            self.reading, self._checked, self._unread_s = reading, now.arrangement, 0.0
         elif _merit(reading) >= _merit(self.reading) or (may_set and all_up):
             self.reading = reading
 
-    def _seek_first(self, now: SeatNow) -> None:
+    def _seek_first(self, now: SeatState) -> None:
         faces = list(now.faces.elements())
         up = tuple(index for index, tile in enumerate(now.tiles) if tile.face)
-        if self._first_is_firm or len(faces) < 2 or surplus(faces) or now.shares_a_tile:
+        if self._first_is_firm or len(faces) < 2 or find_surplus_faces(faces) or now.shares_a_tile:
             return
-        if len(now.tiles) == 4 and (pairing := pair_up(now.tiles)):
+        if len(now.tiles) == 4 and (pairing := find_pairing(now.tiles)):
             if up in pairing:
                 self.first, self._first_is_firm = Hand(*faces), True
         elif (
@@ -125,17 +125,17 @@ class SeatRecord:
         ):
             self.first, self._first_is_firm = Hand(*faces), now.quiet_s >= ALTERED_S
 
-    def _check_setting(self, now: SeatNow) -> None:
+    def _check_setting(self, now: SeatState) -> None:
         whole = now.faces.total() == len(now.tiles) == self._rules.tiles_each
         if not whole or now.quiet_s < ALTERED_S or self.excess(now.faces) > 1:
             return
-        if self._checked != now.lie:
-            self._checked = now.lie
+        if self._checked != now.arrangement:
+            self._checked = now.arrangement
             reading = self._read(now)
             if reading.setting not in (None, self.setting) or now.faces != self.faces:
                 self._note_change(now, reading)
 
-    def _note_change(self, now: SeatNow, reading: SeatReading) -> None:
+    def _note_change(self, now: SeatState, reading: SeatReading) -> None:
         if now.quiet_s < ALTERED_S:
             return
         was = " / ".join(map(str, self.setting or [self.first]))
@@ -143,13 +143,13 @@ class SeatRecord:
         self.fault = f"{change} (they were {was})"
         self.first_faces, self.reading = self.faces, reading
 
-    def _read(self, now: SeatNow) -> SeatReading:
-        reading = replace(read_seat(self._rules, now.tiles, self.first), numbers=now.numbers)
-        return reading.doubted(IN_TWO_AREAS) if now.shares_a_tile else reading
+    def _read(self, now: SeatState) -> SeatReading:
+        reading = replace(read_seat(self._rules, now.tiles, self.first), track_ids=now.track_ids)
+        return reading.with_doubt(IN_TWO_AREAS) if now.shares_a_tile else reading
 
     def settle_tile(self, number: int, face: Tile | None) -> None:
         """A person names a tile's face, or with None says that it is no tile."""
-        tiles = dict(zip(self.reading.numbers, self.reading.tiles, strict=True))
+        tiles = dict(zip(self.reading.track_ids, self.reading.tiles, strict=True))
         if number not in tiles:
             raise InputError("that tile is no longer the one in doubt: look again")
         if face:
@@ -157,7 +157,7 @@ class SeatRecord:
         else:
             del tiles[number]
         reading = read_seat(self._rules, tuple(tiles.values()), self.first, self._pairing)
-        self.reading, self.ruled = replace(reading, numbers=tuple(tiles)), True
+        self.reading, self.ruled = replace(reading, track_ids=tuple(tiles)), True
         if self._rules.hands_each == 1:
             self.fault = ""  # there are no groups left to rule on
 
@@ -170,18 +170,18 @@ class SeatRecord:
 
     def enter(self, setting: Setting) -> None:
         """A person gives the hands, whatever the camera saw."""
-        self.reading = SeatReading((), high_first(self._rules, setting))
+        self.reading = SeatReading((), sort_high_first(self._rules, setting))
         self.first, self.ruled, self.fault = None, True, ""
 
     def settle_groups(self, numbers: tuple[int, int]) -> None:
         """A person names two tiles that make one group."""
-        own = self.reading.numbers
+        own = self.reading.track_ids
         if len(own) != 4 or len(set(numbers) & set(own)) != 2:
             raise InputError("those are no longer two of this seat's four tiles: look again")
         places = tuple(sorted(map(own.index, numbers)))
         self._pairing = next(pairing for pairing in PAIRINGS if places in pairing)
         reading = read_seat(self._rules, self.reading.tiles, pairing=self._pairing)
-        self.reading, self.ruled, self.fault = replace(reading, numbers=own), True, ""
+        self.reading, self.ruled, self.fault = replace(reading, track_ids=own), True, ""
 
 
 def copies(faces: Counter[Tile]) -> set[Copy]:

@@ -45,13 +45,13 @@ class SetCheck:
         }
 
 
-class Opening:
+class SetCheckState:
     """A spread is looked for until play begins, and again whenever a dealer asks."""
 
     def __init__(self) -> None:
         self.is_asked = False
         self.spread_lies = False
-        self.check: SetCheck | None = None
+        self.result: SetCheck | None = None
         self._has_begun = False
 
     @property
@@ -59,24 +59,24 @@ class Opening:
         return self.is_asked or self.spread_lies
 
     @property
-    def needs_survey(self) -> bool:
+    def needs_scan(self) -> bool:
         return self.holds_play or not self._has_begun
 
     def step(self, table: Table, view: View, *, in_play: bool) -> None:
         """`in_play` if tiles have been dealt, or a round is over."""
         self._has_begun |= in_play and not self.holds_play
-        if view.survey is not None and self.needs_survey:
-            face_up = sum(tile.face is not None for tile in view.survey)
+        if view.full_scan is not None and self.needs_scan:
+            face_up = sum(tile.face is not None for tile in view.full_scan)
             if face_up >= _SPREAD_FACES and (self.holds_play or not _is_a_round(table, view)):
                 self.spread_lies = True
             elif self.spread_lies and face_up <= _GATHERED_FACES:
                 self.is_asked = self.spread_lies = False
-            self.check = SetCheck.of(view.survey) if self.holds_play else None
+            self.result = SetCheck.of(view.full_scan) if self.holds_play else None
 
 
 def _is_a_round(table: Table, view: View) -> bool:
     """A full table shows 32 faces too, but in hands, and not all of them pairs."""
-    readings = read_seats(table, view.survey or (), view.size_wh).values()
+    readings = read_seats(table, view.full_scan or (), view.size_wh).values()
     held = [reading for reading in readings if len(reading.tiles) >= 2]
     hands = [hand for reading in held for hand in reading.setting or ()]
     whole = sum(len(reading.tiles) == table.rules.tiles_each for reading in held)

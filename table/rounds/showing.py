@@ -8,9 +8,9 @@ from paigow.rules import Tile
 from paigow.rules.hands import Setting
 from paigow.rules.rulesets import RuleSet
 from paigow.table.rounds.seat_record import ALTERED_S, SeatRecord, copies
-from paigow.table.tracking.seat_state import SeatNow
+from paigow.table.tracking.seat_state import SeatState
 
-Seats = Mapping[str, SeatNow]
+Seats = Mapping[str, SeatState]
 
 _TURNED_OVER_S = 0.5  # dealt tiles face up for this long were opened, even if never read
 _SPREAD_TILES = 3  # with this many too many, it is a heap or the opening spread
@@ -162,7 +162,7 @@ class Showing:
             self._is_still_there(record, seats[seat]) for seat, record in shown.items()
         )
 
-    def _is_still_there(self, record: SeatRecord, now: SeatNow) -> bool:
+    def _is_still_there(self, record: SeatRecord, now: SeatState) -> bool:
         hidden = now.covered and now.face_up == len(now.tiles)
         return (hidden or now.shows_a_hand) and not record.is_replaced(now)
 

@@ -12,12 +12,12 @@ class Event:
     fields: dict[str, object]
 
 
-class Announcer:
+class EventEmitter:
     def __init__(self) -> None:
         self._about = 0, ""
         self._told: dict[object, object] = {}
 
-    def news(self, report: RoundReport | None) -> list[Event]:
+    def new_events(self, report: RoundReport | None) -> list[Event]:
         if report is None:
             return []
         if (report.serial, report.banker.seat) != self._about:

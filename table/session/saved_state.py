@@ -6,44 +6,53 @@ from dataclasses import replace
 
 from paigow.common.toml_files import Json
 from paigow.rules import Hand, Tile
-from paigow.rules.hands import setting_text
+from paigow.rules.hands import format_setting
 from paigow.table.layout.table import Table
-from paigow.table.ledger.entry import Page
-from paigow.table.ledger.ledger import Book
-from paigow.table.ledger.stored_entry import restore_alert, restore_hands, restore_page, store_page
+from paigow.table.ledger.entry import LedgerEntry
+from paigow.table.ledger.ledger import Ledger
+from paigow.table.ledger.stored_entry import (
+    restore_alert,
+    restore_entry,
+    restore_hands,
+    store_entry,
+)
 from paigow.table.rounds.bank import Turn
-from paigow.table.rounds.dice_and_bets import Prelude
+from paigow.table.rounds.dice_and_bets import DiceAndBets
 from paigow.table.rounds.round import Round
 from paigow.table.rounds.showing import Showing
-from paigow.table.session.session import Desk
+from paigow.table.session.session import Session
 
 
-def store_desk(desk: Desk) -> Json:
-    game, latest = desk.game, desk.game.latest
+def store_session(session: Session) -> Json:
+    game, latest = session.game, session.game.latest
     counted = latest if latest and latest.counts else None
     upcoming = game.named or (latest.turn if latest and not counted else None)
     return {
-        "evening": desk.book.evening,
-        "coming": store_page(desk.book.coming),
+        "evening": session.ledger.evening,
+        "coming": store_entry(session.ledger.coming),
         "number": counted.number + 1 if counted else latest.number if latest else game.first_number,
         "named": upcoming and _store_turn(upcoming),
         "seating": game.seating.copy(),
         "holds": [hold.to_json() for hold in sorted(game.holds, key=str)],
         "is_paused": game.is_paused,
-        "sampled_percent": desk.sampled_percent,
-        "latest": counted and _store_round(counted) | {"is_booked": bool(desk.latest_page)},
+        "sampled_percent": session.sampled_percent,
+        "latest": counted and _store_round(counted) | {"is_booked": bool(session.latest_entry)},
     }
 
 
-def resume_desk(table: Table, stored: Json, pages: Sequence[Page], next_number: int) -> Desk:
+def resume_session(
+    table: Table, stored: Json, entries: Sequence[LedgerEntry], next_number: int
+) -> Session:
     """`next_number` is later than the desk's own if other rounds have been stored since."""
     # A round that had not yet come to count is played again under its number.
-    pages = [page for page in pages if page.label != str(stored["number"])]
+    entries = [entry for entry in entries if entry.label != str(stored["number"])]
     moved_on = next_number > stored["number"] + (stored["coming"]["label"] != str(stored["number"]))
-    desk = Desk(table, first_number=next_number if moved_on else stored["number"])
-    game = desk.game
-    desk.book = Book.of(stored["evening"], restore_page(table, stored["coming"]), pages)
-    desk.sampled_percent, game.is_paused = stored["sampled_percent"], stored["is_paused"]
+    session = Session(table, first_number=next_number if moved_on else stored["number"])
+    game = session.game
+    session.ledger = Ledger.from_entries(
+        stored["evening"], restore_entry(table, stored["coming"]), entries
+    )
+    session.sampled_percent, game.is_paused = stored["sampled_percent"], stored["is_paused"]
     game.seating, game.holds = stored["seating"], set(map(restore_alert, stored["holds"]))
     game.named = stored["named"] and _restore_turn(stored["named"])
     if latest := stored["latest"]:
@@ -51,11 +60,13 @@ def resume_desk(table: Table, stored: Json, pages: Sequence[Page], next_number: 
         if moved_on:
             game.named, game.latest = game.turn, None
         else:
-            is_booked = latest["is_booked"] and any(p.label == str(latest["number"]) for p in pages)
-            desk.take_up(game.latest, is_booked=is_booked)
-    desk.catch_up()
-    desk.news()  # it was all told before the restart
-    return desk
+            is_booked = latest["is_booked"] and any(
+                p.label == str(latest["number"]) for p in entries
+            )
+            session.resume_round(game.latest, is_booked=is_booked)
+    session.sync()
+    session.take_events()  # it was all told before the restart
+    return session
 
 
 def _store_turn(turn: Turn) -> Json:
@@ -76,12 +87,14 @@ def _store_round(played: Round) -> Json:
         "is_over": played.is_over,
         "turn": _store_turn(played.turn),
         "holds": [hold.to_json() for hold in sorted(played.holds, key=str)],
-        "dice": played.prelude.dice,
+        "dice": played.dice_and_bets.dice,
         "late_bets": played.late_bets,
         "house_hand_stands": played.house_hand_stands,
         "was_seen": showing.was_seen,
         "moves": [[*seats, str(face)] for seats, face in showing.moves.items()],
-        "hands": {seat: setting_text(each.setting) for seat, each in shown.items() if each.setting},
+        "hands": {
+            seat: format_setting(each.setting) for seat, each in shown.items() if each.setting
+        },
         "seats": {
             seat: {
                 "first": record.first and str(record.first),
@@ -97,9 +110,9 @@ def _store_round(played: Round) -> Json:
 
 def _restore_round(table: Table, stored: Json) -> Round:
     """As one that is over. If its tiles still lie there, the game finds it to be the same."""
-    showing, prelude, turn = (
+    showing, dice_and_bets, turn = (
         Showing(table.rules),
-        Prelude(table.rules),
+        DiceAndBets(table.rules),
         _restore_turn(stored["turn"]),
     )
     hands = restore_hands(table, stored["hands"])
@@ -110,13 +123,13 @@ def _restore_round(table: Table, stored: Json) -> Round:
         record.recall(hands.get(seat), first, each["doubt"], was_seen=stored["was_seen"])
         record.fault, record.ruled = each["fault"], each["ruled"]
     showing.moves = {(source, to): Tile.parse(face) for source, to, face in stored["moves"]}
-    prelude.dice = tuple(stored["dice"])
+    dice_and_bets.dice = tuple(stored["dice"])
     holds = set(map(restore_alert, stored["holds"]))
     return Round(
-        *(stored["number"], 0, turn, showing, prelude, holds, 0.0),
+        *(stored["number"], 0, turn, showing, dice_and_bets, holds, 0.0),
         is_over=True,
         lying=set(stored["seats"]),
-        is_vouched_for=True,
+        is_confirmed=True,
         house_hand_stands=stored["house_hand_stands"],
         earlier_late_bets=tuple(stored["late_bets"]),
     )

@@ -19,9 +19,9 @@ _LEAST_MARGIN = 0.2  # well over the error of a box's edge
 _LEAST_RATIO = 1.5
 
 
-def pair_up(tiles: Sequence[Sighting]) -> Pairing | None:
+def find_pairing(tiles: Sequence[Sighting]) -> Pairing | None:
     """None unless the groups are plainly farther from each other than their own tiles are."""
-    gaps = {(a, b): apart(tiles[a], tiles[b]) for a, b in combinations(range(4), 2)}
+    gaps = {(a, b): gap_widths(tiles[a], tiles[b]) for a, b in combinations(range(4), 2)}
     for pairing in PAIRINGS:
         within = max(gaps[pair] for pair in pairing)
         between = min(gap for pair, gap in gaps.items() if pair not in pairing)
@@ -31,7 +31,7 @@ def pair_up(tiles: Sequence[Sighting]) -> Pairing | None:
 
 
 def lie_together(tile: Sighting, other: Sighting) -> bool:
-    return apart(tile, other) <= _WIDEST_GAP_IN_GROUP
+    return gap_widths(tile, other) <= _WIDEST_GAP_IN_GROUP
 
 
 def possible_pairings(tiles: Sequence[Sighting]) -> list[Pairing]:
@@ -39,11 +39,11 @@ def possible_pairings(tiles: Sequence[Sighting]) -> list[Pairing]:
     return [
         pairing
         for pairing in PAIRINGS
-        if all(apart(tiles[a], tiles[b]) < _NO_TILE_BETWEEN for a, b in pairing)
+        if all(gap_widths(tiles[a], tiles[b]) < _NO_TILE_BETWEEN for a, b in pairing)
     ]
 
 
-def apart(tile: Sighting, other: Sighting) -> float:
+def gap_widths(tile: Sighting, other: Sighting) -> float:
     """The gap between two tiles, in widths."""
     return min(_separation(tile, other), _separation(other, tile))
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import permutations, product
 from statistics import fmean
 
-from paigow.table.tracking.groups import apart
+from paigow.table.tracking.groups import gap_widths
 from paigow.vision.sighting import Point, Sighting
 
 _WIDEST_GAP_AT_A_SEAT = 4.0  # in tile widths
@@ -16,7 +16,7 @@ def propose_seats(tiles: Sequence[Sighting], tiles_each: int) -> list[list[int]]
     """The places in `tiles` of each seat's, counterclockwise from the bottom of the picture."""
     up = [place for place, tile in enumerate(tiles) if tile.face][:_MOST_TILES]
     near = (pair for pair in permutations(up, 2) if _is_near(tiles[pair[0]], tiles[pair[1]]))
-    gaps = {(a, b): apart(tiles[a], tiles[b]) for a, b in near}
+    gaps = {(a, b): gap_widths(tiles[a], tiles[b]) for a, b in near}
     seats = _paired([[place] for place in up], gaps)
     seats = [seat for seat in (_paired(seats, gaps) if tiles_each == 4 else seats) if len(seat) > 1]
     if not seats:

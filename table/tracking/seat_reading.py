@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from paigow.rules import Hand, Tile
-from paigow.rules.hands import Setting, surplus, tiles_of
+from paigow.rules.hands import Setting, find_surplus_faces, tiles_of
 from paigow.rules.rulesets import RuleSet
-from paigow.rules.verdicts import high_first
+from paigow.rules.verdicts import sort_high_first
 from paigow.table.layout.table import Table
-from paigow.table.tracking.groups import Pairing, pair_up, possible_pairings
+from paigow.table.tracking.groups import Pairing, find_pairing, possible_pairings
 from paigow.vision.sighting import Sighting
 
 UNCLEAR_GROUPS = "the tiles do not lie as two clear groups"
@@ -21,7 +21,7 @@ class SeatReading:
     tiles: tuple[Sighting, ...]
     setting: Setting | None = None  # the high hand first
     doubt: str = ""  # given whenever there is no setting
-    numbers: tuple[int, ...] = ()  # of the tiles' tracks
+    track_ids: tuple[int, ...] = ()  # of the tiles' tracks
     first: Hand | None = None  # the group that was shown before the other
     pending: bool = False  # the seat may yet be shown, so the doubt is no verdict
 
@@ -29,7 +29,7 @@ class SeatReading:
     def faces(self) -> Counter[Tile]:
         return Counter(tiles_of(self.setting)) if self.setting else sure_faces(self.tiles)
 
-    def doubted(self, doubt: str) -> "SeatReading":
+    def with_doubt(self, doubt: str) -> "SeatReading":
         return replace(self, setting=None, doubt=doubt, first=None, pending=False)
 
 
@@ -42,7 +42,7 @@ def read_seats(
 ) -> dict[str, SeatReading]:
     """From one picture. An empty seat is left out."""
     holders = [table.seats_at(tile.centre_px, size_wh) for tile in tiles]
-    too_many = surplus(sure_faces(tiles).elements())
+    too_many = find_surplus_faces(sure_faces(tiles).elements())
     readings = {}
     for name in table.seat_names:
         held = [(tile, names) for tile, names in zip(tiles, holders, strict=True) if name in names]
@@ -50,9 +50,9 @@ def read_seats(
             continue
         reading = read_seat(table.rules, tuple(tile for tile, _ in held))
         if any(len(names) > 1 for _, names in held):
-            reading = reading.doubted(IN_TWO_AREAS)
+            reading = reading.with_doubt(IN_TWO_AREAS)
         elif reading.setting and (faults := [too_many[f] for f in reading.faces if f in too_many]):
-            reading = reading.doubted(faults[0])
+            reading = reading.with_doubt(faults[0])
         readings[name] = reading
     return readings
 
@@ -74,12 +74,12 @@ def read_seat(
     elif len(faces) < dealt:
         guesses = ", ".join(tile.face_name for tile in tiles if not tile.sure)
         doubt = f"{_tiles(dealt - len(faces))} not read for sure (perhaps {guesses})"
-    elif faults := surplus(faces):
+    elif faults := find_surplus_faces(faces):
         doubt = next(iter(faults.values()))
     elif dealt == 2:
         return SeatReading(tiles, (Hand(*faces),))
-    elif pairing := pairing or pair_up(tiles) or _keeping(first, tiles, faces):
-        return SeatReading(tiles, high_first(rules, _hands(faces, pairing)))
+    elif pairing := pairing or find_pairing(tiles) or _keeping(first, tiles, faces):
+        return SeatReading(tiles, sort_high_first(rules, _hands(faces, pairing)))
     else:
         doubt = UNCLEAR_GROUPS
     return SeatReading(tiles, doubt=doubt)

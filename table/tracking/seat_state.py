@@ -17,12 +17,12 @@ _LONGEST_STEP_S = 0.5  # a gap between frames is not time for which anything was
 
 
 @dataclass(frozen=True, slots=True)
-class SeatNow:
+class SeatState:
     time_s: float
     step_s: float  # since the frame before
     changed_s: float
     tiles: tuple[Sighting, ...]
-    numbers: tuple[int, ...]
+    track_ids: tuple[int, ...]
     faces: Counter[Tile]  # those that are sure
     face_up: int
     covered: bool
@@ -34,10 +34,10 @@ class SeatNow:
         return self.time_s - self.changed_s
 
     @property
-    def lie(self) -> object:
+    def arrangement(self) -> object:
         """Equal for as long as nothing moves, and no two tiles trade places unseen."""
         faces = (tile.face if tile.sure else None for tile in self.tiles)
-        return self.changed_s, set(zip(self.numbers, faces, strict=True))
+        return self.changed_s, set(zip(self.track_ids, faces, strict=True))
 
     @property
     def at_rest(self) -> bool:
@@ -57,14 +57,14 @@ class SeatNow:
         return self.at_rest and not self.tiles and not self.covered
 
 
-class Stillness:
+class SeatTracker:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._last_s = math.inf
         self._seen_s: dict[str, dict[int, float]] = {name: {} for name in table.seat_names}
         self._dealt: set[str] = set()
 
-    def update(self, view: View, tracks: Sequence[Track]) -> dict[str, SeatNow]:
+    def update(self, view: View, tracks: Sequence[Track]) -> dict[str, SeatState]:
         table = self._table
         holders = [table.seats_at(track.latest.centre_px, view.size_wh) for track in tracks]
         covered = {
@@ -76,9 +76,9 @@ class Stillness:
         for seat in table.seat_names:
             own = [track for track, names in zip(tracks, holders, strict=True) if seat in names]
             tiles = tuple(track.reading for track in own)
-            now = seats[seat] = SeatNow(
+            now = seats[seat] = SeatState(
                 *(view.time_s, step_s, self._changed_s(seat, own, view.time_s)),
-                *(tiles, tuple(track.number for track in own), sure_faces(tiles)),
+                *(tiles, tuple(track.id for track in own), sure_faces(tiles)),
                 face_up=sum(tile.face is not None for tile in tiles),
                 covered=seat in covered,
                 shares_a_tile=any(len(names) > 1 and seat in names for names in holders),
@@ -92,7 +92,7 @@ class Stillness:
 
     def _changed_s(self, seat: str, own: Sequence[Track], now_s: float) -> float:
         """A tile that blinks out counts as a change only until it is back in its place."""
-        present = {track.number: now_s for track in own}
+        present = {track.id: now_s for track in own}
         absent = {n: seen_s for n, seen_s in self._seen_s[seat].items() if n not in present}
         latest = sorted(absent.items(), key=lambda item: item[1])[-8:]
         self._seen_s[seat] = dict(latest) | present

@@ -23,7 +23,7 @@ _OTHER_FACE_COST = 1.2
 
 @dataclass(frozen=True, slots=True)
 class Track:
-    number: int
+    id: int
     latest: Sighting
     votes: tuple[Sighting, ...]
     seen_s: float
@@ -72,9 +72,9 @@ class Tracker:
         turned = (sighting.face is None) != (track.latest.face is None)
         moved = math.dist(sighting.centre_px, track.resting_at_px) > _MOVED * sighting.width_px
         if turned or moved or now_s - track.seen_s > allowed_s:
-            return _begun(track.number, sighting, now_s)
+            return _begun(track.id, sighting, now_s)
         votes = (*track.votes, sighting)[-_VOTES_KEPT:] if sighting.fresh else track.votes
-        return Track(track.number, sighting, votes, now_s, track.resting_at_px, track.moved_s)
+        return Track(track.id, sighting, votes, now_s, track.resting_at_px, track.moved_s)
 
 
 def _begun(number: int, sighting: Sighting, now_s: float) -> Track:

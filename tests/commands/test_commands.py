@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from paigow.datasets.simulate.film import Film
-from paigow.datasets.simulate.staged_rounds import staged_rounds
+from paigow.datasets.simulate.staged_rounds import stage_rounds
 from paigow.rules.verdicts import judge
 from paigow.vision.sources.images import load_image, save_image
 
@@ -97,8 +97,8 @@ def test_overlays_are_saved_and_never_over_a_picture_or_each_other(photo, tmp_pa
 
 def test_replay_judges_a_picture_as_one_round(room, tmp_path):
     # Each earlier round has an even row, which only its history tells.
-    *_, truth = islice(staged_rounds(room, fault_chance=0), 4)
-    save_image(tmp_path / "round.png", Film(room).picture(truth, truth.shown_s + 0.3))
+    *_, truth = islice(stage_rounds(room, fault_chance=0), 4)
+    save_image(tmp_path / "round.png", Film(room).render_image(truth, truth.shown_s + 0.3))
     (tmp_path / "table.toml").write_text(table_toml(room.areas, truth.banker))
 
     (report,) = json_lines(

@@ -13,14 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paigow.common.errors import InputError
-from paigow.datasets.formats.exporting import WRITERS, export
+from paigow.datasets.formats.exporting import WRITERS, export_dataset
 from paigow.datasets.formats.importing import import_labels
 from paigow.datasets.store.dataset import Dataset
 from paigow.datasets.store.labels_jsonl import load_labels
 from paigow.evidence.export.bundle import verify_bundle
-from paigow.evidence.log.chain import sha256, signature
+from paigow.evidence.log.chain import sha256, sign_text
 from paigow.evidence.log.database import Database
-from paigow.evidence.log.store_reader import Archive
+from paigow.evidence.log.store_reader import StoreReader
 from paigow.evidence.pit.uplink.pass_file import load_pass
 from paigow.rules import ruleset
 from paigow.rules.hands import parse_setting
@@ -28,7 +28,7 @@ from paigow.rules.play.evening_file import play_file
 from paigow.rules.strategy.house_way import load_house_way
 from paigow.table.layout.table import load_table
 from paigow.table.rounds.kept_round import load_kept_round
-from paigow.vision.sources.frames import still_picture, video_frames
+from paigow.vision.sources.frames import load_still_frame, video_frames
 
 from pits import running_pit
 from samples import SAMPLES, copy_of
@@ -178,7 +178,7 @@ def test_a_kept_round_and_a_list_of_labels(folder, data):
 def exports(folder):
     dataset, made = Dataset(copy_of("dataset-1", folder)), {}
     for name in WRITERS:
-        export(dataset, folder / name, name, unreviewed=True)
+        export_dataset(dataset, folder / name, name, unreviewed=True)
         paths = filter(Path.is_file, sorted((folder / name).rglob("*")))
         made[name] = {str(path.relative_to(folder / name)): path.read_bytes() for path in paths}
     return made
@@ -205,8 +205,8 @@ def test_label_imports_are_whole_or_nothing(exports, name, data):
 
 @pytest.fixture(scope="module")
 def signing_key(folder):
-    with Archive.opened(copy_of("store-2", folder)) as archive:
-        return archive.private_key()
+    with StoreReader.open(copy_of("store-2", folder)) as archive:
+        return archive.load_private_key()
 
 
 @settings(max_examples=3 * settings.default.max_examples)
@@ -221,7 +221,7 @@ def test_bundles_even_when_their_keyholder_signs_the_damage(folder, signing_key,
         files["events.jsonl"] = events
     elif chosen == "list":
         manifest = data.draw(spoiled(manifest.decode())).encode()
-    signed = signature(signing_key, f"bundle {sha256(manifest)}")
+    signed = sign_text(signing_key, f"bundle {sha256(manifest)}")
     content = zipped(files | {"manifest.json": manifest, "manifest.sig": signed})
     (folder / "a.zip").write_bytes(
         data.draw(spoiled_bytes(content)) if chosen == "zip" else content
@@ -240,7 +240,7 @@ def test_pictures_and_videos(folder, pattern, data):
     )
 
     with suppress(InputError):
-        frames = [picture] if (picture := still_picture(path)) else list(video_frames(path))
+        frames = [picture] if (picture := load_still_frame(path)) else list(video_frames(path))
         assert all(frame.image_rgb.shape[2] == 3 for frame in frames)
 
 

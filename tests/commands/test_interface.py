@@ -10,12 +10,12 @@ import numpy as np
 from click.testing import CliRunner
 
 import paigow.rules
-from paigow.cli import _paigow
-from paigow.datasets.render.objects.dice import random_dice_make, throw
+from paigow.cli import root_group
+from paigow.datasets.render.objects.dice import random_dice_make, throw_dice
 from paigow.datasets.store.annotations import TileMark
 from paigow.datasets.store.dataset import Dataset
 from paigow.evidence.log.database import Database
-from paigow.evidence.pit.alerts import RefusedError, note_refusal
+from paigow.evidence.pit.alerts import RefusedError, record_refusal
 from paigow.table.layout.table import table_toml
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.images import save_image
@@ -71,16 +71,16 @@ def test_every_command_and_option_is_listed():
         for name in code_in(names)
     }
 
-    assert listed == dict(options_of(_paigow))
+    assert listed == dict(options_of(root_group))
 
 
 def test_commands_give_the_fields_that_are_listed(tmp_path):
     rng, dice_picture = np.random.default_rng(0), tmp_path / "dice.png"
-    things = [*throw(rng, random_dice_make(rng), 0.33, 3, 1.2), *row("6-5", start=3.5)]
+    things = [*throw_dice(rng, random_dice_make(rng), 0.33, 3, 1.2), *row("6-5", start=3.5)]
     save_image(dice_picture, on_felt(things).image_rgb)
     dataset = Dataset(copy_of("dataset-1", tmp_path))
-    with dataset.changing() as change:
-        change.label(1, 1, "confirmed", [TileMark.of("6-5", Box(50, 50, 30, 30, 0))])
+    with dataset.transaction() as change:
+        change.set_labels(1, 1, "confirmed", [TileMark.from_box("6-5", Box(50, 50, 30, 30, 0))])
     copy_of("pit-2.db", tmp_path).rename(tmp_path / "pit.db")
     picture, home = ROOT / "docs/round.jpg", ["--home", tmp_path]
     arguments = {
@@ -101,7 +101,9 @@ def test_commands_give_the_fields_that_are_listed(tmp_path):
     for names, _, fields in (each for each in rows(PAGE, "Commands") if each[2]):
         (name,) = code_in(names)
 
-        result = CliRunner().invoke(_paigow, [*name.split(), *map(str, arguments[name]), "--json"])
+        result = CliRunner().invoke(
+            root_group, [*name.split(), *map(str, arguments[name]), "--json"]
+        )
 
         answer = json.loads(result.stdout)
         assert missing_fields(fields, answer) == [], name
@@ -146,7 +148,7 @@ def test_a_tables_routes_and_state(tmp_path):
 def test_a_pits_routes(tmp_path):
     with closing(Database(copy_of("pit-2.db", tmp_path))) as database:
         database.migrate()
-        note_refusal(database, RefusedError("gap", "event 1 is missing", 1))
+        record_refusal(database, RefusedError("gap", "event 1 is missing", 1))
         with running_pit(database) as pit:
             pit.client.base_url = pit.address
             played = pit.get("api/rounds")["rounds"][0]["time"]

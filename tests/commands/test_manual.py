@@ -8,7 +8,7 @@ import shutil
 import click
 import pytest
 
-from paigow.cli import _paigow
+from paigow.cli import root_group
 from paigow.evidence.log.verify import verify_store
 from paigow.table.layout.table import load_table
 
@@ -55,7 +55,7 @@ def test_commands_named_in_passing_have_those_options():
     text = "\n".join(map(text_of, PAGES))
     named = re.findall(r"`paigow ([a-z][^`]*)`", text) + re.findall(r"bin/paigow (.*)", text)
     for words in (line.split() for line in named if not line.startswith("event ")):
-        command = _paigow.commands[words[0]]
+        command = root_group.commands[words[0]]
         if isinstance(command, click.Group) and words[1:]:
             command = command.commands.get(words[1], command)
         known = {"--help", *(name for each in command.params for name in each.opts)}

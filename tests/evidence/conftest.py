@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from databases import KINDS, copy_with_its_log, new_database
-from stores import KeptEvening
+from stores import RecordedEvening
 from stories import FIRST, SECOND
 
 
@@ -28,7 +28,9 @@ def start(tmp_path, url):
         def start(*table, **more):
             stack.close()
             is_new = not (tmp_path / "store").exists()
-            evening = KeptEvening(tmp_path / "store", *table, url=url if is_new else None, **more)
+            evening = RecordedEvening(
+                tmp_path / "store", *table, url=url if is_new else None, **more
+            )
             return stack.enter_context(closing(evening))
 
         yield start
@@ -38,7 +40,7 @@ def start(tmp_path, url):
 def played_store(tmp_path_factory, server):
     """Two rounds, of which the first was corrected. Not to be changed."""
     folder = tmp_path_factory.mktemp("played") / "store"
-    with closing(KeptEvening(folder, url=server and new_database(server), east=25)) as evening:
+    with closing(RecordedEvening(folder, url=server and new_database(server), east=25)) as evening:
         evening.tap("player", seat="east", player="=<i>東</i>", was="east").play(FIRST, SECOND)
         evening.correct(1, hands={"east": "1-1 1-1 / 6-4 3-1"}, seat="east", stake=30)
     return folder

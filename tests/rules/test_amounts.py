@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paigow.common.errors import InputError
-from paigow.rules.amounts import amount_text, parse_amount
+from paigow.rules.amounts import format_amount, parse_amount
 
 
 @pytest.mark.parametrize("text", ["12.5", " 12.50 ", "012.5", "\uff11\uff12\uff0e\uff15"])
@@ -33,4 +33,4 @@ def test_a_doubtful_amount_is_refused_not_guessed(text, cause):
 
 @given(st.integers(-(10**18), 10**18), st.sampled_from([1, 100, 8000, 2_000_000]))
 def test_an_amount_is_printed_exactly(units, per_whole):
-    assert Fraction(amount_text(Fraction(units, per_whole))) == Fraction(units, per_whole)
+    assert Fraction(format_amount(Fraction(units, per_whole))) == Fraction(units, per_whole)

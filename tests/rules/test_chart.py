@@ -2,12 +2,12 @@ import pytest
 
 from paigow.common.errors import InputError
 from paigow.rules import Tile, ruleset
-from paigow.rules.chart import chart
+from paigow.rules.chart import build_chart
 from paigow.rules.names import TILE_NAMES
 
 
 def test_the_chart_runs_from_supreme_to_zero_in_four_languages():
-    hands = chart(ruleset("traditional")).to_json()["hands"]
+    hands = build_chart(ruleset("traditional")).to_json()["hands"]
 
     assert len(hands) == 1 + 15 + 2 + 2 + 10
     assert [hands[n]["names"]["cantonese"] for n in (0, 1, 12, 16, 19)] == [
@@ -34,7 +34,7 @@ def test_the_chart_runs_from_supreme_to_zero_in_four_languages():
     [("by_pips", ["4-2", "4-1 3-2", "2-1"]), ("lowest", ["4-1 3-2", "4-2 2-1"])],
 )
 def test_the_charts_tiles_follow_the_rules(gee_rank, last):
-    tiles = chart(ruleset("casino").changed({"gee_rank": gee_rank})).tiles
+    tiles = build_chart(ruleset("casino").with_options({"gee_rank": gee_rank})).tiles
 
     assert [" ".join(str(member[0]) for member in rung.members) for rung in tiles[14:]] == last
 

@@ -14,8 +14,8 @@ from paigow.rules.tiles import FULL_SET
 from paigow.rules.verdicts import compare, judge
 
 TRADITIONAL, CASINO, FAMILY = map(ruleset, PRESETS)
-LOWEST = TRADITIONAL.changed({"gee_rank": "lowest"})
-NO_EXCHANGE = TRADITIONAL.changed({"ties": "no_exchange"})
+LOWEST = TRADITIONAL.with_options({"gee_rank": "lowest"})
+NO_EXCHANGE = TRADITIONAL.with_options({"ties": "no_exchange"})
 OWN = """version = 1
 extends = "casino"
 commission = "4%"
@@ -29,7 +29,7 @@ any_ranking = st.fixed_dictionaries(
         "zero_zero": st.sampled_from(["top_tile", "banker"]),
         "ties": st.sampled_from(["banker", "no_exchange"]),
     }
-).map(TRADITIONAL.changed)
+).map(TRADITIONAL.with_options)
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_casino_has_103_ranks_since_its_zeros_are_one():
         (CASINO, "4-2 4-1", "3-2 2-1", "8 against 8, 4-2 over 3-2: player wins"),
         (LOWEST, "4-2 4-1", "3-2 2-1", "led by 4-1 and 3-2, which rank alike: tie, banker wins"),
         (NO_EXCHANGE, "6-5 5-1", "6-5 4-2", "both led by 6-5: tie, neither wins"),
-        (CASINO.changed({"ties": "no exchange"}), "5-5 6-4", "6-5 6-3", "banker wins"),
+        (CASINO.with_options({"ties": "no exchange"}), "5-5 6-4", "6-5 6-3", "banker wins"),
     ],
 )
 def test_options_decide_close_comparisons(rules, player, banker, why):

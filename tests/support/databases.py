@@ -7,16 +7,16 @@ from itertools import count
 import psycopg
 import pytest
 
-from paigow.bench.postgres import local_postgres, postgres_programs
+from paigow.bench.postgres import find_postgres_programs, local_postgres
 from paigow.evidence.log.postgres import PostgresUrl
-from paigow.evidence.log.store_reader import POINTER_FILE, Archive
+from paigow.evidence.log.store_reader import POINTER_FILE, StoreReader
 
 KINDS = ["sqlite", "postgresql"]
 _NUMBERS = count()
 
 
 def postgres_server():
-    programs = postgres_programs()
+    programs = find_postgres_programs()
     if not programs and not os.environ.get("CI"):
         pytest.skip("needs a PostgreSQL server's programs: install postgresql")
     # What a killed process has written still reaches the disk.
@@ -33,7 +33,7 @@ def new_database(server, options=""):
 def copy_with_its_log(folder, target, server):
     shutil.copytree(folder, target)
     if (folder / POINTER_FILE).exists():
-        name = Archive(folder).url.shown.partition("?")[0].rpartition("/")[2]
+        name = StoreReader(folder).url.shown.partition("?")[0].rpartition("/")[2]
         url = new_database(server, f"TEMPLATE {name} STRATEGY FILE_COPY")
-        Archive(target, url).remember_database()
+        StoreReader(target, url).save_database_pointer()
     return target

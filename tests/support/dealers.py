@@ -57,7 +57,7 @@ class Dealer:
             expect(row.locator("td")).to_have_text(amount.replace("-", "\N{MINUS SIGN}"))
 
 
-def drop(page, name, content):
+def drop_file(page, name, content):
     transfer = page.evaluate_handle(
         """([name, bytes]) => {
             const transfer = new DataTransfer();

@@ -4,7 +4,7 @@ from random import Random
 
 from paigow.api.schemas.taps import TapForm
 from paigow.table.ledger.sheet import sheet_json
-from paigow.table.session.session import Desk
+from paigow.table.session.session import Session
 
 from stories import CLEARED, TABLE, laid, views
 
@@ -12,17 +12,17 @@ FORMS = {form.route: form for form in TapForm.__subclasses__()}
 
 
 class Evening:
-    def __init__(self, table=TABLE, desk=None, **stakes):
-        self.desk, self.now_s = desk or Desk(table, Random(0)), 0
-        self.desk.catch_up()
+    def __init__(self, table=TABLE, session=None, **stakes):
+        self.session, self.now_s = session or Session(table, Random(0)), 0
+        self.session.sync()
         for seat, amount in stakes.items():
             self.stake(seat, amount)
 
     def watch(self, *spells, **extras):
         """`extras` are further fields of every view."""
         for view in views(*spells, start_s=self.now_s + 0.2, **extras):
-            self.desk.game.step(view)
-            self.desk.catch_up()
+            self.session.game.step(view)
+            self.session.sync()
             self.caught_up(view)
             self.now_s = view.time_s
         return self
@@ -36,27 +36,27 @@ class Evening:
         return self
 
     def tap(self, route, **body):
-        self.desk.tap(route, FORMS[route](**body).act)
+        self.session.tap(route, FORMS[route](**body).act)
         self.caught_up()
         return self
 
     def stake(self, seat, amount, **more):
         return self.tap(
-            "stake", **{"round": self.desk.book.coming.label, **more}, seat=seat, amount=amount
+            "stake", **{"round": self.session.ledger.coming.label, **more}, seat=seat, amount=amount
         )
 
     def undo(self):
-        self.desk.undo(self.state["undo"]["tap"])
+        self.session.undo(self.state["undo"]["tap"])
         self.caught_up()
         return self
 
     @property
     def state(self):
-        return self.desk.to_json()
+        return self.session.to_json()
 
     @property
     def sheet(self):
-        return sheet_json(self.desk.book)
+        return sheet_json(self.session.ledger)
 
     @property
     def balances(self):
@@ -72,8 +72,8 @@ class Evening:
 
     @property
     def alerts(self):
-        return [(alert.kind, *alert.seats) for alert in self.desk.report.alerts]
+        return [(alert.kind, *alert.seats) for alert in self.session.report.alerts]
 
     @property
     def outcomes(self):
-        return {player.seat: player.outcome for player in self.desk.report.players}
+        return {player.seat: player.outcome for player in self.session.report.players}

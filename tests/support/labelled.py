@@ -9,9 +9,9 @@ from paigow.vision.geometry.boxes import Box
 from stills import on_felt, row
 
 
-def marks_of(scene, **details):
+def marks_from_scene(scene, **details):
     return [
-        TileMark.of(
+        TileMark.from_box(
             str(tile.face or "back"),
             Box.from_corners(tile.corners_px),
             pips=[PipMark(x=x, y=y, radius=r, red=red) for x, y, r, red in tile.pips_px.tolist()],
@@ -21,31 +21,35 @@ def marks_of(scene, **details):
     ]
 
 
-def put(dataset, name, image_rgb, tiles, status="confirmed", split=None, recording="", doubt=0):
+def add_labelled_picture(
+    dataset, name, image_rgb, tiles, status="confirmed", split=None, recording="", doubt=0
+):
     saved = dataset.save_file(image_rgb)
-    with dataset.changing() as change:
+    with dataset.transaction() as change:
         number = change.add(saved, Origin(name, "file", recording, split), status, tiles, doubt)
     return dataset.picture(number)
 
 
-def put_row(dataset, name, faces, angle=0.0, status="confirmed", **details):
+def add_labelled_row(dataset, name, faces, angle=0.0, status="confirmed", **details):
     scene = on_felt(row(faces, angle), (400, 200))
     by = "person" if status == "confirmed" else "model"
-    return put(dataset, name, scene.image_rgb, marks_of(scene, by=by), status, **details)
+    return add_labelled_picture(
+        dataset, name, scene.image_rgb, marks_from_scene(scene, by=by), status, **details
+    )
 
 
-def small_dataset(folder):
+def make_small_dataset(folder):
     dataset = Dataset(folder, create=True)
-    put_row(dataset, "level", "6-5 4-2 back", split="train")
-    put_row(dataset, "leaning", "6-6 2-1", 0.6, split="val")
-    put_row(dataset, "across", "3-3 5-1", np.pi / 2, split="train")
-    put_row(dataset, "bare", "", split="train")
-    put_row(dataset, "guessed", "4-4 6-3", 2.5, "proposed", split="train")
-    put_row(dataset, "untouched", "", status="unlabelled", split="train")
+    add_labelled_row(dataset, "level", "6-5 4-2 back", split="train")
+    add_labelled_row(dataset, "leaning", "6-6 2-1", 0.6, split="val")
+    add_labelled_row(dataset, "across", "3-3 5-1", np.pi / 2, split="train")
+    add_labelled_row(dataset, "bare", "", split="train")
+    add_labelled_row(dataset, "guessed", "4-4 6-3", 2.5, "proposed", split="train")
+    add_labelled_row(dataset, "untouched", "", status="unlabelled", split="train")
     return dataset
 
 
-def gap_px(corners, others):
+def corner_error_px(corners, others):
     """Between two sets of corners, in whatever order."""
     gaps = np.linalg.norm(np.reshape(corners, (-1, 1, 2)) - np.reshape(others, (-1, 2)), axis=2)
     return max(gaps.min(0).max(), gaps.min(1).max())

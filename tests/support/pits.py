@@ -7,18 +7,18 @@ from threading import Event, Thread
 
 import httpx
 
-from paigow.api.http.listener import Server, configured, listen
+from paigow.api.http.listener import Server, build_config, listen
 from paigow.api.pit.app import create_pit_app
 from paigow.evidence.log.database import Database
-from paigow.evidence.pit.files import Copy
+from paigow.evidence.pit.files import LogReplica
 from paigow.evidence.pit.roster import add_table
 from paigow.evidence.pit.uplink.forwarder import Forwarder
-from paigow.evidence.pit.uplink.pass_file import Pass
+from paigow.evidence.pit.uplink.pass_file import PitPass
 from paigow.evidence.rounds import disputes
 from paigow.evidence.rounds.change_forms import Correction, Signed
 
 
-def until(look, seconds=90):
+def wait_until(look, seconds=90):
     deadline_s = time.monotonic() + seconds
     while not (found := look()):
         assert time.monotonic() < deadline_s, "it never happened"
@@ -27,11 +27,11 @@ def until(look, seconds=90):
 
 
 def pit_server(database, users=None):
-    return Server(configured(create_pit_app(database, users, Event()), None))
+    return Server(build_config(create_pit_app(database, users, Event()), None))
 
 
 def serve_pit_until_killed(url, port):
-    pit_server(Database(url, is_busy=True)).run([listen("127.0.0.1", port)])
+    pit_server(Database(url, skip_ping=True)).run([listen("127.0.0.1", port)])
 
 
 class Pit:
@@ -42,7 +42,7 @@ class Pit:
     def admit(self, name, **more):
         """The table's pass, and the pit's copy of its log."""
         number = add_table(self.database, name, (tokens := []).append, **more)
-        return Pass(self.address, tokens[0]), Copy(self.database, number)
+        return PitPass(self.address, tokens[0]), LogReplica(self.database, number)
 
     def get(self, route, **query):
         return self.client.get(route, params=query).raise_for_status().json()
@@ -67,10 +67,10 @@ def running_pit(database, users=None):
 def forwarding(evening, pit_pass):
     def obey(order):
         form = (Correction if order.kind == "correction" else Signed).model_validate(order.form)
-        signed = form.signed(order.login) | {"order": order.id}
+        signed = form.attribution(order.login) | {"order": order.id}
         if order.kind == "correction":
-            change, desk = form.change.applied, evening.desk
-            disputes.correct(
+            change, desk = form.change.apply, evening.session
+            disputes.correct_round(
                 evening.recorder, desk, order.round, change, signed, seen_seq=form.seen
             )
         else:
@@ -79,22 +79,22 @@ def forwarding(evening, pit_pass):
     return closing(Forwarder(evening.store, pit_pass, obey))
 
 
-def every_link(log):
-    return sorted(log.fetch(log.select_links()))
+def all_events(log):
+    return sorted(log.fetch(log.select_events()))
 
 
-def is_level(copy, store):
-    if copy.head() != store.end:
+def is_caught_up(copy, store):
+    if copy.head() != store.last_head:
         return False
-    return "wanted" not in copy.file_states(every_link(copy)).values()
+    return "wanted" not in copy.file_states(all_events(copy)).values()
 
 
 def send_all(evening, pit_pass, copy):
-    with forwarding(evening.filmed(), pit_pass):
-        until(lambda: is_level(copy, evening.store))
+    with forwarding(evening.wait_for_media(), pit_pass):
+        wait_until(lambda: is_caught_up(copy, evening.store))
 
 
-class Wire:
+class FlakyProxy:
     """Passes connections on to a port. It can drop them all, or lose what comes back."""
 
     def __init__(self, port):

@@ -8,12 +8,12 @@ import numpy as np
 
 from paigow.datasets.render.camera import aim_camera
 from paigow.datasets.render.canvas import Lamp
-from paigow.datasets.render.objects.tile_makes import random_make
+from paigow.datasets.render.objects.tile_makes import random_tile_make
 from paigow.datasets.render.objects.tiles import LaidTile
-from paigow.datasets.render.scene import Stage, paint
+from paigow.datasets.render.scene import SceneSetup, paint_scene
 from paigow.rules import Tile
 
-MAKE = random_make(np.random.default_rng(3))
+MAKE = random_tile_make(np.random.default_rng(3))
 
 
 def row(faces, angle=0.0, start=None):
@@ -31,7 +31,9 @@ def on_felt(things, size_wh=(320, 240), tile_px=32):
     """Seen from straight above through a perfect camera."""
     felt = np.full((size_wh[1], size_wh[0], 3), (30, 120, 70), np.uint8)
     lamp = Lamp(1.0, 0.4, 0.1, 0.4, 0.0, np.zeros(2), 1.0)
-    return paint(Stage(aim_camera(size_wh, tile_px, 200, 0, 0), felt, lamp, None), things)
+    return paint_scene(
+        SceneSetup(aim_camera(size_wh, tile_px, 200, 0, 0), felt, lamp, None), things
+    )
 
 
 def table_toml(areas, banker="south"):

@@ -8,7 +8,7 @@ import numpy as np
 from paigow.rules import Tile, ruleset
 from paigow.table.layout.table import Seat, Table
 from paigow.table.rounds.game import Game
-from paigow.table.session.events import Announcer
+from paigow.table.session.events import EventEmitter
 from paigow.table.session.replaying import finished_rounds
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import Sighting, View
@@ -88,8 +88,8 @@ def played(*spells, table=TABLE):
 
 
 def events_of(*spells, table=TABLE):
-    game, announcer, events = Game(table), Announcer(), []
+    game, announcer, events = Game(table), EventEmitter(), []
     for view in views(*spells):
         game.step(view)
-        events += announcer.news(game.report)
+        events += announcer.new_events(game.report)
     return events

@@ -11,7 +11,7 @@ import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.detect.networks import Network
-from paigow.vision.geometry.boxes import brightened
+from paigow.vision.geometry.boxes import brighten
 from paigow.vision.sighting import DieSighting
 
 DIE_PX = 32  # the width that the detector knows best
@@ -31,7 +31,7 @@ def read_dice(detector: Network, image_rgb: Pixels, die_px: float) -> list[DieSi
     if min(image_rgb.shape[:2]) * scale < DIE_PX / 2:
         return []
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-    scaled = brightened(cv2.resize(image_rgb, None, fx=scale, fy=scale, interpolation=method))
+    scaled = brighten(cv2.resize(image_rgb, None, fx=scale, fy=scale, interpolation=method))
     bottom, right = (-side % 16 for side in scaled.shape[:2])
     rows = detector(cv2.copyMakeBorder(scaled, 0, bottom, 0, right, cv2.BORDER_REPLICATE)[None])
     return _decoded(rows[0].T * (*[1 / scale] * 4, *[1] * 7))
@@ -47,14 +47,14 @@ def search_dice(detector: Network, image_rgb: Pixels) -> list[DieSighting]:
     if not best:
         return []
     die_px = median(die.width_px for die in best)
-    return voted([read_dice(detector, image_rgb, die_px * scale) for scale in SCALES])
+    return vote_on_dice([read_dice(detector, image_rgb, die_px * scale) for scale in SCALES])
 
 
-def voted(reads: Sequence[Sequence[DieSighting]]) -> list[DieSighting]:
+def vote_on_dice(reads: Sequence[Sequence[DieSighting]]) -> list[DieSighting]:
     """A die is sure if it was surely read several times, and never surely as anything else."""
     places: list[list[DieSighting]] = []
     for die in (die for read in reads for die in read):
-        if place := next((place for place in places if is_at(die, place[0])), None):
+        if place := next((place for place in places if is_same_die(die, place[0])), None):
             place.append(die)
         else:
             places.append([die])
@@ -69,7 +69,7 @@ def voted(reads: Sequence[Sequence[DieSighting]]) -> list[DieSighting]:
     return sorted(dice, key=lambda die: die.centre_px)
 
 
-def is_at(die: DieSighting, other: DieSighting) -> bool:
+def is_same_die(die: DieSighting, other: DieSighting) -> bool:
     return math.dist(die.centre_px, other.centre_px) < 0.3 * die.width_px
 
 

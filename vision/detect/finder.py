@@ -8,10 +8,10 @@ import numpy as np
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.detect.networks import Network
 from paigow.vision.geometry.boxes import OUTSIDE_GREY, Box
-from paigow.vision.geometry.resize import averaged_down
+from paigow.vision.geometry.resize import downscale
 
 FINDER_TILE_PX = 17  # the width that the finder knows best
-LONGEST_INPUT_PX = 2560  # bounds time and memory
+MAX_INPUT_PX = 2560  # bounds time and memory
 _STRIDE = 16
 _LEAST_SCORE = 0.25
 _SAME_TILE_OVERLAP, _SAME_CENTRE_WIDTHS = 0.45, 0.25
@@ -26,10 +26,10 @@ class Candidate:
 
 def find_tiles(finder: Network, image_rgb: Pixels, tile_px: float) -> list[Candidate]:
     height, width = image_rgb.shape[:2]
-    scale = min(FINDER_TILE_PX / tile_px, LONGEST_INPUT_PX / max(width, height))
+    scale = min(FINDER_TILE_PX / tile_px, MAX_INPUT_PX / max(width, height))
     if min(width, height) * scale < FINDER_TILE_PX / 2:
         return []
-    scaled = averaged_down(image_rgb, (round(width * scale), round(height * scale)))
+    scaled = downscale(image_rgb, (round(width * scale), round(height * scale)))
     bottom, right = (_STRIDE + -side % _STRIDE for side in scaled.shape[:2])
     padded = cv2.copyMakeBorder(
         scaled, _STRIDE, bottom, _STRIDE, right, cv2.BORDER_CONSTANT, value=(OUTSIDE_GREY,) * 3
@@ -37,10 +37,10 @@ def find_tiles(finder: Network, image_rgb: Pixels, tile_px: float) -> list[Candi
     rows = finder(padded[None])[0].T
     rows[:, :2] -= _STRIDE
     rows[:, :4] /= (scaled.shape[1] / width, scaled.shape[0] / height, scale, scale)
-    return decode(rows)
+    return decode_candidates(rows)
 
 
-def decode(rows: Floats) -> list[Candidate]:
+def decode_candidates(rows: Floats) -> list[Candidate]:
     """One candidate a tile, from rows of x, y, two sides, up score, down score and angle."""
     scores = np.maximum(rows[:, 4], rows[:, 5])
     order = np.flatnonzero(scores >= _LEAST_SCORE)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import cv2
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.detect.classify import Testimony
+from paigow.vision.detect.classify import TileHypothesis
 from paigow.vision.sighting import Sighting
 
 _FOURS_RADIUS = 0.22  # the least that a pip has, in the widths of half a tile
@@ -14,7 +14,7 @@ _CLOSE_UP_SHARE = 0.45  # of the picture's longer side
 _FEW_BACKS = 3
 
 
-def may_be_a_four(image_rgb: Pixels, ones: Sequence[Testimony]) -> bool:
+def may_be_a_four(image_rgb: Pixels, ones: Sequence[TileHypothesis]) -> bool:
     """At half the size, each column of a red four looks like a 1-1."""
     return len(ones) > 2 or any(
         each.own_pips.radii.max(initial=0) > _FOURS_RADIUS
@@ -23,7 +23,7 @@ def may_be_a_four(image_rgb: Pixels, ones: Sequence[Testimony]) -> bool:
     )
 
 
-def without_stray_backs(
+def drop_stray_backs(
     image_rgb: Pixels, tiles: list[Sighting], read: Callable[[Pixels], list[Sighting]]
 ) -> list[Sighting]:
     """A search through every size finds a back in some shadow, but seldom in its mirror too."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from paigow.common.cpu import usable_cores
+from paigow.common.cpu import count_usable_cores
 from paigow.common.errors import InputError
 from paigow.common.files import read_text
 from paigow.vision.arrays import Floats, Pixels
@@ -32,7 +32,7 @@ _MOST_THREADS = 4
 _LARGE_INPUT_PX = 1_000_000
 
 
-def providers() -> list[str]:
+def execution_providers() -> list[str]:
     """A GPU first, where the installed build of onnxruntime has one."""
     available = onnxruntime.get_available_providers()
     return [*(name for name in _GPU_PROVIDERS if name in available), "CPUExecutionProvider"]
@@ -41,7 +41,7 @@ def providers() -> list[str]:
 class Network:
     def __init__(self, path: Path, threads: int | None = None) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or min(usable_cores(), _MOST_THREADS)
+        options.intra_op_num_threads = threads or min(count_usable_cores(), _MOST_THREADS)
         # Three sessions' idle threads would otherwise spin and starve each other.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 4
@@ -50,7 +50,7 @@ class Network:
         self._giving_back.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
         try:
             self._session = onnxruntime.InferenceSession(
-                path.read_bytes(), options, providers=providers()
+                path.read_bytes(), options, providers=execution_providers()
             )
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise InputError(f"{path}: missing, or not an ONNX model") from error
@@ -74,7 +74,7 @@ class Networks:
 
 def read_manifest(folder: Path) -> dict[str, object]:
     path = folder / MANIFEST
-    text = read_text(path, most_megabytes=1)
+    text = read_text(path, max_megabytes=1)
     try:
         manifest: dict[str, object] = json.loads(text)
         version = manifest["version"]

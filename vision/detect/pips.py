@@ -53,7 +53,7 @@ def decode_pips(rows: Floats) -> Pips:
     return Pips(crop_to_shares(rows[:, :2]), rows[:, 5] > rows[:, 4], rows[:, 4:].sum(1), radii)
 
 
-def faces_spelled(pips: Pips, *, coloured: bool, warm: bool = False) -> list[Tile]:
+def match_faces(pips: Pips, *, coloured: bool, warm: bool = False) -> list[Tile]:
     """The faces whose pips lie as those within a box do, whichever end is up.
 
     In `warm` light any white pip may pass for red, unless only colour tells two faces apart.

@@ -6,13 +6,13 @@ from pathlib import Path
 from statistics import median
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.detect.ambiguous_pairs import dispute_crosswise
-from paigow.vision.detect.classify import Testimony, decide, hear
+from paigow.vision.detect.ambiguous_pairs import flag_ambiguous_pairs
+from paigow.vision.detect.classify import TileHypothesis, classify_crops, to_sightings
 from paigow.vision.detect.dice import read_dice, search_dice
-from paigow.vision.detect.finder import FINDER_TILE_PX, LONGEST_INPUT_PX, Candidate, find_tiles
-from paigow.vision.detect.isolated_tiles import may_be_a_four, without_stray_backs
+from paigow.vision.detect.finder import FINDER_TILE_PX, MAX_INPUT_PX, Candidate, find_tiles
+from paigow.vision.detect.isolated_tiles import drop_stray_backs, may_be_a_four
 from paigow.vision.detect.networks import load_networks
-from paigow.vision.detect.refine import look_again, may_be_miscut
+from paigow.vision.detect.refine import may_be_miscut, refine_hypotheses
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import DieSighting, Sighting
 
@@ -25,31 +25,33 @@ class Reader:
     def __init__(self, model_folder: Path, threads: int | None = None) -> None:
         self._networks = load_networks(model_folder, threads)
 
-    def read_at(self, image_rgb: Pixels, tile_px: float, *, twice: bool = True) -> list[Sighting]:
+    def read_at(self, image_rgb: Pixels, tile_px: float, *, refine: bool = True) -> list[Sighting]:
         """When the tiles' width is known."""
         candidates = find_tiles(self._networks.finder, image_rgb, tile_px)
-        return self._decided(image_rgb, candidates, twice=twice)
+        return self._decided(image_rgb, candidates, refine=refine)
 
     def _decided(
         self, image_rgb: Pixels, found: Sequence[Candidate], *, twice: bool
     ) -> list[Sighting]:
-        heard = hear(self._networks, image_rgb, found)
-        sightings = decide(dispute_crosswise(self._networks, image_rgb, heard))
+        heard = classify_crops(self._networks, image_rgb, found)
+        sightings = to_sightings(flag_ambiguous_pairs(self._networks, image_rgb, heard))
         if twice and (not all(each.sure for each in sightings) or any(map(may_be_miscut, heard))):
-            heard = look_again(self._networks, image_rgb, heard)
-            return decide(dispute_crosswise(self._networks, image_rgb, heard))
+            heard = refine_hypotheses(self._networks, image_rgb, heard)
+            return to_sightings(flag_ambiguous_pairs(self._networks, image_rgb, heard))
         return sightings
 
     def read(self, image_rgb: Pixels) -> list[Sighting]:
         tiles = _in_reading_order(self._searched(image_rgb))
         faces = sure_faces(tiles)
         if tiles and not faces:
-            again = partial(self.read_at, tile_px=typical_width(tiles) * 0.9, twice=False)
-            return without_stray_backs(image_rgb, tiles, again)
+            again = partial(self.read_at, tile_px=typical_width(tiles) * 0.9, refine=False)
+            return drop_stray_backs(image_rgb, tiles, again)
         if {each.face_name for each in faces} == {"1-1"}:
-            ones = self.examine(image_rgb, [Box.from_corners(each.corners_px) for each in faces])
+            ones = self.classify_boxes(
+                image_rgb, [Box.from_corners(each.corners_px) for each in faces]
+            )
             if may_be_a_four(image_rgb, ones):
-                return [each.doubted() if each.face else each for each in tiles]
+                return [each.as_unsure() if each.face else each for each in tiles]
         return tiles
 
     def _searched(self, image_rgb: Pixels) -> list[Sighting]:
@@ -58,18 +60,22 @@ class Reader:
         for tile_px in _widths_to_try(*image_rgb.shape[:2]):
             candidates = find_tiles(self._networks.finder, image_rgb, tile_px)
             likeliest = sorted(candidates, key=lambda each: not each.face_up)[:_HEARD_IN_A_SEARCH]
-            best = max(best, decide(hear(self._networks, image_rgb, likeliest)), key=_evidence)
+            best = max(
+                best,
+                to_sightings(classify_crops(self._networks, image_rgb, likeliest)),
+                key=_evidence,
+            )
             if sure_faces(best):
                 if _NEAR_ENOUGH[0] < typical_width(best) / tile_px < _NEAR_ENOUGH[1]:
-                    return self._decided(image_rgb, candidates, twice=True)
+                    return self._decided(image_rgb, candidates, refine=True)
                 break
         return self.read_at(image_rgb, typical_width(best)) if best else []
 
-    def examine(self, image_rgb: Pixels, boxes: Sequence[Box]) -> list[Testimony]:
+    def classify_boxes(self, image_rgb: Pixels, boxes: Sequence[Box]) -> list[TileHypothesis]:
         """What the witnesses make of boxes that are taken for face-up tiles."""
-        return hear(self._networks, image_rgb, [Candidate(box, True, 1) for box in boxes])
+        return classify_crops(self._networks, image_rgb, [Candidate(box, True, 1) for box in boxes])
 
-    def become(self, other: "Reader") -> None:
+    def swap_models(self, other: "Reader") -> None:
         """Whoever holds this reader now reads with the other's models."""
         self._networks = other._networks
 
@@ -93,7 +99,7 @@ def _evidence(sightings: Sequence[Sighting]) -> tuple[int, float]:
 
 
 def _widths_to_try(*sides_px: int) -> list[float]:
-    widths = [FINDER_TILE_PX * max(1, max(sides_px) / LONGEST_INPUT_PX)]
+    widths = [FINDER_TILE_PX * max(1, max(sides_px) / MAX_INPUT_PX)]
     while widths[-1] * 1.3 < min(min(sides_px), max(sides_px) / 2):
         widths.append(widths[-1] * _SCALE_STEP)
     return widths[::-1]

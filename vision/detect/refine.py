@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.detect.classify import Testimony, decide, hear
+from paigow.vision.detect.classify import TileHypothesis, classify_crops, to_sightings
 from paigow.vision.detect.finder import Candidate, find_tiles
 from paigow.vision.detect.networks import Networks
 from paigow.vision.detect.pips import BOLD_SCORE
-from paigow.vision.geometry.boxes import OUTSIDE_GREY, Box, brightened
+from paigow.vision.geometry.boxes import OUTSIDE_GREY, Box, brighten
 
 _MOST_LOOKS = 12  # bounds the time spent on a hopeless picture
 _VIEW_WIDTHS = 6
@@ -22,19 +22,21 @@ _RIVAL_OVERLAP, _TAKEN_OVERLAP = 0.3, 0.7
 _LENGTH_WIDTHS = (1.8, 3.3)  # of a tile, foreshortened either way
 
 
-def look_again(
-    networks: Networks, image_rgb: Pixels, testimonies: Sequence[Testimony]
-) -> list[Testimony]:
+def refine_hypotheses(
+    networks: Networks, image_rgb: Pixels, testimonies: Sequence[TileHypothesis]
+) -> list[TileHypothesis]:
     """Fresh boxes replace those around a doubtful tile, but only if more tiles are then sure."""
     tiles = [testimony for testimony in testimonies if testimony.is_tile]
-    verdicts = zip(tiles, decide(tiles), strict=True)
+    verdicts = zip(tiles, to_sightings(tiles), strict=True)
     doubts = [tile for tile, seen in verdicts if not seen.sure]
     miscut = list(filter(may_be_miscut, testimonies))
     for doubtful in [*doubts, *miscut][:_MOST_LOOKS]:
         if doubtful not in tiles and _is_taken(doubtful.candidate.box, tiles):
             continue
-        fresh = hear(networks, image_rgb, _find_near(networks, image_rgb, doubtful.candidate.box))
-        merged = _merged(tiles, [testimony for testimony in fresh if testimony.agrees])
+        fresh = classify_crops(
+            networks, image_rgb, _find_near(networks, image_rgb, doubtful.candidate.box)
+        )
+        merged = _merged(tiles, [testimony for testimony in fresh if testimony.readers_agree])
         # One tile alone out of a rejected pair may itself be cut the wrong way.
         explains = doubtful in tiles or _is_taken(doubtful.candidate.box, merged)
         if merged != tiles and explains and _count_sure(merged) > _count_sure(tiles):
@@ -44,19 +46,19 @@ def look_again(
     return tiles + [each for each in miscut if not _is_taken(each.candidate.box, tiles)]
 
 
-def may_be_miscut(testimony: Testimony) -> bool:
+def may_be_miscut(testimony: TileHypothesis) -> bool:
     """A pair cut the wrong way gives boxes that are no tiles, but are full of pips."""
     is_rejected = testimony.candidate.face_up and not testimony.is_tile
     return is_rejected and len(testimony.own_pips.at_least(BOLD_SCORE).shares) >= 2
 
 
-def _is_taken(box: Box, tiles: Sequence[Testimony]) -> bool:
+def _is_taken(box: Box, tiles: Sequence[TileHypothesis]) -> bool:
     return sum(box.overlap(tile.candidate.box) for tile in tiles) > _TAKEN_OVERLAP
 
 
 def _split_evenly(
-    networks: Networks, image_rgb: Pixels, doubtful: Testimony, tiles: list[Testimony]
-) -> list[Testimony]:
+    networks: Networks, image_rgb: Pixels, doubtful: TileHypothesis, tiles: list[TileHypothesis]
+) -> list[TileHypothesis]:
     """Two tiles end to end may show no seam, but they are equally long."""
     box = doubtful.candidate.box
     shares = {tile: box.to_shares(tile.candidate.box.corners()) for tile in tiles}
@@ -77,23 +79,23 @@ def _split_evenly(
     halves = [
         Candidate(replace(box, x=x, y=y, length=length), True, 1) for x, y in centres.tolist()
     ]
-    fresh = hear(networks, image_rgb, halves)
-    faces = [testimony.face for testimony in fresh if testimony.agrees]
-    if len(faces) < 2 or any(tile.agrees and tile.face not in faces for tile in chain):
+    fresh = classify_crops(networks, image_rgb, halves)
+    faces = [testimony.face for testimony in fresh if testimony.readers_agree]
+    if len(faces) < 2 or any(tile.readers_agree and tile.face not in faces for tile in chain):
         return tiles
     return [tile for tile in tiles if tile not in chain] + fresh
 
 
-def _count_sure(tiles: Sequence[Testimony]) -> int:
-    return sum(sighting.sure and sighting.face is not None for sighting in decide(tiles))
+def _count_sure(tiles: Sequence[TileHypothesis]) -> int:
+    return sum(sighting.sure and sighting.face is not None for sighting in to_sightings(tiles))
 
 
-def _merged(old: Sequence[Testimony], fresh: Sequence[Testimony]) -> list[Testimony]:
+def _merged(old: Sequence[TileHypothesis], fresh: Sequence[TileHypothesis]) -> list[TileHypothesis]:
     """A fresh reading settles doubt. It never overrules a confident reading of another face."""
     tiles = list(old)
     for new in (testimony for testimony in fresh if testimony.face):
         rivals = [t for t in tiles if t.candidate.box.overlap(new.candidate.box) > _RIVAL_OVERLAP]
-        if not any(rival.chance > 0.5 and rival.face != new.face for rival in rivals):
+        if not any(rival.probability > 0.5 and rival.face != new.face for rival in rivals):
             tiles = [tile for tile in tiles if tile not in rivals] + [new]
     return tiles
 
@@ -111,7 +113,7 @@ def _find_near(networks: Networks, image_rgb: Pixels, box: Box) -> list[Candidat
         borderValue=(OUTSIDE_GREY,) * 3,
     )
     candidates = []
-    for found in find_tiles(networks.finder, brightened(turned_rgb), box.width * _CLOSER):
+    for found in find_tiles(networks.finder, brighten(turned_rgb), box.width * _CLOSER):
         x, y = view.to_picture(np.array([found.box.x, found.box.y]) / side - 0.5).tolist()
         if math.hypot(x - box.x, y - box.y) < _NEIGHBOUR_WIDTHS * box.width:
             angle = found.box.angle + box.angle - math.pi / 2

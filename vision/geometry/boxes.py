@@ -94,10 +94,10 @@ def cut_crop(image_rgb: Pixels, box: Box) -> Pixels:
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=(OUTSIDE_GREY,) * 3,
     )
-    return brightened(cv2.resize(crop, CROP_WH, interpolation=cv2.INTER_AREA))
+    return brighten(cv2.resize(crop, CROP_WH, interpolation=cv2.INTER_AREA))
 
 
-def brightened(image_rgb: Pixels) -> Pixels:
+def brighten(image_rgb: Pixels) -> Pixels:
     """A dim picture, raised until its brightest spot is nearly white."""
     peak = max(int(np.max(cv2.blur(image_rgb, (3, 3)))), _PEAK_LEVEL / _MOST_GAIN)
     return cv2.convertScaleAbs(image_rgb, alpha=max(1, _PEAK_LEVEL / peak))

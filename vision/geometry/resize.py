@@ -7,7 +7,7 @@ import cv2
 from paigow.vision.arrays import Pixels
 
 
-def averaged_down(image: Pixels, size_wh: Sequence[int]) -> Pixels:
+def downscale(image: Pixels, size_wh: Sequence[int]) -> Pixels:
     """By halves, which is several times faster than averaging over any other area."""
     width, height = size_wh
     while image.shape[1] >= 2 * width and image.shape[0] >= 2 * height:

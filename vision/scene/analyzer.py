@@ -9,14 +9,14 @@ import numpy as np
 
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.reader import Reader
-from paigow.vision.geometry.perspective import from_above
-from paigow.vision.scene.betting_spots import Spot
-from paigow.vision.scene.camera_health import Health
-from paigow.vision.scene.dice_area import DiceCup
-from paigow.vision.scene.full_frame_scan import Survey
-from paigow.vision.scene.motion import THUMBNAIL_TILE_PX, Rest, thumbnail_of
-from paigow.vision.scene.zone import Scale, Zone
-from paigow.vision.sighting import Point, Polygon, Sighting, SpotLook, View
+from paigow.vision.geometry.perspective import top_down_homography
+from paigow.vision.scene.betting_spots import BettingSpot
+from paigow.vision.scene.camera_health import CameraHealth
+from paigow.vision.scene.dice_area import DiceArea
+from paigow.vision.scene.full_frame_scan import FullFrameScanner
+from paigow.vision.scene.motion import THUMBNAIL_TILE_PX, MotionGate, make_thumbnail
+from paigow.vision.scene.zone import TileScale, Zone
+from paigow.vision.sighting import Point, Polygon, Sighting, SpotSighting, View
 from paigow.vision.sources.frames import Frame
 
 _WHOLE_FRAME = ((0, 0), (1, 0), (1, 1), (0, 1))
@@ -39,44 +39,44 @@ class Layout(Protocol):
     def spots(self) -> Mapping[str, Polygon]: ...
 
 
-class Watcher:
+class FrameAnalyzer:
     """Only tiles within `areas` are seen. They and `corners` are in fractions of the frame."""
 
     def __init__(
         self, reader: Reader, areas: Sequence[Polygon] = (), corners: Polygon | None = None
     ) -> None:
-        self.is_surveying = False  # it stops by itself when tiles are dealt
+        self.scans_full_frame = False  # it stops by itself when tiles are dealt
         self._reader, self._areas, self._corners = reader, areas or [_WHOLE_FRAME], corners
         self._layout: Layout | None = None
-        self._health, self._survey = Health(), Survey(reader)
-        self._rest, self._looked_s = Rest(), -math.inf
+        self._health, self._survey = CameraHealth(), FullFrameScanner(reader)
+        self._rest, self._looked_s = MotionGate(), -math.inf
         self._size_wh = (0, 0)
-        self._scale = Scale(0)
+        self._scale = TileScale(0)
         self._zones: list[Zone] = []
-        self._cup: DiceCup | None = None
-        self._spots: dict[str, Spot] = {}
+        self._cup: DiceArea | None = None
+        self._spots: dict[str, BettingSpot] = {}
 
     @classmethod
-    def of_table(cls, reader: Reader, table: Layout) -> Self:
+    def for_table(cls, reader: Reader, table: Layout) -> Self:
         """It also watches the dice and the betting spots, and looks for the opening spread."""
         watcher = cls(reader, table.areas, table.corners)
-        watcher._layout, watcher.is_surveying = table, True
+        watcher._layout, watcher.scans_full_frame = table, True
         return watcher
 
     @property
-    def may_wait_s(self) -> float:
+    def idle_wait_s(self) -> float:
         """Before the next look. Nothing can be played in so short a time without being seen."""
         return _RESTING_GAP_S if self._looked_s - self._rest.since_s >= _RESTING_AFTER_S else 0.0
 
-    def worth_looking_at(self, frames: Iterable[Frame]) -> Iterator[Frame]:
+    def skip_idle_frames(self, frames: Iterable[Frame]) -> Iterator[Frame]:
         """Of a recording. Each must be looked at before the next is asked for."""
-        return (frame for frame in frames if frame.time_s >= self._looked_s + self.may_wait_s)
+        return (frame for frame in frames if frame.time_s >= self._looked_s + self.idle_wait_s)
 
-    def watch(self, frames: Iterable[Frame]) -> Iterator[View]:
-        return map(self.look, self.worth_looking_at(frames))
+    def analyze_all(self, frames: Iterable[Frame]) -> Iterator[View]:
+        return map(self.analyze, self.skip_idle_frames(frames))
 
-    def look(self, frame: Frame) -> View:
-        self._looked_s, thumbnail = frame.time_s, thumbnail_of(frame.image_rgb, _coarse_px(frame))
+    def analyze(self, frame: Frame) -> View:
+        self._looked_s, thumbnail = frame.time_s, make_thumbnail(frame.image_rgb, _coarse_px(frame))
         self._rest.has_changed(thumbnail, frame.time_s)
         trouble = self._health.trouble(frame)
         if trouble == "dark":
@@ -88,46 +88,54 @@ class Watcher:
         covered_px: list[Point] = []
         showing = dealt = 0
         for zone in self._zones:
-            seen, covered = zone.look(frame)
+            seen, covered = zone.update(frame)
             sightings += [tile for tile in seen if not _is_among(tile, sightings)]
             covered_px += covered
             face_up = any(tile.face for tile in seen)
             showing, dealt = showing + face_up, dealt + (bool(seen) and not face_up)
-        is_still = self.may_wait_s > 0
+        is_still = self.idle_wait_s > 0
         survey = (
-            self._survey.look(frame, sightings, is_still=is_still) if self.is_surveying else None
+            self._survey.update(frame, sightings, is_still=is_still)
+            if self.scans_full_frame
+            else None
         )
-        self.is_surveying &= dealt < 2
+        self.scans_full_frame &= dealt < 2
         tile_px, (spots, jump_px) = self._scale.tile_px, aside.result()
         return View(
             *(frame.time_s, frame.size_wh, tuple(sightings), tuple(covered_px)),
             bumped_widths=jump_px / tile_px,
             trouble=trouble,
             # No verdict should wait for dice.
-            throw=self._cup.look(frame, tile_px, may_read=showing < 2) if self._cup else None,
+            throw=self._cup.update(frame, tile_px, may_read=showing < 2) if self._cup else None,
             spots=spots,
-            survey=survey,
+            full_scan=survey,
         )
 
-    def _spots_and_jump(self, frame: Frame) -> tuple[dict[str, SpotLook], float]:
-        looks = {seat: look for seat, spot in self._spots.items() if (look := spot.look(frame))}
-        return looks, 0.0 if self.may_wait_s else self._health.jump_px(frame)
+    def _spots_and_jump(self, frame: Frame) -> tuple[dict[str, SpotSighting], float]:
+        looks = {seat: look for seat, spot in self._spots.items() if (look := spot.update(frame))}
+        return looks, 0.0 if self.idle_wait_s else self._health.jump_px(frame)
 
     def spot_picture(self, seat: str) -> Pixels | None:
         """Of the latest look at it."""
         return self._spots[seat].picture_rgb if seat in self._spots else None
 
     def _lay_out(self, size_wh: tuple[int, int]) -> None:
-        self._size_wh, self._scale = size_wh, Scale(max(22, max(size_wh) / _TILES_ACROSS))
-        to_plane = from_above(np.array(self._corners) * size_wh, size_wh) if self._corners else None
+        self._size_wh, self._scale = size_wh, TileScale(max(22, max(size_wh) / _TILES_ACROSS))
+        to_plane = (
+            top_down_homography(np.array(self._corners) * size_wh, size_wh)
+            if self._corners
+            else None
+        )
         self._zones = [
             Zone(self._reader, np.array(area) * size_wh, to_plane, self._scale)
             for area in self._areas
         ]
         if table := self._layout:
-            self._spots = {s: Spot(np.array(spot) * size_wh) for s, spot in table.spots.items()}
+            self._spots = {
+                s: BettingSpot(np.array(spot) * size_wh) for s, spot in table.spots.items()
+            }
             if table.dice_area:
-                self._cup = DiceCup(self._reader, np.array(table.dice_area) * size_wh)
+                self._cup = DiceArea(self._reader, np.array(table.dice_area) * size_wh)
 
 
 def _coarse_px(frame: Frame) -> float:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.geometry.resize import averaged_down
+from paigow.vision.geometry.resize import downscale
 from paigow.vision.sighting import Trouble
 from paigow.vision.sources.frames import Frame
 
@@ -21,7 +21,7 @@ _STILL_PX = 1.0  # in the thumbnail
 _MOST_MISFIT = 0.3
 
 
-class Health:
+class CameraHealth:
     def __init__(self) -> None:
         self._sample: Pixels | None = None
         self._changed_s = 0.0
@@ -43,7 +43,7 @@ class Health:
         shrink = math.ceil(max(frame.size_wh) / _THUMBNAIL_PX)
         size_wh = max(frame.size_wh[0] // shrink, 24), max(frame.size_wh[1] // shrink, 24)
         grey = cv2.cvtColor(frame.image_rgb, cv2.COLOR_RGB2GRAY)
-        small = averaged_down(grey, size_wh).astype(np.float32)
+        small = downscale(grey, size_wh).astype(np.float32)
         before, self._edges = self._edges, small - cv2.blur(small, (9, 9))
         self._checked_s = frame.time_s
         if before is None or before.shape != small.shape:

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats
-from paigow.vision.detect.dice import SCALES, is_at, voted
+from paigow.vision.detect.dice import SCALES, is_same_die, vote_on_dice
 from paigow.vision.detect.reader import Reader
-from paigow.vision.scene.motion import Rest, thumbnail_of, window_around
+from paigow.vision.scene.motion import MotionGate, crop_around, make_thumbnail
 from paigow.vision.sighting import DieSighting, Throw
 from paigow.vision.sources.frames import Frame
 
@@ -19,20 +19,22 @@ _MOST_READS = 14
 _REST_S = 0.12
 
 
-class DiceCup:
+class DiceArea:
     def __init__(self, reader: Reader, area_px: Floats) -> None:
         self._reader, self._area_px = reader, area_px.astype(np.float32)
-        self._rest = Rest()
+        self._rest = MotionGate()
         self._die_px = 0.0
         self._reads: list[list[DieSighting]] = []  # since the last change
         self._throw: Throw | None = None
         self._last: Sequence[DieSighting] = ()
         self._number = 0
 
-    def look(self, frame: Frame, tile_px: float, *, may_read: bool) -> Throw | None:
+    def update(self, frame: Frame, tile_px: float, *, may_read: bool) -> Throw | None:
         """None while no dice lie still and in sight."""
-        window, corner = window_around(frame.image_rgb, self._area_px, 0.1)
-        if self._rest.has_changed(thumbnail_of(window, 1.4 * tile_px * _DIE_WIDTHS), frame.time_s):
+        window, corner = crop_around(frame.image_rgb, self._area_px, 0.1)
+        if self._rest.has_changed(
+            make_thumbnail(window, 1.4 * tile_px * _DIE_WIDTHS), frame.time_s
+        ):
             self._reads, self._throw = [], None
         if not may_read or frame.time_s - self._rest.since_s < _REST_S or self._is_decided:
             return self._throw
@@ -53,7 +55,7 @@ class DiceCup:
         return cv2.pointPolygonTest(self._area_px, point_px.tolist(), False) >= 0
 
     def _decide(self) -> Throw | None:
-        dice = voted(self._reads)
+        dice = vote_on_dice(self._reads)
         sure = all(die.sure for die in dice)
         # One alone is a stray, or a chip that looks like a one.
         if len(dice) < 2 or (not sure and len(self._reads) < _MOST_READS):
@@ -66,4 +68,4 @@ class DiceCup:
         return Throw(self._number, values, sure, self._rest.since_s)
 
     def _lay_there(self, die: DieSighting) -> bool:
-        return any(is_at(die, last) and die.value == last.value for last in self._last)
+        return any(is_same_die(die, last) and die.value == last.value for last in self._last)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from paigow.vision.detect.reader import Reader, sure_faces, typical_width
-from paigow.vision.scene.motion import Rest, thumbnail_of
+from paigow.vision.scene.motion import MotionGate, make_thumbnail
 from paigow.vision.sighting import Sighting
 from paigow.vision.sources.frames import Frame
 
@@ -12,20 +12,20 @@ _REST_S = 0.5
 _SECOND_TRIES = (0.9, 1.12, 0.8)  # other scales, for tiles that the first read left unsure
 
 
-class Survey:
+class FullFrameScanner:
     def __init__(self, reader: Reader) -> None:
-        self._reader, self._rest = reader, Rest()
+        self._reader, self._rest = reader, MotionGate()
         self._tiles: Sequence[Sighting] = ()
         self._at_seats: Counter[str] = Counter()
         self._reads = 0  # of the picture at rest
 
-    def look(
+    def update(
         self, frame: Frame, at_seats: Sequence[Sighting], *, is_still: bool
     ) -> tuple[Sighting, ...]:
         """It is read at rest, and at once if the seats' tiles might be taken for a round."""
         image_rgb = frame.image_rgb
         if not (is_still and self._reads):
-            thumbnail = thumbnail_of(image_rgb, max(frame.size_wh) / 60)
+            thumbnail = make_thumbnail(image_rgb, max(frame.size_wh) / 60)
             if self._rest.has_changed(thumbnail, frame.time_s):
                 self._reads = 0
         at_rest = frame.time_s - self._rest.since_s >= _REST_S

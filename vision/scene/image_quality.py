@@ -25,7 +25,9 @@ class Finding:
     text: str
 
 
-def check_picture(image_rgb: Pixels, sightings: Sequence[Sighting], per_s: float) -> list[Finding]:
+def check_image_quality(
+    image_rgb: Pixels, sightings: Sequence[Sighting], per_s: float
+) -> list[Finding]:
     """`per_s` is zero where the source has no rate of its own."""
     height, width = image_rgb.shape[:2]
     rate = f" at {per_s:.0f} frames a second" if per_s else ""

@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
-from paigow.vision.geometry.resize import averaged_down
+from paigow.vision.geometry.resize import downscale
 
 THUMBNAIL_TILE_PX = 7
 _CHANGED_LEVELS = 16
 _BLURRED_DETAIL = 0.75  # of the detail before
 
 
-class Rest:
+class MotionGate:
     """Since when a part of the picture has looked as it does."""
 
     def __init__(self) -> None:
@@ -21,13 +21,13 @@ class Rest:
         self._thumbnail: Pixels | None = None
 
     def has_changed(self, thumbnail: Pixels, now_s: float) -> bool:
-        change = change_between(self._thumbnail, thumbnail, has_tiles=False)
+        change = change_mask(self._thumbnail, thumbnail, has_tiles=False)
         if changed := change is not None and bool(change.any()):
             self._thumbnail, self.since_s = thumbnail, now_s
         return changed
 
 
-def window_around(image_rgb: Pixels, area_px: Floats, margin: float) -> tuple[Pixels, Floats]:
+def crop_around(image_rgb: Pixels, area_px: Floats, margin: float) -> tuple[Pixels, Floats]:
     """With its top left corner. The margin is a share of the area's shorter side."""
     reach = margin * np.ptp(area_px, axis=0).min()
     corner = np.clip(area_px.min(0) - reach, 0, np.array(image_rgb.shape[1::-1]) - 1).astype(int)
@@ -38,17 +38,17 @@ def window_around(image_rgb: Pixels, area_px: Floats, margin: float) -> tuple[Pi
     return image_rgb[top:bottom, left:right], corner
 
 
-def thumbnail_of(image_rgb: Pixels, tile_px: float) -> Pixels:
+def make_thumbnail(image_rgb: Pixels, tile_px: float) -> Pixels:
     shrink = max(1, min(int(tile_px // THUMBNAIL_TILE_PX), *image_rgb.shape[:2]))
     height, width = (side // shrink for side in image_rgb.shape[:2])
     whole = image_rgb[: height * shrink, : width * shrink]
     halvings = shrink & -shrink
-    halved = averaged_down(whole, (width * shrink // halvings, height * shrink // halvings))
+    halved = downscale(whole, (width * shrink // halvings, height * shrink // halvings))
     # The rest is averaged exactly, since aliasing would make a change of focus look like play.
     return cv2.blur(cv2.resize(halved, (width, height), interpolation=cv2.INTER_AREA), (2, 2))
 
 
-def change_between(before: Pixels | None, after: Pixels, *, has_tiles: bool) -> Pixels | None:
+def change_mask(before: Pixels | None, after: Pixels, *, has_tiles: bool) -> Pixels | None:
     """A mask of what differs, or None if the tiles have only gone out of focus."""
     if before is None or before.shape != after.shape:
         return np.ones(after.shape[:2], np.uint8)

@@ -15,7 +15,7 @@ _BARE_GAIN, _BARE_TINT = (0.5, 1.7), 0.16  # shadow and glare change the light, 
 _SAMPLED_SHARES = np.mgrid[-0.3:0.3:3j, -0.4:0.4:7j].reshape(2, -1).T
 
 
-class Cover:
+class OcclusionMap:
     def __init__(self) -> None:
         self._places: list[tuple[Box, float]] = []  # where tiles were seen, and when last
         self._surface_rgb: Floats | None = None

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.geometry.perspective import shift
+from paigow.vision.geometry.perspective import translation_matrix
 
 _CHANGED_LEVELS, _JOINED_LEVELS, _CLIPPED_LEVEL = 12, 6, 235
 _TOUCHED_LEVELS = 28
@@ -20,7 +20,7 @@ _DEFOCUS_PX, _UNEXPLAINED = (0.6, 0.9, 1.3), 0.7
 _NEIGHBOURS, _NEAR = np.ones((3, 3), np.uint8), np.ones((9, 9), np.uint8)
 
 
-def has_stirred(before: Pixels, after: Pixels) -> bool:
+def has_moved(before: Pixels, after: Pixels) -> bool:
     if cv2.norm(before, after, cv2.NORM_INF) <= _CHANGED_LEVELS:
         return False
     before, after, flicker = _levelled(before, after)
@@ -28,7 +28,7 @@ def has_stirred(before: Pixels, after: Pixels) -> bool:
     return flicker > math.log(_MOST_GAIN) or bool(changed.sum() >= _LEAST_CHANGED_PX)
 
 
-def likeness(
+def compare_spot(
     before: Pixels, after: Pixels, inside: Pixels
 ) -> Literal["same", "changed", "unclear"]:
     """`inside` masks the spot. A change that reaches the picture's edge is an arm or its shadow."""
@@ -47,7 +47,7 @@ def likeness(
     return "unclear" if is_covered or _is_refocused(before, after, inside) else "changed"
 
 
-def differs_in_the_large(before: Pixels, after: Pixels) -> bool:
+def differs_coarsely(before: Pixels, after: Pixels) -> bool:
     before, after, flicker = _levelled(before, after)
     coarse = [cv2.resize(each, (8, 8), interpolation=cv2.INTER_AREA) for each in (before, after)]
     gap = cv2.norm(coarse[0][2:6, 2:6], coarse[1][2:6, 2:6], cv2.NORM_INF)
@@ -74,7 +74,9 @@ def _steadied(after: Pixels, before: Pixels, inside: Pixels) -> Pixels:
     (x, y), _ = cv2.phaseCorrelate(one, other, cv2.createHanningWindow(size_wh, cv2.CV_32F))
     if not math.hypot(x, y) < _TREMBLE_PX:
         return after
-    moved = cv2.warpAffine(after, shift(-x, -y)[:2], size_wh, borderMode=cv2.BORDER_REPLICATE)
+    moved = cv2.warpAffine(
+        after, translation_matrix(-x, -y)[:2], size_wh, borderMode=cv2.BORDER_REPLICATE
+    )
 
     def fits(part: Pixels, most: float) -> bool:
         misfits = [cv2.norm(each, before, cv2.NORM_L2, part) for each in (moved, after)]

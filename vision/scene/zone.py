@@ -9,9 +9,9 @@ import numpy as np
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.detect.reader import Reader, sure_faces, typical_width
 from paigow.vision.geometry.boxes import OUTSIDE_GREY
-from paigow.vision.geometry.perspective import mapped, shift
-from paigow.vision.scene.motion import THUMBNAIL_TILE_PX, change_between, thumbnail_of
-from paigow.vision.scene.occlusion import Cover
+from paigow.vision.geometry.perspective import transform_points, translation_matrix
+from paigow.vision.scene.motion import THUMBNAIL_TILE_PX, change_mask, make_thumbnail
+from paigow.vision.scene.occlusion import OcclusionMap
 from paigow.vision.sighting import Point, Sighting
 from paigow.vision.sources.frames import Frame
 
@@ -27,7 +27,7 @@ _SEARCH_EVERY_S, _SEARCH_AGAIN_S = 1.0, 60.0
 
 
 @dataclass(slots=True)
-class Scale:
+class TileScale:
     """How wide tiles are. Zones share it until each has seen its own."""
 
     tile_px: float
@@ -36,36 +36,40 @@ class Scale:
 
 class Zone:
     def __init__(
-        self, reader: Reader, area_px: Floats, to_plane: Floats | None, scale: Scale
+        self, reader: Reader, area_px: Floats, to_plane: Floats | None, scale: TileScale
     ) -> None:
         self._reader, self._area_px, self._to_plane = reader, area_px.astype(np.float32), to_plane
         self._scale, self._own_px = scale, 0.0
         self._sightings: list[Sighting] = []
-        self._cover = Cover()
+        self._cover = OcclusionMap()
         self._covered_px: list[Point] = []
         self._read_thumbnail: Pixels | None = None
         self._reads = self._agreeing = 0  # since the last change
         self._stirred_px = area_px
         self._read_s = self._whole_s = self._searched_s = -math.inf
 
-    def look(self, frame: Frame) -> tuple[list[Sighting], list[Point]]:
+    def update(self, frame: Frame) -> tuple[list[Sighting], list[Point]]:
         """The tiles whose centres lie in the area, and the places that are covered."""
         window, to_window = self._cut(frame, self._area_px, None)
         if min(window.shape[:2]) < THUMBNAIL_TILE_PX:
             return [], []
-        thumbnail = thumbnail_of(window, self._tile_px)
-        change = change_between(self._read_thumbnail, thumbnail, has_tiles=bool(self._sightings))
+        thumbnail = make_thumbnail(window, self._tile_px)
+        change = change_mask(self._read_thumbnail, thumbnail, has_tiles=bool(self._sightings))
         if change is not None and change.any():
             self._reads = self._agreeing = 0
             x, y, width, height = np.array(cv2.boundingRect(change)) * len(window) / len(change)
-            self._stirred_px = mapped(np.linalg.inv(to_window), [(x, y), (x + width, y + height)])
+            self._stirred_px = transform_points(
+                np.linalg.inv(to_window), [(x, y), (x + width, y + height)]
+            )
         if change is None or not self._is_due(frame.time_s):
             self._sightings = [replace(s, fresh=False) if s.fresh else s for s in self._sightings]
             return self._sightings, self._covered_px
         crop_rgb, to_crop = self._cut(frame, self._worth_reading(frame.time_s), self._to_plane)
         back, before = np.linalg.inv(to_crop), sorted(seen.face_name for seen in self._sightings)
         self._sightings = [
-            replace(seen, corners_px=tuple(map(tuple, mapped(back, seen.corners_px).tolist())))
+            replace(
+                seen, corners_px=tuple(map(tuple, transform_points(back, seen.corners_px).tolist()))
+            )
             for seen in self._read(crop_rgb, frame.time_s)
         ]
         covered = self._cover.update(frame, self._sightings, thumbnail, is_still=self._reads > 0)
@@ -97,15 +101,15 @@ class Zone:
 
     def _cut(self, frame: Frame, area_px: Floats, to_plane: Floats | None) -> tuple[Pixels, Floats]:
         """The area with a margin, and the homography to that from the frame."""
-        area_px = area_px if to_plane is None else mapped(to_plane, area_px)
+        area_px = area_px if to_plane is None else transform_points(to_plane, area_px)
         # In steps, or each new estimate of the width would resize the window and count as change.
         margin = 16 * math.ceil(_MARGIN_WIDTHS * self._tile_px / 16)
         start, end = (area_px.min(0) - margin).astype(int), (area_px.max(0) + margin).astype(int)
         if to_plane is None:
             left, top = np.clip(start, 0, np.array(frame.size_wh) - 1)
             right, bottom = np.maximum(end, (left + 1, top + 1))
-            return frame.image_rgb[top:bottom, left:right], shift(-left, -top)
-        to_crop = shift(*-start) @ to_plane
+            return frame.image_rgb[top:bottom, left:right], translation_matrix(-left, -top)
+        to_crop = translation_matrix(*-start) @ to_plane
         size_wh, grey = np.clip(end - start, 1, _LARGEST_CROP_PX).tolist(), (OUTSIDE_GREY,) * 3
         return cv2.warpPerspective(frame.image_rgb, to_crop, size_wh, borderValue=grey), to_crop
 
@@ -122,7 +126,7 @@ class Zone:
     def _read(self, crop_rgb: Pixels, now_s: float) -> list[Sighting]:
         tile_px = self._tile_px * _SCALES[self._reads % len(_SCALES)]
         # While things move, a doubtful tile is not worth a second look.
-        sightings = self._reader.read_at(crop_rgb, tile_px, twice=self._reads > 0)
+        sightings = self._reader.read_at(crop_rgb, tile_px, refine=self._reads > 0)
         wait_s = _SEARCH_AGAIN_S if self._scale.known else _SEARCH_EVERY_S
         first_look = self._read_thumbnail is None
         settling = first_look or self._reads == 1

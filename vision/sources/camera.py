@@ -10,9 +10,15 @@ import av
 import cv2
 
 from paigow.vision.arrays import Pixels
-from paigow.vision.sources.camera_address import Address
-from paigow.vision.sources.frames import PIXEL_LIMIT, Frame, stretch_of, undamaged, upright_rgb
-from paigow.vision.sources.latest_frame import Newest
+from paigow.vision.sources.camera_address import CameraAddress
+from paigow.vision.sources.frames import (
+    PIXEL_LIMIT,
+    Frame,
+    pixel_aspect_ratio,
+    skip_damaged,
+    to_upright_rgb,
+)
+from paigow.vision.sources.latest_frame import LatestFrameBuffer
 
 _TIMEOUT_S = 5.0
 _RETRY_S = 1.0
@@ -36,7 +42,7 @@ Pictures = Generator[Callable[[], Pixels], None, None]
 
 
 def live_frames(
-    source: int | Address, newest: Newest, stop: threading.Event
+    source: int | CameraAddress, newest: LatestFrameBuffer, stop: threading.Event
 ) -> Iterator[Frame | None]:
     """Yields None while the camera is lost. It is tried again until `stop` is set."""
     drains: list[threading.Thread] = []
@@ -76,13 +82,13 @@ def live_frames(
         yield frame
 
 
-def _stream(address: Address) -> Pictures:
-    with av.open(address.whole, "r", options=_STREAM_OPTIONS, timeout=_TIMEOUT_S) as container:
+def _stream(address: CameraAddress) -> Pictures:
+    with av.open(address.full_url, "r", options=_STREAM_OPTIONS, timeout=_TIMEOUT_S) as container:
         for stream in container.streams.video[:1]:
             if stream.codec_context is not None:  # else decoding reports the unknown codec
                 stream.codec_context.options = dict(PIXEL_LIMIT)
-            for frame in undamaged(container.decode(stream)):
-                yield partial(upright_rgb, frame, stretch_of(stream))
+            for frame in skip_damaged(container.decode(stream)):
+                yield partial(to_upright_rgb, frame, pixel_aspect_ratio(stream))
 
 
 def _usb(number: int) -> Pictures:

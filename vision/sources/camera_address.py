@@ -15,12 +15,12 @@ _ADDRESS = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Address:
-    shown: str  # without its login, or its query, where some cameras take a password
-    whole: str = field(repr=False)
+class CameraAddress:
+    redacted_url: str  # without its login, or its query, where some cameras take a password
+    full_url: str = field(repr=False)
 
 
-def parse_address(text: str, user: str = "", password: str = "") -> Address:
+def parse_address(text: str, user: str = "", password: str = "") -> CameraAddress:
     """A login within the text may be typed plainly or percent-encoded. One beside it is plain."""
     parts = _ADDRESS.fullmatch(text.strip())
     if not parts or not text.isprintable():
@@ -30,4 +30,4 @@ def parse_address(text: str, user: str = "", password: str = "") -> Address:
     user, password = user or unquote(own_user), password or unquote(own_password)
     login = f"{quote(user, '')}:{quote(password, '')}@" if user or password else ""
     scheme = scheme.lower()
-    return Address(f"{scheme}://{host}{path}", f"{scheme}://{login}{host}{path}{query}")
+    return CameraAddress(f"{scheme}://{host}{path}", f"{scheme}://{login}{host}{path}{query}")

@@ -14,7 +14,7 @@ _PER_S, _FRAMES_EACH = 5, 10
 _FRAMES_BETWEEN = 11  # a gap after which no tile is taken for the last picture's
 
 
-def pictures_in(folder: Path) -> list[Path]:
+def list_pictures(folder: Path) -> list[Path]:
     """By name, with 9 before 10."""
     try:
         paths = [path for path in folder.iterdir() if path.suffix.lower() in PICTURE_SUFFIXES]
@@ -24,7 +24,7 @@ def pictures_in(folder: Path) -> list[Path]:
     return sorted(visible, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), p.name.lower()))
 
 
-def held(images_rgb: Iterable[Pixels]) -> Iterator[Frame]:
+def frames_from_stills(images_rgb: Iterable[Pixels]) -> Iterator[Frame]:
     tick, last_rgb = 0, None
     for image_rgb in images_rgb:
         if last_rgb is not None and image_rgb is not last_rgb:
@@ -33,9 +33,9 @@ def held(images_rgb: Iterable[Pixels]) -> Iterator[Frame]:
         tick, last_rgb = tick + _FRAMES_EACH, image_rgb
 
 
-def folder_pictures(folder: Path) -> Iterator[Pixels]:
+def load_folder_pictures(folder: Path) -> Iterator[Pixels]:
     """Bad files are named after the rest are done."""
-    if not (paths := pictures_in(folder)):
+    if not (paths := list_pictures(folder)):
         raise InputError(f"{folder}: there are no pictures in it")
     faults = []
     for path in paths:
@@ -47,12 +47,12 @@ def folder_pictures(folder: Path) -> Iterator[Pixels]:
         raise InputError("; ".join(faults))
 
 
-def arriving_pictures(folder: Path) -> Iterator[Pixels | None]:
+def watch_folder(folder: Path) -> Iterator[Pixels | None]:
     """Those there, and then each that is added. The last is repeated until another comes."""
     done: dict[Path, int] = {}
     image_rgb = None
     while True:
-        for path in pictures_in(folder):
+        for path in list_pictures(folder):
             try:
                 if done.get(path) != (written := path.stat().st_mtime_ns):
                     done[path] = written

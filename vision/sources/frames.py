@@ -12,12 +12,12 @@ import numpy as np
 from paigow.common.errors import InputError
 from paigow.common.files import open_file
 from paigow.vision.arrays import Pixels
-from paigow.vision.sources.images import MOST_MEGAPIXELS, NotAPictureError, load_image
+from paigow.vision.sources.images import MAX_MEGAPIXELS, NotAPictureError, load_image
 
 # Named, since FFmpeg would also play a text file, or fetch what a playlist points to.
 _CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,gif"
 # Give it both to `av.open`, which probes with a decoder of its own, and to the stream's decoder.
-PIXEL_LIMIT = {"max_pixels": str(MOST_MEGAPIXELS * 1_000_000)}
+PIXEL_LIMIT = {"max_pixels": str(MAX_MEGAPIXELS * 1_000_000)}
 _OPTIONS = {"format_whitelist": _CONTAINERS, **PIXEL_LIMIT}
 _MISSING_TAIL_S = 1.0
 _MOST_STRETCH = 3
@@ -35,7 +35,7 @@ class Frame:
         return width, height
 
 
-def still_picture(path: Path) -> Frame | None:
+def load_still_frame(path: Path) -> Frame | None:
     """None if the file may be a video instead."""
     try:
         return Frame(load_image(path), 0.0)
@@ -43,19 +43,19 @@ def still_picture(path: Path) -> Frame | None:
         return None
 
 
-def upright_rgb(frame: av.VideoFrame, stretch: float) -> Pixels:
+def to_upright_rgb(frame: av.VideoFrame, stretch: float) -> Pixels:
     """As a player shows it. `stretch` is a pixel's width over its height."""
     image_rgb = frame.reformat(max(1, round(frame.width * stretch)), format="rgb24").to_ndarray()
     return np.ascontiguousarray(np.rot90(image_rgb, round(frame.rotation / 90)))
 
 
-def stretch_of(stream: av.VideoStream) -> float:
+def pixel_aspect_ratio(stream: av.VideoStream) -> float:
     """Surveillance recorders often store a picture at half its width."""
     stated = float(stream.sample_aspect_ratio or 1)
     return stated if 1 / _MOST_STRETCH <= stated <= _MOST_STRETCH else 1.0
 
 
-def undamaged(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+def skip_damaged(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
     """A damaged frame smears those after it, until the next keyframe."""
     smeared = False
     for frame in frames:
@@ -64,7 +64,7 @@ def undamaged(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
             yield frame
 
 
-def video_frames(path: Path, most_per_s: float = 10) -> Iterator[Frame]:
+def video_frames(path: Path, max_per_s: float = 10) -> Iterator[Frame]:
     """Upright frames, timed from the first by their own timestamps."""
     with open_file(path) as file:
         try:
@@ -76,15 +76,15 @@ def video_frames(path: Path, most_per_s: float = 10) -> Iterator[Frame]:
             if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
                 raise InputError(f"{path}: there is no video in it that can be decoded")
             if (
-                stream.width * stream.height * max(1, stretch_of(stream))
-                > MOST_MEGAPIXELS * 1_000_000
+                stream.width * stream.height * max(1, pixel_aspect_ratio(stream))
+                > MAX_MEGAPIXELS * 1_000_000
             ):
-                raise InputError(f"{path}: its frames are over {MOST_MEGAPIXELS} megapixels")
+                raise InputError(f"{path}: its frames are over {MAX_MEGAPIXELS} megapixels")
             stream.codec_context.options = dict(PIXEL_LIMIT)
-            yield from _decoded(path, container, stream, 1 / most_per_s)
+            yield from _decoded(path, container, stream, 1 / max_per_s)
 
 
-def replayed_frames(path: Path) -> Iterator[Frame]:
+def prefetch_video_frames(path: Path) -> Iterator[Frame]:
     """As many as judging needs, decoded on another thread while the last are being read."""
     frames = video_frames(path, _REPLAYED_PER_S)
     with ThreadPoolExecutor(1, "decoder") as decoder:
@@ -99,7 +99,7 @@ def _decoded(
 ) -> Iterator[Frame]:
     start_s: float | None = None
     time_s, due_s, reached_s = 0.0, 0.0, 0.0
-    tick_s, stretch = float(stream.time_base or 0), stretch_of(stream)
+    tick_s, stretch = float(stream.time_base or 0), pixel_aspect_ratio(stream)
     # AVI has no times of showing, and FFmpeg's guesses at them jump back and forth.
     is_in_stored_order = container.format.name == "avi"
 
@@ -114,7 +114,7 @@ def _decoded(
                 yield from stream.decode(packet)
 
     try:
-        for frame in undamaged(frames()):
+        for frame in skip_damaged(frames()):
             if (ticks := frame.dts if is_in_stored_order else frame.pts) is None:
                 continue
             start_s = ticks * tick_s if start_s is None else start_s
@@ -122,7 +122,7 @@ def _decoded(
             if time_s >= due_s - gap_s / 20:
                 # From when it was due, or a video a little too fast would lose every other frame.
                 due_s = max(due_s, time_s - gap_s * 0.9) + gap_s
-                yield Frame(upright_rgb(frame, stretch), time_s)
+                yield Frame(to_upright_rgb(frame, stretch), time_s)
     except av.FFmpegError as error:
         if start_s is not None:
             raise InputError(
@@ -130,7 +130,7 @@ def _decoded(
             ) from error
     if start_s is None:
         raise InputError(
-            f"{path}: the video is cut off, damaged, or over {MOST_MEGAPIXELS} megapixels"
+            f"{path}: the video is cut off, damaged, or over {MAX_MEGAPIXELS} megapixels"
         )
     if reached_s + _MISSING_TAIL_S < (container.duration or 0) / av.time_base:
         raise InputError(f"{path}: the video is cut off after {time_s:.1f} s")

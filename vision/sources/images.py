@@ -14,7 +14,7 @@ from paigow.common.files import open_file
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import OUTSIDE_GREY
 
-MOST_MEGAPIXELS = 100
+MAX_MEGAPIXELS = 100
 _HEIC_START = re.compile(rb".{4}ftyp(he[iv][cxms]|m[is]f1)", re.S)  # as pillow-heif tells it
 _FORMATS: tuple[str, ...] = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
@@ -45,12 +45,12 @@ def decode_image(file: BinaryIO, name: str) -> Pixels:
     try:
         # Pillow warns of large pictures below our own limit, and of harmless flaws in EXIF.
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=formats) as image:
-            if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
+            if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
                 raise Image.DecompressionBombError
             ImageOps.exif_transpose(image, in_place=True)
             return _rgb(image)
     except Image.DecompressionBombError:
-        raise InputError(f"{name}: the picture is over {MOST_MEGAPIXELS} megapixels") from None
+        raise InputError(f"{name}: the picture is over {MAX_MEGAPIXELS} megapixels") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         is_known = is_heic or start.startswith(_SIGNATURES)
         if isinstance(error, UnidentifiedImageError) and not is_known:
@@ -84,17 +84,17 @@ def save_image(path: Path, image_rgb: Pixels) -> None:
         raise InputError(f"{path}: cannot be written: {error}") from error
 
 
-def shrunk(image_rgb: Pixels, longest_px: int) -> Pixels:
+def resize_to_fit(image_rgb: Pixels, longest_px: int) -> Pixels:
     scale = min(1, longest_px / max(image_rgb.shape[:2]))
     size_wh = [max(1, round(side * scale)) for side in image_rgb.shape[1::-1]]
     method = cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA
     return cv2.resize(image_rgb, size_wh, interpolation=method)
 
 
-def jpeg_of(image_rgb: Pixels, quality: int) -> bytes:
+def encode_jpeg(image_rgb: Pixels, quality: int) -> bytes:
     image_bgr = cv2.cvtColor(image_rgb, cv2.COLOR_RGB2BGR)
     return cv2.imencode(".jpg", image_bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 def preview_jpeg(image_rgb: Pixels, longest_px: int) -> bytes:
-    return jpeg_of(shrunk(image_rgb, longest_px), 80)
+    return encode_jpeg(resize_to_fit(image_rgb, longest_px), 80)

@@ -13,7 +13,7 @@ _LEAST_GAP_S = 0.05  # reading more often would buy little, and cost a core
 _RATE_FRAMES = 30
 
 
-class Newest:
+class LatestFrameBuffer:
     def __init__(self) -> None:
         self.problem = ""  # why nothing arrives, if that is known
         self._waiting: tuple[Callable[[], Pixels], float] | None = None

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paigow.datasets.render.camera import rectangle, rotation
-from paigow.datasets.render.canvas import Canvas, unit
-from paigow.datasets.render.sampling import near_colour, noise_at, pick
+from paigow.datasets.render.camera import rectangle_corners, rotation_matrix
+from paigow.datasets.render.canvas import Canvas, clip01
+from paigow.datasets.render.sampling import jitter_colour, pick, sample_noise
 from paigow.vision.arrays import Floats
 
 _SKINS = [(236, 195, 170), (222, 170, 135), (196, 145, 105), (150, 100, 70), (92, 60, 45)]
@@ -37,7 +37,7 @@ class Arm:
 
     def _limbs(self) -> list[_Limb]:
         rng = np.random.default_rng(self.seed)
-        skin = near_colour(rng, pick(rng, _SKINS), 6)
+        skin = jitter_colour(rng, pick(rng, _SKINS), 6)
         # Each is (where it starts, its turn, radius, length, colour), in the hand's own frame.
         parts = [
             ((across, 0.6), -across * rng.uniform(0, 0.3), 0.34, rng.uniform(1.8, 3.8), skin)
@@ -51,7 +51,8 @@ class Arm:
             parts.append(((0, -rng.uniform(2, 5)), np.pi, 1.5, 11.0, np.array(pick(rng, _SLEEVES))))
         return [
             _Limb(
-                (start + rotation(turn)[1] * length / 2) @ rotation(self.angle) + self.xy,
+                (start + rotation_matrix(turn)[1] * length / 2) @ rotation_matrix(self.angle)
+                + self.xy,
                 self.angle + turn,
                 radius,
                 length / 2,
@@ -62,7 +63,8 @@ class Arm:
 
     def outlines(self) -> list[Floats]:
         return [
-            rectangle(limb.radius * 0.9, limb.half_length * 0.9) @ rotation(limb.angle)
+            rectangle_corners(limb.radius * 0.9, limb.half_length * 0.9)
+            @ rotation_matrix(limb.angle)
             + limb.middle
             for limb in self._limbs()
         ]
@@ -76,6 +78,6 @@ class Arm:
             size = limb.radius, limb.half_length
             if patch := canvas.flat_patch(limb.middle, self.heights[1], limb.angle, *size):
                 distance = patch.box_distance(*size, limb.radius * 0.95)
-                shade = 0.68 + 0.32 * np.sqrt(unit(-distance / limb.radius))
-                shade += 0.025 * noise_at(rng, patch.u * 2, patch.v * 2)
+                shade = 0.68 + 0.32 * np.sqrt(clip01(-distance / limb.radius))
+                shade += 0.025 * sample_noise(rng, patch.u * 2, patch.v * 2)
                 canvas.blend(patch, limb.rgb * shade[..., None], patch.inside(distance))

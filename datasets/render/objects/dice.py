@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.camera import rotation
-from paigow.datasets.render.canvas import Canvas, Patch, mix, unit
+from paigow.datasets.render.camera import rotation_matrix
+from paigow.datasets.render.canvas import Canvas, Patch, clip01, mix
 from paigow.datasets.render.objects.distractors import (
     BLACK,
     BRIGHT,
@@ -17,7 +17,13 @@ from paigow.datasets.render.objects.distractors import (
     WHITE,
     Prop,
 )
-from paigow.datasets.render.sampling import any_angle, near_colour, new_seed, pick, sometimes
+from paigow.datasets.render.sampling import (
+    jitter_colour,
+    pick,
+    random_angle,
+    random_seed,
+    uniform_or_zero,
+)
 from paigow.vision.arrays import Floats
 
 _BLUE = (25, 55, 150)
@@ -48,18 +54,18 @@ def random_dice_make(rng: Generator) -> DiceMake:
     body = pick(rng, [WHITE, IVORY, RED, BLACK, pick(rng, BRIGHT[1:3])], [8, 3, 4, 1, 1])
     pale = body in (WHITE, IVORY)
     chinese = pale and rng.random() < 0.7
-    ink = near_colour(rng, pick(rng, [BLACK, _BLUE]) if pale else WHITE)
+    ink = jitter_colour(rng, pick(rng, [BLACK, _BLUE]) if pale else WHITE)
     radius = rng.uniform(0.17, 0.24)
     return DiceMake(
-        rgb=near_colour(rng, body, 5),
+        rgb=jitter_colour(rng, body, 5),
         ink=ink,
-        ink_of_one_and_four=near_colour(rng, RED) if chinese else ink,
+        ink_of_one_and_four=jitter_colour(rng, RED) if chinese else ink,
         radius=radius,
         radius_of_one=rng.uniform(0.28, 0.45) if chinese else radius,
         spread=rng.uniform(radius * 2.2, 0.58),
         straight_two=chinese and rng.random() < 0.5,
         rounding=pick(rng, [rng.uniform(0.03, 0.25), rng.uniform(0.25, 0.7)]),
-        gloss=sometimes(rng, 0.4, 20, 130),
+        gloss=uniform_or_zero(rng, 0.4, 20, 130),
     )
 
 
@@ -71,12 +77,14 @@ class Die(Prop):
     def outlines(self) -> list[Floats]:
         cut = 1 - self.make.rounding * 0.55
         corner = np.array([(1, cut), (cut, 1)]) * self.half_u
-        turns = (rotation(self.angle + quarter * np.pi / 2) for quarter in range(4))
+        turns = (rotation_matrix(self.angle + quarter * np.pi / 2) for quarter in range(4))
         return [np.vstack([corner @ turn for turn in turns]) + self.xy]
 
     def spots_xy(self) -> Floats:
         """Of its top."""
-        spots: Floats = self.make.spots(self.top)[0] * self.half_u @ rotation(self.angle) + self.xy
+        spots: Floats = (
+            self.make.spots(self.top)[0] * self.half_u @ rotation_matrix(self.angle) + self.xy
+        )
         return spots
 
     def distance(self, patch: Patch) -> Floats:
@@ -93,10 +101,12 @@ class Die(Prop):
         second = pick(rng, [n for n in range(1, 7) if not {self.top, first} & {n, 7 - n}])
         centre = np.array([*self.xy, sum(self.heights) / 2])
         for side, count in enumerate((first, second, 7 - first, 7 - second)):
-            along, out = (np.append(axis, 0) for axis in rotation(self.angle + side * np.pi / 2))
+            along, out = (
+                np.append(axis, 0) for axis in rotation_matrix(self.angle + side * np.pi / 2)
+            )
             if out @ (canvas.camera.position - centre) < 0.15 * canvas.camera.position[2]:
                 continue
-            plane = canvas.camera.plane(centre + out * self.half_u, along, [0, 0, 1])
+            plane = canvas.camera.plane_homography(centre + out * self.half_u, along, [0, 0, 1])
             if patch := canvas.patch(plane, self.half_u, self.half_u):
                 rgb = self._face(patch, count) * light * rng.uniform(0.85, 1.05)
                 canvas.blend(patch, rgb, patch.inside(self.distance(patch)))
@@ -106,22 +116,22 @@ class Die(Prop):
         centres, radius = make.spots(count)
         radius *= self.half_u
         _, off_u, off_v = patch.nearest(centres * self.half_u)
-        glint = unit(1 - np.hypot(off_u - radius * 0.4, off_v) / (radius * 0.6)) * make.gloss
+        glint = clip01(1 - np.hypot(off_u - radius * 0.4, off_v) / (radius * 0.6)) * make.gloss
         ink = (make.ink_of_one_and_four if count in (1, 4) else make.ink) + glint[..., None]
         return mix(self.rgb, ink, patch.inside(np.hypot(off_u, off_v) - radius))
 
 
 def thrown_die(rng: Generator, make: DiceMake, half: float, xy: Floats, z: float = 0.0) -> Die:
     heights, top = (z, z + 2 * half), int(rng.integers(1, 7))
-    return Die(xy, any_angle(rng), half, half, heights, make.rgb, new_seed(rng), make, top)
+    return Die(xy, random_angle(rng), half, half, heights, make.rgb, random_seed(rng), make, top)
 
 
-def die(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
+def random_die(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
     half = pick(rng, [rng.uniform(0.25, 0.42), rng.uniform(0.4, 1.3)], [6, 1])
     return thrown_die(rng, random_dice_make(rng), half, xy, z)
 
 
-def throw(rng: Generator, make: DiceMake, half: float, count: int, reach: float) -> list[Die]:
+def throw_dice(rng: Generator, make: DiceMake, half: float, count: int, reach: float) -> list[Die]:
     """About the origin, as in a cup, where they often touch."""
     dice: list[Die] = []
     while len(dice) < count:

@@ -5,10 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.camera import rectangle, rotation
-from paigow.datasets.render.canvas import Canvas, Patch, mix, unit
+from paigow.datasets.render.camera import rectangle_corners, rotation_matrix
+from paigow.datasets.render.canvas import Canvas, Patch, clip01, mix
 from paigow.datasets.render.objects.tiles import LaidTile
-from paigow.datasets.render.sampling import near_colour, new_seed, noise_at, pick, sometimes
+from paigow.datasets.render.sampling import (
+    jitter_colour,
+    pick,
+    random_seed,
+    sample_noise,
+    uniform_or_zero,
+)
 from paigow.vision.arrays import Floats
 
 WHITE, IVORY, BLACK, RED = (238, 238, 235), (230, 218, 185), (24, 24, 26), (195, 30, 40)
@@ -38,7 +44,7 @@ class Prop:
     seed: int
 
     def outlines(self) -> list[Floats]:
-        return [rectangle(self.half_u, self.half_v) @ rotation(self.angle) + self.xy]
+        return [rectangle_corners(self.half_u, self.half_v) @ rotation_matrix(self.angle) + self.xy]
 
     def paint_sides(self, canvas: Canvas) -> None:
         canvas.wall(self.outlines()[0], *self.heights, self.rgb * 0.6)
@@ -53,13 +59,13 @@ class Prop:
         return patch.box_distance(self.half_u, self.half_v, min(0.1, self.half_u))
 
     def pattern(self, rng: Generator, patch: Patch) -> Floats:
-        return self.rgb + rng.uniform(0, 8) * noise_at(rng, patch.u, patch.v)[..., None]
+        return self.rgb + rng.uniform(0, 8) * sample_noise(rng, patch.u, patch.v)[..., None]
 
     def ink(self, rng: Generator) -> Floats:
         """A colour that shows on this one."""
         if self.rgb.mean() < 150:
-            return near_colour(rng, WHITE)
-        return near_colour(rng, pick(rng, [BLACK, BLACK, BLACK, *BRIGHT]))
+            return jitter_colour(rng, WHITE)
+        return jitter_colour(rng, pick(rng, [BLACK, BLACK, BLACK, *BRIGHT]))
 
 
 class Chip(Prop):
@@ -75,7 +81,7 @@ class Chip(Prop):
         outward = np.hypot(patch.u, patch.v)
         wave = np.cos(np.arctan2(patch.v, patch.u) * pick(rng, [3, 4, 6, 6, 8, 12]))
         rim = patch.inside(self.half_u * rng.uniform(0.68, 0.85) - outward)
-        spots = unit((wave - rng.uniform(0, 0.7)) * 5) * rim
+        spots = clip01((wave - rng.uniform(0, 0.7)) * 5) * rim
         ring = np.abs(outward - self.half_u * rng.uniform(0.2, 0.5)) - rng.uniform(0.02, 0.2)
         return mix(self.rgb, self.ink(rng), np.maximum(spots, patch.inside(ring)))
 
@@ -95,14 +101,14 @@ class WesternDomino(Prop):
 class Card(Prop):
     def pattern(self, rng: Generator, patch: Patch) -> Floats:
         if rng.random() < 0.25:
-            weave = unit(np.sin(patch.u * 14) * np.sin(patch.v * 14) + 0.8)
+            weave = clip01(np.sin(patch.u * 14) * np.sin(patch.v * 14) + 0.8)
             inner = patch.inside(self.distance(patch) + 0.15)
             return mix(self.rgb, self.ink(rng), weave * inner)
         rgb = self.rgb
         for end in (-1, 1):
             centres = np.array(pick(rng, DIE_SPOTS[1:])) * (self.half_u * 0.45, self.half_v * 0.2)
             centres[:, 1] += end * self.half_v * 0.55
-            ink = near_colour(rng, pick(rng, [BLACK, RED]))
+            ink = jitter_colour(rng, pick(rng, [BLACK, RED]))
             rgb = mix(rgb, ink, _spots(patch, centres, rng.uniform(0.12, 0.28)))
         return rgb
 
@@ -112,42 +118,42 @@ def _spots(patch: Patch, centres: Floats, radius: float) -> Floats:
     return patch.inside(np.hypot(off_u, off_v) - radius)
 
 
-def chip(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
+def random_chip(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
     radius = rng.uniform(0.7, 0.95)
-    rgb = near_colour(rng, pick(rng, [BLACK, BLACK, WHITE, *BRIGHT]), 8)
+    rgb = jitter_colour(rng, pick(rng, [BLACK, BLACK, WHITE, *BRIGHT]), 8)
     heights = z, z + 0.13 * pick(rng, [1, 1, 1, 2, 3, 5, 8])
-    return Chip(xy, rng.uniform(0, 7), radius, radius, heights, rgb, new_seed(rng))
+    return Chip(xy, rng.uniform(0, 7), radius, radius, heights, rgb, random_seed(rng))
 
 
-def western_domino(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
-    rgb = near_colour(rng, pick(rng, [WHITE, IVORY, BLACK]), 4)
+def random_western_domino(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
+    rgb = jitter_colour(rng, pick(rng, [WHITE, IVORY, BLACK]), 4)
     # A close-up is also searched for smaller tiles, and a row of its pips must not pass for one.
-    half = rng.uniform(0.45, 0.6) * (1 + sometimes(rng, 0.45, 0.3, 2))
-    return WesternDomino(xy, rng.uniform(0, 7), half, 2 * half, (z, z + 0.3), rgb, new_seed(rng))
+    half = rng.uniform(0.45, 0.6) * (1 + uniform_or_zero(rng, 0.45, 0.3, 2))
+    return WesternDomino(xy, rng.uniform(0, 7), half, 2 * half, (z, z + 0.3), rgb, random_seed(rng))
 
 
-def card(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
+def random_card(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
     half_u, half_v = pick(rng, [(1.25, 1.75), (rng.uniform(0.45, 0.7), rng.uniform(1.3, 2))])
-    rgb = near_colour(rng, pick(rng, [WHITE, IVORY]), 6)
-    return Card(xy, rng.uniform(0, 7), half_u, half_v, (z, z + 0.02), rgb, new_seed(rng))
+    rgb = jitter_colour(rng, pick(rng, [WHITE, IVORY]), 6)
+    return Card(xy, rng.uniform(0, 7), half_u, half_v, (z, z + 0.02), rgb, random_seed(rng))
 
 
-def cover(rng: Generator, tile: LaidTile, share: float) -> Prop:
+def random_cover(rng: Generator, tile: LaidTile, share: float) -> Prop:
     """Something flat and plain, dark or pale, over this share of a tile's length."""
     reach = (1.75 + tile.make.length * (0.5 - share)) * pick(rng, [-1, 1])
     xy, top = tile.on_table(np.array([0, reach])), tile.heights[1]
-    rgb = near_colour(rng, pick(rng, [BLACK, BLACK, WHITE, (200, 150, 120), *BRIGHT]), 6)
+    rgb = jitter_colour(rng, pick(rng, [BLACK, BLACK, WHITE, (200, 150, 120), *BRIGHT]), 6)
     return Prop(
-        xy, tile.angle + rng.normal(0, 0.1), 1.25, 1.75, (top, top + 0.02), rgb, new_seed(rng)
+        xy, tile.angle + rng.normal(0, 0.1), 1.25, 1.75, (top, top + 0.02), rgb, random_seed(rng)
     )
 
 
-def oddment(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
+def random_clutter(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
     """A phone, a pen, a lighter or a box. A dark one never has a tile's proportions."""
     dark_shapes = [(rng.uniform(1.2, 2), rng.uniform(2, 3.5)), (0.17, 3.0), (0.7, 0.8), (0.5, 4.5)]
     if rng.random() < 0.6:
-        (half_u, half_v), rgb = pick(rng, dark_shapes), near_colour(rng, BLACK, 5)
+        (half_u, half_v), rgb = pick(rng, dark_shapes), jitter_colour(rng, BLACK, 5)
     else:
         half_u, half_v = rng.uniform(0.3, 1), rng.uniform(0.8, 2)
-        rgb = near_colour(rng, pick(rng, [WHITE, *BRIGHT]), 20)
-    return Prop(xy, rng.uniform(0, 7), half_u, half_v, (z, z + 0.3), rgb, new_seed(rng))
+        rgb = jitter_colour(rng, pick(rng, [WHITE, *BRIGHT]), 20)
+    return Prop(xy, rng.uniform(0, 7), half_u, half_v, (z, z + 0.3), rgb, random_seed(rng))

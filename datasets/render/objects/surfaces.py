@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.camera import Camera, rectangle, rotation
-from paigow.datasets.render.canvas import mix, plane_grid, unit
+from paigow.datasets.render.camera import Camera, rectangle_corners, rotation_matrix
+from paigow.datasets.render.canvas import clip01, mix, plane_grid
 from paigow.datasets.render.sampling import (
-    any_angle,
+    jitter_colour,
     log_uniform,
-    near_colour,
-    noise_at,
     pick,
-    sometimes,
+    random_angle,
+    sample_noise,
+    uniform_or_zero,
 )
 from paigow.vision.arrays import Floats, Pixels
 
@@ -26,11 +26,11 @@ _WORDS = ["PAI GOW", "HIGH", "LOW", "BANKER", "1", "2", "3", "5", "6", "8", "5% 
 
 def random_surface(rng: Generator, camera: Camera) -> Floats:
     width, height = camera.size_wh
-    x, y = plane_grid(camera.level(0), range(width), range(height))
-    (cos, sin), _ = rotation(any_angle(rng)).tolist()
+    x, y = plane_grid(camera.homography_at(0), range(width), range(height))
+    (cos, sin), _ = rotation_matrix(random_angle(rng)).tolist()
     texture = pick(rng, [_felt, _wood, _dark_desk, _stone, _cloth], [30, 32, 14, 12, 12])
     # A close-up, searched for small tiles, shows the grain far larger than a table does.
-    zoom = 1 + sometimes(rng, 0.15, 1, 9)
+    zoom = 1 + uniform_or_zero(rng, 0.15, 1, 9)
     return texture(rng, (x * cos + y * sin) / zoom, (y * cos - x * sin) / zoom)
 
 
@@ -40,45 +40,45 @@ def _tinted(rgb: Floats, variation: Floats) -> Floats:
 
 
 def _felt(rng: Generator, u: Floats, v: Floats) -> Floats:
-    nap = rng.uniform(0, 0.07) * noise_at(rng, u * 12, v * 12)
-    mottle = rng.uniform(0, 0.05) * noise_at(rng, u * 0.7, v * 0.7)
-    return _tinted(near_colour(rng, pick(rng, _FELTS), 14), nap + mottle)
+    nap = rng.uniform(0, 0.07) * sample_noise(rng, u * 12, v * 12)
+    mottle = rng.uniform(0, 0.05) * sample_noise(rng, u * 0.7, v * 0.7)
+    return _tinted(jitter_colour(rng, pick(rng, _FELTS), 14), nap + mottle)
 
 
 def _wood(rng: Generator, u: Floats, v: Floats) -> Floats:
-    u = u + rng.uniform(0, 0.25) * noise_at(rng, u * 0.2, v * 0.15)
+    u = u + rng.uniform(0, 0.25) * sample_noise(rng, u * 0.2, v * 0.15)
     fineness = log_uniform(rng, 4, 22)
-    grain = rng.uniform(0.02, 0.17) * noise_at(rng, u * fineness, v * rng.uniform(0.1, 1))
-    grain += rng.uniform(0, 0.11) * noise_at(rng, u * fineness / 5, v * 0.1)
+    grain = rng.uniform(0.02, 0.17) * sample_noise(rng, u * fineness, v * rng.uniform(0.1, 1))
+    grain += rng.uniform(0, 0.11) * sample_noise(rng, u * fineness / 5, v * 0.1)
     if rng.random() < 0.3:
         plank = u / rng.uniform(1, 5)
         grain += 0.1 * np.sin(np.floor(plank) * 12.9) - rng.uniform(0, 0.5) * (plank % 1 < 0.03)
     colour = pick(rng, _WOODS, [3, 2, 2, 4, 3, 2])
-    return _tinted(near_colour(rng, colour, 5) * rng.uniform(0.75, 1.15), grain)
+    return _tinted(jitter_colour(rng, colour, 5) * rng.uniform(0.75, 1.15), grain)
 
 
 def _dark_desk(rng: Generator, u: Floats, v: Floats) -> Floats:
     fineness = log_uniform(rng, 2, 20)
-    grain = rng.uniform(0, 0.3) * noise_at(
+    grain = rng.uniform(0, 0.3) * sample_noise(
         rng, u * fineness, v * fineness * log_uniform(rng, 0.03, 1)
     )
-    grain += rng.uniform(0, 0.15) * noise_at(rng, u * 0.8, v * 0.35)
-    return _tinted(near_colour(rng, [rng.uniform(14, 65)] * 3, 3), grain)
+    grain += rng.uniform(0, 0.15) * sample_noise(rng, u * 0.8, v * 0.35)
+    return _tinted(jitter_colour(rng, [rng.uniform(14, 65)] * 3, 3), grain)
 
 
 def _stone(rng: Generator, u: Floats, v: Floats) -> Floats:
     scale = log_uniform(rng, 0.2, 6)
-    veins = rng.uniform(0, 0.2) * noise_at(rng, u * scale, v * scale)
-    veins += sometimes(rng, 0.5, 0, 0.12) * noise_at(rng, u * scale * 3, v * scale * 3)
-    return _tinted(near_colour(rng, [rng.uniform(70, 245)] * 3, pick(rng, [5, 35])), veins)
+    veins = rng.uniform(0, 0.2) * sample_noise(rng, u * scale, v * scale)
+    veins += uniform_or_zero(rng, 0.5, 0, 0.12) * sample_noise(rng, u * scale * 3, v * scale * 3)
+    return _tinted(jitter_colour(rng, [rng.uniform(70, 245)] * 3, pick(rng, [5, 35])), veins)
 
 
 def _cloth(rng: Generator, u: Floats, v: Floats) -> Floats:
     pitch = log_uniform(rng, 1.5, 14)
     across, along = np.sin(u * pitch), np.sin(v * pitch)
     dots, checks = across + along - 1, across * along
-    blotches = noise_at(rng, u * pitch / 4, v * pitch / 4)
-    pattern = unit(pick(rng, [dots, checks, across, blotches]) * 4 + 0.5)
+    blotches = sample_noise(rng, u * pitch / 4, v * pitch / 4)
+    pattern = clip01(pick(rng, [dots, checks, across, blotches]) * 4 + 0.5)
     ground, figure = rng.uniform(15, 235, (2, 3)).astype(np.float32)
     return mix(ground, figure, pattern * rng.uniform(0.2, 1))
 
@@ -99,10 +99,12 @@ def print_layout(
             font = int(rng.integers(5))
             cv2.putText(mask, pick(rng, _WORDS), origin, font, size, [255], thickness, cv2.LINE_AA)
             continue
-        box = rectangle(rng.uniform(0.5, 2), rng.uniform(1.2, 4)) @ rotation(any_angle(rng))
+        box = rectangle_corners(rng.uniform(0.5, 2), rng.uniform(1.2, 4)) @ rotation_matrix(
+            random_angle(rng)
+        )
         circle = np.column_stack([np.cos(turns), np.sin(turns)]) * log_uniform(rng, 0.2, 4)
         shapes.append(pick(rng, [box, circle]) + camera.to_table(spot_px))
     outlines = [(camera.project(shape) * 16).astype(np.int32) for shape in shapes]
     cv2.polylines(mask, outlines, True, [255], thickness, cv2.LINE_AA, shift=4)
     opacity = np.float32(rng.uniform(0.5, 1) / 255)
-    return mix(surface_rgb, near_colour(rng, pick(rng, _INKS)), mask * opacity)
+    return mix(surface_rgb, jitter_colour(rng, pick(rng, _INKS)), mask * opacity)

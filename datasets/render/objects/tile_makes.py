@@ -6,13 +6,19 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.sampling import log_uniform, near_colour, new_seed, pick, sometimes
+from paigow.datasets.render.sampling import (
+    jitter_colour,
+    log_uniform,
+    pick,
+    random_seed,
+    uniform_or_zero,
+)
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Make:
+class TileMake:
     seed: int
     length: float
     thickness: float
@@ -36,33 +42,33 @@ class Make:
     marked_back: bool
 
 
-def random_make(rng: Generator) -> Make:
+def random_tile_make(rng: Generator) -> TileMake:
     length = rng.uniform(2.1, 2.8)
     radius = min(rng.uniform(0.115, 0.21), (length - 0.1) / 12)
     end_margin = min(radius + rng.uniform(0.04, 0.22), (length - 9.8 * radius) / 2)
     redness = rng.uniform(100, 250)
     pinkness = rng.uniform(0.04, 0.3)
-    return Make(
-        seed=new_seed(rng),
+    return TileMake(
+        seed=random_seed(rng),
         length=length,
         thickness=rng.uniform(0.25, 0.5),
         corner=rng.uniform(0.02, 0.14),
         bevel=rng.uniform(0.025, 0.09),
         edge_shine=log_uniform(rng, 8, 190) if rng.random() < 0.75 else 0.0,
-        edge_shade=sometimes(rng, 0.75, 0.1, 0.8),
+        edge_shade=uniform_or_zero(rng, 0.75, 0.1, 0.8),
         sheen=log_uniform(rng, 1, 40),
         sheen_tint=np.exp(np.array([-1, 0, 1], np.float32) * rng.normal(0.05, 0.13)),
         pip_radius=radius,
-        one_radius=radius * (1 + sometimes(rng, 0.5, 0.05, 0.9)),
+        one_radius=radius * (1 + uniform_or_zero(rng, 0.5, 0.05, 0.9)),
         column=rng.uniform(max(radius + 0.005, 0.175), min(0.465 - radius, 0.28)),
         end_margin=end_margin,
-        hollow=rng.uniform(0, 0.4) + sometimes(rng, 0.3, 0, 0.4),
-        dark_centre=sometimes(rng, 0.08, 0.2, 0.7),
-        gloss=sometimes(rng, 0.75, 0.1, 1.0),
-        wear=sometimes(rng, 0.25, 0.1, 0.7),
-        body_rgb=near_colour(rng, [log_uniform(rng, 9, 58)] * 3, 2.5),
-        white_rgb=near_colour(rng, pick(rng, _WHITES), 4) * rng.uniform(0.8, 1.05),
-        red_rgb=near_colour(rng, [redness, redness * pinkness, redness * pinkness * 1.15], 7),
+        hollow=rng.uniform(0, 0.4) + uniform_or_zero(rng, 0.3, 0, 0.4),
+        dark_centre=uniform_or_zero(rng, 0.08, 0.2, 0.7),
+        gloss=uniform_or_zero(rng, 0.75, 0.1, 1.0),
+        wear=uniform_or_zero(rng, 0.25, 0.1, 0.7),
+        body_rgb=jitter_colour(rng, [log_uniform(rng, 9, 58)] * 3, 2.5),
+        white_rgb=jitter_colour(rng, pick(rng, _WHITES), 4) * rng.uniform(0.8, 1.05),
+        red_rgb=jitter_colour(rng, [redness, redness * pinkness, redness * pinkness * 1.15], 7),
         marked_back=rng.random() < 0.25,
     )
 
@@ -84,7 +90,7 @@ _HEAVEN_REDS = ["101010010101", "010101101010", "101010101010", "111111000000"]
 
 
 @lru_cache(maxsize=64)
-def pip_layout(make: Make, face: Tile) -> Floats:
+def pip_layout(make: TileMake, face: Tile) -> Floats:
     """A face's pips in this make, a row each: u (across), v (along), radius, 1 if red."""
     rng = np.random.default_rng([make.seed, face.high, face.low])
     reach = make.length / 2 - make.end_margin
@@ -105,7 +111,7 @@ def pip_layout(make: Make, face: Tile) -> Floats:
     return np.column_stack([centres, np.where(counts == 1, make.one_radius, make.pip_radius), red])
 
 
-def _spans(rng: Generator, make: Make, face: Tile, room: float) -> Floats:
+def _spans(rng: Generator, make: TileMake, face: Tile, room: float) -> Floats:
     if face == Tile(4, 4) and rng.random() < 0.65:
         return np.full(2, room / 3)
     pitch = 1.96 * make.pip_radius
@@ -120,14 +126,14 @@ def _spans(rng: Generator, make: Make, face: Tile, room: float) -> Floats:
     return fitted
 
 
-def _half(rng: Generator, make: Make, count: int, span: float, reach: float) -> Floats:
+def _half(rng: Generator, make: TileMake, count: int, span: float, reach: float) -> Floats:
     slant = pick(rng, [-1, 1]) * rng.uniform(0.9, 1.1) if count == 3 else 1
     inset = 0.0
     if count == 1:
-        inset = make.one_radius - make.pip_radius + sometimes(rng, 0.7, 0, 0.28)
+        inset = make.one_radius - make.pip_radius + uniform_or_zero(rng, 0.7, 0, 0.28)
         inset = min(inset, reach - 0.22 * make.length)  # no farther in than its half's middle
     elif count == 2:
-        inset = sometimes(rng, 0.25, 0, 0.15)
+        inset = uniform_or_zero(rng, 0.25, 0, 0.15)
     centres: Floats = np.array(_HALVES[count]) * (make.column * slant, span)
     centres[:, 1] += inset - reach
     return centres

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.camera import rectangle, rotation
-from paigow.datasets.render.canvas import Canvas, Patch, mix, unit
-from paigow.datasets.render.objects.tile_makes import Make, pip_layout
-from paigow.datasets.render.sampling import near_colour, noise_at, pick
+from paigow.datasets.render.camera import rectangle_corners, rotation_matrix
+from paigow.datasets.render.canvas import Canvas, Patch, clip01, mix
+from paigow.datasets.render.objects.tile_makes import TileMake, pip_layout
+from paigow.datasets.render.sampling import jitter_colour, pick, sample_noise
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats
 
@@ -20,7 +20,7 @@ class LaidTile:
     face: Tile | None  # None when it lies face down
     xy: Floats
     angle: float
-    make: Make
+    make: TileMake
     seed: int  # its own wear and sheen, the same in every frame
     level: float = 0  # how many tiles lie under it
 
@@ -29,17 +29,17 @@ class LaidTile:
         return self.level * self.make.thickness, (self.level + 1) * self.make.thickness
 
     def on_table(self, points_uv: Floats) -> Floats:
-        placed: Floats = points_uv @ rotation(self.angle) + self.xy
+        placed: Floats = points_uv @ rotation_matrix(self.angle) + self.xy
         return placed
 
     def outlines(self) -> list[Floats]:
-        return [self.on_table(rectangle(0.5, self.make.length / 2))]
+        return [self.on_table(rectangle_corners(0.5, self.make.length / 2))]
 
     def pips(self) -> Floats:
         return pip_layout(self.make, self.face) if self.face else np.zeros((0, 4))
 
     def paint_sides(self, canvas: Canvas) -> None:
-        outline = self.on_table(rectangle(0.47, self.make.length / 2 - 0.03))
+        outline = self.on_table(rectangle_corners(0.47, self.make.length / 2 - 0.03))
         bottom, top = self.heights
         side_rgb = self.make.body_rgb * (0.35 + self.make.seed % 100 / 110)
         canvas.wall(outline, bottom, top, side_rgb)
@@ -67,7 +67,7 @@ class LaidTile:
 
 def _body(
     rng: Generator,
-    make: Make,
+    make: TileMake,
     patch: Patch,
     distance: Floats,
     light_uv: tuple[float, float],
@@ -77,16 +77,16 @@ def _body(
     slope_u, slope_v = rng.normal(0, 0.4), rng.normal(0, 0.3)
     shine = make.sheen * np.maximum(rng.uniform(0.3, 1.2) + slope_u * u + slope_v * v, 0)
     shine += glare * rng.uniform(0.75, 1.1)
-    shine *= 1 + noise_at(rng, u * 14, v * 14) * (make.seed % 7 / 45)
+    shine *= 1 + sample_noise(rng, u * 14, v * 14) * (make.seed % 7 / 45)
     if make.wear:
-        shine += make.wear * 30 * unit(noise_at(rng, u * 9, v * 2) - 1.5)
+        shine += make.wear * 30 * clip01(sample_noise(rng, u * 9, v * 2) - 1.5)
     # A bevel thinner than a pixel still shows, but fainter.
     width = max(make.bevel, patch.pixel)
-    bevel = unit(1.5 + distance / width) * min(1.0, make.bevel / patch.pixel * 1.3)
+    bevel = clip01(1.5 + distance / width) * min(1.0, make.bevel / patch.pixel * 1.3)
     on_side = np.abs(u) - 0.5 > np.abs(v) - make.length / 2
     facing = -np.where(on_side, np.sign(u) * light_uv[0], np.sign(v) * light_uv[1])
     glint = np.maximum(facing, 0) ** 2 * rng.uniform(0.3, 1.2) + make.seed % 5 * 0.04
-    glint *= np.maximum(1 + 0.3 * noise_at(rng, u, v), 0)
+    glint *= np.maximum(1 + 0.3 * sample_noise(rng, u, v), 0)
     rgb: Floats = (make.body_rgb + shine[..., None] * make.sheen_tint) * (
         1 - make.edge_shade * bevel
     )[..., None]
@@ -96,7 +96,7 @@ def _body(
 
 def _with_pips(
     rng: Generator,
-    make: Make,
+    make: TileMake,
     patch: Patch,
     body_rgb: Floats,
     pips: Floats,
@@ -111,9 +111,9 @@ def _with_pips(
     paints *= 1 - rng.uniform(0, 0.06 + 0.35 * make.wear, (len(pips), 1))
     # A hollow is lit on its far wall, and glints there.
     sharpness = 0.6 + make.seed % 11 / 6
-    shade = 1 - make.hollow * unit(0.35 - along_light * sharpness)
-    shade -= (make.seed % 3) * 0.1 * unit(outward * 3 - 2)
-    shade *= 1 - make.dark_centre * unit(2 - outward * 3.5)
+    shade = 1 - make.hollow * clip01(0.35 - along_light * sharpness)
+    shade -= (make.seed % 3) * 0.1 * clip01(outward * 3 - 2)
+    shade *= 1 - make.dark_centre * clip01(2 - outward * 3.5)
     glint_at = 0.25 + make.seed % 13 / 30
     glint_distance = outward**2 - 2 * glint_at * along_light + glint_at**2
     glint = make.gloss * np.exp(-glint_distance * (7 + make.seed % 17))
@@ -121,11 +121,11 @@ def _with_pips(
     rgb += (255 - rgb) * glint[..., None]
     cover = patch.inside((outward - 1) * radius)
     if make.wear:
-        cover *= 1 - make.wear * unit(noise_at(rng, patch.u * 9, patch.v * 9) * 1.5 - 0.6)
+        cover *= 1 - make.wear * clip01(sample_noise(rng, patch.u * 9, patch.v * 9) * 1.5 - 0.6)
     return mix(body_rgb, rgb, cover)
 
 
-def _with_mark(make: Make, patch: Patch, body_rgb: Floats) -> Floats:
+def _with_mark(make: TileMake, patch: Patch, body_rgb: Floats) -> Floats:
     """A house's mark: a ring, a diamond or a block of lettering."""
     rng = np.random.default_rng(make.seed)
     u, v = patch.u, patch.v
@@ -133,8 +133,8 @@ def _with_mark(make: Make, patch: Patch, body_rgb: Floats) -> Floats:
     ring = np.abs(np.hypot(u, v) - size) - 0.025
     diamond = np.abs(np.abs(u) + np.abs(v) * 0.6 - size) - 0.03
     block = patch.box_distance(size * 0.8, size * rng.uniform(1, 2.6), 0.05)
-    lettering = np.maximum(block, np.abs(noise_at(rng, u * 7, v * 7)) * 0.08 - 0.035)
-    ink = near_colour(
+    lettering = np.maximum(block, np.abs(sample_noise(rng, u * 7, v * 7)) * 0.08 - 0.035)
+    ink = jitter_colour(
         rng, pick(rng, [(205, 170, 80), (220, 220, 220), (170, 40, 40), (70, 70, 70)])
     )
     shape = pick(rng, [ring, diamond, lettering, np.minimum(ring, lettering)])

@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.objects.tile_makes import Make, random_make
-from paigow.datasets.render.style import Look
+from paigow.datasets.render.objects.tile_makes import TileMake, random_tile_make
+from paigow.datasets.render.style import SceneStyle
 
 
-class IvorySet(Look):
+class IvorySet(SceneStyle):
     """One set, on any surface."""
 
     def __init__(self, seed: int) -> None:
         self._make = replace(
-            random_make(np.random.default_rng(seed)),
+            random_tile_make(np.random.default_rng(seed)),
             body_rgb=np.array([222, 212, 184], np.float32),
             white_rgb=np.array([24, 24, 27], np.float32),
             red_rgb=np.array([185, 32, 36], np.float32),
@@ -23,5 +23,5 @@ class IvorySet(Look):
             wear=0.0,
         )
 
-    def make(self, rng: Generator) -> Make:
+    def choose_make(self, rng: Generator) -> TileMake:
         return self._make

@@ -7,50 +7,58 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from paigow.datasets.render.camera import Camera, aim_camera, rotation
-from paigow.datasets.render.canvas import Thing
+from paigow.datasets.render.camera import Camera, aim_camera, rotation_matrix
+from paigow.datasets.render.canvas import SceneObject
 from paigow.datasets.render.objects import dice, distractors
 from paigow.datasets.render.objects.arms import Arm
-from paigow.datasets.render.objects.tile_makes import Make
+from paigow.datasets.render.objects.tile_makes import TileMake
 from paigow.datasets.render.objects.tiles import LaidTile
-from paigow.datasets.render.sampling import any_angle, log_uniform, new_seed, pick, sometimes
-from paigow.datasets.render.scene import Scene, random_stage, render
-from paigow.datasets.render.style import USUAL, Look
+from paigow.datasets.render.sampling import (
+    log_uniform,
+    pick,
+    random_angle,
+    random_seed,
+    uniform_or_zero,
+)
+from paigow.datasets.render.scene import Scene, random_scene_setup, render_scene
+from paigow.datasets.render.style import DEFAULT_STYLE, SceneStyle
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats
 
 Spot = tuple[float, float, float]  # x, y and angle within a cluster
 
 
-def jumbled_scene(
+def training_scene(
     rng: Generator,
     size_wh: tuple[int, int],
     tile_px: float,
-    look: Look = USUAL,
+    style: SceneStyle = DEFAULT_STYLE,
     *,
     tiles: bool = True,
 ) -> Scene:
     tilt = rng.uniform(*pick(rng, [(0, 18), (15, 42), (38, 55)], [11, 7, 2]))
     # Far enough that the horizon stays out of the picture.
     distance = max(size_wh) / tile_px * log_uniform(rng, 1.6, 7) * max(1, tilt / 40)
-    camera = aim_camera(size_wh, tile_px, distance, np.radians(tilt), any_angle(rng))
+    camera = aim_camera(size_wh, tile_px, distance, np.radians(tilt), random_angle(rng))
     laid: list[LaidTile] = []
-    make = look.make(rng)
+    make = style.choose_make(rng)
     # People and cameras tend to line things up with the picture's edges.
     squared_up = rng.random() < 0.35
     for _ in range(pick(rng, [0, 1, 2, 3, 5], [16, 22, 27, 22, 13]) * tiles):
-        angle = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.04) if squared_up else any_angle(rng)
+        angle = (
+            rng.integers(4) * np.pi / 2 + rng.normal(0, 0.04) if squared_up else random_angle(rng)
+        )
         cluster = _cluster(rng, make, _somewhere(rng, camera), angle)
         laid += [tile for tile in cluster if _in_view(tile, camera) and _fits(tile, laid)]
-    things: list[Thing] = [*look.dressed(rng, laid)]
+    things: list[SceneObject] = [*style.restyle_tiles(rng, laid)]
     _add_props(rng, camera, make, things)
     if laid and rng.random() < 0.15:
-        things.append(distractors.cover(rng, pick(rng, laid), rng.uniform(0.25, 0.7)))
+        things.append(distractors.random_cover(rng, pick(rng, laid), rng.uniform(0.25, 0.7)))
     if rng.random() < 0.14:
         things.append(
-            Arm(_somewhere(rng, camera), any_angle(rng), rng.uniform(0.5, 2), new_seed(rng))
+            Arm(_somewhere(rng, camera), random_angle(rng), rng.uniform(0.5, 2), random_seed(rng))
         )
-    return render(random_stage(rng, camera, look=look), things, rng)
+    return render_scene(random_scene_setup(rng, camera, style=style), things, rng)
 
 
 def _somewhere(rng: Generator, camera: Camera) -> Floats:
@@ -64,7 +72,7 @@ def _in_view(tile: LaidTile, camera: Camera) -> bool:
     return bool((np.abs(centre - middle) < middle + camera.tile_px).all())
 
 
-def _fits(thing: Thing, others: Sequence[Thing]) -> bool:
+def _fits(thing: SceneObject, others: Sequence[SceneObject]) -> bool:
     outline = thing.outlines()[0].astype(np.float32)
     return all(
         cv2.intersectConvexConvex(outline, other.outlines()[0].astype(np.float32))[0] < 0.01
@@ -72,7 +80,7 @@ def _fits(thing: Thing, others: Sequence[Thing]) -> bool:
     )
 
 
-def _cluster(rng: Generator, make: Make, xy: Floats, angle: float) -> Iterator[LaidTile]:
+def _cluster(rng: Generator, make: TileMake, xy: Floats, angle: float) -> Iterator[LaidTile]:
     shape = pick(
         rng, [_single, _pair, _row, _block, _chain, _tee, _parted], [7, 14, 14, 22, 12, 8, 23]
     )
@@ -88,8 +96,8 @@ def _cluster(rng: Generator, make: Make, xy: Floats, angle: float) -> Iterator[L
     for x, y, turn in spots:
         # Twins side by side are common, and the hardest to tell apart.
         face = face if rng.random() < 0.25 else pick(rng, FACES)
-        centre = np.array([x, y]) @ rotation(angle) + xy
-        tile = LaidTile(None, centre, angle + turn + pick(rng, [0, np.pi]), make, new_seed(rng))
+        centre = np.array([x, y]) @ rotation_matrix(angle) + xy
+        tile = LaidTile(None, centre, angle + turn + pick(rng, [0, np.pi]), make, random_seed(rng))
         top = height - 1 - (stacked and rng.random() < 0.15)
         for level in range(top):
             yield replace(tile, level=level, xy=centre + rng.normal(0, 0.025, 2))
@@ -101,7 +109,7 @@ def _single(rng: Generator, across: float, along: float) -> list[Spot]:
 
 
 def _pair(rng: Generator, across: float, along: float) -> list[Spot]:
-    return [(0, 0, 0), (across, sometimes(rng, 0.3, -0.5, 0.5), 0)]
+    return [(0, 0, 0), (across, uniform_or_zero(rng, 0.3, -0.5, 0.5), 0)]
 
 
 def _row(rng: Generator, across: float, along: float) -> list[Spot]:
@@ -110,7 +118,7 @@ def _row(rng: Generator, across: float, along: float) -> list[Spot]:
 
 def _block(rng: Generator, across: float, along: float) -> list[Spot]:
     columns = rng.integers(2, 8)
-    shifts = [sometimes(rng, 0.3, -0.5, 0.5) for _ in range(rng.integers(2, 4))]
+    shifts = [uniform_or_zero(rng, 0.3, -0.5, 0.5) for _ in range(rng.integers(2, 4))]
     return [
         (column * across + shift, row * along, 0)
         for row, shift in enumerate(shifts)
@@ -145,13 +153,13 @@ def _tee(rng: Generator, across: float, along: float) -> list[Spot]:
     return [(-across / 2, 0, 0), (across / 2, 0, 0), *crosswise]
 
 
-def _add_props(rng: Generator, camera: Camera, make: Make, things: list[Thing]) -> None:
+def _add_props(rng: Generator, camera: Camera, make: TileMake, things: list[SceneObject]) -> None:
     kinds = [
-        distractors.chip,
-        dice.die,
-        distractors.card,
-        distractors.western_domino,
-        distractors.oddment,
+        distractors.random_chip,
+        dice.random_die,
+        distractors.random_card,
+        distractors.random_western_domino,
+        distractors.random_clutter,
     ]
     for _ in range(pick(rng, [0, 1, 3, 6], [4, 3, 2, 1]) if things else rng.integers(6)):
         kind = pick(rng, kinds, [6, 4, 2, 3, 2])
@@ -160,9 +168,11 @@ def _add_props(rng: Generator, camera: Camera, make: Make, things: list[Thing]) 
         if _fits(prop, things):
             things.append(prop)
             twin = replace(
-                prop, xy=xy + rotation(prop.angle)[0] * prop.half_u * 2.02, seed=new_seed(rng)
+                prop,
+                xy=xy + rotation_matrix(prop.angle)[0] * prop.half_u * 2.02,
+                seed=random_seed(rng),
             )
             if rng.random() < 0.4 and _fits(twin, things):
                 things.append(twin)
-        elif kind is not distractors.oddment and rng.random() < 0.15:
+        elif kind is not distractors.random_clutter and rng.random() < 0.15:
             things.append(kind(rng, xy, make.thickness))

@@ -8,23 +8,23 @@ import urllib3
 from pydantic import ValidationError
 
 from paigow.common.toml_files import Json
-from paigow.evidence.pit.messages import EVENTS_ROUTE, FILES_ROUTE, Receipt, sentence
-from paigow.evidence.pit.uplink.pass_file import Pass
+from paigow.evidence.pit.messages import EVENTS_ROUTE, FILES_ROUTE, Receipt, to_sentence
+from paigow.evidence.pit.uplink.pass_file import PitPass
 
 _TIMEOUT = urllib3.Timeout(connect=5, read=15)
 _BLOCK_BYTES = 1 << 18
 _LONGEST_ANSWER_BYTES = 1 << 20
 
 
-class LineError(Exception):
+class PitClientError(Exception):
     pass
 
 
-class Line:
-    def __init__(self, pit: Pass) -> None:
+class PitClient:
+    def __init__(self, pit: PitPass) -> None:
         self._path = urllib3.util.parse_url(pit.address).path
         self._credential = {"Authorization": f"Bearer {pit.token}"}
-        secure = {"ssl_context": pit.trust()} if pit.address.startswith("https") else {}
+        secure = {"ssl_context": pit.ssl_context()} if pit.address.startswith("https") else {}
         self._pool = urllib3.connection_from_url(
             pit.address,
             maxsize=2,
@@ -43,7 +43,7 @@ class Line:
         try:
             return Receipt.model_validate_json(answer)
         except ValidationError:
-            raise LineError("what answers at its address is not a pit") from None
+            raise PitClientError("what answers at its address is not a pit") from None
 
     def upload(self, seq: int, file: BinaryIO) -> None:
         size = {"Content-Length": str(os.fstat(file.fileno()).st_size)}
@@ -65,15 +65,15 @@ class Line:
                 answer.close()
             answer.release_conn()
         except urllib3.exceptions.HTTPError as error:
-            raise LineError(f"it cannot be reached: {_cause(error)}") from None
+            raise PitClientError(f"it cannot be reached: {_cause(error)}") from None
         if 200 <= answer.status < 300:
             return content
         try:
-            cause = sentence(str(json.loads(content)["detail"]))
+            cause = to_sentence(str(json.loads(content)["detail"]))
         except (ValueError, KeyError, TypeError):
             cause = f"error {answer.status}"
         how = "it refuses this table" if 400 <= answer.status < 500 else "it cannot be reached"
-        raise LineError(f"{how}: {cause}")
+        raise PitClientError(f"{how}: {cause}")
 
 
 def _cause(error: BaseException) -> str:

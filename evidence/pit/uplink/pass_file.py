@@ -12,15 +12,15 @@ from urllib3.exceptions import LocationParseError
 from urllib3.util import Url, parse_url
 
 from paigow.common.errors import InputError
-from paigow.common.text import quoted
-from paigow.common.toml_files import Json, keyed, load_document
+from paigow.common.text import quote_text
+from paigow.common.toml_files import Json, load_toml, parse_section
 
 PASS_VERSION = 1
 _PEM = re.compile(r"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.S)
 
 
 @dataclass(frozen=True, slots=True)
-class Pass:
+class PitPass:
     address: str
     token: str = field(repr=False)
     certificate: str = ""  # in PEM. If there is one, no other is trusted.
@@ -30,25 +30,25 @@ class Pass:
         trusted = {"certificate": self.certificate} if self.certificate else {}
         return tomli_w.dumps(fields | trusted, multiline_strings=True)
 
-    def trust(self) -> ssl.SSLContext:
+    def ssl_context(self) -> ssl.SSLContext:
         context = ssl.create_default_context(cadata=self.certificate or None)
         # So that a server's own certificate will do, in place of its authority's.
         context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
         return context
 
 
-def load_pass(path: Path) -> Pass:
-    def build(section: Json) -> Pass:
-        given = keyed(section, ["address", "token"], ["certificate"])
+def load_pass(path: Path) -> PitPass:
+    def build(section: Json) -> PitPass:
+        given = parse_section(section, ["address", "token"], ["certificate"])
         if not re.fullmatch(r"[\w-]{1,200}", token := str(given["token"]).strip(), re.ASCII):
             raise InputError("its token is not one that `paigow pit add` gave")
-        trusted = certificates_in(str(given["certificate"])) if "certificate" in given else ""
-        return Pass(pit_address(str(given["address"])), token, trusted)
+        trusted = extract_certificates(str(given["certificate"])) if "certificate" in given else ""
+        return PitPass(parse_pit_address(str(given["address"])), token, trusted)
 
-    return load_document(path, PASS_VERSION, build)
+    return load_toml(path, PASS_VERSION, build)
 
 
-def pit_address(typed: str) -> str:
+def parse_pit_address(typed: str) -> str:
     """
     >>> pit_address("HTTPS://192.168.1.5:8100")
     'https://192.168.1.5:8100/'
@@ -60,11 +60,13 @@ def pit_address(typed: str) -> str:
     if url.scheme not in ("http", "https") or not url.host or url.auth or url.query or url.fragment:
         raise InputError("the pit's address is like https://192.168.1.5:8100")
     if url.scheme == "http" and not _is_this_machine(url.host.strip("[]")):
-        raise InputError(f"{quoted(typed, 100)} would carry the credential openly: use https://")
+        raise InputError(
+            f"{quote_text(typed, 100)} would carry the credential openly: use https://"
+        )
     return f"{str(url).rstrip('/')}/"
 
 
-def certificates_in(pem: str) -> str:
+def extract_certificates(pem: str) -> str:
     """Without any private key that lay beside them."""
     found = "".join(f"{each}\n" for each in _PEM.findall(pem))
     try:

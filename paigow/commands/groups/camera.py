@@ -52,7 +52,7 @@ def _replay(
     """Judge every round in a video or a folder, or one settled round in a picture."""
     from paigow.commands.replay import run
 
-    if not store and options.is_typed("database"):
+    if not store and options.is_on_command_line("database"):
         store = options.store_folder(None, options.home_folder())
     run(source, table, store, database, models, as_json)
 

@@ -11,7 +11,7 @@ from click import Choice, argument, option
 
 from paigow.commands.groups import options
 from paigow.commands.groups.options import PATH
-from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, complain, show
+from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, print_error, print_result
 from paigow.common.errors import InputError
 from paigow.common.files import is_folder
 
@@ -28,7 +28,10 @@ _FORMATS = Choice(["yolo-obb", "yolo", "coco", "cvat", "label-studio"], case_sen
 @_folder
 @argument("files", metavar="IMAGE...", nargs=-1, required=True, type=PATH)
 @option(
-    "--every", type=options.Span(0.1, 3600), default=2.0, help="Seconds between a video's frames."
+    "--every",
+    type=options.NumberRange(0.1, 3600),
+    default=2.0,
+    help="Seconds between a video's frames.",
 )
 @option("--recording", default="", help="Names them as one recording, which stays in one split.")
 @options.models
@@ -36,21 +39,21 @@ def _add(folder: Path, files: tuple[Path, ...], every: float, recording: str, mo
     """Add pictures, videos or folders of pictures, pre-labelled. Near-duplicates are dropped."""
     from paigow.commands.progress import progress_bar
     from paigow.datasets.store.dataset import Dataset
-    from paigow.datasets.store.ingest import add_picture, pictures_of
+    from paigow.datasets.store.ingest import add_picture, iter_pictures
     from paigow.vision.detect.reader import Reader
-    from paigow.vision.sources.folder import pictures_in
+    from paigow.vision.sources.folder import list_pictures
 
     reader, dataset, status = Reader(models), Dataset(folder, create=True), DONE
-    paths = [each for path in files for each in (is_folder(path) and pictures_in(path)) or [path]]
+    paths = [each for path in files for each in (is_folder(path) and list_pictures(path)) or [path]]
     counts: Counter[bool] = Counter()
     with progress_bar(transient=True) as progress:
         for path in progress.track(paths, description="reading"):
             try:
-                for image_rgb, origin in pictures_of(path, every):
+                for image_rgb, origin in iter_pictures(path, every):
                     origin = replace(origin, recording=recording or origin.recording)
                     counts[add_picture(dataset, reader, image_rgb, origin)[1]] += 1
             except InputError as error:
-                complain(error)
+                print_error(error)
                 status = BAD_INPUT
     print(f"added: {counts[True]}, near-duplicates dropped: {counts[False]}")
     sys.exit(status)
@@ -64,10 +67,13 @@ def _add(folder: Path, files: tuple[Path, ...], every: float, recording: str, mo
 @options.home
 def _review(folder: Path, host: str, port: int, models: Path, home: Path) -> None:
     """Serve the review page, with no camera."""
-    from paigow.api.http.server import Network
-    from paigow.commands.serve import Learning, review
+    from paigow.api.http.server import ServerOptions
+    from paigow.commands.serve import LearningOptions, review
 
-    review(Learning(models, not options.is_typed("models"), folder), Network(host, port, home))
+    review(
+        LearningOptions(models, not options.is_on_command_line("models"), folder),
+        ServerOptions(host, port, home),
+    )
 
 
 @group.command("check")
@@ -76,9 +82,9 @@ def _review(folder: Path, host: str, port: int, models: Path, home: Path) -> Non
 def _check(folder: Path, as_json: bool) -> None:
     """Count the faces, and list labels that cannot be right and leaks between the splits."""
     from paigow.datasets.store.dataset import Dataset
-    from paigow.datasets.store.validation import check
+    from paigow.datasets.store.validation import validate_dataset
 
-    show(findings := check(Dataset(folder)), as_json)
+    print_result(findings := validate_dataset(Dataset(folder)), as_json)
     sys.exit(CHECK_FAILED if findings.faults else DONE)
 
 
@@ -89,14 +95,14 @@ def _check(folder: Path, as_json: bool) -> None:
 @option("--unreviewed", is_flag=True, help="Also the pictures that nobody has confirmed.")
 def _export(folder: Path, out: Path, format_name: str, unreviewed: bool) -> None:
     """Write the confirmed pictures and their labels to the new folder OUT."""
-    from paigow.datasets.formats.exporting import export
+    from paigow.datasets.formats.exporting import export_dataset
     from paigow.datasets.store.dataset import Dataset
 
-    pictures = export(Dataset(folder), out, format_name, unreviewed=unreviewed)
+    pictures = export_dataset(Dataset(folder), out, format_name, unreviewed=unreviewed)
     splits = Counter(picture.split for picture in pictures)
     print(f"{out}: pictures to train on: {splits['train']}, held back: {splits['val']}")
     if len(splits) == 1 and format_name.startswith("yolo"):
-        complain("one split is empty, so data.yaml validates on the pictures that it trains on")
+        print_error("one split is empty, so data.yaml validates on the pictures that it trains on")
 
 
 @group.command("import")
@@ -126,7 +132,7 @@ def _keep(
     """Keep a stored round, as corrected, as a test that `evaluate DIR` replays."""
     from paigow.datasets.store.dataset import Dataset
     from paigow.evidence.export.training_data import keep_round
-    from paigow.evidence.log.store_reader import Archive
+    from paigow.evidence.log.store_reader import StoreReader
 
-    with Archive.opened(options.store_folder(store, home), database) as archive:
+    with StoreReader.open(options.store_folder(store, home), database) as archive:
         print(keep_round(archive, label, Dataset(folder, create=True).folder))

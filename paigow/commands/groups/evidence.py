@@ -12,10 +12,10 @@ from click import Choice, IntRange, argument, option
 
 from paigow.commands.groups import options
 from paigow.commands.groups.options import PATH, store_folder
-from paigow.commands.output import CHECK_FAILED, DONE, show
+from paigow.commands.output import CHECK_FAILED, DONE, print_result
 from paigow.common.errors import InputError
-from paigow.common.files import is_folder, read_text, refuse_if_there
-from paigow.common.text import folded, quoted
+from paigow.common.files import is_folder, read_text, refuse_existing
+from paigow.common.text import normalize_text, quote_text
 
 if TYPE_CHECKING:
     from paigow.evidence.log.postgres import PostgresUrl
@@ -44,8 +44,10 @@ def _verify(
     from paigow.evidence.log.chain import Head
     from paigow.evidence.log.verify import verify_store
 
-    if key is not None and not re.fullmatch("[0-9a-f]{64}", key := "".join(folded(key).split())):
-        raise InputError(f"--key is 64 hexadecimal digits, not {quoted(key)}")
+    if key is not None and not re.fullmatch(
+        "[0-9a-f]{64}", key := "".join(normalize_text(key).split())
+    ):
+        raise InputError(f"--key is 64 hexadecimal digits, not {quote_text(key)}")
     if bundle and is_folder(bundle) and not store:
         bundle, store = None, bundle
     if bundle and (store or head):
@@ -55,11 +57,11 @@ def _verify(
 
         result = verify_bundle(bundle, key)
     else:
-        if head and not re.match(r"\s*\d+\s*:", folded(head)):
+        if head and not re.match(r"\s*\d+\s*:", normalize_text(head)):
             head = read_text(Path(head), 1).split()[-1]  # a file may gather one a line
         copied = None if head is None else Head.parse(head)
         result = verify_store(store_folder(store, home), copied, key, database)
-    show(result, as_json)
+    print_result(result, as_json)
     sys.exit(CHECK_FAILED if result.altered else DONE)
 
 
@@ -69,9 +71,9 @@ def _verify(
 @options.home
 def _head(store: Path | None, database: "PostgresUrl | None", home: Path) -> None:
     """Print the log's head. A copy kept elsewhere shows if the log is later cut or rewritten."""
-    from paigow.evidence.log.store_reader import Archive
+    from paigow.evidence.log.store_reader import StoreReader
 
-    with Archive.opened(store_folder(store, home), database) as archive:
+    with StoreReader.open(store_folder(store, home), database) as archive:
         print(archive.head())
 
 
@@ -86,11 +88,11 @@ def _export(
 ) -> None:
     """Write a round's report, media and signatures as one ZIP file."""
     from paigow.evidence.export.bundle import write_bundle
-    from paigow.evidence.log.event_log import round_label
-    from paigow.evidence.log.store_reader import Archive
+    from paigow.evidence.log.event_log import parse_round_label
+    from paigow.evidence.log.store_reader import StoreReader
 
-    with Archive.opened(store_folder(store, home), database) as archive:
-        out = out or Path(f"round-{round_label(label)}.zip")
+    with StoreReader.open(store_folder(store, home), database) as archive:
+        out = out or Path(f"round-{parse_round_label(label)}.zip")
         _write_new(out, lambda file: write_bundle(archive, label, file))
     print(out)
 
@@ -112,9 +114,9 @@ def _csv(
 ) -> None:
     """Write the stored rounds or accounts for a spreadsheet."""
     from paigow.evidence.export.spreadsheets import accounts_csv, rounds_csv
-    from paigow.evidence.log.store_reader import Archive
+    from paigow.evidence.log.store_reader import StoreReader
 
-    with Archive.opened(store_folder(store, home), database) as archive:
+    with StoreReader.open(store_folder(store, home), database) as archive:
         parts = map(
             str.encode, (rounds_csv if what == "rounds" else accounts_csv)(archive, evening)
         )
@@ -148,9 +150,9 @@ def _copy(
     source: Path, source_url: "PostgresUrl | None", target: Path, target_url: "PostgresUrl | None"
 ) -> None:
     from paigow.evidence.export.backups import copy_store
-    from paigow.evidence.log.store_reader import Archive
+    from paigow.evidence.log.store_reader import StoreReader
 
-    with Archive.opened(source, source_url) as archive:
+    with StoreReader.open(source, source_url) as archive:
         result = copy_store(archive, target, target_url)
     print(f"Copied to {target}.\n{result.describe()}")
     sys.exit(CHECK_FAILED if result.altered else DONE)
@@ -158,7 +160,7 @@ def _copy(
 
 def _write_new(path: Path, write: Callable[[BinaryIO], None]) -> None:
     """An earlier export may be the only proof of how things stood, so none is overwritten."""
-    refuse_if_there(path)
+    refuse_existing(path)
     try:
         with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
             try:

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from paigow.common.text import folded
-from paigow.models.registry.promoted import Shelf
+from paigow.common.text import normalize_text
+from paigow.models.registry.promoted import ModelRegistry
 
 # Each reader words its own error for a missing or unreadable file.
 PATH = click.Path(path_type=Path, readable=False)
@@ -18,11 +18,11 @@ PORT = click.IntRange(0, 65535)
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-class Span(click.FloatRange):
+class NumberRange(click.FloatRange):
     """Click's own lets "nan" through, and takes no full-width point."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        plain: Any = folded(str(value))
+        plain: Any = normalize_text(str(value))
         number = super().convert(plain, param, ctx)
         return self.fail("it is not a number", param, ctx) if math.isnan(number) else number
 
@@ -97,7 +97,7 @@ def models(command: Command) -> Command:
     """Its default lies in the home folder, so it brings `--home` unless `home` stands below it."""
 
     def or_in_use(context: click.Context, _: object, folder: Path | None) -> Path:
-        return folder or Shelf(context.meta["home"]).in_use
+        return folder or ModelRegistry(context.meta["home"]).in_use
 
     if not any(each.name == "home" for each in getattr(command, "__click_params__", ())):
         command = _home_option(expose_value=False)(command)
@@ -105,7 +105,7 @@ def models(command: Command) -> Command:
     return click.option("--models", type=PATH, callback=or_in_use, help=words)(command)
 
 
-def is_typed(name: str) -> bool:
+def is_on_command_line(name: str) -> bool:
     return click.get_current_context().get_parameter_source(name) == ParameterSource.COMMANDLINE
 
 

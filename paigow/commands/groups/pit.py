@@ -12,9 +12,9 @@ from click import argument, option
 from paigow.commands.groups import options
 from paigow.commands.groups.options import PATH, Command
 from paigow.commands.groups.server import change_users, user_options
-from paigow.commands.output import CHECK_FAILED, DONE, Lines, show
-from paigow.common.errors import InputError, blaming
-from paigow.common.text import columns
+from paigow.commands.output import CHECK_FAILED, DONE, PlainResult, print_result
+from paigow.common.errors import InputError, prefix_errors
+from paigow.common.text import format_columns
 
 if TYPE_CHECKING:
     from paigow.evidence.log.database import Database
@@ -35,7 +35,7 @@ def _opened(url: "PostgresUrl | None", home: Path) -> Iterator["Database"]:
 
     if not url:
         make_private_folder(home)
-    with closing(Database(url or home / "pit.db", is_busy=True)) as database:
+    with closing(Database(url or home / "pit.db", skip_ping=True)) as database:
         database.migrate()
         yield database
 
@@ -44,7 +44,12 @@ def _opened(url: "PostgresUrl | None", home: Path) -> Iterator["Database"]:
 @options.host
 @option("--port", type=options.PORT, default=8100, help="0 takes any free port.")
 @options.security
-@option("--keep-days", type=options.Span(0.01, 36500), default=30.0, help="Then media is deleted.")
+@option(
+    "--keep-days",
+    type=options.NumberRange(0.01, 36500),
+    default=30.0,
+    help="Then media is deleted.",
+)
 @_database_options
 def _serve(
     host: str,
@@ -57,11 +62,11 @@ def _serve(
     home: Path,
 ) -> None:
     """Take the tables' events and media, and serve the pit's pages."""
-    from paigow.api.http.server import Network
-    from paigow.api.http.tls import given_certificate
+    from paigow.api.http.server import ServerOptions
+    from paigow.api.http.tls import certificate_from_options
     from paigow.api.pit.app import serve_pit
 
-    network = Network(host, port, home, login, given_certificate(cert, key))
+    network = ServerOptions(host, port, home, login, certificate_from_options(cert, key))
     with _opened(database, home) as opened:
         serve_pit(opened, network, keep_days)
 
@@ -83,21 +88,25 @@ def _add(
     home: Path,
 ) -> None:
     """Add a table, or give a revoked one a new credential, and write its pass."""
-    from paigow.api.http.tls import self_signed
-    from paigow.common.files import read_text, refuse_if_there
-    from paigow.common.private_files import write_private
+    from paigow.api.http.tls import ensure_self_signed
+    from paigow.common.files import read_text, refuse_existing
+    from paigow.common.private_files import write_private_file
     from paigow.evidence.pit.roster import add_table
-    from paigow.evidence.pit.uplink.pass_file import Pass, certificates_in, pit_address
+    from paigow.evidence.pit.uplink.pass_file import (
+        PitPass,
+        extract_certificates,
+        parse_pit_address,
+    )
 
-    refuse_if_there(out)
-    address, trusted = pit_address(address), ""
+    refuse_existing(out)
+    address, trusted = parse_pit_address(address), ""
     if address.startswith("https"):
-        pem = read_text(trust := trust or self_signed(home).chain, 1)
-        with blaming(trust):
-            trusted = certificates_in(pem)
+        pem = read_text(trust := trust or ensure_self_signed(home).chain, 1)
+        with prefix_errors(trust):
+            trusted = extract_certificates(pem)
 
     def hand_out(token: str) -> None:
-        write_private(out, Pass(address, token, trusted).to_toml())
+        write_private_file(out, PitPass(address, token, trusted).to_toml())
 
     with _opened(database, home) as opened:
         add_table(opened, name, hand_out, new_log=new_log)
@@ -122,12 +131,14 @@ def _revoke(name: str, database: "PostgresUrl | None", home: Path) -> None:
 @options.as_json
 def _tables(database: "PostgresUrl | None", home: Path, as_json: bool) -> None:
     """List the tables, each with the head of the pit's copy of its log."""
-    from paigow.evidence.pit.overview import overview
+    from paigow.evidence.pit.overview import load_overview
 
     with _opened(database, home) as opened:
-        tables = overview(opened)["tables"]
+        tables = load_overview(opened)["tables"]
     rows = [[each["name"], each["link"], each["head"] or ""] for each in tables]
-    show(Lines({"tables": tables}, columns(rows) or "No table has been added."), as_json)
+    print_result(
+        PlainResult({"tables": tables}, format_columns(rows) or "No table has been added."), as_json
+    )
 
 
 @group.command("verify")
@@ -137,21 +148,23 @@ def _tables(database: "PostgresUrl | None", home: Path, as_json: bool) -> None:
 def _verify(name: str | None, database: "PostgresUrl | None", home: Path, as_json: bool) -> None:
     """Check the pit's copy of one table's log and media, or of every table's."""
     from paigow.evidence.log.verify import verify_log
-    from paigow.evidence.pit.files import Copy
-    from paigow.evidence.pit.overview import overview
-    from paigow.evidence.pit.roster import table_named
+    from paigow.evidence.pit.files import LogReplica
+    from paigow.evidence.pit.overview import load_overview
+    from paigow.evidence.pit.roster import find_table
 
     status = DONE
     with _opened(database, home) as opened:
-        only = None if name is None else table_named(opened, name)
-        tables = [e for e in overview(opened)["tables"] if e["key"] and only in (None, e["table"])]
+        only = None if name is None else find_table(opened, name)
+        tables = [
+            e for e in load_overview(opened)["tables"] if e["key"] and only in (None, e["table"])
+        ]
         if not tables:
             raise InputError("the pit has been sent nothing to verify")
         for table in tables:
-            copy = Copy(opened, table["table"])
+            copy = LogReplica(opened, table["table"])
             result = verify_log(copy, copy.read_file, key=table["key"])
             about = {"name": table["name"], **result.to_json()}
-            show(Lines(about, f"{table['name']}: {result.describe()}"), as_json)
+            print_result(PlainResult(about, f"{table['name']}: {result.describe()}"), as_json)
             status = CHECK_FAILED if result.altered else status
     sys.exit(status)
 

@@ -10,13 +10,13 @@ from click import argument, option
 
 from paigow.commands.groups import options
 from paigow.commands.groups.options import PATH
-from paigow.commands.output import show
+from paigow.commands.output import print_result
 from paigow.common.errors import InputError
 from paigow.common.files import read_text
-from paigow.common.text import folded, quoted
-from paigow.rules.amounts import optional_amount
+from paigow.common.text import normalize_text, quote_text
+from paigow.rules.amounts import parse_optional_amount
 from paigow.rules.play.deal import plan_deal, split_dice
-from paigow.rules.play.manual_round import TypedStake, judge_typed, typed_bank
+from paigow.rules.play.manual_round import ManualStake, judge_manual_round, parse_bank
 from paigow.rules.rulesets import RuleSet, ruleset
 
 group = click.Group()
@@ -55,8 +55,8 @@ def _judge(
     """Judge typed hands, say why, and settle any stakes."""
     in_force = _in_force(rules, changes)
     stakes, thrown = _stakes(stake, len(player)), split_dice(in_force, dice)
-    backing = typed_bank(in_force, bank, funds, limit)
-    show(judge_typed(in_force, banker, player, stakes, backing, thrown), as_json)
+    backing = parse_bank(in_force, bank, funds, limit)
+    print_result(judge_manual_round(in_force, banker, player, stakes, backing, thrown), as_json)
 
 
 @group.command("deal")
@@ -70,7 +70,7 @@ def _deal(
 ) -> None:
     """Say where the dice begin the deal, and the order of showing."""
     in_force = _in_force(rules, changes)
-    show(plan_deal(in_force, split_dice(in_force, " ".join(dice)), players), as_json)
+    print_result(plan_deal(in_force, split_dice(in_force, " ".join(dice)), players), as_json)
 
 
 @group.command("evening")
@@ -80,7 +80,7 @@ def _evening(file: Path, as_json: bool) -> None:
     """Settle a written evening: its rounds, the next banker, and who pays whom."""
     from paigow.rules.play.evening_file import play_file
 
-    show(play_file(file), as_json)
+    print_result(play_file(file), as_json)
 
 
 @group.command("advise")
@@ -106,11 +106,11 @@ def _advise(
 
     TILES are those dealt, such as 6-6 6-3 5-2 4-1.
     """
-    from paigow.rules.strategy.advice import advise_typed
+    from paigow.rules.strategy.advice import advise_from_text
     from paigow.rules.strategy.probabilities import Opponent
 
     opponent = Opponent(_in_force(rules, changes, house_way))
-    show(advise_typed(opponent, " ".join(tiles), role, " ".join(seen), stake), as_json)
+    print_result(advise_from_text(opponent, " ".join(tiles), role, " ".join(seen), stake), as_json)
 
 
 @group.command("odds")
@@ -126,8 +126,8 @@ def _odds(
     from paigow.rules.strategy.odds import exact_odds
     from paigow.rules.strategy.probabilities import Opponent
 
-    amount = optional_amount(stake, "the stake")
-    show(exact_odds(Opponent(_in_force(rules, changes, house_way)), amount), as_json)
+    amount = parse_optional_amount(stake, "the stake")
+    print_result(exact_odds(Opponent(_in_force(rules, changes, house_way)), amount), as_json)
 
 
 @group.command("ranks")
@@ -136,9 +136,9 @@ def _odds(
 @options.as_json
 def _ranks(rules: str, changes: Sequence[str], as_json: bool) -> None:
     """Print the chart of hands and tiles, with their names."""
-    from paigow.rules.chart import chart
+    from paigow.rules.chart import build_chart
 
-    show(chart(_in_force(rules, changes)), as_json)
+    print_result(build_chart(_in_force(rules, changes)), as_json)
 
 
 @group.command("rules")
@@ -156,21 +156,21 @@ def _print_rules(rules: str, house_way: bool) -> None:
 def _in_force(name: str, changes: Sequence[str], house_way: Path | None = None) -> RuleSet:
     values = {}
     for change in changes:
-        key, equals, value = folded(change).partition("=")
+        key, equals, value = normalize_text(change).partition("=")
         if not equals:
-            raise InputError(f"--option {quoted(change)} has no value: write ties=no_exchange")
+            raise InputError(f"--option {quote_text(change)} has no value: write ties=no_exchange")
         values[key] = value
-    rules = ruleset(name).changed(values)
+    rules = ruleset(name).with_options(values)
     return replace(rules, house_way=house_way) if house_way else rules
 
 
-def _stakes(texts: Sequence[str], players: int) -> list[TypedStake]:
+def _stakes(texts: Sequence[str], players: int) -> list[ManualStake]:
     bare, named = [], []
     for text in texts:
         *place, amount = re.split("[=\N{FULLWIDTH EQUALS SIGN}]", text, maxsplit=1)
         if place:
             seat, *who = re.split("[:\N{FULLWIDTH COLON}]", place[0], maxsplit=1)
-            named.append(TypedStake(seat, amount, *who))
+            named.append(ManualStake(seat, amount, *who))
         else:
             bare.append(amount)
     if bare and len(bare) != players:
@@ -178,4 +178,4 @@ def _stakes(texts: Sequence[str], players: int) -> list[TypedStake]:
             f"--stake gives {len(bare)} of {players} players' stakes: give one for each,"
             " or name the seats, as in --stake 1=10"
         )
-    return [TypedStake(str(n), amount) for n, amount in enumerate(bare, start=1)] + named
+    return [ManualStake(str(n), amount) for n, amount in enumerate(bare, start=1)] + named

@@ -12,10 +12,10 @@ from click import IntRange, argument, option
 from paigow.commands.groups import options
 from paigow.commands.groups.options import PATH, Command
 from paigow.common.errors import InputError
-from paigow.common.text import chosen
+from paigow.common.text import parse_choice
 
 if TYPE_CHECKING:
-    from paigow.api.auth.users import Users
+    from paigow.api.auth.users import UserStore
     from paigow.evidence.log.postgres import PostgresUrl
 
 group = click.Group()
@@ -36,10 +36,16 @@ group = click.Group()
 @options.database
 @option("--no-store", is_flag=True, help="Keep no evidence, and forget the evening on stopping.")
 @option(
-    "--keep-days", type=options.Span(0.01, 36500), default=90.0, help="Then a round is deleted."
+    "--keep-days",
+    type=options.NumberRange(0.01, 36500),
+    default=90.0,
+    help="Then a round is deleted.",
 )
 @option(
-    "--keep-gigabytes", type=options.Span(0.001, 1e6), default=20.0, help="The oldest go first."
+    "--keep-gigabytes",
+    type=options.NumberRange(0.001, 1e6),
+    default=20.0,
+    help="The oldest go first.",
 )
 @option("--pit", type=PATH, help="Forward the store to the pit that gave this pass.")
 @options.dataset
@@ -70,21 +76,23 @@ def _serve(
 
     A camera's password may be given in PAIGOW_CAMERA_PASSWORD, to keep it off the command line.
     """
-    from paigow.api.http.server import Network
-    from paigow.api.http.tls import given_certificate
-    from paigow.commands.serve import Learning, run
-    from paigow.evidence.rounds.retention import Keeping
+    from paigow.api.http.server import ServerOptions
+    from paigow.api.http.tls import certificate_from_options
+    from paigow.commands.serve import LearningOptions, run
+    from paigow.evidence.rounds.retention import RetentionPolicy
 
     if (store or pit) and no_store:
         raise InputError(f"give {'--store' if store else '--pit'} or --no-store, not both")
     # A recording that is tried twice should not carry its bank on from the first time.
     resumes = bool(store) or not (source and os.path.isfile(source))  # noqa: PTH113
     folder = options.store_folder(store, home)
-    keeping = Keeping(folder, keep_days, keep_gigabytes, resumes, database, pit)
-    network = Network(host, port, home, login, given_certificate(cert, key))
+    keeping = RetentionPolicy(folder, keep_days, keep_gigabytes, resumes, database, pit)
+    network = ServerOptions(host, port, home, login, certificate_from_options(cert, key))
     password = os.environ.get("PAIGOW_CAMERA_PASSWORD", "")
     own = dataset or options.home_dataset()
-    learning = Learning(models, not options.is_typed("models"), own, not no_collect)
+    learning = LearningOptions(
+        models, not options.is_on_command_line("models"), own, not no_collect
+    )
     run(
         source, password, table, rules, learning, network, phone_port, None if no_store else keeping
     )
@@ -99,10 +107,10 @@ def _serve(
 @options.home
 def _demo(seed: int | None, rules: str, models: Path, host: str, port: int, home: Path) -> None:
     """Play rendered rounds through the models into the dashboard."""
-    from paigow.api.http.server import Network
+    from paigow.api.http.server import ServerOptions
     from paigow.commands.demo import run
 
-    run(seed, rules, models, Network(host, port, home))
+    run(seed, rules, models, ServerOptions(host, port, home))
 
 
 def user_options(roles: str) -> Callable[[Command], Command]:
@@ -124,11 +132,11 @@ def _user(name: str | None, role: str | None, remove: bool, home: Path) -> None:
     change_users(HomeUsers(home), name, role, remove=remove)
 
 
-def change_users(users: "Users", name: str | None, role: str | None, *, remove: bool) -> None:
+def change_users(users: "UserStore", name: str | None, role: str | None, *, remove: bool) -> None:
     if bool(name) != (bool(role) != remove) or (role and remove):
         raise InputError("give a name with either --role or --remove, or nothing to list the users")
     if name and role:
-        users.put(name, chosen(role, users.roles, "no role"), _new_password())
+        users.put(name, parse_choice(role, users.roles, "no role"), _new_password())
     elif name:
         users.remove(name)
     for each, user in users.all().items():

@@ -9,7 +9,7 @@ from click import IntRange, argument, option
 from paigow.commands.groups import options
 from paigow.commands.groups.options import PATH
 from paigow.common.errors import InputError
-from paigow.models.registry.promoted import Shelf
+from paigow.models.registry.promoted import ModelRegistry
 
 group = click.Group()
 
@@ -70,7 +70,7 @@ def _train(
         sys.exit(tune(Dataset(dataset), folder, models, steps, seed, as_json))
     from paigow.commands.train import run
 
-    if as_json or options.is_typed("models"):
+    if as_json or options.is_on_command_line("models"):
         raise InputError("--models and --json go with --dataset")
     run(folder, list(only), steps, seed)
 
@@ -93,13 +93,13 @@ def _promote(
 
     own = dataset or options.home_dataset()
     held_back = Dataset(own) if dataset or is_dataset(own) else None
-    sys.exit(promote(folder, held_back, Shelf(home), as_json, only_own_tiles=only_my_tiles))
+    sys.exit(promote(folder, held_back, ModelRegistry(home), as_json, only_own_tiles=only_my_tiles))
 
 
 @group.command("rollback")
 @options.home
 def _rollback(home: Path) -> None:
     """Go back to the models that were in use before the last promotion."""
-    shelf = Shelf(home)
+    shelf = ModelRegistry(home)
     earlier = shelf.roll_back()
     print(f"Now in use: {shelf.in_use}\nThe other models stay in {earlier}")

@@ -10,7 +10,7 @@ from paigow.table.session.events import Event
 _EVENTS_KEPT = 2000  # some hundred rounds
 
 
-class Journal:
+class EventBuffer:
     def __init__(self) -> None:
         self._run = secrets.token_hex(4)  # or an id from before a restart might pass for ours
         self._numbers = count(1)

@@ -18,7 +18,7 @@ _PREVIEW_PX = 1280
 _SPOT_PX, _SPOT_ROUNDS = 320, 50
 
 
-class Snapshot:
+class Preview:
     def __init__(
         self, frame: Frame, sightings: Sequence[Sighting], longest_px: int = _PREVIEW_PX
     ) -> None:
@@ -39,17 +39,17 @@ class Snapshot:
         return json.dumps(self.to_json())
 
 
-class Crops:
+class TileCrops:
     """For the latest round, so that a tile can be settled even after it has been swept."""
 
     def __init__(self) -> None:
         self._crops: dict[int, tuple[Polygon, Pixels]] = {}
 
     def update(self, report: RoundReport, tracks: Sequence[Track], frame: Frame) -> None:
-        in_sight = {track.number: track.latest for track in tracks}
+        in_sight = {track.id: track.latest for track in tracks}
         crops = {}
         for reading in (seat.reading for seat in (report.banker, *report.players)):
-            for number, tile in zip(reading.numbers, reading.tiles, strict=False):
+            for number, tile in zip(reading.track_ids, reading.tiles, strict=False):
                 kept, now = self._crops.get(number), in_sight.get(number)
                 if now and not (kept and kept[0] == tile.corners_px):
                     kept = (
@@ -74,8 +74,8 @@ class SpotPictures:
 
     def update(self, game: Game, latest_picture: Callable[[str], Pixels | None]) -> None:
         """On every frame, since a look's picture can be had only while it is the latest."""
-        prelude, before = game.prelude, self._fresh
-        moments = {"close": prelude.at_close, "settlement": prelude.at_settlement}
+        dice_and_bets, before = game.dice_and_bets, self._fresh
+        moments = {"close": dice_and_bets.at_close, "settlement": dice_and_bets.at_settlement}
         looks = {(s, when): look for when, each in moments.items() for s, look in each.items()}
         pictures = {
             look.picture: before[look.picture] if look.picture in before else latest_picture(seat)

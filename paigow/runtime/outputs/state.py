@@ -1,23 +1,23 @@
 """The state of play as pages are sent it, and the part of that which players may see."""
 
 from paigow.common.toml_files import Json
-from paigow.table.session.session import Desk
+from paigow.table.session.session import Session
 
 
-def state_of_play(desk: Desk | None) -> Json:
-    if desk is None:
+def state_of_play(session: Session | None) -> Json:
+    if session is None:
         nothing = dict.fromkeys(("banker", "pile", "round", "evening"))
         return nothing | {"areas": [], "piles": 1, "holds": [], "cleared": True}
-    game = desk.game
+    game = session.game
     return {
         "areas": [{"seat": seat.name, "area": seat.area} for seat in game.table.seats],
         "piles": game.table.rules.piles,
         "banker": game.turn.banker,
         "pile": game.turn.pile,
         "holds": [hold.to_json() for hold in sorted(game.holds, key=str)],
-        "round": desk.report and desk.report.to_json(),
+        "round": session.report and session.report.to_json(),
         "cleared": not game.round_is_on_table,
-        "evening": desk.to_json(),
+        "evening": session.to_json(),
     }
 
 
@@ -30,8 +30,8 @@ def state_for_players(state: Json) -> Json:
         report = report | {"banker": banker, "seats": seats, "alerts": []}
     evening = state["evening"]
     if evening:
-        pages = {key: _page_for_players(evening[key]) for key in ("coming", "latest")}
-        evening = pages | {key: evening[key] for key in ("paused", "checking", "house")}
+        entries = {key: _page_for_players(evening[key]) for key in ("coming", "latest")}
+        evening = entries | {key: evening[key] for key in ("paused", "checking", "house")}
     return state | {
         "round": report,
         "problem": None,
@@ -41,12 +41,14 @@ def state_for_players(state: Json) -> Json:
     }
 
 
-def _page_for_players(page: Json | None) -> Json | None:
+def _page_for_players(entry: Json | None) -> Json | None:
     """Names, dice and rulings, but nobody's money."""
-    if page is None:
+    if entry is None:
         return None
-    seats = [{key: s[key] for key in ("seat", "player", "outcome", "ruled")} for s in page["seats"]]
-    return {key: page[key] for key in ("round", "banker", "co_bank", "dice", "first", "void")} | {
+    seats = [
+        {key: s[key] for key in ("seat", "player", "outcome", "ruled")} for s in entry["seats"]
+    ]
+    return {key: entry[key] for key in ("round", "banker", "co_bank", "dice", "first", "void")} | {
         "seats": seats
     }
 

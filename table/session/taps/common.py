@@ -3,13 +3,13 @@
 from copy import copy
 
 from paigow.common.errors import InputError
-from paigow.table.ledger.entry import Page
+from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.rounds.alerts import Alert
 from paigow.table.rounds.round import Round
-from paigow.table.session.session import Desk, Undo
+from paigow.table.session.session import Session, Undo
 
 
-def keeping(holder: object, *names: str) -> Undo:
+def restore_on_undo(holder: object, *names: str) -> Undo:
     kept = {name: copy(getattr(holder, name)) for name in names}
 
     def undo() -> None:
@@ -19,7 +19,7 @@ def keeping(holder: object, *names: str) -> Undo:
     return undo
 
 
-def in_turn(*undos: Undo) -> Undo:
+def combine_undos(*undos: Undo) -> Undo:
     def undo() -> None:
         for each in undos:
             each()
@@ -27,9 +27,9 @@ def in_turn(*undos: Undo) -> Undo:
     return undo
 
 
-def keeping_holds(desk: Desk, *alerts: Alert) -> Undo:
+def restore_holds_on_undo(session: Session, *alerts: Alert) -> Undo:
     """Of these alone, since the camera may raise another before the tap is undone."""
-    game = desk.game
+    game = session.game
     holders = [game.holds, *([game.latest.holds] if game.latest else [])]
     held = [holds.intersection(alerts) for holds in holders]
 
@@ -41,31 +41,31 @@ def keeping_holds(desk: Desk, *alerts: Alert) -> Undo:
     return undo
 
 
-def vouch_for(desk: Desk, number: int) -> tuple[Round, Undo]:
-    check_uncorrected(desk, str(number))
-    game, last, named = desk.game, desk.game.latest, desk.game.named
-    was_vouched_for = bool(last and last.is_vouched_for)
-    played = game.vouch_for(number)
-    desk.catch_up()
+def confirm_round(session: Session, number: int) -> tuple[Round, Undo]:
+    check_uncorrected(session, str(number))
+    game, last, named = session.game, session.game.latest, session.game.named
+    was_vouched_for = bool(last and last.is_confirmed)
+    played = game.confirm_round(number)
+    session.sync()
 
     def undo() -> None:
-        now = game.numbered(number)
-        now.is_vouched_for = played is last and was_vouched_for
+        now = game.round_numbered(number)
+        now.is_confirmed = played is last and was_vouched_for
         if played is not last and not now.showing.was_seen:
             game.latest, game.named = last, named
 
     return played, undo
 
 
-def open_page(desk: Desk, label: str) -> Page:
-    page = desk.book.page(label)
-    if page is not desk.book.coming and page is not desk.latest_page:
+def changeable_entry(session: Session, label: str) -> LedgerEntry:
+    entry = session.ledger.entry(label)
+    if entry is not session.ledger.coming and entry is not session.latest_entry:
         raise InputError(f"round {label} is not the latest, so it cannot be changed")
-    check_uncorrected(desk, label)
-    return page
+    check_uncorrected(session, label)
+    return entry
 
 
-def check_uncorrected(desk: Desk, label: str) -> None:
-    page = desk.latest_page
-    if page and page.label == label and page.is_corrected:
+def check_uncorrected(session: Session, label: str) -> None:
+    entry = session.latest_entry
+    if entry and entry.label == label and entry.is_corrected:
         raise InputError(f"a supervisor has corrected round {label}, so only they can change it")

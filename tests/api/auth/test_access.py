@@ -144,9 +144,9 @@ def test_guessing_passwords_is_soon_refused(home):
 
 
 def test_first_logins_are_made_once_and_only_their_hashes_are_kept(tmp_path):
-    passwords = HomeUsers(tmp_path).begin()
+    passwords = HomeUsers(tmp_path).create_first_users()
 
-    assert (list(passwords), HomeUsers(tmp_path).begin()) == (list(ROLES), {})
+    assert (list(passwords), HomeUsers(tmp_path).create_first_users()) == (list(ROLES), {})
     assert HomeUsers(tmp_path).all()["dealer"].has_password(passwords["dealer"])
     assert passwords["dealer"] not in (tmp_path / "users.json").read_text()
     assert (tmp_path / "users.json").stat().st_mode & 0o077 == 0

@@ -13,10 +13,10 @@ import pytest
 
 from paigow.common.errors import InputError
 from paigow.runtime.feeds import Feed
-from paigow.runtime.table_runtime import Board
+from paigow.runtime.table_runtime import TableRuntime
 from paigow.table.layout.table import Seat
 from paigow.vision.sources.frames import Frame
-from paigow.vision.sources.latest_frame import Newest
+from paigow.vision.sources.latest_frame import LatestFrameBuffer
 
 from cameras import AREAS, table_rgb
 from programs import serving
@@ -174,8 +174,8 @@ def test_a_feed_that_fails_says_so(reader, fault, problem):
         statuses.append(board.state["status"])
         raise fault
 
-    board = Board(reader, None)
-    board.follow(Feed("camera", frames))
+    board = TableRuntime(reader, None)
+    board.start(Feed("camera", frames))
     assert any(time.sleep(0.01) or board.state["status"] == "failed" for _ in range(3000))
 
     assert statuses == ["lost"]
@@ -186,9 +186,9 @@ def test_a_feed_that_fails_says_so(reader, fault, problem):
 def test_a_camera_lost_for_a_rounds_length_puts_the_banker_in_doubt(reader, gap_s, holds):
     seats = tuple(Seat(name, area) for name, area in AREAS.items())
     frames = [Frame(table_rgb(**FIRST), n / 5) for n in range(4)] + [Frame(table_rgb(), gap_s)]
-    board = Board(reader, replace(TABLE, seats=seats))
+    board = TableRuntime(reader, replace(TABLE, seats=seats))
 
-    board.follow(Feed("camera", lambda stop: frames, newest=Newest()))
+    board.start(Feed("camera", lambda stop: frames, buffer=LatestFrameBuffer()))
 
     assert any(time.sleep(0.01) or board.state["status"] == "ended" for _ in range(3000))
     assert [hold["kind"] for hold in board.state["holds"]] == holds

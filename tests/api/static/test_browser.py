@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from paigow.rules.hands import tiles_of
 from paigow.rules.verdicts import judge
 
-from dealers import drop
+from dealers import drop_file
 from programs import serving
 from stills import table_toml
 from stories import TABLE
@@ -43,10 +43,10 @@ def test_a_dropped_photo_is_judged_and_names_stay_text(page, room, stills, tmp_p
         page.goto(address)
         expect(page.locator("#live")).to_contain_text("Drop a photo")
 
-        drop(page, "notes.txt", b"words")
+        drop_file(page, "notes.txt", b"words")
         expect(page.locator("#photo-note")).to_contain_text("not a JPEG")
 
-        drop(page, "<i>round</i>.png", (stills / "round.png").read_bytes())
+        drop_file(page, "<i>round</i>.png", (stills / "round.png").read_bytes())
         expect(page.locator("#photo .name")).to_have_text(["south", "<i>東</i>", "north", "west"])
         assert page.locator("i").count() == 0
 

@@ -18,7 +18,7 @@ from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import decode_image, load_image
 
 from cameras import AREAS, table_rgb
-from dealers import drop
+from dealers import drop_file
 from programs import command, paigow, refusal, serving
 from stills import table_toml, write_video
 from stories import FIRST, SECOND
@@ -114,7 +114,7 @@ def test_a_phones_photo_or_video_becomes_a_case(page, dealer, tmp_path, kind):
         page.goto(f"{address}history")
         expect(page.locator("#tools")).to_be_visible()
         if kind == "heic":
-            drop(page, path.name, path.read_bytes())
+            drop_file(page, path.name, path.read_bytes())
         else:
             page.get_by_role("link", name="Make a case").click()
             expect(page.locator("#rules option")).to_have_count(3)

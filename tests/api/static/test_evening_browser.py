@@ -8,7 +8,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from paigow.datasets.render.objects.dice import Die, random_dice_make
-from paigow.datasets.render.objects.distractors import chip
+from paigow.datasets.render.objects.distractors import random_chip
 from paigow.rules.tiles import FULL_SET
 
 from cameras import AREAS, SIZE_WH, TILE_PX, table_rgb, tiles_at
@@ -146,7 +146,7 @@ def test_the_dice_are_read_and_a_late_bet_is_shown(page, camera, open_table, dea
     open_table(with_dice.replace('name = "east"', f'name = "east"\nspot = {box(0.62, 0.5)}'))
 
     rng = np.random.default_rng(1)
-    make, stake = random_dice_make(rng), chip(rng, np.array([3.2, 0]))
+    make, stake = random_dice_make(rng), random_chip(rng, np.array([3.2, 0]))
     dice = [
         Die(np.array([x, -4.8]), x, 0.33, 0.33, (0, 0.66), make.rgb, 0, make, top)
         for x, top in ((-1.1, 6), (0, 3), (1.1, 2))
@@ -155,7 +155,7 @@ def test_the_dice_are_read_and_a_late_bet_is_shown(page, camera, open_table, dea
     page.wait_for_timeout(1000)
     lay(camera, stake, *dice)
     expect(page.locator("#dice")).to_have_text("Dice 2 3 6: deal from east")
-    late = chip(rng, np.array([3.9, 0.7]))
+    late = random_chip(rng, np.array([3.9, 0.7]))
     lay(camera, stake, late, *dice, *tiles_at(**DEALT))
     expect(page.locator(".mark.back")).to_have_count(12)
     page.wait_for_timeout(1000)

@@ -9,11 +9,11 @@ from playwright.sync_api import expect
 from paigow.datasets.store.annotations import CLASSES
 from paigow.datasets.store.dataset import Dataset, Origin
 from paigow.datasets.store.ingest import add_picture
-from paigow.vision.sources.images import jpeg_of
+from paigow.vision.sources.images import encode_jpeg
 
 from cameras import table_rgb, with_a_crumb
-from dealers import drop
-from labelled import gap_px, marks_of, put_row
+from dealers import drop_file
+from labelled import add_labelled_row, corner_error_px, marks_from_scene
 from programs import json_lines, paigow, serving
 from stills import on_felt, row
 from stories import FIRST, SECOND
@@ -24,8 +24,8 @@ SCENE = on_felt(row("6-5 4-2") + row("3-1", start=2.5), (400, 200))
 @pytest.fixture
 def dataset(tmp_path, reader):
     dataset = Dataset(tmp_path / "own", create=True)
-    add_picture(dataset, reader, SCENE.image_rgb, Origin("first", "video", "play"), least_doubt=1)
-    put_row(dataset, "second", "6-5 5-5", status="proposed", recording="play")
+    add_picture(dataset, reader, SCENE.image_rgb, Origin("first", "video", "play"), min_doubt=1)
+    add_labelled_row(dataset, "second", "6-5 5-5", status="proposed", recording="play")
     return dataset
 
 
@@ -55,7 +55,7 @@ def saved(page):
 
 
 def test_a_correction_is_found_in_the_export(page, address, dataset, tmp_path):
-    left, _, right = marks_of(SCENE)
+    left, _, right = marks_from_scene(SCENE)
     page.mouse.click(*on_screen(page, left.x, left.y))
     page.keyboard.type("16")
     expect(page.locator("#faults")).to_have_text("6-1 has pips that make another face")
@@ -73,7 +73,7 @@ def test_a_correction_is_found_in_the_export(page, address, dataset, tmp_path):
     lines = {CLASSES[int(n)]: at for n, *at in map(str.split, labels.read_text().splitlines())}
     assert sorted(lines) == ["3-1", "4-2", "6-1"]
     corners = [float(share) * (200 if n % 2 else 400) for n, share in enumerate(lines["3-1"])]
-    assert gap_px(corners, right.box.corners()) < 3
+    assert corner_error_px(corners, right.box.corners()) < 3
     assert {tile.by for tile in dataset.picture(1).tiles} == {"person"}
 
 
@@ -148,7 +148,7 @@ def test_the_grid_leads_to_the_odd_one_and_a_dropped_picture_opens(page, address
     expect(page.locator("#status")).to_contain_text("second")
     expect(page.locator("#sheet .chosen text")).to_have_text("6-5")
 
-    drop(page, "<b>new.jpg", jpeg_of(table_rgb(**SECOND), 90))
+    drop_file(page, "<b>new.jpg", encode_jpeg(table_rgb(**SECOND), 90))
 
     expect(page.locator("#sheet .mark")).to_have_count(12)
 

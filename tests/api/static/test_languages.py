@@ -49,7 +49,7 @@ def pages_words():
 
 def servers_sentences():
     """Every kind of reason for a verdict, and doubts and alerts as play gives rise to them."""
-    rule_sets = [ruleset("casino"), ruleset("traditional").changed({"ties": "no_exchange"})]
+    rule_sets = [ruleset("casino"), ruleset("traditional").with_options({"ties": "no_exchange"})]
     whys = (compare(*each).why for each in product(rule_sets, all_hands(), all_hands()))
     sentences = set({re.sub(r"\d", "0", why): why for why in whys}.values())
     faults = ["4-4 5-5 6-3", "4-4 3-1 5-5 6-3", "4-4 4-4? / 5-5 6-3", "6-6 4-4 / 5-5 6-3"]

@@ -12,14 +12,14 @@ from PIL import Image
 from pycocotools.coco import COCO
 
 from paigow.common.errors import InputError
-from paigow.datasets.formats.exporting import WRITERS, export
+from paigow.datasets.formats.exporting import WRITERS, export_dataset
 from paigow.datasets.formats.importing import import_labels
-from paigow.datasets.formats.yolo import within_picture
+from paigow.datasets.formats.yolo import clip_to_picture
 from paigow.datasets.store.annotations import TRUSTED, WAITING, TileMark
 from paigow.datasets.store.dataset import Dataset
 from paigow.vision.geometry.boxes import Box
 
-from labelled import gap_px, put, small_dataset
+from labelled import add_labelled_picture, corner_error_px, make_small_dataset
 
 # A 200 x 80 box on a 1000 x 500 picture, turned clockwise about (400, 200) as a 3-4-5 triangle is.
 DEGREES = math.degrees(math.atan2(3, 4))
@@ -82,12 +82,12 @@ def imported(source, folder, **options):
 
 @pytest.fixture(scope="module")
 def dataset(tmp_path_factory):
-    return small_dataset(tmp_path_factory.mktemp("dataset"))
+    return make_small_dataset(tmp_path_factory.mktemp("dataset"))
 
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_every_format_round_trips_to_within_a_pixel(dataset, tmp_path, name):
-    originals = export(dataset, tmp_path / "out", name, unreviewed=True)
+    originals = export_dataset(dataset, tmp_path / "out", name, unreviewed=True)
 
     copies = imported(tmp_path / "out", tmp_path / "copy")
 
@@ -101,21 +101,21 @@ def test_every_format_round_trips_to_within_a_pixel(dataset, tmp_path, name):
                 (left, top), (right, bottom) = corners.min(0), corners.max(0)
                 corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
             assert (one.face, one.by) == (other.face, other.by)
-            assert gap_px(corners, other.box.corners()) < 0.05
+            assert corner_error_px(corners, other.box.corners()) < 0.05
             if "yolo" not in name:
                 assert np.allclose(one.pips_px, other.pips_px, atol=0.05)
 
 
 @pytest.mark.parametrize("name", ["coco", "cvat", "label-studio"])
 def test_covered_and_unreadable_tiles_stay_so(tmp_path, name):
-    tiles = [TileMark.of("unreadable", Box(50, 50, 60, 25, 1), covered=True)]
-    put(
+    tiles = [TileMark.from_box("unreadable", Box(50, 50, 60, 25, 1), covered=True)]
+    add_labelled_picture(
         dataset := Dataset(tmp_path / "own", create=True),
         "a",
         np.zeros((99, 99, 3), "uint8"),
         tiles,
     )
-    export(dataset, tmp_path / "out", name, unreviewed=False)
+    export_dataset(dataset, tmp_path / "out", name, unreviewed=False)
 
     (tile,) = imported(tmp_path / "out", tmp_path / "copy")["a"].tiles
 
@@ -134,13 +134,13 @@ def test_covered_and_unreadable_tiles_stay_so(tmp_path, name):
 def test_each_tools_turned_box_lands_on_known_corners(tmp_path, name, encode):
     (tile,) = imported(foreign(tmp_path / "in", FOREIGN[name], encode), tmp_path / "own")["a"].tiles
 
-    assert tile.face == "6-5" and gap_px(tile.box.corners(), CORNERS) < 0.05
+    assert tile.face == "6-5" and corner_error_px(tile.box.corners(), CORNERS) < 0.05
 
 
 def test_a_known_box_is_written_in_each_tools_own_terms(tmp_path):
     imported(foreign(tmp_path / "in", FOREIGN["yolo-obb"]), tmp_path / "own")
     for name in ("cvat", "label-studio", "coco"):
-        export(Dataset(tmp_path / "own"), tmp_path / name, name, unreviewed=False)
+        export_dataset(Dataset(tmp_path / "own"), tmp_path / name, name, unreviewed=False)
 
     box = etree.parse(tmp_path / "cvat" / "annotations.xml").find("image/box")
     assert set(box.getparent().attrib) == {"id", "name", "width", "height"}
@@ -161,7 +161,7 @@ def test_a_known_box_is_written_in_each_tools_own_terms(tmp_path):
 def test_a_box_over_the_edge_is_cut_down_and_never_bent(x, y, angle):
     box = Box(x, y, 70, 28, angle)
 
-    if cut := within_picture(box, (200, 100)):
+    if cut := clip_to_picture(box, (200, 100)):
         assert cut.angle == angle and np.abs(box.to_shares(cut.corners())).max() < 0.5001
         assert (cut.corners() >= 0).all() and (cut.corners() <= (200, 100)).all()
     else:
@@ -215,7 +215,7 @@ def test_the_side_list_reads_as_a_spreadsheet_saves_it(tmp_path):
 
 
 def test_an_import_is_all_or_nothing(dataset, tmp_path):
-    export(dataset, tmp_path / "out", "cvat", unreviewed=True)
+    export_dataset(dataset, tmp_path / "out", "cvat", unreviewed=True)
     (tmp_path / "out" / "images" / "untouched.jpg").write_bytes(b"\xff\xd8\xff cut off")
 
     with pytest.raises(InputError, match=r"untouched\.jpg: the picture is cut off"):
@@ -225,7 +225,7 @@ def test_an_import_is_all_or_nothing(dataset, tmp_path):
 
 
 def test_labels_that_come_back_without_pictures_do_not_overrule_a_person_unasked(tmp_path):
-    export(small_dataset(tmp_path / "own"), tmp_path / "out", "cvat", unreviewed=True)
+    export_dataset(make_small_dataset(tmp_path / "own"), tmp_path / "out", "cvat", unreviewed=True)
     xml = (tmp_path / "out" / "annotations.xml").read_text().replace('"auto"', '"manual"')
     with zipfile.ZipFile(back := tmp_path / "back.zip", "w") as archive:
         archive.writestr("annotations.xml", re.sub('label="(6-5|4-4)"', 'label="2-2"', xml))
@@ -257,12 +257,12 @@ def test_an_archive_cannot_expand_without_limit(tmp_path):
 
 
 def test_an_export_overwrites_nothing_and_leaves_out_the_unreviewed(dataset, tmp_path):
-    names = [each.name for each in export(dataset, tmp_path, "yolo", unreviewed=False)]
+    names = [each.name for each in export_dataset(dataset, tmp_path, "yolo", unreviewed=False)]
 
     assert names == ["level", "leaning", "across", "bare"]
     assert (tmp_path / "labels" / "train" / "bare.txt").read_text() == ""
     with pytest.raises(InputError, match="exists already"):
-        export(dataset, tmp_path, "coco", unreviewed=False)
+        export_dataset(dataset, tmp_path, "coco", unreviewed=False)
 
 
 @pytest.mark.parametrize(

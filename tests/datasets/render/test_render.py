@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paigow.datasets.render.objects.tile_makes import pip_layout, random_make
-from paigow.datasets.render.scenes.training import jumbled_scene
+from paigow.datasets.render.objects.tile_makes import pip_layout, random_tile_make
+from paigow.datasets.render.scenes.training import training_scene
 from paigow.rules.tiles import FACES
 
 from stills import MAKE, on_felt, row
@@ -15,7 +15,7 @@ from stills import MAKE, on_felt, row
 
 def test_a_seed_gives_one_scene():
     first, again, other = (
-        jumbled_scene(np.random.default_rng(seed), (160, 120), 20).image_rgb for seed in (5, 5, 6)
+        training_scene(np.random.default_rng(seed), (160, 120), 20).image_rgb for seed in (5, 5, 6)
     )
 
     assert np.array_equal(first, again)
@@ -24,7 +24,7 @@ def test_a_seed_gives_one_scene():
 
 @given(st.integers(0, 10_000))
 def test_pips_lie_on_their_tile_and_apart(seed):
-    make = random_make(np.random.default_rng(seed))
+    make = random_tile_make(np.random.default_rng(seed))
     for face in FACES:
         pips = pip_layout(make, face)
         apart = np.linalg.norm(pips[:, None, :2] - pips[:, :2], axis=2) + np.eye(len(pips)) * 9

@@ -8,9 +8,9 @@ import pytest
 
 from paigow.common.errors import InputError
 from paigow.datasets.simulate.film import Film
-from paigow.datasets.simulate.sprites import photographed_sprites
-from paigow.datasets.simulate.staged_rounds import staged_rounds
-from paigow.datasets.simulate.staged_table import random_room
+from paigow.datasets.simulate.sprites import load_photographed_sprites
+from paigow.datasets.simulate.staged_rounds import stage_rounds
+from paigow.datasets.simulate.staged_table import random_staged_table
 from paigow.rules import ruleset
 from paigow.rules.hands import tiles_of
 from paigow.rules.tiles import FACES, FULL_SET
@@ -29,7 +29,7 @@ def test_two_staged_rounds_use_one_set_and_then_the_bank_passes(staged):
 
 
 def test_every_kind_of_fault_is_staged():
-    rounds = islice(staged_rounds(random_room(1, ruleset("casino")), 1), 30)
+    rounds = islice(stage_rounds(random_staged_table(1, ruleset("casino")), 1), 30)
 
     assert {each.fault for each in rounds} >= {"reset", "moved", "wrong_count", "impossible_tile"}
 
@@ -37,9 +37,9 @@ def test_every_kind_of_fault_is_staged():
 def test_painting_only_what_moved_leaves_no_trail(room, staged):
     film, shown_s = Film(room), staged[0].shown_s + 0.3
     for time_s in np.linspace(0, shown_s, 12):
-        patched = film.picture(staged[0], time_s)
+        patched = film.render_image(staged[0], time_s)
 
-    whole = Film(room).picture(staged[0], shown_s)
+    whole = Film(room).render_image(staged[0], shown_s)
 
     blocks = np.abs(patched.astype(int) - whole).reshape(27, 40, 48, 40, 3).mean((1, 3, 4))
     assert blocks.max() < 20
@@ -62,9 +62,9 @@ def test_crops_are_cut_upright_and_every_face_is_needed(tmp_path):
     labels = tmp_path / "labels.jsonl"
     labels.write_text(json.dumps({"image": "set.png", "tiles": tiles}))
 
-    (back,) = photographed_sprites(tmp_path)["back"]
+    (back,) = load_photographed_sprites(tmp_path)["back"]
     assert np.median(back.rgba[..., 1]) < 70
 
     labels.write_text(json.dumps({"image": "set.png", "tiles": tiles[1:]}))
     with pytest.raises(InputError, match="no whole 6-6"):
-        photographed_sprites(tmp_path)
+        load_photographed_sprites(tmp_path)

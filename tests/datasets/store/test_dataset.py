@@ -8,23 +8,23 @@ import pytest
 from PIL import Image
 
 from paigow.common.errors import InputError
-from paigow.datasets.render.scenes.full_sets import spread_scene
+from paigow.datasets.render.scenes.full_sets import full_set_scene
 from paigow.datasets.render.scenes.ivory import IvorySet
 from paigow.datasets.store.annotations import WAITING
-from paigow.datasets.store.cutouts import OwnLook
-from paigow.datasets.store.dataset import ChangedMeanwhileError, Dataset, Origin
-from paigow.datasets.store.duplicates import are_alike
-from paigow.datasets.store.full_set_labels import label_whole_set
+from paigow.datasets.store.cutouts import DatasetStyle
+from paigow.datasets.store.dataset import Dataset, Origin, StaleRevisionError
+from paigow.datasets.store.duplicates import are_near_duplicates
+from paigow.datasets.store.full_set_labels import label_full_set
 from paigow.datasets.store.ingest import add_picture
-from paigow.datasets.store.training_crops import OwnPicture
-from paigow.datasets.store.validation import check, faults_of, pips_spell_face
-from paigow.models.evaluate.conditions import Shot
+from paigow.datasets.store.training_crops import TrainingPicture
+from paigow.datasets.store.validation import find_faults, pips_match_face, validate_dataset
+from paigow.models.evaluate.conditions import LabelledImage
 from paigow.models.evaluate.picture_scores import PictureScore
 from paigow.vision.sources.frames import Frame
-from paigow.vision.sources.images import decode_image, jpeg_of, load_image
+from paigow.vision.sources.images import decode_image, encode_jpeg, load_image
 
 from cameras import table_rgb, with_a_crumb
-from labelled import gap_px, marks_of, put_row, small_dataset
+from labelled import add_labelled_row, corner_error_px, make_small_dataset, marks_from_scene
 from programs import json_lines, paigow, refusal
 from stills import on_felt, row, write_video
 from stories import FIRST, SECOND
@@ -40,9 +40,9 @@ def test_a_copy_is_alike_and_the_same_table_with_one_other_face_is_not():
         on_felt(row(f"6-6 {face}"), (1920, 1080), 28).image_rgb for face in ("6-1", "6-2")
     )
     smaller = cv2.resize(one, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    copy = decode_image(io.BytesIO(jpeg_of((smaller * 0.9).astype("uint8"), 85)), "copy")
+    copy = decode_image(io.BytesIO(encode_jpeg((smaller * 0.9).astype("uint8"), 85)), "copy")
 
-    assert (are_alike(one, copy), are_alike(one, other)) == (True, False)
+    assert (are_near_duplicates(one, copy), are_near_duplicates(one, other)) == (True, False)
 
 
 def test_pictures_are_prelabelled_with_pips_and_the_doubtful_come_first(dataset, reader):
@@ -57,7 +57,7 @@ def test_pictures_are_prelabelled_with_pips_and_the_doubtful_come_first(dataset,
     assert Counter(tile.face for tile in tiles) == Counter(
         " ".join(SECOND.values()).replace("/", "").split()
     )
-    assert all(tile.by == "model" and pips_spell_face(tile) for tile in tiles)
+    assert all(tile.by == "model" and pips_match_face(tile) for tile in tiles)
 
 
 def test_add_takes_videos_and_sideways_photos_and_names_a_bad_file(tmp_path):
@@ -77,7 +77,7 @@ def test_add_takes_videos_and_sideways_photos_and_names_a_bad_file(tmp_path):
     assert (photo.name, photo.size_wh) == ("side_ways", (320, 240))
     assert not Image.open(photo.path).getexif()
     corners = [[t.box.corners() for t in photo.tiles], [t.corners_px for t in scene.tiles]]
-    assert gap_px(*corners) < 6
+    assert corner_error_px(*corners) < 6
     assert len({(frame.recording, frame.split) for frame in frames}) == 1
     arguments = "dataset", "export", tmp_path / "own", tmp_path / "out", "--format", "coco"
     assert "pass --unreviewed" in refusal(*arguments)
@@ -85,7 +85,7 @@ def test_add_takes_videos_and_sideways_photos_and_names_a_bad_file(tmp_path):
 
 
 def test_a_fifth_of_the_recordings_are_held_back_whole(dataset):
-    pictures = [put_row(dataset, "a", "", recording=str(nth % 10)) for nth in range(20)]
+    pictures = [add_labelled_row(dataset, "a", "", recording=str(nth % 10)) for nth in range(20)]
 
     assert Counter(picture.split for picture in pictures) == {"train": 16, "val": 4}
     assert len({(picture.recording, picture.split) for picture in pictures}) == 10
@@ -93,12 +93,12 @@ def test_a_fifth_of_the_recordings_are_held_back_whole(dataset):
 
 
 def test_a_save_from_an_old_revision_is_refused(dataset):
-    picture = put_row(dataset, "a", "6-5")
-    with dataset.changing() as change:
-        change.label(picture.number, picture.revision, "confirmed", [])
+    picture = add_labelled_row(dataset, "a", "6-5")
+    with dataset.transaction() as change:
+        change.set_labels(picture.number, picture.revision, "confirmed", [])
 
-    with pytest.raises(ChangedMeanwhileError), dataset.changing() as change:
-        change.label(picture.number, picture.revision, "discarded", picture.tiles)
+    with pytest.raises(StaleRevisionError), dataset.transaction() as change:
+        change.set_labels(picture.number, picture.revision, "discarded", picture.tiles)
     assert dataset.picture(picture.number).tiles == ()
 
 
@@ -126,17 +126,17 @@ def test_a_later_version_or_a_damaged_index_is_refused(dataset):
     ],
 )
 def test_labels_that_cannot_be_right_are_found(faces, change, kinds):
-    first, *others = marks_of(on_felt(row(faces)))
+    first, *others = marks_from_scene(on_felt(row(faces)))
 
-    faults = faults_of([first.model_copy(update=change), *others], (320, 240))
+    faults = find_faults([first.model_copy(update=change), *others], (320, 240))
 
     assert [fault.kind for fault in faults] == kinds
 
 
 def test_check_counts_faces_and_fails_on_a_leak(tmp_path):
-    dataset = small_dataset(tmp_path)
-    assert not check(dataset).faults
-    put_row(dataset, "again", "6-5 4-2 back", split="val")
+    dataset = make_small_dataset(tmp_path)
+    assert not validate_dataset(dataset).faults
+    add_labelled_row(dataset, "again", "6-5 4-2 back", split="val")
 
     result = paigow("dataset", "check", tmp_path, "--json")
 
@@ -150,20 +150,22 @@ def test_check_counts_faces_and_fails_on_a_leak(tmp_path):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_an_ivory_set_that_the_models_cannot_read_is_labelled_by_assignment(reader, seed):
-    scene = spread_scene(np.random.default_rng([9, 2, seed]), IvorySet(seed), 36)
+    scene = full_set_scene(np.random.default_rng([9, 2, seed]), IvorySet(seed), 36)
     assert sum(tile.sure for tile in reader.read(scene.image_rgb)) < 8
 
-    marks = label_whole_set(reader, scene.image_rgb)
+    marks = label_full_set(reader, scene.image_rgb)
 
-    for true in marks_of(scene):
-        near = (mark for mark in marks if gap_px(mark.box.corners(), true.box.corners()) < 12)
+    for true in marks_from_scene(scene):
+        near = (
+            mark for mark in marks if corner_error_px(mark.box.corners(), true.box.corners()) < 12
+        )
         assert [mark.face for mark in near] == [true.face]
 
 
 def test_the_real_set_is_labelled_whole(reader, shared):
-    marks = label_whole_set(reader, load_image(shared / "photos" / "paigow-pairs.jpg"))
+    marks = label_full_set(reader, load_image(shared / "photos" / "paigow-pairs.jpg"))
 
-    assert len(marks) == 32 and all(map(pips_spell_face, marks))
+    assert len(marks) == 32 and all(map(pips_match_face, marks))
 
 
 def test_a_set_that_is_short_or_has_a_foreign_tile_is_refused(reader):
@@ -176,23 +178,28 @@ def test_a_set_that_is_short_or_has_a_foreign_tile_is_refused(reader):
             ]
 
     with pytest.raises(InputError, match="a 6-6 too many"):
-        label_whole_set(
-            reader, spread_scene(np.random.default_rng([9, 2, 0]), OneForeign(2)).image_rgb
+        label_full_set(
+            reader, full_set_scene(np.random.default_rng([9, 2, 0]), OneForeign(2)).image_rgb
         )
     with pytest.raises(InputError, match="12 face-up tiles were found"):
-        label_whole_set(reader, table_rgb(**FIRST))
+        label_full_set(reader, table_rgb(**FIRST))
 
 
 def test_tiles_cut_out_or_seen_through_a_window_are_still_what_their_labels_say(reader):
-    scene = spread_scene(np.random.default_rng(1), tile_px=50)
-    picture, score = OwnPicture.shrunk(scene.image_rgb, marks_of(scene)), PictureScore()
-    look, rng = OwnLook([picture]), np.random.default_rng(0)
-    scenes = [spread_scene(rng, look) for _ in range(4)]
-    scenes += [picture.window(rng, (700, 700), 24) for _ in range(2)]
+    scene = full_set_scene(np.random.default_rng(1), tile_px=50)
+    picture, score = (
+        TrainingPicture.from_full_size(scene.image_rgb, marks_from_scene(scene)),
+        PictureScore(),
+    )
+    look, rng = DatasetStyle([picture]), np.random.default_rng(0)
+    scenes = [full_set_scene(rng, look) for _ in range(4)]
+    scenes += [picture.random_crop(rng, (700, 700), 24) for _ in range(2)]
 
     for each in scenes:
-        score.add(Shot.of_scene(each, "").labels, reader.read(each.image_rgb))
-        whole = [m for m, t in zip(marks_of(each), each.tiles, strict=True) if t.visible > 0.99]
-        assert all(map(pips_spell_face, whole))
+        score.add(LabelledImage.from_scene(each, "").labels, reader.read(each.image_rgb))
+        whole = [
+            m for m, t in zip(marks_from_scene(each), each.tiles, strict=True) if t.visible > 0.99
+        ]
+        assert all(map(pips_match_face, whole))
 
     assert score.tiles > 150 and score.right > 0.97 * score.tiles

@@ -12,7 +12,7 @@ def test_labels_are_read_however_they_are_spelled(tmp_path):
 
     ((tile,),) = (picture.tiles for picture in load_labels(tmp_path))
 
-    assert (tile.face, tile.visibility, tile.as_sighting().width_px) == ("6-5", "full", 20)
+    assert (tile.face, tile.visibility, tile.to_sighting().width_px) == ("6-5", "full", 20)
 
 
 @pytest.mark.parametrize(

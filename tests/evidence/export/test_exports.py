@@ -8,8 +8,8 @@ import pytest
 from paigow.common.errors import InputError
 from paigow.evidence.export.bundle import verify_bundle, write_bundle
 from paigow.evidence.export.spreadsheets import accounts_csv, rounds_csv
-from paigow.evidence.log.chain import sha256, signature
-from paigow.evidence.log.store_reader import Archive
+from paigow.evidence.log.chain import sha256, sign_text
+from paigow.evidence.log.store_reader import StoreReader
 
 from programs import json_lines, paigow, refusal
 from stores import run_sql
@@ -17,7 +17,7 @@ from stores import run_sql
 
 @pytest.fixture(scope="module")
 def exported(played_store):
-    with Archive.opened(played_store) as archive:
+    with StoreReader.open(played_store) as archive:
         write_bundle(archive, "1", content := io.BytesIO())
     with ZipFile(content) as bundle:
         return {name: bundle.read(name) for name in bundle.namelist()}
@@ -59,8 +59,8 @@ def test_the_keyholder_cannot_leave_an_event_out_of_an_export(exported, played_s
     manifest = json.loads(exported["manifest.json"])
     manifest["files"]["events.jsonl"] = sha256(events)
     text = json.dumps(manifest).encode()
-    with Archive.opened(played_store) as archive:
-        signed = signature(archive.private_key(), f"bundle {sha256(text)}")
+    with StoreReader.open(played_store) as archive:
+        signed = sign_text(archive.load_private_key(), f"bundle {sha256(text)}")
     forged = exported | {"events.jsonl": events, "manifest.json": text, "manifest.sig": signed}
 
     assert "is missing" in verdict_on(forged, tmp_path)
@@ -69,12 +69,12 @@ def test_the_keyholder_cannot_leave_an_event_out_of_an_export(exported, played_s
 def test_an_altered_round_is_not_exported(store_copy):
     run_sql(store_copy, "UPDATE events SET body = replace(body, 'lose', 'win') WHERE round = '1'")
 
-    with Archive.opened(store_copy) as archive, pytest.raises(InputError, match="was changed"):
+    with StoreReader.open(store_copy) as archive, pytest.raises(InputError, match="was changed"):
         write_bundle(archive, "1", io.BytesIO())
 
 
 def test_spreadsheets_hold_the_corrected_figures_and_names_stay_text(played_store):
-    with Archive.opened(played_store) as archive:
+    with StoreReader.open(played_store) as archive:
         rounds, accounts = ("".join(make(archive, None)) for make in (rounds_csv, accounts_csv))
 
     assert rounds[0] == accounts[0] == "\N{BYTE ORDER MARK}"

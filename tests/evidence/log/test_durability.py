@@ -17,8 +17,8 @@ from paigow.common.errors import InputError
 from paigow.evidence.log.store import Store
 from paigow.evidence.log.verify import verify_store
 from paigow.evidence.rounds import recorder
-from paigow.evidence.rounds.round_record import Dossier
-from paigow.evidence.rounds.search import Search, search
+from paigow.evidence.rounds.round_record import RoundRecord
+from paigow.evidence.rounds.search import RoundFilter, search_rounds
 
 from databases import new_database
 from stores import run_sql, serve_until_killed
@@ -70,8 +70,8 @@ def test_a_restart_in_mid_round_counts_that_round_once(start, shown):
 
     assert [page["round"] for page in evening.sheet["rounds"]] == ["1"]
     assert evening.steps == [("collect", "25", "east"), ("return", "10", "west")]
-    assert evening.play(SECOND).desk.report.pile == 2
-    assert Dossier.of(evening.store, "1").to_json()["gaps"] == [
+    assert evening.play(SECOND).session.report.pile == 2
+    assert RoundRecord.load(evening.store, "1").to_json()["gaps"] == [
         "the server stopped during the round"
     ]
 
@@ -101,7 +101,10 @@ def test_another_game_begins_a_new_evening_and_the_old_one_stays(start):
     evening = start(CASINO).play(FIRST)
 
     assert (evening.balances, evening.sheet["evening"]) == ({}, 2)
-    assert [each["round"] for each in search(evening.store, Search())["rounds"]] == ["2", "1"]
+    assert [each["round"] for each in search_rounds(evening.store, RoundFilter())["rounds"]] == [
+        "2",
+        "1",
+    ]
 
 
 def test_an_ended_evening_stays_ended_after_a_restart(start):
@@ -114,12 +117,15 @@ def test_an_ended_evening_stays_ended_after_a_restart(start):
 
 def test_a_clock_set_back_does_not_reorder_events(start):
     ticks = count(2 * 10**18, -(10**9))
-    evening = start(clock=lambda: next(ticks)).play(FIRST, SECOND).filmed()
+    evening = start(clock=lambda: next(ticks)).play(FIRST, SECOND).wait_for_media()
 
-    kinds = [each["kind"] for each in Dossier.of(evening.store, "1").to_json()["events"]]
+    kinds = [each["kind"] for each in RoundRecord.load(evening.store, "1").to_json()["events"]]
 
     assert (kinds[0], kinds[-1]) == ("round", "round_over")
-    assert [each["round"] for each in search(evening.store, Search())["rounds"]] == ["2", "1"]
+    assert [each["round"] for each in search_rounds(evening.store, RoundFilter())["rounds"]] == [
+        "2",
+        "1",
+    ]
     assert verify_store(evening.store.folder).altered is None
 
 
@@ -130,7 +136,7 @@ def test_a_second_writer_is_refused(start):
 
 def test_with_a_full_disk_judging_goes_on_and_the_round_is_marked(start, monkeypatch):
     monkeypatch.setattr(recorder, "_RETRY_S", 0)
-    evening = start(east=25).play(FIRST).filmed()
+    evening = start(east=25).play(FIRST).wait_for_media()
     usage, most_pages = shutil.disk_usage("."), [1]
 
     # SQLite itself then answers as it does on a full disk.
@@ -144,15 +150,15 @@ def test_with_a_full_disk_judging_goes_on_and_the_round_is_marked(start, monkeyp
 
     with monkeypatch.context() as full:
         full.setattr(shutil, "disk_usage", lambda path: usage._replace(free=0))
-        evening.play(SECOND).filmed()
+        evening.play(SECOND).wait_for_media()
     assert re.search("full|read-only", evening.recorder.to_json()["trouble"])
     assert (evening.outcomes["east"], evening.shown[-1].fields["unrecorded"]) == ("win", True)
 
     most_pages[0] = 10**6
-    evening.play(FIRST).filmed().watch(CLEARED)
+    evening.play(FIRST).wait_for_media().watch(CLEARED)
 
     assert evening.recorder.to_json() == {"trouble": None, "unrecorded": ["2"]}
-    record = Dossier.of(evening.store, "2").to_json()
+    record = RoundRecord.load(evening.store, "2").to_json()
     assert (len(record["gaps"]), record["media"]) == (1, [])
     assert [each["kind"] for each in record["events"]].count("outcome") == 2
     assert verify_store(evening.store.folder).altered is None

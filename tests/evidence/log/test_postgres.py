@@ -10,19 +10,21 @@ from paigow.evidence.log.postgres import PostgresUrl
 from paigow.evidence.log.store import Store
 from paigow.evidence.log.verify import verify_store
 from paigow.evidence.rounds import recorder
-from paigow.evidence.rounds.round_record import Dossier
+from paigow.evidence.rounds.round_record import RoundRecord
 
 from databases import new_database
 from programs import json_lines, paigow, refusal
 from samples import copy_of
-from stores import KeptEvening
+from stores import RecordedEvening
 from stories import FIRST, SECOND
 
 
 @pytest.fixture
 def evening(postgres, tmp_path, monkeypatch):
     monkeypatch.setattr(recorder, "_RETRY_S", 0)
-    with closing(KeptEvening(tmp_path / "store", url=new_database(postgres), east=25)) as evening:
+    with closing(
+        RecordedEvening(tmp_path / "store", url=new_database(postgres), east=25)
+    ) as evening:
         yield evening
 
 
@@ -43,21 +45,25 @@ def lose_the_answer_to_a_commit(store, when):
 def test_a_commit_whose_answer_is_lost_doubles_no_event(evening):
     lose_the_answer_to_a_commit(evening.store, "outcome")
 
-    evening.play(FIRST, SECOND).filmed()
+    evening.play(FIRST, SECOND).wait_for_media()
 
-    kinds = [link.kind for link in evening.store.links("1")]
+    kinds = [link.kind for link in evening.store.round_events("1")]
     assert (kinds.count("outcome"), kinds.count("round"), kinds.count("gap")) == (2, 1, 1)
     assert verify_store(evening.store.folder).altered is None
 
 
 def test_a_correction_that_was_said_to_fail_does_not_stand(evening):
-    lose_the_answer_to_a_commit(evening.play(FIRST).filmed().store, "correction")
+    lose_the_answer_to_a_commit(evening.play(FIRST).wait_for_media().store, "correction")
 
     with pytest.raises(InputError, match="closed the connection"):
         evening.correct(1, void=True)
     evening.caught_up()
 
-    assert evening.balances["east"] == str(Dossier.of(evening.store, "1").page.net["east"]) == "-25"
+    assert (
+        evening.balances["east"]
+        == str(RoundRecord.load(evening.store, "1").entry.net["east"])
+        == "-25"
+    )
 
 
 def test_the_wrong_database_is_refused_and_the_key_is_kept(evening, postgres, tmp_path):
@@ -102,5 +108,5 @@ def test_a_store_of_the_first_revision_is_upgraded_and_moved_to_postgresql(postg
 
     assert json_lines(paigow("verify", "--store", tmp_path / "new", "--json")) == [before]
     assert before["ok"] and not (tmp_path / "new" / "evidence.db").exists()
-    with closing(KeptEvening(tmp_path / "new")) as evening:
+    with closing(RecordedEvening(tmp_path / "new")) as evening:
         assert evening.balances == {"東": "-5", "south": "5"}

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from paigow.common.errors import InputError
 from paigow.evidence.log import schema
-from paigow.evidence.log.chain import Link
+from paigow.evidence.log.chain import LoggedEvent
 from paigow.evidence.log.store import Store
-from paigow.evidence.log.store_reader import Archive
+from paigow.evidence.log.store_reader import StoreReader
 from paigow.evidence.log.verify import verify_store
 
 from databases import copy_with_its_log
@@ -30,7 +30,7 @@ def test_an_untouched_store_verifies(played_store):
 
 
 def test_the_migrations_give_the_schema(played_store):
-    with Archive.opened(played_store) as archive, archive.reading() as connection:
+    with StoreReader.open(played_store) as archive, archive.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 
@@ -54,7 +54,7 @@ def test_any_event_changed_removed_or_moved_is_named(restore, server, deed, data
     ((last,),) = run_sql(folder := restore(), "SELECT max(seq) FROM events")
     seq = data.draw(st.integers(1, last - (deed == "swap")))
     if deed == "change":
-        column = data.draw(st.sampled_from(Link._fields[1:]))
+        column = data.draw(st.sampled_from(LoggedEvent._fields[1:]))
         ((old,),) = run_sql(folder, f"SELECT {column} FROM events WHERE seq = ?", seq)
         others = [f"{old} ", str(old).upper() + "0", *[None] * (column == "body")]
         others += [] if server else [b"\xff", 0.5]  # SQLite keeps any type in any column
@@ -159,6 +159,6 @@ def test_a_backup_on_a_read_only_disk_verifies_with_nothing_written(tmp_path, mo
     # Root may write anywhere, so the answer is staged.
     monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK and access(path, mode))
 
-    with Archive.opened(folder) as archive, archive.reading():
+    with StoreReader.open(folder) as archive, archive.reading():
         assert verify_store(folder).altered is None
         assert [path.name for path in folder.glob("evidence*")] == ["evidence.db"]

@@ -6,12 +6,12 @@ from paigow.evidence.log.database import Database
 from paigow.evidence.pit.uplink import forwarder
 
 from pits import running_pit
-from stores import KeptEvening
+from stores import RecordedEvening
 
 
 @pytest.fixture(autouse=True)
 def without_pauses(monkeypatch):
-    for name in ("HEARTBEAT_S", "FIRST_RETRY_S", "LONGEST_RETRY_S", "_GATHER_S"):
+    for name in ("HEARTBEAT_S", "FIRST_RETRY_S", "MAX_RETRY_S", "_GATHER_S"):
         monkeypatch.setattr(forwarder, name, 0.03)
 
 
@@ -27,5 +27,5 @@ def pit(url, tmp_path):
 def table_at(tmp_path):
     with ExitStack() as stack:
         yield lambda name, **more: stack.enter_context(
-            closing(KeptEvening(tmp_path / name, **more))
+            closing(RecordedEvening(tmp_path / name, **more))
         )

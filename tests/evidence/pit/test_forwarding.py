@@ -18,10 +18,10 @@ from paigow.evidence.pit.files import expire_files
 from paigow.evidence.pit.roster import revoke_table
 from paigow.evidence.pit.uplink import forwarder
 from paigow.evidence.rounds import disputes
-from paigow.evidence.rounds.retention import Keeping, expire
+from paigow.evidence.rounds.retention import RetentionPolicy, expire_rounds
 
-from pits import Wire, every_link, forwarding, is_level, running_pit, send_all, until
-from stores import SIGNED
+from pits import FlakyProxy, all_events, forwarding, is_caught_up, running_pit, send_all, wait_until
+from stores import ATTRIBUTION
 from stories import FIRST, SECOND
 
 BY_WU = {"name": "Wu", "reason": "as the clip shows"}
@@ -29,19 +29,19 @@ UNSURE = SECOND | {"west": "5-2 4-3 / 6-2 6-6"}  # a third 6-6, which is an aler
 
 
 def test_a_table_deals_through_an_outage_and_then_catches_up(pit, table_at, monkeypatch):
-    monkeypatch.setattr(forwarder, "MOST_LINKS", 7)
+    monkeypatch.setattr(forwarder, "MAX_EVENTS", 7)
     evening, (own_pass, copy) = table_at("one", east=25), pit.admit("One")
-    (wire := Wire(httpx.URL(pit.address).port)).cut()
+    (wire := FlakyProxy(httpx.URL(pit.address).port)).cut()
 
     with forwarding(evening, replace(own_pass, address=wire.address)) as link:
-        assert len(evening.play(FIRST, SECOND, FIRST).filmed().sheet["rounds"]) == 3
-        assert "cannot be reached" in until(lambda: link.trouble)
+        assert len(evening.play(FIRST, SECOND, FIRST).wait_for_media().sheet["rounds"]) == 3
+        assert "cannot be reached" in wait_until(lambda: link.error)
         assert copy.head().seq == 0
         wire.is_up = True
-        until(lambda: is_level(copy, evening.store) and not link.trouble)
+        wait_until(lambda: is_caught_up(copy, evening.store) and not link.error)
 
     wire.close()
-    assert every_link(copy) == every_link(evening.store)
+    assert all_events(copy) == all_events(evening.store)
     result = verify_log(copy, copy.read_file)
     assert (result.altered, result.files) == (
         None,
@@ -51,14 +51,14 @@ def test_a_table_deals_through_an_outage_and_then_catches_up(pit, table_at, monk
     assert (shown["link"], shown["latest"]["round"], shown["behind"]) == ("live", "3", 0)
     clip = next(e for e in pit.get("tables/1/rounds/1")["media"] if e["role"] == "clip")["file"]
     part = pit.client.get(f"tables/1/rounds/1/media/{clip}", headers={"Range": "bytes=4-99"})
-    assert part.content == (evening.store.media.folder("1") / clip).read_bytes()[4:100]
+    assert part.content == (evening.store.media.round_folder("1") / clip).read_bytes()[4:100]
 
 
 def test_rounds_are_found_across_tables_and_never_mixed(pit, table_at, monkeypatch):
     monkeypatch.setattr(search, "PAGE_SIZE", 2)
     one, two = table_at("one", east=5).play(FIRST), table_at("two", east=7).play(SECOND)
     one.play(UNSURE), two.play(FIRST)
-    disputes.open_dispute(two.store, "1", SIGNED)
+    disputes.open_dispute(two.store, "1", ATTRIBUTION)
     send_all(one, *pit.admit("One")), send_all(two, *pit.admit("Two"))
 
     def found(**wanted):
@@ -118,12 +118,12 @@ def test_a_correction_waits_for_its_table_and_is_made_once_though_answers_are_lo
     assert "still waiting" in pit.client.post(f"{route}/dispute", json=BY_WU).text
     for _ in range(2):
         with forwarding(evening, own_pass):
-            until(lambda: pit.get(route)["order"]["state"] == "done")
+            wait_until(lambda: pit.get(route)["order"]["state"] == "done")
         with pit.database.writing() as connection:
             connection.execute(update(schema.orders).values(state="waiting"))
 
     assert evening.balances == {"east": "-40", "south": "40"}
-    assert [link.kind for link in every_link(copy)].count("correction") == 1
+    assert [link.kind for link in all_events(copy)].count("correction") == 1
     balances = pit.get("tables/1/sheet", evening=1)["balances"]
     assert {"who": "east", "amount": "-40"} in balances
 
@@ -137,7 +137,7 @@ def test_a_correction_of_a_round_that_has_changed_meanwhile_is_refused(pit, tabl
     evening.correct(1, seat="east", stake=30)
 
     with forwarding(evening, own_pass):
-        assert "has changed since" in until(lambda: pit.get(route)["order"]["refusal"])
+        assert "has changed since" in wait_until(lambda: pit.get(route)["order"]["refusal"])
 
     assert (evening.balances["east"], pit.alerts()) == ("-30", [(1, "order_refused")])
 
@@ -148,14 +148,14 @@ def test_a_table_that_rewrites_its_past_is_caught_and_others_go_on(pit, table_at
     evening.close()
     shutil.copytree(tmp_path / "one", tmp_path / "forged")
     send_all(table_at("one").play(SECOND), own_pass, copy)
-    honest = every_link(copy)
+    honest = all_events(copy)
 
     with forwarding(table_at("forged").play(*later), own_pass) as link:
-        assert "it refuses this table: its log" in until(lambda: link.trouble)
+        assert "it refuses this table: its log" in wait_until(lambda: link.error)
         assert pit.get("tables")["tables"][0]["refused"]
         send_all(table_at("two").play(FIRST), *pit.admit("Two"))
 
-    assert (pit.alerts(), every_link(copy)) == ([(1, "rewritten")], honest)
+    assert (pit.alerts(), all_events(copy)) == ([(1, "rewritten")], honest)
 
 
 def test_a_revoked_table_goes_on_under_a_new_credential_or_with_a_new_log(pit, table_at):
@@ -163,12 +163,12 @@ def test_a_revoked_table_goes_on_under_a_new_credential_or_with_a_new_log(pit, t
     send_all(evening, old_pass, copy)
     revoke_table(pit.database, "ONE")
     with forwarding(evening.play(SECOND), old_pass) as link:
-        assert "was revoked" in until(lambda: link.trouble)
+        assert "was revoked" in wait_until(lambda: link.error)
 
     new_pass, same_copy = pit.admit("one")
     send_all(evening, new_pass, same_copy)
     with forwarding(fresh := table_at("fresh").play(FIRST), new_pass) as link:
-        assert "another key" in until(lambda: link.trouble)
+        assert "another key" in wait_until(lambda: link.error)
     revoke_table(pit.database, "one")
     send_all(fresh, *pit.admit("One", new_log=True))
 
@@ -177,29 +177,29 @@ def test_a_revoked_table_goes_on_under_a_new_credential_or_with_a_new_log(pit, t
 
 
 def test_a_pit_restored_from_a_backup_is_sent_the_rest_again(pit, table_at):
-    evening, (own_pass, copy) = table_at("one").play(FIRST).filmed(), pit.admit("One")
+    evening, (own_pass, copy) = table_at("one").play(FIRST).wait_for_media(), pit.admit("One")
     with forwarding(evening, own_pass):
-        until(lambda: is_level(copy, evening.store))
-        with pit.database.alone() as connection:
+        wait_until(lambda: is_caught_up(copy, evening.store))
+        with pit.database.writing_exclusively() as connection:
             connection.execute(update(schema.tables).values(latest=None))
             for name in ("events", "head", "rounds", "tags", "files", "chunks"):
                 connection.execute(getattr(schema, name).delete())
 
-        until(lambda: is_level(copy, evening.store))
+        wait_until(lambda: is_caught_up(copy, evening.store))
 
     assert verify_log(copy, copy.read_file).altered is None
 
 
 def test_a_table_keeps_what_the_pit_lacks_and_the_pit_what_the_table_deletes(pit, table_at):
-    evening = table_at("one").play(FIRST).tap("end-evening").filmed()
+    evening = table_at("one").play(FIRST).tap("end-evening").wait_for_media()
     store, (own_pass, copy) = evening.store, pit.admit("One")
     send_all(evening, own_pass, copy)
-    evening.play(SECOND).tap("end-evening").filmed()
+    evening.play(SECOND).tap("end-evening").wait_for_media()
 
-    expire(store, Keeping(store.folder, 1e-9, 1))
+    expire_rounds(store, RetentionPolicy(store.folder, 1e-9, 1))
     send_all(evening, own_pass, copy)
 
-    assert [store.latest(label, "page").body is None for label in "12"] == [True, False]
+    assert [store.latest_event(label, "page").body is None for label in "12"] == [True, False]
     first, second = (pit.get(f"tables/1/rounds/{label}") for label in "12")
     assert (len(first["media"]), second["media"], second["files_missing"]) == (3, [], True)
     assert pit.alerts() == [(1, "missing_file")]
@@ -211,7 +211,7 @@ def test_a_table_keeps_what_the_pit_lacks_and_the_pit_what_the_table_deletes(pit
 
 def test_old_media_is_deleted_unless_disputed_and_a_changed_file_is_found(pit, table_at):
     evening, (own_pass, copy) = table_at("one").play(FIRST, SECOND), pit.admit("One")
-    disputes.open_dispute(evening.store, "2", SIGNED)
+    disputes.open_dispute(evening.store, "2", ATTRIBUTION)
     send_all(evening, own_pass, copy)
 
     with pit.database.writing() as connection:
@@ -231,7 +231,7 @@ def test_old_media_is_deleted_unless_disputed_and_a_changed_file_is_found(pit, t
 
 def test_two_processes_serve_one_database_with_one_login(pit, table_at):
     users, evening = PitUsers(pit.database), table_at("one").play(FIRST)
-    passwords = users.begin()
+    passwords = users.create_first_users()
     with running_pit(pit.database, users) as one, running_pit(pit.database, users) as other:
         routes = httpx.get(f"{one.address}openapi.json", trust_env=False).json()["paths"]
         statuses = {
@@ -249,7 +249,7 @@ def test_two_processes_serve_one_database_with_one_login(pit, table_at):
             assert other.get("tables")["tables"][0]["latest"]["round"] == "1"
             assert other.client.get("tables/1/rounds/1").status_code == status
         users.remove("supervisor")
-        assert (other.client.get("tables").status_code, users.begin()) == (401, {})
+        assert (other.client.get("tables").status_code, users.create_first_users()) == (401, {})
 
 
 class Ones(dict):

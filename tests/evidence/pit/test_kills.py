@@ -13,12 +13,12 @@ from threading import Event, Thread
 
 import httpx
 
-from paigow.bench.simulated_tables import SimulatedTable, recorded_script
+from paigow.bench.simulated_tables import SimulatedTable, record_script
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.verify import verify_log
 
 from databases import new_database, postgres_server
-from pits import Pit, Wire, every_link, is_level, serve_pit_until_killed, until
+from pits import FlakyProxy, Pit, all_events, is_caught_up, serve_pit_until_killed, wait_until
 
 
 def kill_outright(server):
@@ -36,7 +36,7 @@ def test_100_kills_of_the_pit_the_database_or_the_link_lose_and_double_no_event(
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     script, stop, address = (
-        recorded_script(tmp_path / "script"),
+        record_script(tmp_path / "script"),
         Event(),
         f"http://127.0.0.1:{port}/",
     )
@@ -63,7 +63,7 @@ def test_100_kills_of_the_pit_the_database_or_the_link_lose_and_double_no_event(
         server = stack.enter_context(postgres_server())
         database = stack.enter_context(closing(Database(url := new_database(server))))
         database.migrate()
-        pit, wire = Pit(database, address), stack.enter_context(closing(Wire(port)))
+        pit, wire = Pit(database, address), stack.enter_context(closing(FlakyProxy(port)))
         admitted, process = [pit.admit(name) for name in "ab"], start_pit()
         stack.callback(lambda: process.kill())
         tables = [
@@ -78,7 +78,7 @@ def test_100_kills_of_the_pit_the_database_or_the_link_lose_and_double_no_event(
         victims, seen = rng.choices(["pit", "database", "link", "answers"], [2, 2, 1, 1], k=100), 0
         for victim in victims:
             # Each kill comes while events are flowing again.
-            seen = until(lambda before=seen: (now := reached()) > before and now)
+            seen = wait_until(lambda before=seen: (now := reached()) > before and now)
             time.sleep(rng.uniform(0, 0.05))
             if victim == "pit":
                 process.kill()
@@ -96,13 +96,13 @@ def test_100_kills_of_the_pit_the_database_or_the_link_lose_and_double_no_event(
 
         assert min(Counter(victims).values()) >= 10
         for table, (_, copy) in zip(tables, admitted, strict=True):
-            until(lambda table=table, copy=copy: is_level(copy, table.store))
-            logged = every_link(table.store)
-            assert every_link(copy) == logged and len(logged) > 200
+            wait_until(lambda table=table, copy=copy: is_caught_up(copy, table.store))
+            logged = all_events(table.store)
+            assert all_events(copy) == logged and len(logged) > 200
             result = verify_log(copy, copy.read_file)
             assert (result.altered, result.files) == (None, sum(e.kind == "media" for e in logged))
         rounds = sum(
-            len({e.round for e in every_link(t.store) if e.kind == "page"}) for t in tables
+            len({e.round for e in all_events(t.store) if e.kind == "page"}) for t in tables
         )
         assert sum(each["rounds"] for each in pit.get("report")["tables"]) == rounds
         assert pit.alerts() == []

@@ -2,16 +2,16 @@
 
 import pytest
 
-from paigow.evidence.log.chain import Entry
+from paigow.evidence.log.chain import PendingEvent
 from paigow.evidence.pit import files
-from paigow.evidence.pit.messages import MOST_DELIVERY_MEGABYTES
+from paigow.evidence.pit.messages import MAX_DELIVERY_MEGABYTES
 
-from pits import every_link, send_all
+from pits import all_events, send_all
 from stories import FIRST
 
 
 def delivery(store, after=0):
-    links = every_link(store)
+    links = all_events(store)
     return {
         "version": 1,
         "key": store.public_key,
@@ -20,7 +20,7 @@ def delivery(store, after=0):
         "after_hash": links[after - 1].hash if after else "",
         "own_seq": len(links),
         "links": [link._asdict() for link in links[after:]],
-        "head_signature": store.signed(store.end),
+        "head_signature": store.sign_head(store.last_head),
         **{"expiries": [], "status": {}, "answers": [], "missing": []},
     }
 
@@ -37,7 +37,7 @@ def with_link(sound, place, **changes):
 
 
 def test_each_bad_delivery_is_refused_with_its_cause_and_becomes_an_alert(pit, table_at):
-    store = table_at("one").play(FIRST).filmed().store
+    store = table_at("one").play(FIRST).wait_for_media().store
     sound, other_key = delivery(store), table_at("two").store.public_key
     faults = [
         (with_link(sound, 3, body="{}"), "bad_signature", "event 4 (", "content was changed"),
@@ -50,7 +50,7 @@ def test_each_bad_delivery_is_refused_with_its_cause_and_becomes_an_alert(pit, t
         (sound | {"key": "no key"}, "malformed", "after 0", "malformed"),
         (sound | {"version": 2}, "malformed", "version", "should be 1"),
         (with_link(sound, 0, seq=2**70), "malformed", "links 1 seq", "less than"),
-        (sound | {"more": " " * MOST_DELIVERY_MEGABYTES * 10**6}, "oversized", "over", "16 MB"),
+        (sound | {"more": " " * MAX_DELIVERY_MEGABYTES * 10**6}, "oversized", "over", "16 MB"),
     ]
     for number, (faulty, kind, *words) in enumerate(faults, start=1):
         own_pass, copy = pit.admit(str(number))
@@ -60,8 +60,8 @@ def test_each_bad_delivery_is_refused_with_its_cause_and_becomes_an_alert(pit, t
         assert answer.is_client_error and all(word in answer.json()["detail"] for word in words)
         assert (pit.alerts()[0], copy.head().seq) == ((number, kind), 0)
     for _ in range(2):
-        assert send(pit, own_pass, json=sound).json()["seq"] == store.end.seq
-    assert every_link(copy) == every_link(store)
+        assert send(pit, own_pass, json=sound).json()["seq"] == store.last_head.seq
+    assert all_events(copy) == all_events(store)
 
 
 def test_an_unknown_table_is_one_alert_however_often_it_tries(pit, table_at):
@@ -79,12 +79,12 @@ def test_an_unknown_table_is_one_alert_however_often_it_tries(pit, table_at):
 def test_a_signed_event_of_the_wrong_shape_spoils_no_shared_page(pit, table_at, kind, changes):
     evening, (own_pass, copy) = table_at("one").play(FIRST), pit.admit("One")
     send_all(evening, own_pass, copy)
-    store, before = evening.store, evening.store.end.seq
-    fields = store.latest("1", kind).fields
+    store, before = evening.store, evening.store.last_head.seq
+    fields = store.latest_event("1", kind).fields
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("paigow.evidence.log.index._note_page", lambda *_: None)
         patch.setattr("paigow.evidence.log.index._tags", lambda page: ())
-        store.append([Entry("1", kind, fields | changes)])
+        store.append([PendingEvent("1", kind, fields | changes)])
 
     assert send(pit, own_pass, json=delivery(store, before)).status_code == 400
     assert (pit.alerts(), len(pit.get("rounds")["rounds"])) == ([(1, "malformed")], 1)
@@ -93,7 +93,7 @@ def test_a_signed_event_of_the_wrong_shape_spoils_no_shared_page(pit, table_at, 
 def test_a_file_that_is_not_the_one_logged_is_refused_and_not_asked_for_again(
     pit, table_at, monkeypatch
 ):
-    store, (own_pass, copy) = table_at("one").play(FIRST).filmed().store, pit.admit("One")
+    store, (own_pass, copy) = table_at("one").play(FIRST).wait_for_media().store, pit.admit("One")
     wanted = send(pit, own_pass, json=delivery(store)).json()["wanted"]
 
     answers = [
@@ -101,10 +101,10 @@ def test_a_file_that_is_not_the_one_logged_is_refused_and_not_asked_for_again(
         send(pit, own_pass, f"files/{wanted[1]}", content=bytes(10**6)),
         send(pit, own_pass, "files/1", content=b""),
     ]
-    monkeypatch.setattr(files, "MOST_FILE_MEGABYTES", 0)
+    monkeypatch.setattr(files, "MAX_FILE_MEGABYTES", 0)
     answers.append(send(pit, own_pass, f"files/{wanted[2]}", content=b""))
 
     assert [answer.status_code for answer in answers] == [409, 413, 409, 413]
     assert sorted(pit.alerts()) == [(1, "bad_file"), (1, "oversized")]
-    assert send(pit, own_pass, json=delivery(store, store.end.seq)).json()["wanted"] == []
-    assert copy.kept_media(every_link(copy)) == []
+    assert send(pit, own_pass, json=delivery(store, store.last_head.seq)).json()["wanted"] == []
+    assert copy.kept_media(all_events(copy)) == []

@@ -9,27 +9,27 @@ import pytest
 from paigow.common.errors import InputError
 from paigow.evidence.log.store import Store
 from paigow.evidence.log.verify import verify_store
-from paigow.evidence.media.clips import Clip
+from paigow.evidence.media.clips import ClipWriter
 from paigow.evidence.rounds import disputes
 from paigow.evidence.rounds.change_forms import Change
-from paigow.evidence.rounds.ledgers import book_of
-from paigow.evidence.rounds.retention import Keeping, expire
-from paigow.evidence.rounds.round_record import Dossier
-from paigow.evidence.rounds.search import Search, search
+from paigow.evidence.rounds.ledgers import load_ledger
+from paigow.evidence.rounds.retention import RetentionPolicy, expire_rounds
+from paigow.evidence.rounds.round_record import RoundRecord
+from paigow.evidence.rounds.search import RoundFilter, search_rounds
 from paigow.vision.sources.frames import Frame, video_frames
 
-from stores import SIGNED, picture
+from stores import ATTRIBUTION, picture
 from stories import CASINO, CLEARED, FIRST, SECOND, laid
 
 
 def found(evening, **wanted):
-    return [each["round"] for each in search(evening.store, Search(**wanted))["rounds"]]
+    return [each["round"] for each in search_rounds(evening.store, RoundFilter(**wanted))["rounds"]]
 
 
 def test_a_round_keeps_its_frames_its_clip_and_what_was_in_force(start):
     evening = start().watch((1, laid(south=FIRST["south"], east=FIRST["east"])))
 
-    dossier = Dossier.of(evening.play(FIRST).filmed().store, "1")
+    dossier = RoundRecord.load(evening.play(FIRST).wait_for_media().store, "1")
 
     media = [link.fields for link in dossier.media]
     assert [list(e["seats"]) for e in media if "seats" in e] == [["south", "east"], ["west"]]
@@ -48,25 +48,25 @@ def test_an_unsure_seat_keeps_one_frame_as_the_camera_read_it(start):
     ]
     evening = start().watch(*[(0.6, doubtful), (0.6, narrower)] * 4)
     tile = next(
-        e for e in evening.desk.report.to_json()["seats"][0]["tiles"] if e["status"] != "sure"
+        e for e in evening.session.report.to_json()["seats"][0]["tiles"] if e["status"] != "sure"
     )
 
     evening.tap("settle/tile", round=1, seat="east", tile=tile["id"], face="1-1")
 
-    media = Dossier.of(evening.watch((1, doubtful)).filmed().store, "1").media
+    media = RoundRecord.load(evening.watch((1, doubtful)).wait_for_media().store, "1").media
     (seen,) = (e.fields["seats"]["east"] for e in media if "east" in e.fields.get("seats", ()))
     assert [each["status"] for each in seen] == ["sure", "unsure", "sure", "sure"]
 
 
 def test_a_clip_has_the_frame_of_a_verdict_that_came_just_after_an_idle_one(tmp_path):
     with closing(Store(tmp_path)) as store:
-        clip = Clip(store, Frame(picture(0), 0), lambda label: nullcontext())
+        clip = ClipWriter(store, Frame(picture(0), 0), lambda label: nullcontext())
         clip.add(Frame(picture(0), 0.0), [], [], 1, waits=False)
         clip.add(Frame(picture(99), 0.1), [], [7], 5, waits=False)
         clip.label = "1"
         clip.end()
 
-        (path,) = store.media.folder("1").glob("*.mp4")
+        (path,) = store.media.round_folder("1").glob("*.mp4")
         assert [frame.time_s for frame in video_frames(path, 50)] == [0, 0.1]
 
 
@@ -98,15 +98,15 @@ def test_a_correction_is_judged_again_and_the_accounts_follow(
     evening.correct(1, **change).watch(CLEARED)
 
     assert evening.balances == balances
-    dossier = Dossier.of(evening.store, "1")
+    dossier = RoundRecord.load(evening.store, "1")
     assert (dossier.original.net["east"], dossier.is_disputed) == (-25, True)
     assert start().balances == balances
 
 
 def test_a_correction_outlasts_a_kill_before_the_game_had_heard_of_it(start):
     evening = start(east=25).play(FIRST)
-    change = Change(hands={"east": "1-1 1-1 / 6-5 6-2"}).applied
-    disputes.correct(evening.recorder, None, "1", change, SIGNED, seen_seq=None)
+    change = Change(hands={"east": "1-1 1-1 / 6-5 6-2"}).apply
+    disputes.correct_round(evening.recorder, None, "1", change, ATTRIBUTION, seen_seq=None)
 
     assert start().steps == [("return", "25", "east")]
 
@@ -116,14 +116,14 @@ def test_a_round_of_an_ended_evening_is_corrected_in_its_own_accounts(start):
 
     evening.correct(1, seat="east", stake=40)
 
-    assert (book_of(evening.store, 1).balances["east"], evening.balances) == (-40, {})
+    assert (load_ledger(evening.store, 1).balances["east"], evening.balances) == (-40, {})
     assert evening.state["undo"] is None
 
 
 @pytest.mark.parametrize("later", [[], [SECOND]])
 def test_a_round_withheld_for_its_banker_is_judged_once_that_is_corrected(start, later):
     evening = start(CASINO, east=25)
-    evening.desk.game.doubt_the_count()
+    evening.session.game.doubt_banker()
     evening.play(FIRST, *later)
     assert evening.balances == {}
 
@@ -141,7 +141,7 @@ def test_a_round_withheld_for_its_banker_is_judged_once_that_is_corrected(start,
     ],
 )
 def test_a_bad_correction_names_its_cause_and_logs_nothing(start, label, change, cause):
-    evening = start().play(FIRST).filmed()
+    evening = start().play(FIRST).wait_for_media()
     head = evening.store.head()
 
     with pytest.raises(InputError, match=cause):
@@ -161,7 +161,7 @@ def test_rounds_are_found_by_time_seat_outcome_and_alert(start):
     evening = start().tap("player", seat="east", player="Bo Li", was="east").play(FIRST)
     between_us = time.time_ns() // 1000
     evening.play(SECOND | {"west": "5-2 4-3 / 6-2 6-6"})
-    disputes.open_dispute(evening.store, "1", SIGNED)
+    disputes.open_dispute(evening.store, "1", ATTRIBUTION)
 
     assert found(evening, since_us=between_us) == found(evening, alert="*") == ["2"]
     assert found(evening, until_us=between_us) == found(evening, disputed=True) == ["1"]
@@ -175,21 +175,31 @@ def test_a_missed_round_that_is_undone_is_no_longer_listed(start):
     assert found(evening) == ["1a", "1"]
 
     assert found(evening.undo()) == ["1"]
-    assert verify_store(evening.filmed().store.folder).altered is None
+    assert verify_store(evening.wait_for_media().store.folder).altered is None
 
 
 @pytest.mark.parametrize("limits", [(1e-9, 1), (90, 1e-9)], ids=["age", "size"])
 def test_retention_spares_a_dispute_and_the_open_evenings_accounts(start, limits):
-    evening = start().play(FIRST, SECOND).tap("end-evening").stake("west", 10).play(FIRST).filmed()
+    evening = (
+        start()
+        .play(FIRST, SECOND)
+        .tap("end-evening")
+        .stake("west", 10)
+        .play(FIRST)
+        .wait_for_media()
+    )
     store = evening.store
-    disputes.open_dispute(store, "2", SIGNED)
-    assert expire(store, Keeping(store.folder, 90, 1)) == 0
+    disputes.open_dispute(store, "2", ATTRIBUTION)
+    assert expire_rounds(store, RetentionPolicy(store.folder, 90, 1)) == 0
 
-    assert [expire(store, Keeping(store.folder, *limits)) for _ in range(2)] == [2, 0]
+    assert [expire_rounds(store, RetentionPolicy(store.folder, *limits)) for _ in range(2)] == [
+        2,
+        0,
+    ]
 
     assert found(evening) == ["3", "2"]
     assert [path.name for path in store.folder.glob("media/*/*")] == ["2"]
     with pytest.raises(InputError, match="has been deleted"):
-        Dossier.of(store, "1")
+        RoundRecord.load(store, "1")
     assert verify_store(store.folder).altered is None
     assert start().steps == [("return", "10", "west")]

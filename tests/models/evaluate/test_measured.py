@@ -7,7 +7,7 @@ from dataclasses import replace
 from paigow.rules.tiles import FULL_SET
 from paigow.table.layout.table import Seat, load_table
 from paigow.table.rounds.reports import judge_picture
-from paigow.vision.sources.frames import still_picture
+from paigow.vision.sources.frames import load_still_frame
 
 from programs import json_lines, paigow
 from stories import TABLE
@@ -23,7 +23,7 @@ def test_real_photographs(shared, tmp_path):
 
 
 def test_a_photographed_set_is_32_sure_tiles_in_16_groups(shared, reader):
-    picture = still_picture(shared / "photos" / "paigow-pairs.jpg")
+    picture = load_still_frame(shared / "photos" / "paigow-pairs.jpg")
     seats = tuple(
         Seat(f"{x}, {y}", ((x, y), (x + 0.5, y), (x + 0.5, y + 0.25), (x, y + 0.25)))
         for y in (0, 0.25, 0.5, 0.75)
@@ -46,7 +46,7 @@ def test_path_traced_rounds_get_no_wrong_verdict(shared, reader):
     for line in (shared / "traced" / "labels.jsonl").read_text().splitlines():
         label = json.loads(line)
         image = shared / "traced" / label["image"]
-        picture = still_picture(image)
+        picture = load_still_frame(image)
         table = load_table(image.with_suffix(".toml"))
         for player in judge_picture(table, reader.read(picture.image_rgb), picture.size_wh).players:
             assert player.outcome in ("unsure", label["outcomes"][player.seat])

@@ -5,15 +5,15 @@ import pytest
 from PIL import Image
 
 from paigow.datasets.store.annotations import UNREADABLE
-from paigow.models.evaluate.conditions import CONDITIONS, Shot
+from paigow.models.evaluate.conditions import CONDITIONS, LabelledImage
 from paigow.models.evaluate.picture_scores import PictureScore
-from paigow.models.evaluate.picture_trials import Scores, rendered_styles, swept
+from paigow.models.evaluate.picture_trials import ScoreTable, render_style_samples, run_sweeps
 from paigow.vision.sources.images import save_image
 
 from programs import json_lines, paigow
 from stills import on_felt, row
 
-SHOT = Shot.of_scene(on_felt(row("6-5 4-1", 0.4, start=0), (400, 240), 48), "a.png")
+SHOT = LabelledImage.from_scene(on_felt(row("6-5 4-1", 0.4, start=0), (400, 240), 48), "a.png")
 
 
 @pytest.mark.parametrize("name", CONDITIONS)
@@ -37,14 +37,14 @@ def test_being_sure_of_what_cannot_be_read_is_wrong(reader):
 
 
 def test_a_sweep_shows_reading_fail_as_blur_grows(reader):
-    by_blur = swept(reader, [SHOT])["blur (sigma, in tile widths)"]
+    by_blur = run_sweeps(reader, [SHOT])["blur (sigma, in tile widths)"]
 
     assert by_blur[0].sure_right == 2 > by_blur[max(by_blur)].sure_right
 
 
 def test_no_rendered_style_is_surely_misread_and_bare_surfaces_stay_bare(reader):
-    scores = Scores()
-    for name, shot in rendered_styles(1):
+    scores = ScoreTable()
+    for name, shot in render_style_samples(1):
         scores.add(name, reader, shot)
 
     assert sum(score.sure_wrong for score in scores.rows.values()) == 0

@@ -8,15 +8,15 @@ import httpx
 import pytest
 
 from paigow.models.evaluate import comparison
-from paigow.models.evaluate.comparison import OWN, RENDERED, Comparison, compare
-from paigow.models.evaluate.kept_rounds import KeptScore
+from paigow.models.evaluate.comparison import OWN, RENDERED, Comparison, compare_models
+from paigow.models.evaluate.kept_rounds import KeptRoundsScore
 from paigow.models.evaluate.picture_scores import PictureScore
-from paigow.models.registry.promoted import Shelf
+from paigow.models.registry.promoted import ModelRegistry
 from paigow.models.registry.shipped import SHIPPED_MODELS
 from paigow.vision.sources.images import save_image
 
 from cameras import table_rgb
-from labelled import put_row, small_dataset
+from labelled import add_labelled_row, make_small_dataset
 from programs import json_lines, paigow, paigow_comparing_briefly, refusal, serving
 from stories import FIRST
 
@@ -60,7 +60,7 @@ def test_for_ones_own_tiles_the_usual_ones_may_be_missed_but_never_misread():
 
 
 def test_losing_a_kept_round_is_worse():
-    right, unsure = (KeptScore({"1": (result, [])}) for result in ("right", "unsure"))
+    right, unsure = (KeptRoundsScore({"1": (result, [])}) for result in ("right", "unsure"))
 
     assert (
         Comparison(rounds=(right, unsure)).faults and not Comparison(rounds=(unsure, right)).faults
@@ -72,10 +72,10 @@ def test_a_worse_model_is_found_out_on_pictures_that_were_never_trained_on(
 ):
     monkeypatch.setattr(comparison, "_SPREADS", 1)
     monkeypatch.setattr(comparison, "_BARE_TABLES", 0)
-    dataset = small_dataset(tmp_path / "own")
-    put_row(dataset, "leaked", "6-5 4-2 back", split="val")
+    dataset = make_small_dataset(tmp_path / "own")
+    add_labelled_row(dataset, "leaked", "6-5 4-2 back", split="val")
 
-    result = compare(SHIPPED_MODELS, blind, dataset)
+    result = compare_models(SHIPPED_MODELS, blind, dataset)
 
     assert [score.tiles for score in result.scores[OWN]] == [2, 2]
     assert {f"{OWN}: fewer sure", f"{RENDERED}: fewer sure"} <= set(result.faults)
@@ -83,7 +83,7 @@ def test_a_worse_model_is_found_out_on_pictures_that_were_never_trained_on(
 
 def test_promotion_and_roll_back_reach_a_running_server(blind, tmp_path):
     save_image(photo := tmp_path / "photo.jpg", table_rgb(**FIRST))
-    (shelf := Shelf(tmp_path)).put(blind)
+    (shelf := ModelRegistry(tmp_path)).promote(blind)
 
     with serving("serve", "--home", tmp_path) as address:
 
@@ -114,7 +114,7 @@ def test_a_worse_model_is_not_promoted(blind, tmp_path):
     result = paigow_comparing_briefly("promote", blind, "--home", tmp_path)
 
     assert (result.returncode, result.stdout.splitlines()[-1]) == (1, "Not promoted.")
-    assert Shelf(tmp_path).in_use == SHIPPED_MODELS
+    assert ModelRegistry(tmp_path).in_use == SHIPPED_MODELS
 
 
 def test_a_pickle_is_never_opened(tmp_path):
@@ -126,7 +126,7 @@ def test_a_pickle_is_never_opened(tmp_path):
     (folder / "finder.onnx").write_bytes(pickle.dumps(Trap()))
 
     assert "not an ONNX model" in refusal("promote", folder, "--home", tmp_path)
-    assert not (tmp_path / "sprung").exists() and Shelf(tmp_path).in_use == SHIPPED_MODELS
+    assert not (tmp_path / "sprung").exists() and ModelRegistry(tmp_path).in_use == SHIPPED_MODELS
 
 
 def test_a_network_of_another_kind_is_refused(blind):

@@ -7,17 +7,17 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from paigow.datasets.formats.exporting import export
-from paigow.datasets.render.scenes.full_sets import spread_scene
+from paigow.datasets.formats.exporting import export_dataset
+from paigow.datasets.render.scenes.full_sets import full_set_scene
 from paigow.datasets.render.scenes.ivory import IvorySet
 from paigow.datasets.store.dataset import Dataset
 from paigow.models.registry.shipped import SHIPPED_MODELS
-from paigow.vision.detect.finder import decode
+from paigow.vision.detect.finder import decode_candidates
 from paigow.vision.detect.networks import Network
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.images import save_image
 
-from labelled import marks_of, put, small_dataset
+from labelled import add_labelled_picture, make_small_dataset, marks_from_scene
 from manual import ROOT, command_lines, run_line
 from programs import paigow, refusal
 from stills import on_felt, row
@@ -57,7 +57,7 @@ def test_our_decoding_agrees_with_ultralytics_corner_by_corner():
     image_rgb = on_felt(row("4-4 1-1 6-5", angle=0.5), (256, 128), 20).image_rgb
     path = SHIPPED_MODELS / "finder.onnx"
 
-    ours = decode(Network(path)(image_rgb[None])[0].T)
+    ours = decode_candidates(Network(path)(image_rgb[None])[0].T)
     (result,) = YOLO(path).predict(
         image_rgb[..., ::-1].copy(), imgsz=(128, 256), iou=0.5, device="cpu"
     )
@@ -70,19 +70,19 @@ def test_our_decoding_agrees_with_ultralytics_corner_by_corner():
 
 @pytest.mark.parametrize("name", ["finder", "pips", "faces"])
 def test_a_thawed_network_answers_as_its_file_does(name):
-    from paigow.models.train.onnx_export import trainable_file
-    from paigow.models.train.onnx_import import thaw
+    from paigow.models.train.onnx_export import find_trainable_file
+    from paigow.models.train.onnx_import import load_for_training
     from paigow.models.train.trainer import RECIPES
 
     recipe, rng, path = (
         RECIPES[name],
         np.random.default_rng(0),
-        trainable_file(SHIPPED_MODELS, name),
+        find_trainable_file(SHIPPED_MODELS, name),
     )
     images = recipe.batch(rng, [recipe.scene(rng) for _ in range(4)])["img"]
     planes = sys.modules["torch"].from_numpy(images).permute(0, 3, 1, 2) / 255
 
-    thaw(network := recipe.network(), path, planes)
+    load_for_training(network := recipe.network(), path, planes)
 
     output = network.eval()(planes)
     ours = (output if name == "faces" else output[0]).detach().numpy()
@@ -91,7 +91,7 @@ def test_a_thawed_network_answers_as_its_file_does(name):
 
 def test_enrolment_training_and_promotion_as_the_manual_gives_them(tmp_path):
     for nth, name in enumerate(("one.jpg", "two.jpg")):
-        scene = spread_scene(np.random.default_rng([9, 2, nth]), IvorySet(2))
+        scene = full_set_scene(np.random.default_rng([9, 2, nth]), IvorySet(2))
         save_image(tmp_path / name, scene.image_rgb)
     save_image(tmp_path / "three.jpg", on_felt(row("6-5")).image_rgb)
 
@@ -113,7 +113,7 @@ def test_enrolment_training_and_promotion_as_the_manual_gives_them(tmp_path):
 def test_training_from_a_folder_that_lacks_a_network_names_it(tmp_path):
     shutil.copytree(SHIPPED_MODELS, start := tmp_path / "start")
     (start / "faces.onnx").unlink()
-    dataset = small_dataset(tmp_path / "own")
+    dataset = make_small_dataset(tmp_path / "own")
 
     error = refusal("train", tmp_path / "out", "--dataset", dataset.folder, "--models", start)
 
@@ -136,11 +136,11 @@ for layout, folder in (("yolo11n-obb.yaml", "yolo-obb"), ("yolo11n.yaml", "yolo"
 
 
 def test_ultralytics_trains_on_the_export_and_loads_every_picture(tmp_path):
-    dataset, scene = small_dataset(tmp_path / "own"), on_felt(row("6-5 1-1", 0.5, start=4.2))
+    dataset, scene = make_small_dataset(tmp_path / "own"), on_felt(row("6-5 1-1", 0.5, start=4.2))
     assert max(tile.corners_px[:, 0].max() for tile in scene.tiles) > 1.04 * 320
-    put(dataset, "edge", scene.image_rgb, marks_of(scene), split="train")
+    add_labelled_picture(dataset, "edge", scene.image_rgb, marks_from_scene(scene), split="train")
     for name in ("yolo-obb", "yolo"):
-        export(dataset, tmp_path / name, name, unreviewed=False)
+        export_dataset(dataset, tmp_path / name, name, unreviewed=False)
 
     command = [sys.executable, "-c", ULTRALYTICS_TRAINS]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

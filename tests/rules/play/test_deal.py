@@ -6,7 +6,7 @@ from paigow.rules.play.deal import plan_deal, split_dice
 
 
 def plan(name, dice, /, players=None, **options):
-    rules = ruleset(name).changed(options)
+    rules = ruleset(name).with_options(options)
     return plan_deal(rules, split_dice(rules, dice), players)
 
 

@@ -18,7 +18,7 @@ HIGH, LOW = "1-1 1-1 / 5-2 4-3", "6-1 5-1 / 6-1 4-1"
 
 def played(name, players, *rounds, options=(), **more):
     record = EveningRecord(rules=name, players=players.split(","), rounds=list(rounds), **more)
-    return play_record(ruleset(name).changed(dict(options)), record).to_json()
+    return play_record(ruleset(name).with_options(dict(options)), record).to_json()
 
 
 def round_of(stakes=(), **hands):

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from paigow.common.errors import InputError
 from paigow.rules import ruleset
-from paigow.rules.play.accounts import who_pays_whom
+from paigow.rules.play.accounts import plan_payments
 from paigow.rules.play.settlement import HOUSE, Bank, Stake, settle
 
 TRADITIONAL, CASINO = ruleset("traditional"), ruleset("casino")
-SHORT = TRADITIONAL.changed({"short_bank": "in_order"})
+SHORT = TRADITIONAL.with_options({"short_bank": "in_order"})
 
 
 def settled(rules, bank, **seats):
@@ -43,7 +43,7 @@ def test_each_traditional_seat_settles_alone_at_even_money():
     ],
 )
 def test_what_a_winner_keeps(stake, options, kept):
-    assert net(CASINO.changed(options), Bank(HOUSE), a=f"win {stake}")["a"] == kept
+    assert net(CASINO.with_options(options), Bank(HOUSE), a=f"win {stake}")["a"] == kept
 
 
 def test_a_casino_collects_before_it_pays():
@@ -87,7 +87,7 @@ def test_an_onlooker_shares_the_seats_outcome_and_is_paid_after_its_player():
 
 
 def test_a_stake_over_the_limit_may_stand():
-    rules = TRADITIONAL.changed({"over_limit": "stands"})
+    rules = TRADITIONAL.with_options({"over_limit": "stands"})
 
     assert settled(rules, Bank("Z", limit=Fraction(50)), a="win 60", b="lose 50").steps() == [
         "pay 60 to a (over the limit, but stands)",
@@ -99,10 +99,10 @@ def test_a_stake_over_the_limit_may_stand():
     ("rules", "bank", "cause"),
     [
         (TRADITIONAL, Bank("Z", limit=Fraction(50)), "of a, 60, is over the limit. The most is 50"),
-        (CASINO.changed({"limit": 55}), Bank(HOUSE, limit=Fraction(99)), "The most is 55"),
+        (CASINO.with_options({"limit": 55}), Bank(HOUSE, limit=Fraction(99)), "The most is 55"),
         (CASINO, Bank("Z", funds=Fraction(69)), "which takes 70, but has 69"),
         (CASINO, Bank(HOUSE, funds=Fraction(69)), "the house banks"),
-        (CASINO.changed({"bank": "house"}), Bank("Z"), "only the house banks"),
+        (CASINO.with_options({"bank": "house"}), Bank("Z"), "only the house banks"),
         (TRADITIONAL, Bank(HOUSE), "never banks"),
         (TRADITIONAL, Bank("b"), "cannot also stake"),
     ],
@@ -122,7 +122,7 @@ any_rules = st.fixed_dictionaries(
         "showing": st.sampled_from(["by_hand", "banker_first"]),
         "short_bank": st.just("in_order"),
     }
-).map(CASINO.changed)
+).map(CASINO.with_options)
 any_bank = st.just(Bank(HOUSE)) | st.builds(Bank, st.just("Z"), st.booleans(), st.none() | cents)
 any_stakes = st.dictionaries(st.tuples(st.sampled_from("abcd"), st.sampled_from("abcdEF")), cents)
 any_outcomes = st.fixed_dictionaries(
@@ -151,7 +151,7 @@ def test_money_is_conserved_in_every_settlement(rules, bank, amounts, outcomes):
 def test_the_payments_square_every_account(quarters):
     balances = {str(n): Fraction(count, 4) for n, count in enumerate([*quarters, -sum(quarters)])}
 
-    payments = who_pays_whom(balances)
+    payments = plan_payments(balances)
 
     received = Counter()
     for payment in payments:

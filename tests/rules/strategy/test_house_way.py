@@ -5,7 +5,7 @@ import pytest
 
 from paigow.common.errors import InputError
 from paigow.rules import ruleset
-from paigow.rules.hands import parse_setting, setting_text, tiles_of
+from paigow.rules.hands import format_setting, parse_setting, tiles_of
 from paigow.rules.ranking import tile_strength
 from paigow.rules.strategy.house_way import load_house_way
 from paigow.rules.strategy.ways import all_deals, as_deal
@@ -25,7 +25,7 @@ def load(tmp_path):
 
 
 def set_by(house_way, tiles):
-    return setting_text(house_way[as_deal(parse_tiles(tiles))].way.setting)
+    return format_setting(house_way[as_deal(parse_tiles(tiles))].way.setting)
 
 
 @pytest.mark.parametrize(

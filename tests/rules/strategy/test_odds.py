@@ -10,7 +10,7 @@ import pytest
 
 from paigow.common.errors import InputError
 from paigow.rules import ruleset
-from paigow.rules.strategy.advice import advise_typed
+from paigow.rules.strategy.advice import advise_from_text
 from paigow.rules.strategy.odds import exact_odds
 from paigow.rules.strategy.probabilities import Opponent
 from paigow.rules.strategy.ways import as_deal
@@ -22,7 +22,7 @@ FIRST_PILE = "65 51 33 22 66 11 11 61 41 44 31 62 55 64 64 21"
 
 @cache
 def opponent(name, ties="banker"):
-    return Opponent(ruleset(name).changed({"ties": ties}))
+    return Opponent(ruleset(name).with_options({"ties": ties}))
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_advice_agrees_with_judging_every_deal_left_in_the_second_pile(rules, ro
     theirs = [against.house_way[as_deal(d)].way.setting for d in combinations(left.elements(), 4)]
     step = 1 if role == "player" else -1
 
-    advice = advise_typed(against, tiles, role, FIRST_PILE, None)
+    advice = advise_from_text(against, tiles, role, FIRST_PILE, None)
 
     assert (len(theirs), len(advice.ways)) == (495, 3)
     for way in advice.ways:
@@ -77,7 +77,7 @@ def test_advice_agrees_with_judging_every_deal_left_in_the_second_pile(rules, ro
 
 
 def test_the_best_way_and_the_house_way_may_differ():
-    ways = advise_typed(opponent("traditional"), "66 63 / 52 41", "player", "", None).ways
+    ways = advise_from_text(opponent("traditional"), "66 63 / 52 41", "player", "", None).ways
 
     assert [(str(w.way.setting[0]), w.is_best, w.is_house_way) for w in ways] == [
         ("6-6 6-3", True, False),
@@ -88,7 +88,7 @@ def test_the_best_way_and_the_house_way_may_differ():
 
 @pytest.mark.parametrize(("stake", "kept"), [(None, "0.95"), ("100", "0.95"), ("1", "0.75")])
 def test_a_small_stake_pays_more_commission_through_rounding(stake, kept):
-    best = advise_typed(opponent("casino"), "42 21 66 66", "banker", "", stake).ways[0]
+    best = advise_from_text(opponent("casino"), "42 21 66 66", "banker", "", stake).ways[0]
 
     assert (best.chances.win, best.value) == (20_475, Fraction(kept))
 
@@ -104,4 +104,4 @@ def test_a_small_stake_pays_more_commission_through_rounding(stake, kept):
 )
 def test_advice_refuses_what_cannot_be(tiles, role, seen, cause):
     with pytest.raises(InputError, match=cause):
-        advise_typed(opponent("casino"), tiles, role, seen, None)
+        advise_from_text(opponent("casino"), tiles, role, seen, None)

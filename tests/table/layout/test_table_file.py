@@ -25,10 +25,10 @@ def load(tmp_path):
 def test_areas_are_fractions_of_the_frame(load):
     south, east = load(CLEAN).seats
 
-    assert south.holds((500, 400), (1000, 500))
-    assert not south.holds((500, 300), (1000, 500))
-    assert east.holds((950, 100), (1000, 500))
-    assert not east.holds((850, 400), (1000, 500))
+    assert south.contains((500, 400), (1000, 500))
+    assert not south.contains((500, 300), (1000, 500))
+    assert east.contains((950, 100), (1000, 500))
+    assert not east.contains((850, 400), (1000, 500))
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_a_staked_seat_without_a_verdict_stays_open_until_it_is_ruled_on():
 
 @pytest.mark.parametrize(("over_limit", "held"), [("refuse", True), ("stands", False)])
 def test_a_stake_over_the_limit_is_held_until_it_is_let_stand(over_limit, held):
-    table = replace(TABLE, rules=TABLE.rules.changed({"over_limit": over_limit}))
+    table = replace(TABLE, rules=TABLE.rules.with_options({"over_limit": over_limit}))
     evening = Evening(table, east=25, west=20).tap("limit", limit=20).play(FIRST)
     assert evening.unsettled == [("1", "east", "over_limit")] * held
 
@@ -136,7 +136,7 @@ def test_a_players_bank_in_a_casino(co_bank, steps, balances):
 
 
 def test_a_fee_is_collected_from_every_stake_that_is_not_void():
-    table = replace(TABLE, rules=TABLE.rules.changed({"fee": 1}))
+    table = replace(TABLE, rules=TABLE.rules.with_options({"fee": 1}))
     evening = Evening(table, east=25, west=10).tap("ruling", round=1, seat="west", ruling="void")
 
     assert evening.play(FIRST).balances == {"east": "-26", "south": "24", "house": "2"}
@@ -152,7 +152,7 @@ def test_the_sheet_names_each_rounds_dealer_and_who_pays_whom():
     evening = Evening(east="0.1", west="0.2").tap("dealer", name="Lin").play(FIRST)
     sheet = evening.tap("dealer", name="Wu").play(SECOND).sheet
 
-    assert [page["dealer"] for page in sheet["rounds"]] == ["Lin", "Wu"]
+    assert [entry["dealer"] for entry in sheet["rounds"]] == ["Lin", "Wu"]
     assert sheet["payments"] == [{"from": "south", "to": "west", "amount": "0.20"}]
 
 

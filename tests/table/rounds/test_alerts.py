@@ -94,7 +94,7 @@ def test_a_second_pile_from_another_shuffle_puts_the_banker_in_doubt():
 
 def test_after_unseen_play_no_verdict_is_given_until_the_banker_is_named():
     game = game_after(SHOWN, CLEARED)
-    game.doubt_the_count()
+    game.doubt_banker()
     play_on(game, (2, laid(**SECOND)))
     assert outcomes(game) == ["unsure", "unsure"]
 
@@ -138,7 +138,7 @@ def test_a_dealers_word_outlasts_what_the_camera_goes_on_seeing():
     row = (2, laid(**FIRST | {"west": "4-4 4-4 5-5 6-3 2-1?"}))
     game = game_after(row)
     record = game.seat_record(1, "west")
-    first, _, third, _, phantom = record.reading.numbers
+    first, _, third, _, phantom = record.reading.track_ids
 
     record.settle_tile(phantom, None)
     record.settle_groups((first, third))
@@ -172,6 +172,6 @@ def test_a_changed_family_hand_is_settled_by_naming_its_tile():
     assert (alerts(game), outcomes(game)) == ([("reset", "east")], ["unsure"])
 
     record = game.seat_record(1, "east")
-    record.settle_tile(record.reading.numbers[1], Tile(6, 3))
+    record.settle_tile(record.reading.track_ids[1], Tile(6, 3))
 
     assert outcomes(game) == ["win"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from paigow.rules.tiles import FULL_SET
-from paigow.vision.sighting import SpotLook, Throw
+from paigow.vision.sighting import SpotSighting, Throw
 
 from evenings import Evening
 from stories import CASINO, CLEARED, DEALT, FIRST, HIGHS, SECOND, TABLE, laid, tile
@@ -30,7 +30,7 @@ def throw(number, *values, sure=True, rested_s=1e9):
 
 
 def spots(lie, rested_s=0):
-    return {"east": SpotLook(lie, lie, rested_s)}
+    return {"east": SpotSighting(lie, lie, rested_s)}
 
 
 @pytest.mark.parametrize(
@@ -43,18 +43,18 @@ def spots(lie, rested_s=0):
     ],
 )
 def test_the_opening_spread_is_checked_and_is_no_round(tiles, faults):
-    evening = Evening().watch((3, PAIRS_AT_SEATS), survey=tiles)
+    evening = Evening().watch((3, PAIRS_AT_SEATS), full_scan=tiles)
 
     check = evening.state["set_check"]
     assert {key: value for key, value in check.items() if value and key != "read"} == faults
-    report = evening.watch(CLEARED, survey=()).play(FIRST).desk.report
+    report = evening.watch(CLEARED, full_scan=()).play(FIRST).session.report
     assert (report.number, report.pile, evening.outcomes["east"]) == (1, 1, "lose")
 
 
 def test_a_spread_that_looked_like_a_round_while_being_laid_out_is_taken_back():
-    evening = Evening(east=25).watch((3, PAIRS_AT_SEATS), survey=tuple(PAIRS_AT_SEATS))
+    evening = Evening(east=25).watch((3, PAIRS_AT_SEATS), full_scan=tuple(PAIRS_AT_SEATS))
 
-    evening.watch((1, PAIRS_AT_SEATS), survey=spread())
+    evening.watch((1, PAIRS_AT_SEATS), full_scan=spread())
 
     assert (evening.sheet["rounds"], evening.balances) == ([], {})
 
@@ -62,17 +62,17 @@ def test_a_spread_that_looked_like_a_round_while_being_laid_out_is_taken_back():
 def test_a_first_round_beside_a_face_up_heap_is_no_spread():
     survey = (*laid(**FIRST), *in_the_middle(["6-4", "6-1", "3-3", "2-2"] * 4))
 
-    assert Evening().watch((2, laid(**FIRST)), survey=survey).outcomes["east"] == "lose"
+    assert Evening().watch((2, laid(**FIRST)), full_scan=survey).outcomes["east"] == "lose"
 
 
 def test_a_set_checked_in_mid_evening_leaves_the_count_alone():
     evening = Evening().play(FIRST).tap("set-check", asked=True)
-    evening.watch((3, PAIRS_AT_SEATS), survey=spread())
+    evening.watch((3, PAIRS_AT_SEATS), full_scan=spread())
     assert evening.state["set_check"]["complete"]
 
-    evening.watch(CLEARED, survey=()).play(SECOND)
+    evening.watch(CLEARED, full_scan=()).play(SECOND)
 
-    assert (evening.desk.report.pile, evening.outcomes["east"]) == (2, "win")
+    assert (evening.session.report.pile, evening.outcomes["east"]) == (2, "win")
 
 
 def test_the_dice_say_where_the_deal_begins_for_one_round():
@@ -102,7 +102,7 @@ def test_a_new_throw_that_is_not_wholly_read_withdraws_the_old_and_is_tapped_in(
 
 
 def test_empty_seats_are_not_counted_where_the_rules_skip_them():
-    table = replace(TABLE, rules=TABLE.rules.changed({"empty_seats": "skipped"}))
+    table = replace(TABLE, rules=TABLE.rules.with_options({"empty_seats": "skipped"}))
     evening = Evening(table).tap("player", seat="east", player=None, was="east")
 
     assert evening.tap("dice", round=1, dice=[1, 1, 3]).state["coming"]["first"] == "north"
@@ -155,11 +155,11 @@ def test_a_spot_hidden_only_by_the_arm_that_shows_the_first_group_is_still_watch
 
 def test_a_new_throw_ends_a_round_whose_empty_seats_still_look_covered():
     evening = Evening().watch((2, laid(**FIRST)), (2, [], laid(**FIRST)))
-    assert evening.desk.game.round_is_on_table
+    assert evening.session.game.round_is_on_table
 
     evening.watch((1, [], laid(**FIRST)), throw=throw(1, 1, 2, 3, rested_s=evening.now_s))
 
-    assert (evening.desk.game.round_is_on_table, evening.state["coming"]["first"]) == (
+    assert (evening.session.game.round_is_on_table, evening.state["coming"]["first"]) == (
         False,
         "east",
     )

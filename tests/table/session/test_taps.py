@@ -49,7 +49,7 @@ def test_a_round_of_which_nothing_was_seen_is_entered_and_counted():
         evening.tap("hand", round=1, seat=seat, hands=FIRST[seat]).watch(CLEARED)
     assert evening.balances["east"] == "-25"
 
-    report = evening.play(SECOND).desk.report
+    report = evening.play(SECOND).session.report
 
     assert (report.number, report.pile, evening.balances) == (2, 2, {})
 
@@ -89,7 +89,9 @@ def test_a_seat_voided_before_the_showing_is_void_in_that_round_only():
 def test_a_ruling_is_announced_and_so_is_its_undoing():
     evening = Evening().play(FIRST).tap("ruling", round=1, seat="east", ruling="void").undo()
 
-    told = [event.fields["seats"] for event in evening.desk.news() if event.kind == "ruling"]
+    told = [
+        event.fields["seats"] for event in evening.session.take_events() if event.kind == "ruling"
+    ]
 
     assert told == [[{"seat": "east", "ruling": "void"}], []]
 
@@ -98,7 +100,7 @@ def test_a_ruling_is_announced_and_so_is_its_undoing():
 def test_a_house_hand_against_the_house_way_is_reset_or_stands(reset, outcome):
     evening = Evening(CASINO).watch((2, laid(**MISSET)))
     assert evening.alerts == [("house_way", "south")]
-    assert evening.desk.report.alerts[0].text.endswith("2-2 6-4 / 3-3 6-1")
+    assert evening.session.report.alerts[0].text.endswith("2-2 6-4 / 3-3 6-1")
 
     evening.tap("house-hand", round=1, reset=reset).watch((3, laid(**MISSET)))
 
@@ -122,7 +124,7 @@ def test_no_house_way_binds_a_bank_that_rotates():
 @pytest.mark.parametrize("table", [TABLE, CASINO], ids=["traditional", "casino"])
 def test_a_round_played_during_a_pause_is_not_judged_and_puts_the_banker_in_doubt(table):
     evening = Evening(table).tap("pause", paused=True).play(SECOND).tap("pause", paused=False)
-    assert evening.desk.report is None
+    assert evening.session.report is None
 
     assert evening.play(FIRST).outcomes == {"east": "unsure", "west": "unsure"}
 
@@ -141,7 +143,7 @@ def test_a_missed_round_goes_before_the_one_on_the_table():
 
     evening.tap("missed-round", banker="west", results=results, stakes=stakes)
 
-    assert [page["round"] for page in evening.sheet["rounds"]] == ["1", "1a", "2"]
+    assert [entry["round"] for entry in evening.sheet["rounds"]] == ["1", "1a", "2"]
     assert evening.balances == {"east": "-30", "south": "25", "west": "5"}
     assert evening.undo().balances == {}
 
@@ -149,10 +151,10 @@ def test_a_missed_round_goes_before_the_one_on_the_table():
 def test_only_the_last_tap_is_undone_and_only_once():
     evening = Evening(east=25).stake("east", 50)
     last = evening.state["undo"]["tap"]
-    evening.desk.undo(last)
+    evening.session.undo(last)
 
     with pytest.raises(InputError, match="no longer the last"):
-        evening.desk.undo(last)
+        evening.session.undo(last)
     assert evening.play(FIRST).balances["east"] == "-25"
 
 
@@ -191,16 +193,16 @@ def test_whatever_is_tapped_the_accounts_are_the_sum_of_the_rounds(table, steps)
         else:
             route, body = step
             if body.get("round") is not None:
-                body = body | {"round": evening.desk.game.coming_number - body["round"]}
+                body = body | {"round": evening.session.game.coming_number - body["round"]}
             with suppress(InputError):
                 evening.tap(route, **body)
 
     totals, rounds = Counter(), evening.sheet["rounds"]
-    for entry in (entry for page in rounds for entry in page["net"]):
+    for entry in (entry for played in rounds for entry in played["net"]):
         totals[entry["who"]] += Fraction(entry["amount"])
     assert sum(totals.values()) == 0
     assert {who: Fraction(each) for who, each in evening.balances.items()} == {
         who: each for who, each in totals.items() if each
     }
-    labels = [page["round"] for page in (*rounds, evening.state["coming"])]
+    labels = [entry["round"] for entry in (*rounds, evening.state["coming"])]
     assert len(set(labels)) == len(labels)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from paigow.table.layout.table import Seat
 from paigow.table.rounds.reports import judge_picture
-from paigow.table.tracking.groups import pair_up
+from paigow.table.tracking.groups import find_pairing
 
 from stories import SIZE_WH, TABLE, laid, tile
 
@@ -39,14 +39,14 @@ def seen_from(spots, angle, foreshortening):
     st.sampled_from(list(CLEAR)), st.floats(0, 6.3), st.floats(0.7, 1), st.permutations(range(4))
 )
 def test_clear_groups_are_found_from_any_side(layout, angle, foreshortening, order):
-    pairing = pair_up(seen_from([CLEAR[layout][n] for n in order], angle, foreshortening))
+    pairing = find_pairing(seen_from([CLEAR[layout][n] for n in order], angle, foreshortening))
 
     assert sorted(sorted(order[n] for n in pair) for pair in pairing) == [[0, 1], [2, 3]]
 
 
 @given(st.sampled_from(list(AMBIGUOUS)), st.floats(0, 6.3), st.floats(0.7, 1))
 def test_ambiguous_groups_are_never_guessed(layout, angle, foreshortening):
-    assert pair_up(seen_from(AMBIGUOUS[layout], angle, foreshortening)) is None
+    assert find_pairing(seen_from(AMBIGUOUS[layout], angle, foreshortening)) is None
 
 
 def judged(tiles, table=TABLE):

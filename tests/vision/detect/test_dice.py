@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paigow.datasets.render.objects.dice import random_dice_make, throw
-from paigow.datasets.render.objects.distractors import chip
-from paigow.vision.scene.dice_area import DiceCup
+from paigow.datasets.render.objects.dice import random_dice_make, throw_dice
+from paigow.datasets.render.objects.distractors import random_chip
+from paigow.vision.scene.dice_area import DiceArea
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import load_image
 
@@ -16,14 +16,14 @@ AREA_PX = np.array([[60, 20], [260, 20], [260, 220], [60, 220]])
 
 def thrown(seed):
     rng = np.random.default_rng(seed)
-    return throw(rng, random_dice_make(rng), 0.33, 3, 1.2)
+    return throw_dice(rng, random_dice_make(rng), 0.33, 3, 1.2)
 
 
 def throws_seen(reader, *scenes):
     """What the cup last says of each scene, which lasts three seconds."""
-    cup = DiceCup(reader, AREA_PX)
+    cup = DiceArea(reader, AREA_PX)
     return [
-        [cup.look(Frame(image, 3 * n + tick / 6), 32, may_read=True) for tick in range(18)][-1]
+        [cup.update(Frame(image, 3 * n + tick / 6), 32, may_read=True) for tick in range(18)][-1]
         for n, image in enumerate(on_felt(things).image_rgb for things in scenes)
     ]
 
@@ -46,7 +46,7 @@ def test_a_throw_keeps_its_number_when_it_is_hidden_and_comes_back(reader):
 
 
 def test_tiles_chips_and_dice_outside_the_area_are_no_sure_throw(reader):
-    chips = [chip(np.random.default_rng(n), np.array([n * 2 - 2, 0])) for n in range(3)]
+    chips = [random_chip(np.random.default_rng(n), np.array([n * 2 - 2, 0])) for n in range(3)]
     aside = [replace(die, xy=np.array([3.55, n - 1.0])) for n, die in enumerate(thrown(1))]
 
     seen = throws_seen(reader, row("6-5 4-4 1-1"), chips, aside)

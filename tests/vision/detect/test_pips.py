@@ -2,13 +2,13 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paigow.datasets.render.objects.tile_makes import pip_layout, random_make
+from paigow.datasets.render.objects.tile_makes import pip_layout, random_tile_make
 from paigow.rules.tiles import FACES
-from paigow.vision.detect.pips import Pips, faces_spelled
+from paigow.vision.detect.pips import Pips, match_faces
 
 
 def pips_of(face, seed, turn=1):
-    make = random_make(np.random.default_rng(seed))
+    make = random_tile_make(np.random.default_rng(seed))
     layout = pip_layout(make, face)
     return Pips(
         layout[:, :2] / (1, make.length) * turn,
@@ -21,7 +21,7 @@ def pips_of(face, seed, turn=1):
 @given(st.integers(0, 10_000), st.sampled_from([1, -1]), st.booleans())
 def test_each_makes_layout_spells_its_own_face_and_no_other(seed, turn, coloured):
     for face in FACES:
-        assert faces_spelled(pips_of(face, seed, turn), coloured=coloured) == [face]
+        assert match_faces(pips_of(face, seed, turn), coloured=coloured) == [face]
 
 
 @given(st.integers(0, 10_000), st.sampled_from(FACES))
@@ -29,7 +29,7 @@ def test_pips_of_the_wrong_colours_do_not_spell_their_face(seed, face):
     pips = pips_of(face, seed)
     pips.red[:] = pips.red.sum() <= 1
 
-    assert face not in faces_spelled(pips, coloured=True)
+    assert face not in match_faces(pips, coloured=True)
 
 
 @given(st.integers(0, 10_000), st.sampled_from(FACES))
@@ -37,8 +37,8 @@ def test_warm_light_may_redden_whites_but_never_excuses_a_missing_red(seed, face
     pips = pips_of(face, seed)
     has_red = pips.red.any()
     pips.red[:] = False
-    assert (face in faces_spelled(pips, coloured=True, warm=True)) != has_red
+    assert (face in match_faces(pips, coloured=True, warm=True)) != has_red
 
     pips.red[:] = True
     if str(face) in ("6-6", "6-5", "5-5", "6-4"):
-        assert faces_spelled(pips, coloured=True, warm=True) == [face]
+        assert match_faces(pips, coloured=True, warm=True) == [face]

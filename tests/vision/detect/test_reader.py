@@ -10,14 +10,14 @@ import pytest
 
 from paigow.datasets.render.objects import dice, distractors
 from paigow.datasets.render.objects.arms import Arm
-from paigow.datasets.render.objects.tile_makes import random_make
+from paigow.datasets.render.objects.tile_makes import random_tile_make
 from paigow.models.registry.shipped import SHIPPED_MODELS
 from paigow.rules.tiles import FACES, FULL_SET
-from paigow.vision.detect.ambiguous_pairs import dispute_crosswise
-from paigow.vision.detect.classify import decide, hear
-from paigow.vision.detect.finder import Candidate, decode
-from paigow.vision.detect.networks import Network, load_networks, providers
-from paigow.vision.detect.refine import look_again
+from paigow.vision.detect.ambiguous_pairs import flag_ambiguous_pairs
+from paigow.vision.detect.classify import classify_crops, to_sightings
+from paigow.vision.detect.finder import Candidate, decode_candidates
+from paigow.vision.detect.networks import Network, execution_providers, load_networks
+from paigow.vision.detect.refine import refine_hypotheses
 from paigow.vision.geometry.boxes import Box
 
 from stills import MAKE, on_felt, row
@@ -64,7 +64,12 @@ def test_a_blank_picture_has_no_tiles(reader, shape, grey):
 
 def test_other_gaming_pieces_give_no_sure_face(reader):
     rng = np.random.default_rng(0)
-    kinds = [distractors.chip, dice.die, distractors.card, distractors.western_domino]
+    kinds = [
+        distractors.random_chip,
+        dice.random_die,
+        distractors.random_card,
+        distractors.random_western_domino,
+    ]
     things = [
         kind(rng, np.array([x * 4.5, y * 4.5 - 7]))
         for y, kind in enumerate(kinds)
@@ -75,7 +80,7 @@ def test_other_gaming_pieces_give_no_sure_face(reader):
 
 
 def test_a_tile_with_a_covered_end_is_never_sure(reader):
-    chip = distractors.chip(np.random.default_rng(1), np.array([0, 1.3]), MAKE.thickness)
+    chip = distractors.random_chip(np.random.default_rng(1), np.array([0, 1.3]), MAKE.thickness)
     arm = Arm(np.array([0, 1.8]), 0.0, 1.0, seed=1)
     cut_by_the_edge = on_felt(row("6-3")).image_rgb[:140]
 
@@ -89,9 +94,9 @@ def test_a_tile_with_a_covered_end_is_never_sure(reader):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_four_left_in_sight_is_not_taken_for_a_pair_of_1_1(reader, seed):
     rng = np.random.default_rng(seed)
-    tile = replace(row("4-4")[0], make=random_make(rng), angle=seed)
+    tile = replace(row("4-4")[0], make=random_tile_make(rng), angle=seed)
 
-    scene = on_felt([tile, distractors.cover(rng, tile, 0.5)], (400, 400), 60)
+    scene = on_felt([tile, distractors.random_cover(rng, tile, 0.5)], (400, 400), 60)
 
     assert not [each for each in reader.read(scene.image_rgb) if each.sure and each.face]
 
@@ -99,12 +104,14 @@ def test_a_four_left_in_sight_is_not_taken_for_a_pair_of_1_1(reader, seed):
 def test_a_tile_is_unsure_while_pips_beside_it_belong_to_no_tile():
     scene = on_felt(row("6-5 6-6"))
     candidates = [Candidate(Box.from_corners(tile.corners_px), True, 0.9) for tile in scene.tiles]
-    both = hear(load_networks(SHIPPED_MODELS), scene.image_rgb, candidates)
+    both = classify_crops(load_networks(SHIPPED_MODELS), scene.image_rgb, candidates)
 
-    assert [tile.sure for tile in decide(both)] == [True, True]
-    assert [tile.sure for tile in decide(both[:1])] == [False]
+    assert [tile.sure for tile in to_sightings(both)] == [True, True]
+    assert [tile.sure for tile in to_sightings(both[:1])] == [False]
     # The classifier is as confident as ever, but of the other tile's face.
-    assert not decide([replace(both[0], chances=both[1].chances), both[1]])[0].sure
+    assert not to_sightings([replace(both[0], probabilities=both[1].probabilities), both[1]])[
+        0
+    ].sure
 
 
 @pytest.mark.parametrize(
@@ -115,18 +122,20 @@ def test_a_pair_cut_the_wrong_way_gives_no_sure_face(faces):
     half = MAKE.length * 16
     boxes = [Box(160, 120 + side * half / 2, 68, half, 0) for side in (-1, 1)]
 
-    heard = hear(load_networks(SHIPPED_MODELS), image_rgb, [Candidate(b, True, 0.9) for b in boxes])
+    heard = classify_crops(
+        load_networks(SHIPPED_MODELS), image_rgb, [Candidate(b, True, 0.9) for b in boxes]
+    )
 
-    assert not [tile for tile in decide(heard) if tile.sure]
+    assert not [tile for tile in to_sightings(heard) if tile.sure]
 
 
 def test_a_second_look_finds_a_pair_whose_boxes_were_both_rejected():
     scene, networks = on_felt(row("6-5 5-3")), load_networks(SHIPPED_MODELS)
     boxes = [Box(160, 120 + side * MAKE.length * 8, 68, MAKE.length * 16, 0) for side in (-1, 1)]
-    heard = hear(networks, scene.image_rgb, [Candidate(box, True, 0.4) for box in boxes])
+    heard = classify_crops(networks, scene.image_rgb, [Candidate(box, True, 0.4) for box in boxes])
 
-    assert not decide(heard)
-    assert_read_exactly(decide(look_again(networks, scene.image_rgb, heard)), scene)
+    assert not to_sightings(heard)
+    assert_read_exactly(to_sightings(refine_hypotheses(networks, scene.image_rgb, heard)), scene)
 
 
 @pytest.mark.parametrize(
@@ -137,7 +146,7 @@ def test_a_gpu_is_asked_for_first_and_a_remote_provider_never(monkeypatch, avail
     offered = [f"{name}ExecutionProvider" for name in available]
     monkeypatch.setattr("onnxruntime.get_available_providers", lambda: offered)
 
-    assert providers() == [f"{name}ExecutionProvider" for name in chosen]
+    assert execution_providers() == [f"{name}ExecutionProvider" for name in chosen]
 
 
 def test_a_second_look_mends_a_box_that_slipped():
@@ -145,10 +154,10 @@ def test_a_second_look_mends_a_box_that_slipped():
     good, other = (Box.from_corners(tile.corners_px) for tile in scene.tiles)
     x, y = other.to_picture(np.array([0, 0.25]))
     candidates = [Candidate(box, True, 0.9) for box in (good, replace(other, x=x, y=y))]
-    heard = hear(networks, scene.image_rgb, candidates)
+    heard = classify_crops(networks, scene.image_rgb, candidates)
 
-    assert not decide(heard)[1].sure
-    assert_read_exactly(decide(look_again(networks, scene.image_rgb, heard)), scene)
+    assert not to_sightings(heard)[1].sure
+    assert_read_exactly(to_sightings(refine_hypotheses(networks, scene.image_rgb, heard)), scene)
 
 
 def test_suppression_keeps_a_slanting_neighbour_and_merges_both_spellings_of_a_box():
@@ -158,7 +167,7 @@ def test_suppression_keeps_a_slanting_neighbour_and_merges_both_spellings_of_a_b
         [114, 86, 50, 20, 0.7, 0, math.pi / 4],
     ]
 
-    assert [candidate.box.x for candidate in decode(np.array(rows))] == [100, 114]
+    assert [candidate.box.x for candidate in decode_candidates(np.array(rows))] == [100, 114]
 
 
 def test_two_tiles_end_to_end_are_split_evenly_when_their_boxes_slip():
@@ -176,10 +185,12 @@ def test_two_tiles_end_to_end_are_split_evenly_when_their_boxes_slip():
     )
     blind = replace(networks, finder=lambda images: np.zeros((1, 7, 1), np.float32))
 
-    heard = hear(networks, image, [Candidate(box, True, 0.9) for box in boxes])
+    heard = classify_crops(networks, image, [Candidate(box, True, 0.9) for box in boxes])
 
-    assert not any(tile.sure for tile in decide(heard))
-    assert [(t.face_name, t.sure) for t in decide(look_again(blind, image, heard))] == [
+    assert not any(tile.sure for tile in to_sightings(heard))
+    assert [
+        (t.face_name, t.sure) for t in to_sightings(refine_hypotheses(blind, image, heard))
+    ] == [
         ("5-5", True),
         ("6-4", True),
     ]
@@ -188,16 +199,18 @@ def test_two_tiles_end_to_end_are_split_evenly_when_their_boxes_slip():
 @pytest.mark.parametrize("degrees", [0, 90])
 def test_a_seamless_square_that_reads_both_ways_is_sure_neither_way(degrees):
     networks = load_networks(SHIPPED_MODELS)
-    stubby = replace(random_make(np.random.default_rng([5, 893])), edge_shine=0.0, edge_shade=0.0)
+    stubby = replace(
+        random_tile_make(np.random.default_rng([5, 893])), edge_shine=0.0, edge_shade=0.0
+    )
     image = on_felt([replace(tile, make=stubby) for tile in row("4-4 5-5")]).image_rgb
     middle = Box(160, 120, 72, 32, math.radians(degrees))
     centres = middle.to_picture(np.array([[-0.5, 0], [0.5, 0]]))
-    heard = hear(
+    heard = classify_crops(
         networks, image, [Candidate(replace(middle, x=x, y=y), True, 0.9) for x, y in centres]
     )
-    assert any(tile.sure for tile in decide(heard))
+    assert any(tile.sure for tile in to_sightings(heard))
 
-    assert not any(tile.sure for tile in decide(dispute_crosswise(networks, image, heard)))
+    assert not any(tile.sure for tile in to_sightings(flag_ambiguous_pairs(networks, image, heard)))
 
 
 def test_three_sets_in_one_picture_are_all_read(reader):

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
-from paigow.datasets.render.camera import aim_camera, rectangle
+from paigow.datasets.render.camera import aim_camera, rectangle_corners
 from paigow.datasets.render.objects.arms import Arm
-from paigow.vision.geometry.perspective import from_above, mapped
-from paigow.vision.scene.analyzer import Watcher
-from paigow.vision.scene.image_quality import check_picture
+from paigow.vision.geometry.perspective import top_down_homography, transform_points
+from paigow.vision.scene.analyzer import FrameAnalyzer
+from paigow.vision.scene.image_quality import check_image_quality
 from paigow.vision.sources.frames import Frame
 
 from cameras import AREAS, SIZE_WH, TILE_PX, at_seat, table_rgb, tiles_at
@@ -24,10 +24,10 @@ FACES = sorted(" ".join(FIRST.values()).replace("/", "").split())
 @pytest.fixture
 def watch(reader):
     """Gives the last view of some frames. The table has already been read, and has come to rest."""
-    watcher, ticks = Watcher(reader, list(AREAS.values())), count()
+    watcher, ticks = FrameAnalyzer(reader, list(AREAS.values())), count()
 
     def watch(*images_rgb):
-        return [watcher.look(Frame(image, next(ticks) / 10)) for image in images_rgb][-1]
+        return [watcher.analyze(Frame(image, next(ticks) / 10)) for image in images_rgb][-1]
 
     watch(*[SHOWN] * 7)
     return watch
@@ -54,7 +54,7 @@ def test_a_resting_table_is_looked_at_seldom_and_wakes_within_half_a_second(read
     swept = table_rgb(south=FIRST["south"])
     frames = (Frame(SHOWN if tick < 100 else swept, tick / 10) for tick in range(120))
 
-    views = list(Watcher(reader, list(AREAS.values())).watch(frames))
+    views = list(FrameAnalyzer(reader, list(AREAS.values())).analyze_all(frames))
 
     assert sum(5 <= view.time_s < 10 for view in views) == 10
     woken = [view.time_s for view in views if len(view.sightings) == 4]
@@ -97,10 +97,10 @@ def test_a_bump_is_told_from_a_tremor(reader, room, stills, degrees, shift, bump
     move = cv2.getRotationMatrix2D((960, 540), degrees, 1) + np.column_stack(
         [np.zeros((2, 2)), shift]
     )
-    watcher = Watcher(reader, list(room.areas.values()))
-    watcher.look(Frame(image, 0))
+    watcher = FrameAnalyzer(reader, list(room.areas.values()))
+    watcher.analyze(Frame(image, 0))
 
-    view = watcher.look(
+    view = watcher.analyze(
         Frame(cv2.warpAffine(image, move, (1920, 1080), borderMode=cv2.BORDER_REFLECT), 1)
     )
 
@@ -117,9 +117,11 @@ def test_sliding_one_seats_tiles_is_no_bump(watch):
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_rectangles_corners_undo_the_tilt_without_mirroring(azimuth, order):
     camera = aim_camera((1920, 1080), 30, 70, np.radians(40), azimuth)
-    to_plane = from_above(camera.project(rectangle(20, 12))[::order], (1920, 1080))
+    to_plane = top_down_homography(camera.project(rectangle_corners(20, 12))[::order], (1920, 1080))
 
-    a, b, _, d = mapped(to_plane, camera.project(rectangle(1, 1) + np.array([15, -8])))
+    a, b, _, d = transform_points(
+        to_plane, camera.project(rectangle_corners(1, 1) + np.array([15, -8]))
+    )
 
     across, along = b - a, d - a
     assert np.linalg.norm(across) == pytest.approx(np.linalg.norm(along), rel=0.06)
@@ -130,15 +132,15 @@ def test_a_rectangles_corners_undo_the_tilt_without_mirroring(azimuth, order):
 def test_marked_corners_let_a_steep_view_be_read(reader):
     steep = aim_camera((1280, 720), 42, 40, np.radians(58), np.pi / 2)
     flat = aim_camera(SIZE_WH, TILE_PX, 200, 0, 0)
-    warp = steep.level(0) @ np.linalg.inv(flat.level(0))
+    warp = steep.homography_at(0) @ np.linalg.inv(flat.homography_at(0))
     image = cv2.warpPerspective(SHOWN, warp, (1280, 720), borderValue=(30, 120, 70))
     corners, *areas = (
-        mapped(warp, np.array(area) * SIZE_WH) / (1280, 720)
+        transform_points(warp, np.array(area) * SIZE_WH) / (1280, 720)
         for area in ([(0, 0), (1, 0), (1, 1), (0, 1)], *AREAS.values())
     )
-    watcher = Watcher(reader, areas, tuple(map(tuple, corners)))
+    watcher = FrameAnalyzer(reader, areas, tuple(map(tuple, corners)))
 
-    views = [watcher.look(Frame(image, n / 10)) for n in range(3)]
+    views = [watcher.analyze(Frame(image, n / 10)) for n in range(3)]
 
     assert sure(views[-1]) == FACES
 
@@ -156,6 +158,6 @@ def test_marked_corners_let_a_steep_view_be_read(reader):
     ids=lambda value: value[0] if isinstance(value, list) and value else "",
 )
 def test_the_check_names_what_to_change(reader, image_rgb, per_s, failing):
-    findings = check_picture(image_rgb, reader.read(image_rgb), per_s)
+    findings = check_image_quality(image_rgb, reader.read(image_rgb), per_s)
 
     assert [each.topic for each in findings if not each.ok and each.topic != "reading"] == failing

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from paigow.datasets.render.objects.arms import Arm
-from paigow.datasets.render.objects.distractors import chip
-from paigow.vision.scene.betting_spots import Spot
+from paigow.datasets.render.objects.distractors import random_chip
+from paigow.vision.scene.betting_spots import BettingSpot
 from paigow.vision.sources.frames import Frame
 
 from stills import on_felt, row
 
 AREA_PX = np.array([[115, 75], [205, 75], [205, 165], [115, 165]])
-STAKE = replace(chip(np.random.default_rng(1), np.zeros(2)), heights=(0, 0.13))
+STAKE = replace(random_chip(np.random.default_rng(1), np.zeros(2)), heights=(0, 0.13))
 ON_TOP = replace(STAKE, heights=(0.13, 0.26), angle=STAKE.angle + 0.4)
 ARM = Arm(np.array([0, -2.0]), 0.0, 2.2, 1)
 BESIDE = replace(STAKE, xy=np.array([1.0, 0.5]))
@@ -24,12 +24,12 @@ def picture(*things):
 
 def lies(*pictures):
     """For each, after two seconds: the number of its lie, or None if the spot is not clear."""
-    spot = Spot(AREA_PX)
+    spot = BettingSpot(AREA_PX)
     looks = [
-        [spot.look(Frame(image, 2 * n + tick / 6)) for tick in range(12)][-1]
+        [spot.update(Frame(image, 2 * n + tick / 6)) for tick in range(12)][-1]
         for n, image in enumerate(pictures)
     ]
-    return [look and look.lie for look in looks]
+    return [look and look.arrangement for look in looks]
 
 
 @pytest.mark.parametrize("after", [[STAKE, ON_TOP], [STAKE, BESIDE], []])

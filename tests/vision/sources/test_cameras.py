@@ -18,7 +18,7 @@ import pytest
 from paigow.common.errors import InputError
 from paigow.vision.sources import camera, latest_frame
 from paigow.vision.sources.camera_address import parse_address
-from paigow.vision.sources.frames import undamaged
+from paigow.vision.sources.frames import skip_damaged
 
 from cameras import network_camera
 
@@ -35,7 +35,7 @@ def watch(monkeypatch):
     stop = threading.Event()
 
     def watch(source):
-        handover = latest_frame.Newest()
+        handover = latest_frame.LatestFrameBuffer()
         return camera.live_frames(source, handover, stop), handover
 
     yield watch
@@ -62,8 +62,8 @@ def problem_of(frames, handover):
 def test_a_password_is_encoded_once_and_never_shown(text, login):
     address = parse_address(text, *login)
 
-    assert address.whole == "rtsp://admin:p%40ss%231@cam:554/a?b=1"
-    assert (address.shown, "p%40" in repr(address)) == ("rtsp://cam:554/a", False)
+    assert address.full_url == "rtsp://admin:p%40ss%231@cam:554/a?b=1"
+    assert (address.redacted_url, "p%40" in repr(address)) == ("rtsp://cam:554/a", False)
 
 
 @pytest.mark.parametrize("text", ["rtps://a:secret@cam/", "rtsp://a:secret@", "file:///secret"])
@@ -75,7 +75,7 @@ def test_a_bad_address_is_refused_without_being_quoted(text):
 
 
 def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_never_converted():
-    handover, converted = latest_frame.Newest(), []
+    handover, converted = latest_frame.LatestFrameBuffer(), []
     for number in range(50):
         handover.put(lambda number=number: converted.append(number))
 
@@ -87,7 +87,7 @@ def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_never_converted():
 def test_frames_after_a_damaged_one_cast_no_vote_until_a_keyframe():
     frames = [SimpleNamespace(name=c, is_corrupt=c == "x", key_frame=c == "K") for c in "KpxppKp"]
 
-    assert "".join(frame.name for frame in undamaged(frames)) == "KpKp"
+    assert "".join(frame.name for frame in skip_damaged(frames)) == "KpKp"
 
 
 @pytest.mark.parametrize("fault", [{"is_on": False}, {"is_mute": True}])
@@ -128,7 +128,7 @@ paths: {{table: {{}}}}
     over = threading.Event()
 
     def publish():
-        whole = parse_address(f"rtsp://127.0.0.1:{port}/table", "admin", PASSWORD).whole
+        whole = parse_address(f"rtsp://127.0.0.1:{port}/table", "admin", PASSWORD).full_url
         while not over.wait(0.1):
             with (
                 suppress(av.FFmpegError),

@@ -8,8 +8,8 @@ import pillow_heif
 import pytest
 
 from paigow.common.errors import InputError
-from paigow.vision.sources.folder import arriving_pictures, folder_pictures
-from paigow.vision.sources.frames import Frame, replayed_frames, video_frames
+from paigow.vision.sources.folder import load_folder_pictures, watch_folder
+from paigow.vision.sources.frames import Frame, prefetch_video_frames, video_frames
 from paigow.vision.sources.h264_writer import write_h264
 from paigow.vision.sources.images import save_image
 
@@ -36,7 +36,7 @@ def test_a_replay_takes_six_frames_a_second_whatever_the_rate(tmp_path, per_s, i
     frames = [Frame(frame.image_rgb, nth / per_s) for nth, frame in enumerate(noise(2 * per_s))]
     write_video(tmp_path / "a.mp4", frames)
 
-    assert len(list(replayed_frames(tmp_path / "a.mp4"))) == in_two_seconds
+    assert len(list(prefetch_video_frames(tmp_path / "a.mp4"))) == in_two_seconds
 
 
 def test_a_video_stored_sideways_is_turned_upright(tmp_path):
@@ -80,7 +80,7 @@ def test_a_folders_pictures_come_in_order_and_a_bad_one_is_named_last(tmp_path):
     (tmp_path / "shot 2.jpg").write_text("words")
     (tmp_path / "notes.txt").write_text("words")
     pillow_heif.from_bytes("RGB", (16, 16), bytes(768)).save(tmp_path / "shot 11.HEIC")
-    pictures = folder_pictures(tmp_path)
+    pictures = load_folder_pictures(tmp_path)
 
     assert [int(image.max()) for image in islice(pictures, 4)] == [1, 2, 3, 0]
     with pytest.raises(InputError, match=r"shot 2\.jpg: not a JPEG"):
@@ -88,7 +88,7 @@ def test_a_folders_pictures_come_in_order_and_a_bad_one_is_named_last(tmp_path):
 
 
 def test_a_watched_folder_gives_each_new_picture_and_then_holds_it(tmp_path):
-    pictures = arriving_pictures(tmp_path)
+    pictures = watch_folder(tmp_path)
     assert next(pictures) is None
 
     save_image(tmp_path / "a.png", np.full((4, 4, 3), 7, np.uint8))
