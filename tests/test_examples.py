@@ -15,7 +15,7 @@ import pytest
             "rules.amounts",
             "rules.play.deal",
         ),
-        *("evidence.postgres", "evidence.pit.passes"),
+        *("evidence.log.postgres", "evidence.pit.uplink.pass_file"),
     ],
 )
 def test_docstring_examples(name):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from paigow.common.errors import InputError
 from paigow.datasets.store.annotations import TileMark
@@ -13,6 +12,7 @@ from paigow.rules.tiles import FACES, FULL_SET
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.classify import TileHypothesis
 from paigow.vision.detect.reader import Reader, sure_faces, typical_width
+from paigow.vision.geometry.assignment import assign
 from paigow.vision.geometry.boxes import Box
 
 _OTHER_SCALES = (0.8, 0.9, 1.12, 1.25)
@@ -37,8 +37,7 @@ def label_full_set(reader: Reader, image_rgb: Pixels) -> list[TileMark]:
     chances = np.array([tile.probabilities for tile in tiles])[
         :, [FACES.index(f) for f in FULL_SET]
     ]
-    rows, columns = linear_sum_assignment(-np.log(chances + 1e-9))
-    given = dict(zip(rows.tolist(), columns.tolist(), strict=True))
+    given = dict(assign(-np.log(chances + 1e-9)))
     for row, tile in enumerate(tiles):
         if tile.readers_agree and (row not in given or FULL_SET[given[row]] != tile.face):
             raise InputError(

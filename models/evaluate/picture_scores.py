@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from paigow.datasets.store.annotations import UNREADABLE
 from paigow.datasets.store.labels_jsonl import LabelledPicture
+from paigow.vision.geometry.assignment import assign
 from paigow.vision.sighting import Sighting
 
 MIN_WIDTH_PX = 20
@@ -121,6 +121,6 @@ def _matches(labels: Sequence[Sighting], readings: Sequence[Sighting]) -> Iterat
     for row, column in np.ndindex(costs.shape):
         distance = math.dist(labels[row].centre_px, readings[column].centre_px)
         costs[row, column] = min(1, distance / max(labels[row].width_px / 2, 1e-6))
-    for row, column in zip(*linear_sum_assignment(costs), strict=True):
+    for row, column in assign(costs):
         if costs[row, column] < 1:
-            yield int(row), int(column)
+            yield row, column

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
+from paigow.vision.geometry.assignment import assign
 from paigow.vision.sighting import Point, Sighting, View
 
 _MEMORY_S = 10.0  # unless it is known to be covered
@@ -91,8 +91,7 @@ def _match(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> dict[int, 
     other_face = (new[..., 3] * old[:, 3] > 0) & (new[..., 3] != old[:, 3])
     # The root makes one long jump cheaper than a whole row shifting by one tile.
     costs = np.sqrt(np.fmin(distances + _OTHER_FACE_COST * other_face, _GATE))
-    pairs = zip(*linear_sum_assignment(costs), strict=True)
-    return {int(row): int(column) for row, column in pairs if costs[row, column] < math.sqrt(_GATE)}
+    return {row: column for row, column in assign(costs) if costs[row, column] < math.sqrt(_GATE)}
 
 
 def _numbers(tiles: Sequence[Sighting]) -> np.typing.NDArray[np.float64]:
