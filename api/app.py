@@ -22,8 +22,8 @@ from paigow.api.routes.setup import setup_routes
 from paigow.datasets.store.dataset import NoSuchPictureError, StaleRevisionError
 from paigow.evidence.log.database import UnwritableError
 from paigow.rules.rulesets import RuleSet
-from paigow.runtime.camera_setup import CameraSetup
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.camera_setup import CameraSetup
+from paigow.runtime.live.table_runtime import TableRuntime
 
 _PAGES: dict[str, Role] = {
     "index": "dealer",

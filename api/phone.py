@@ -18,7 +18,7 @@ from paigow.api.http.pages import create_base_app, page_response
 from paigow.api.http.tls import ensure_self_signed, local_addresses
 from paigow.common.files import read_text
 from paigow.common.private_files import write_private_file
-from paigow.runtime.feeds import PHONE, Feed
+from paigow.runtime.live.feeds import PHONE, Feed
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import decode_image
 from paigow.vision.sources.latest_frame import LatestFrameBuffer

@@ -6,11 +6,11 @@ from paigow.api.app import create_app
 from paigow.api.auth.access import Access
 from paigow.api.auth.users import HomeUsers
 from paigow.api.http.server import ServerOptions, Site, run_site
+from paigow.common.memory import limit_heap_growth
 from paigow.rules.play.accounts import plan_payments
 from paigow.rules.rulesets import RuleSet
-from paigow.runtime.camera_setup import CameraSetup
-from paigow.runtime.memory import limit_heap_growth
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.camera_setup import CameraSetup
+from paigow.runtime.live.table_runtime import TableRuntime
 
 
 def serve_table(

@@ -20,9 +20,9 @@ from paigow.evidence.rounds.cases import CaseSeat, open_case
 from paigow.evidence.rounds.change_forms import Signed
 from paigow.rules.hands import parse_setting, setting_to_json
 from paigow.rules.rulesets import RuleSet, choose_ruleset
+from paigow.runtime.live.round_changes import require_recorder
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.runtime.outputs.previews import Preview
-from paigow.runtime.round_changes import require_recorder
-from paigow.runtime.table_runtime import TableRuntime
 from paigow.table.layout.table import find_seat
 from paigow.table.tracking.seat_proposals import propose_seats
 from paigow.table.tracking.seat_reading import read_seat

@@ -12,7 +12,7 @@ from paigow.common.errors import InputError
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
 from paigow.evidence.rounds.ledgers import load_ledger, rounds_with_gaps
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.table.ledger.sheet import sheet_json
 from paigow.table.session.events import Event
 from paigow.table.session.session import Session

@@ -9,8 +9,8 @@ from fastapi.concurrency import run_in_threadpool
 
 from paigow.api.http.sse import HEARTBEAT_S, format_event
 from paigow.common.toml_files import Json
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.runtime.outputs.state import event_for_players, state_for_players
-from paigow.runtime.table_runtime import TableRuntime
 
 _PICTURE_S = 0.25
 _POLL_S = 0.015

@@ -27,9 +27,9 @@ from paigow.datasets.store.ingest import add_picture
 from paigow.datasets.store.prelabel import prelabel_box, prelabel_picture
 from paigow.datasets.store.validation import find_faults
 from paigow.evidence.export.training_data import keep_round
-from paigow.runtime.picture_collector import PictureCollector, camera_origin
-from paigow.runtime.round_changes import require_recorder
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.picture_collector import PictureCollector, camera_origin
+from paigow.runtime.live.round_changes import require_recorder
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import cut_crop
 from paigow.vision.sources.images import decode_image, encode_jpeg, load_image

@@ -21,8 +21,8 @@ from paigow.evidence.pit.messages import OrderKind
 from paigow.evidence.rounds.change_forms import Correction, Signed
 from paigow.evidence.rounds.round_record import RoundRecord
 from paigow.evidence.rounds.search import search_rounds
-from paigow.runtime.round_changes import change_round, require_recorder
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.round_changes import change_round, require_recorder
+from paigow.runtime.live.table_runtime import TableRuntime
 
 
 def round_routes(board: TableRuntime, access: Access) -> APIRouter:

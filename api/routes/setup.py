@@ -11,8 +11,8 @@ from paigow.common.errors import InputError
 from paigow.common.forms import Form
 from paigow.common.toml_files import Json
 from paigow.rules.rulesets import RuleSet, choose_ruleset
-from paigow.runtime.camera_setup import CameraSetup
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.camera_setup import CameraSetup
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.table.layout.table import build_table
 from paigow.vision.scene.image_quality import check_image_quality
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from paigow.rules.hands import setting_to_json
+from paigow.runtime.replay import finished_rounds
 from paigow.table.rounds.kept_round import CLIP, KEPT_FOLDER, RECORD, KeptRound, load_kept_round
 from paigow.table.rounds.reports import RoundReport
-from paigow.table.session.replaying import finished_rounds
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import video_frames

@@ -82,9 +82,9 @@ def decode_live(address: str, seconds: float) -> Figures:
 
 
 def replay(video: Path, table_file: Path) -> Figures:
+    from paigow.runtime.replay import finished_rounds
     from paigow.table.layout.table import load_table
     from paigow.table.rounds.game import Game
-    from paigow.table.session.replaying import finished_rounds
     from paigow.vision.detect.reader import Reader
     from paigow.vision.scene.analyzer import FrameAnalyzer
     from paigow.vision.sources.frames import prefetch_video_frames

@@ -11,9 +11,9 @@ from paigow.datasets.simulate.staged_table import DEMO_SEED, random_staged_table
 from paigow.evidence.rounds.retention import RetentionPolicy, open_recorder
 from paigow.models.evaluate.round_scores import make_table_layout
 from paigow.rules.rulesets import load_preset
-from paigow.runtime.feeds import Feed, in_real_time
-from paigow.runtime.picture_collector import PictureCollector
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.feeds import Feed, in_real_time
+from paigow.runtime.live.picture_collector import PictureCollector
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.vision.detect.reader import Reader
 
 _FRAMES_PER_S = 6

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from paigow.commands.output import print_error, print_result
 from paigow.common.files import is_folder
+from paigow.runtime.replay import finished_rounds
 from paigow.table.layout.table import Table, load_table
 from paigow.table.rounds.reports import RoundReport, judge_picture
-from paigow.table.session.replaying import finished_rounds
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.folder import frames_from_stills, load_folder_pictures
@@ -79,7 +79,7 @@ def _stored(
     from paigow.evidence.rounds.contexts import hash_models
     from paigow.evidence.rounds.ledgers import last_round_and_evening
     from paigow.evidence.rounds.recorder import Recorder
-    from paigow.runtime.replay import store_picture, stored_rounds
+    from paigow.runtime.stored_replay import store_picture, stored_rounds
 
     with closing(Store(folder, database)) as store:
         recorder, (earlier, _) = (

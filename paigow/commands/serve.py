@@ -13,12 +13,12 @@ from paigow.evidence.pit.uplink.pass_file import load_pass
 from paigow.evidence.rounds.retention import RetentionPolicy, open_recorder
 from paigow.models.registry.promoted import ModelRegistry
 from paigow.rules import ruleset
-from paigow.runtime.camera_setup import CameraSetup
-from paigow.runtime.feeds import NO_FEED, failing_feed
-from paigow.runtime.model_reload import start_model_reloader
-from paigow.runtime.picture_collector import PictureCollector
-from paigow.runtime.pit_link import link_to_pit
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.camera_setup import CameraSetup
+from paigow.runtime.live.feeds import NO_FEED, failing_feed
+from paigow.runtime.live.model_reload import start_model_reloader
+from paigow.runtime.live.picture_collector import PictureCollector
+from paigow.runtime.live.pit_link import link_to_pit
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.table.layout.table import load_table
 from paigow.vision.detect.reader import Reader
 

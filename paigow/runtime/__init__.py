@@ -1,1 +1,1 @@
-"""The pipeline, and the threads, cameras and clocks that run it for a live table."""
+"""The pipeline, and what drives it: a live table, a recording or a single picture."""

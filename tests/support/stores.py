@@ -13,8 +13,8 @@ from paigow.evidence.rounds import disputes
 from paigow.evidence.rounds.change_forms import Change
 from paigow.evidence.rounds.media_recorder import MediaRecorder
 from paigow.evidence.rounds.recorder import Recorder, seqs_of
-from paigow.runtime.feeds import Feed
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.feeds import Feed
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.vision.sources.frames import Frame
 
 from evenings import Evening

@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from paigow.rules import Tile, ruleset
+from paigow.runtime.replay import finished_rounds
 from paigow.table.layout.table import Seat, Table
 from paigow.table.rounds.game import Game
 from paigow.table.session.events import EventEmitter
-from paigow.table.session.replaying import finished_rounds
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import Sighting, View
 

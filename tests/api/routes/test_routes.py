@@ -12,8 +12,8 @@ import httpx
 import pytest
 
 from paigow.common.errors import InputError
-from paigow.runtime.feeds import Feed
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.feeds import Feed
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.table.layout.table import Seat
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.latest_frame import LatestFrameBuffer

@@ -6,8 +6,8 @@ import pytest
 
 from paigow.common.errors import InputError
 from paigow.rules import ruleset
+from paigow.runtime.replay import finished_rounds
 from paigow.table.rounds.game import Game
-from paigow.table.session.replaying import finished_rounds
 
 from stories import (
     CASINO,

@@ -7,7 +7,7 @@ from threading import Thread
 from paigow.common.errors import InputError
 from paigow.evidence.rounds.contexts import hash_models
 from paigow.models.registry.promoted import ModelRegistry
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.vision.detect.reader import Reader
 
 _EVERY_S = 1.0

@@ -8,8 +8,8 @@ from paigow.api.phone import PhoneCamera
 from paigow.common.files import read_text
 from paigow.common.private_files import write_private_file
 from paigow.common.text import normalize_text
-from paigow.runtime.feeds import PHONE, open_feed
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.feeds import PHONE, open_feed
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.table.layout.table import Table, table_toml
 from paigow.vision.sources.camera_address import parse_address
 

@@ -13,8 +13,8 @@ from paigow.evidence.pit.messages import Order, TableStatus, to_sentence
 from paigow.evidence.pit.uplink.forwarder import Forwarder
 from paigow.evidence.pit.uplink.pass_file import PitPass
 from paigow.evidence.rounds.change_forms import Correction, Signed
-from paigow.runtime.round_changes import change_round, require_recorder
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.round_changes import change_round, require_recorder
+from paigow.runtime.live.table_runtime import TableRuntime
 
 _FORMS: dict[str, type[Signed]] = {"dispute": Signed, "close": Signed, "correction": Correction}
 

@@ -12,12 +12,12 @@ from paigow.common.errors import InputError
 from paigow.common.toml_files import Json
 from paigow.evidence.rounds.media_recorder import MediaRecorder
 from paigow.evidence.rounds.recorder import UNSEEN_ROUND_S, Recorder, seqs_of
-from paigow.runtime.feeds import NO_FEED, Feed
+from paigow.runtime.live.feeds import NO_FEED, Feed
+from paigow.runtime.live.picture_collector import PictureCollector
 from paigow.runtime.outputs.event_buffer import EventBuffer
 from paigow.runtime.outputs.metrics import Metrics
 from paigow.runtime.outputs.previews import Preview, SpotPictures, TileCrops
 from paigow.runtime.outputs.state import state_of_play
-from paigow.runtime.picture_collector import PictureCollector
 from paigow.table.layout.table import Table
 from paigow.table.ledger.ledger import Ledger
 from paigow.table.session.session import Session

@@ -7,7 +7,7 @@ from paigow.evidence.rounds import disputes
 from paigow.evidence.rounds.change_forms import Correction, Signed
 from paigow.evidence.rounds.recorder import Recorder
 from paigow.evidence.rounds.round_record import RoundRecord
-from paigow.runtime.table_runtime import TableRuntime
+from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.table.layout.table import find_seat
 
 

@@ -1,0 +1,1 @@
+"""The threads, cameras and clocks that run the pipeline for a live table."""
