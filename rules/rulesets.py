@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from paigow.common.errors import InputError, prefix_errors
+from paigow.common.json_types import Json
 from paigow.common.text import normalize_text, parse_choice, parse_int, quote_text
-from paigow.common.toml_files import Json, load_toml, parse_section
+from paigow.common.toml_files import load_toml, parse_section
 from paigow.rules.amounts import format_amount, parse_amount
 from paigow.rules.hands import Hand
 from paigow.rules.ranking import GeeRank, Rank, ZeroZero, rank_hand

@@ -2,7 +2,7 @@
 
 from fastapi import FastAPI
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 
 _OF_BOTH = "/healthz /metrics /api/rounds"
 PUBLIC_TABLE_ROUTES = f"""{_OF_BOTH}

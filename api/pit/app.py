@@ -32,7 +32,7 @@ from paigow.api.pit.overview_stream import OverviewStream
 from paigow.api.pit.round_routes import round_routes
 from paigow.api.routes.login import create_app_with_login
 from paigow.common.errors import InputError
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.chain import NO_ROUND
 from paigow.evidence.log.database import Database, UnreachableError, UnwritableError
 from paigow.evidence.pit.alerts import NO_TABLE, delete_old_alerts

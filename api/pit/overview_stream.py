@@ -11,7 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from paigow.api.http.sse import HEARTBEAT_S, format_event
 from paigow.common.errors import InputError
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.database import Database
 from paigow.evidence.pit.overview import load_overview
 

@@ -11,7 +11,7 @@ from paigow.api.auth.access import Access
 from paigow.api.http.bodies import JsonRoute
 from paigow.api.http.responses import SearchQuery, temporary_download
 from paigow.common.errors import InputError
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.event_log import parse_round_label
 from paigow.evidence.log.verify import MALFORMED_ERRORS, AlteredError

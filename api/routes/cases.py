@@ -13,8 +13,8 @@ from paigow.api.auth.access import Access
 from paigow.api.http.bodies import JsonRoute, stream_body
 from paigow.common.errors import InputError, prefix_errors
 from paigow.common.forms import Form, TextOrNumber
+from paigow.common.json_types import Json
 from paigow.common.text import parse_name
-from paigow.common.toml_files import Json
 from paigow.evidence.media.uploads import MAX_UPLOAD_MEGABYTES, MAX_VIDEO_S, Upload
 from paigow.evidence.rounds.cases import CaseSeat, open_case
 from paigow.evidence.rounds.change_forms import Signed

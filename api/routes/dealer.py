@@ -10,7 +10,7 @@ from paigow.api.http.bodies import JsonRoute
 from paigow.api.schemas.taps import TapForm
 from paigow.common.errors import InputError
 from paigow.common.forms import Form
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.rounds.ledgers import load_ledger, rounds_with_gaps
 from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.table.ledger.sheet import sheet_json

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from fastapi.concurrency import run_in_threadpool
 
 from paigow.api.http.sse import HEARTBEAT_S, format_event
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.runtime.outputs.state import event_for_players, state_for_players
 

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from paigow.api.http.bodies import JsonRoute, read_body
 from paigow.api.routes.photo import MAX_PHOTO_MEGABYTES
 from paigow.common.errors import InputError
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.datasets.store.annotations import (
     MAX_TILES,
     TRUSTED,

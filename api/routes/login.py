@@ -11,7 +11,7 @@ from paigow.api.auth.users import Role
 from paigow.api.http.bodies import JsonRoute
 from paigow.api.http.pages import create_base_app, page_response
 from paigow.common.forms import Form
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.rounds.round_record import NoSuchRoundError
 
 

@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from paigow.api.http.bodies import read_body
 from paigow.common.errors import InputError
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.runtime.outputs.previews import Preview
 from paigow.table.layout.table import find_seat

@@ -14,7 +14,7 @@ from paigow.api.http.responses import (
     csv_response,
     temporary_download,
 )
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.export.bundle import write_bundle
 from paigow.evidence.export.spreadsheets import accounts_csv, rounds_csv
 from paigow.evidence.pit.messages import OrderKind

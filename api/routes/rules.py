@@ -11,7 +11,7 @@ from pydantic import Field
 
 from paigow.api.http.bodies import JsonRoute
 from paigow.common.forms import Form, TextOrNumber
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.rules.amounts import parse_optional_amount
 from paigow.rules.chart import build_chart
 from paigow.rules.play.deal import plan_deal, split_dice

@@ -9,7 +9,7 @@ from pydantic import Field
 from paigow.api.http.bodies import JsonRoute
 from paigow.common.errors import InputError
 from paigow.common.forms import Form
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.rules.rulesets import RuleSet, choose_ruleset
 from paigow.runtime.live.camera_setup import CameraSetup
 from paigow.runtime.live.table_runtime import TableRuntime

@@ -8,8 +8,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 from paigow.common.archives import ZIP_ERRORS, open_zip
 from paigow.common.errors import InputError
 from paigow.common.files import open_file
+from paigow.common.json_types import Json
 from paigow.common.text import quote_text
-from paigow.common.toml_files import Json
 from paigow.evidence.export.report import render_report
 from paigow.evidence.log.chain import (
     Head,

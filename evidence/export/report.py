@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.chain import Head, iso_time
 from paigow.evidence.log.store_reader import StoreReader
 from paigow.evidence.rounds.round_record import RoundRecord

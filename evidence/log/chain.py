@@ -11,8 +11,8 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from paigow.common.errors import InputError
+from paigow.common.json_types import Json
 from paigow.common.text import normalize_text, quote_text
-from paigow.common.toml_files import Json
 
 FORMAT_VERSION = 1
 NO_ROUND = ""

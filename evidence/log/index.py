@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from paigow.common.json_types import Json
 from paigow.common.text import normalize_text
-from paigow.common.toml_files import Json
 from paigow.evidence.log.chain import LoggedEvent
 from paigow.evidence.log.schema import OF_LOG, events, head, rounds, tags
 

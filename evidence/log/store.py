@@ -11,8 +11,8 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from sqlalchemy import Connection, delete, insert, select
 
 from paigow.common.errors import InputError
+from paigow.common.json_types import Json
 from paigow.common.private_files import write_private_file
-from paigow.common.toml_files import Json
 from paigow.evidence.log import schema
 from paigow.evidence.log.chain import (
     FORMAT_VERSION,

@@ -8,8 +8,8 @@ from pathlib import Path
 from sqlalchemy import Connection, exists, select
 
 from paigow.common.errors import InputError
+from paigow.common.json_types import Json
 from paigow.common.text import quote_text
-from paigow.common.toml_files import Json
 from paigow.evidence.log import schema
 from paigow.evidence.log.chain import (
     FORMAT_VERSION,

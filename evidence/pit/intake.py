@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Row, exists, insert, select, update
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.chain import Head, LoggedEvent, iso_time
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.event_log import EVENT_COLUMNS

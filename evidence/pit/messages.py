@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.chain import LoggedEvent
 
 EVENTS_ROUTE, FILES_ROUTE = "api/intake/events", "api/intake/files"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, insert, select, update
 
 from paigow.common.errors import InputError
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.chain import iso_time
 from paigow.evidence.log.event_log import EventLog
 from paigow.evidence.log.schema import OF_LOG, orders, tables

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.chain import NO_ROUND, iso_time
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.schema import alerts, events, head, is_disputed, rounds, tables

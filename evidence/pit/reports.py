@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from sqlalchemy import case, func, select
 
 from paigow.common.errors import InputError
+from paigow.common.json_types import Json
 from paigow.common.text import normalize_text
-from paigow.common.toml_files import Json
 from paigow.evidence.export.spreadsheets import escape_cell, stream_csv
 from paigow.evidence.log.chain import DAY_US, iso_time
 from paigow.evidence.log.database import Database

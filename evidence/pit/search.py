@@ -2,7 +2,7 @@
 
 from sqlalchemy import select, tuple_
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.schema import rounds
 from paigow.evidence.pit.roster import table_names

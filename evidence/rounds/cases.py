@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.chain import NO_ROUND, PendingEvent
 from paigow.evidence.log.schema import rounds
 from paigow.evidence.log.store import Store

@@ -7,8 +7,8 @@ from pydantic import Field, field_validator
 
 from paigow.common.errors import InputError
 from paigow.common.forms import Form, TextOrNumber
+from paigow.common.json_types import Json
 from paigow.common.text import parse_name
-from paigow.common.toml_files import Json
 from paigow.rules.amounts import parse_amount
 from paigow.rules.hands import parse_setting
 from paigow.table.layout.table import find_seat

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from paigow.common.files import open_file, read_text
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.chain import file_hash
 from paigow.rules.rulesets import load_preset
 from paigow.table.layout.table import Seat, Table, table_toml

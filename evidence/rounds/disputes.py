@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from paigow.common.errors import InputError
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.chain import PendingEvent
 from paigow.evidence.log.store import Store
 from paigow.evidence.rounds.recorder import Recorder, entry_event

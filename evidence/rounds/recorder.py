@@ -11,7 +11,7 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from paigow.common.errors import InputError
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log import schema
 from paigow.evidence.log.chain import NO_ROUND, LoggedEvent, PendingEvent
 from paigow.evidence.log.store import Store

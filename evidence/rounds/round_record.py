@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from paigow.common.errors import InputError
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.chain import LoggedEvent, iso_time, parse_public_key
 from paigow.evidence.log.event_log import EventLog, parse_round_label
 from paigow.evidence.rounds.contexts import table_from_context

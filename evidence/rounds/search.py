@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, select
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.log.chain import iso_time
 from paigow.evidence.log.event_log import EventLog
 from paigow.evidence.log.index import ANY, alert_tag, seat_tag

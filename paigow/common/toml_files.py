@@ -6,10 +6,11 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from paigow.common.errors import InputError, prefix_errors
 from paigow.common.files import read_text
+from paigow.common.json_types import Json
 from paigow.common.text import normalize_text, parse_choice, quote_text
 
 _MOST_MEGABYTES = 1
@@ -24,7 +25,6 @@ _PART = re.compile(
 )
 _LIKE_SIGNS = str.maketrans("\u2212\u3001\u3002\u3010\u3011", "-,.[]")
 
-Json = dict[str, Any]  # or a section of TOML
 Loaded = TypeVar("Loaded")
 
 

@@ -7,8 +7,9 @@ from pydantic import Field, ValidationError
 
 from paigow.common.errors import InputError, prefix_errors
 from paigow.common.forms import Form, TextOrNumber, to_input_error
+from paigow.common.json_types import Json
 from paigow.common.text import normalize_text, parse_name, quote_text, suggest_choices
-from paigow.common.toml_files import Json, load_toml
+from paigow.common.toml_files import load_toml
 from paigow.rules.amounts import parse_amount, parse_optional_amount
 from paigow.rules.hands import parse_setting
 from paigow.rules.play.evening import EMPTY, Evening, PlayedRound

@@ -5,8 +5,9 @@ from functools import lru_cache
 from itertools import permutations
 
 from paigow.common.errors import InputError, prefix_errors
+from paigow.common.json_types import Json
 from paigow.common.text import quote_text
-from paigow.common.toml_files import Json, load_toml, parse_section
+from paigow.common.toml_files import load_toml, parse_section
 from paigow.rules.hands import check_fits_one_set, format_setting, parse_setting, tiles_of
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.strategy import phrases

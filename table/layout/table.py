@@ -10,8 +10,9 @@ from pathlib import Path
 import tomli_w
 
 from paigow.common.errors import InputError, prefix_errors
+from paigow.common.json_types import Json
 from paigow.common.text import normalize_text, parse_name, quote_text, suggest_choices
-from paigow.common.toml_files import Json, load_toml, parse_section
+from paigow.common.toml_files import load_toml, parse_section
 from paigow.rules.amounts import format_amount, parse_amount
 from paigow.rules.rulesets import RuleSet, find_ruleset
 from paigow.table.layout.polygons import contains, depth_ratio, edges_cross, is_convex, signed_area

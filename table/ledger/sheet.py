@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.rules.amounts import format_amount
 from paigow.rules.hands import setting_to_json
 from paigow.rules.play.accounts import plan_payments

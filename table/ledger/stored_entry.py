@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.rules.amounts import format_amount
 from paigow.rules.hands import Setting, format_setting, parse_setting
 from paigow.table.layout.table import Table

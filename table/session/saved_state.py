@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.rules import Hand, Tile
 from paigow.rules.hands import format_setting
 from paigow.table.layout.table import Table

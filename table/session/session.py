@@ -7,7 +7,7 @@ from itertools import count
 from random import Random
 
 from paigow.common.errors import InputError
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.rules.amounts import format_amount
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import urllib3
 from pydantic import ValidationError
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.pit.messages import EVENTS_ROUTE, FILES_ROUTE, Receipt, to_sentence
 from paigow.evidence.pit.uplink.pass_file import PitPass
 

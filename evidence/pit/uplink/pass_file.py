@@ -12,8 +12,9 @@ from urllib3.exceptions import LocationParseError
 from urllib3.util import Url, parse_url
 
 from paigow.common.errors import InputError
+from paigow.common.json_types import Json
 from paigow.common.text import quote_text
-from paigow.common.toml_files import Json, load_toml, parse_section
+from paigow.common.toml_files import load_toml, parse_section
 
 PASS_VERSION = 1
 _PEM = re.compile(r"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.S)

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from paigow.common.errors import InputError
 from paigow.common.forms import to_input_error
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.pit.messages import Order, TableStatus, to_sentence
 from paigow.evidence.pit.uplink.forwarder import Forwarder
 from paigow.evidence.pit.uplink.pass_file import PitPass

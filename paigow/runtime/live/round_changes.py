@@ -2,7 +2,7 @@
 
 from fastapi import HTTPException
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.rounds import disputes
 from paigow.evidence.rounds.change_forms import Correction, Signed
 from paigow.evidence.rounds.recorder import Recorder

@@ -9,7 +9,7 @@ from dataclasses import replace
 from threading import Event, Lock, Thread
 
 from paigow.common.errors import InputError
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.evidence.rounds.media_recorder import MediaRecorder
 from paigow.evidence.rounds.recorder import UNSEEN_ROUND_S, Recorder, seqs_of
 from paigow.runtime.live.feeds import NO_FEED, Feed

@@ -1,6 +1,6 @@
 """The state of play as pages are sent it, and the part of that which players may see."""
 
-from paigow.common.toml_files import Json
+from paigow.common.json_types import Json
 from paigow.table.session.session import Session
 
 
