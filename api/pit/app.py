@@ -35,7 +35,7 @@ from paigow.common.errors import InputError
 from paigow.common.json_types import Json
 from paigow.evidence.log.chain import NO_ROUND
 from paigow.evidence.log.database import Database, UnreachableError, UnwritableError
-from paigow.evidence.pit.alerts import NO_TABLE, delete_old_alerts
+from paigow.evidence.pit.alerts import NO_TABLE, delete_old_alerts, mark_dismissed
 from paigow.evidence.pit.files import expire_files
 from paigow.evidence.pit.messages import Sentence, Word
 from paigow.evidence.pit.overview import load_overview
@@ -165,7 +165,7 @@ def _supervising_routes(database: Database) -> APIRouter:
 
     @router.post("/alerts/dismiss")
     def dismiss_alert(form: Dismissal) -> Json:
-        dismiss_alert(
+        mark_dismissed(
             database, form.table or NO_TABLE, form.round or NO_ROUND, form.kind, form.seats
         )
         return {}

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Request
@@ -11,6 +12,7 @@ from pydantic import Field
 
 from paigow.api.auth.access import Access
 from paigow.api.http.bodies import JsonRoute, stream_body
+from paigow.api.routes.common import require_recorder
 from paigow.common.errors import InputError, prefix_errors
 from paigow.common.forms import Form, TextOrNumber
 from paigow.common.json_types import Json
@@ -20,9 +22,9 @@ from paigow.evidence.rounds.cases import CaseSeat, open_case
 from paigow.evidence.rounds.change_forms import Signed
 from paigow.rules.hands import parse_setting, setting_to_json
 from paigow.rules.rulesets import RuleSet, choose_ruleset
-from paigow.runtime.live.round_changes import require_recorder
 from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.runtime.outputs.previews import Preview
+from paigow.runtime.stills import read_still
 from paigow.table.layout.table import find_seat
 from paigow.table.tracking.seat_proposals import propose_seats
 from paigow.table.tracking.seat_reading import read_seat
@@ -95,7 +97,7 @@ def case_routes(board: TableRuntime, access: Access, own_rules: Callable[[], Rul
             try:
                 with path.open("wb") as file:
                     await stream_body(request, file, MAX_UPLOAD_MEGABYTES, _UPLOAD_S)
-                uploads[upload_id] = Upload(path, board.reader)
+                uploads[upload_id] = Upload(path, partial(read_still, board.reader))
                 answer = await alone(upload_id, lambda up: _proposal(up, up.best_frame(), in_force))
             except BaseException:
                 uploads.pop(upload_id, None)

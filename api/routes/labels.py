@@ -11,6 +11,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from pydantic import BaseModel, Field
 
 from paigow.api.http.bodies import JsonRoute, read_body
+from paigow.api.routes.common import require_recorder
 from paigow.api.routes.photo import MAX_PHOTO_MEGABYTES
 from paigow.common.errors import InputError
 from paigow.common.json_types import Json
@@ -28,7 +29,6 @@ from paigow.datasets.store.prelabel import prelabel_box, prelabel_picture
 from paigow.datasets.store.validation import find_faults
 from paigow.evidence.export.training_data import keep_round
 from paigow.runtime.live.picture_collector import PictureCollector, camera_origin
-from paigow.runtime.live.round_changes import require_recorder
 from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import cut_crop

@@ -12,6 +12,7 @@ from paigow.common.errors import InputError
 from paigow.common.json_types import Json
 from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.runtime.outputs.previews import Preview
+from paigow.runtime.stills import read_still
 from paigow.table.layout.table import find_seat
 from paigow.table.rounds.reports import judge_picture
 from paigow.vision.sources.frames import Frame
@@ -28,7 +29,7 @@ def photo_routes(board: TableRuntime) -> APIRouter:
 
     def read_photo(upload: bytes, banker: str | None) -> Json:
         frame = Frame(decode_image(io.BytesIO(upload), "the upload"), 0.0)
-        sightings, report = board.reader.read(frame.image_rgb), None
+        sightings, report = read_still(board.reader, frame), None
         if table := board.table:
             table = replace(table, banker=banker or table.banker)
             report = judge_picture(table, sightings, frame.size_wh).to_json()

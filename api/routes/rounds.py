@@ -14,6 +14,7 @@ from paigow.api.http.responses import (
     csv_response,
     temporary_download,
 )
+from paigow.api.routes.common import require_recorder
 from paigow.common.json_types import Json
 from paigow.evidence.export.bundle import write_bundle
 from paigow.evidence.export.spreadsheets import accounts_csv, rounds_csv
@@ -21,7 +22,7 @@ from paigow.evidence.pit.messages import OrderKind
 from paigow.evidence.rounds.change_forms import Correction, Signed
 from paigow.evidence.rounds.round_record import RoundRecord
 from paigow.evidence.rounds.search import search_rounds
-from paigow.runtime.live.round_changes import change_round, require_recorder
+from paigow.runtime.live.round_changes import change_round
 from paigow.runtime.live.table_runtime import TableRuntime
 
 
@@ -63,7 +64,14 @@ def round_routes(board: TableRuntime, access: Access) -> APIRouter:
         return MediaResponse(path, name)
 
     def changed(label: str, kind: OrderKind, form: Signed, request: Request) -> Json:
-        change_round(board, label, kind, form, form.attribution(access.name_of(request)))
+        change_round(
+            board,
+            require_recorder(board),
+            label,
+            kind,
+            form,
+            form.attribution(access.name_of(request)),
+        )
         return one_round(label, request)
 
     @router.post("/rounds/{label}/dispute")

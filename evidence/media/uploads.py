@@ -1,13 +1,13 @@
 """A photo or a video of a table that was never set up, and the moments read from it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from paigow.common.errors import InputError
 from paigow.evidence.media.clips import CLIP_FPS
-from paigow.vision.detect.reader import Reader, sure_faces
+from paigow.vision.detect.reader import sure_faces
 from paigow.vision.scene.motion import change_mask, make_thumbnail
 from paigow.vision.sighting import Sighting
 from paigow.vision.sources.frames import Frame, load_still_frame, video_frames
@@ -26,8 +26,8 @@ class Moment:
 
 
 class Upload:
-    def __init__(self, path: Path, reader: Reader) -> None:
-        self.path, self._reader = path, reader
+    def __init__(self, path: Path, read_tiles: Callable[[Frame], list[Sighting]]) -> None:
+        self.path, self._read_tiles = path, read_tiles
         self.moments: dict[float, Moment] = {}
         self.seconds = 0.0  # of a video
         self.is_video = False  # known once a frame has been read
@@ -54,7 +54,7 @@ class Upload:
         if frame.time_s not in self.moments:
             if len(self.moments) >= _MOMENTS_KEPT:
                 raise InputError(f"at most {_MOMENTS_KEPT} moments of one video are read")
-            tiles = self._reader.read(frame.image_rgb)
+            tiles = self._read_tiles(frame)
             self.moments[frame.time_s] = Moment(frame.time_s, frame.size_wh, tiles)
         return self.moments[frame.time_s]
 
@@ -76,4 +76,5 @@ class Upload:
         return max(tried, key=self._faces_in)
 
     def _faces_in(self, frame: Frame) -> int:
-        return len(sure_faces(self._reader.read(resize_to_fit(frame.image_rgb, _TRIED_PX))))
+        smaller = Frame(resize_to_fit(frame.image_rgb, _TRIED_PX), frame.time_s)
+        return len(sure_faces(self._read_tiles(smaller)))

@@ -29,7 +29,6 @@ from paigow.table.session.events import Event
 from paigow.table.session.saved_state import resume_session, store_session
 from paigow.table.session.session import Session
 
-UNSEEN_ROUND_S = 15.0  # a round could be played in this long
 _RETRY_S = _PULSE_S = 2.0
 _GAPS_SHOWN = 20
 _MOST_WAITING = 5000  # events held in memory while the log cannot be written
@@ -83,8 +82,8 @@ class Recorder:
             self._logged = {desk.ledger.evening: {page.label: page for page in pages}}
             if saved["latest"] and not saved["latest"]["is_over"]:
                 self.note_gap(str(saved["latest"]["number"]), "the server stopped during the round")
-            if desk.game.latest and not 0 <= self._seconds_away() <= UNSEEN_ROUND_S:
-                desk.game.doubt_banker()
+            if desk.game.latest:
+                desk.game.note_gap(self._seconds_away())
             return desk
         desk = Session(table, first_number=number + 1)
         evening = max(evening, saved["evening"] if saved else 0) + 1

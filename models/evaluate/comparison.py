@@ -14,6 +14,7 @@ from paigow.datasets.store.validation import find_leaks
 from paigow.models.evaluate.conditions import LabelledImage
 from paigow.models.evaluate.kept_rounds import KeptRoundsScore, replay_kept_rounds
 from paigow.models.evaluate.picture_scores import PictureScore
+from paigow.table.session.playback import Play
 from paigow.vision.detect.reader import Reader
 
 _SPREADS, _BARE_TABLES = 40, 30
@@ -72,7 +73,7 @@ class Comparison:
         return format_columns(rows) + (verdict or f"\nThe new model is no worse{on_what}.")
 
 
-def compare_models(before: Path, after: Path, dataset: Dataset | None) -> Comparison:
+def compare_models(before: Path, after: Path, dataset: Dataset | None, play: Play) -> Comparison:
     readers, comparison = (Reader(before), Reader(after)), Comparison()
     for name, shots in (
         (OWN, load_validation_images(dataset) if dataset else ()),
@@ -80,8 +81,8 @@ def compare_models(before: Path, after: Path, dataset: Dataset | None) -> Compar
     ):
         if (pair := _scored(readers, shots))[0].pictures:
             comparison.scores[name] = pair
-    if dataset and (old := replay_kept_rounds(dataset.folder, readers[0])).results:
-        comparison.rounds = old, replay_kept_rounds(dataset.folder, readers[1])
+    if dataset and (old := replay_kept_rounds(dataset.folder, readers[0], play)).results:
+        comparison.rounds = old, replay_kept_rounds(dataset.folder, readers[1], play)
     return comparison
 
 

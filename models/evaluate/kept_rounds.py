@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from paigow.rules.hands import setting_to_json
-from paigow.runtime.replay import finished_rounds
 from paigow.table.rounds.kept_round import CLIP, KEPT_FOLDER, RECORD, KeptRound, load_kept_round
 from paigow.table.rounds.reports import RoundReport
+from paigow.table.session.playback import Play, finished_rounds
+from paigow.table.session.session import Session
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import video_frames
@@ -32,12 +33,14 @@ class KeptRoundsScore:
         )
 
 
-def replay_kept_rounds(dataset_folder: Path, reader: Reader) -> KeptRoundsScore:
+def replay_kept_rounds(dataset_folder: Path, reader: Reader, play: Play) -> KeptRoundsScore:
     score = KeptRoundsScore()
     for folder in sorted(path.parent for path in dataset_folder.glob(f"{KEPT_FOLDER}/*/{RECORD}")):
         kept, table = load_kept_round(folder)
-        views = FrameAnalyzer.for_table(reader, table).analyze_all(video_frames(folder / CLIP))
-        score.results[folder.name] = _result(kept, list(finished_rounds(table, views, kept.banker)))
+        session = Session(table)
+        session.game.name_banker(kept.banker, 1, None)
+        steps = play(session, FrameAnalyzer.for_table(reader, table), video_frames(folder / CLIP))
+        score.results[folder.name] = _result(kept, list(finished_rounds(session, steps)))
     return score
 
 

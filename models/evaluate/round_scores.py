@@ -9,8 +9,8 @@ from paigow.datasets.simulate.staged_rounds import StagedRound
 from paigow.datasets.simulate.staged_table import StagedTable
 from paigow.models.evaluate.picture_scores import format_share
 from paigow.table.layout.table import Seat, Table
-from paigow.table.rounds.game import Game
 from paigow.table.rounds.reports import RoundReport, SeatReport
+from paigow.table.session.session import Session
 from paigow.vision.sighting import View
 
 Dice = tuple[int, ...]
@@ -135,11 +135,19 @@ def make_table_layout(room: StagedTable) -> Table:
     return Table(room.rules, seats[0].name, seats, dice_area=room.dice_area)
 
 
-def score_views(
-    room: StagedTable, rounds: Sequence[StagedRound], views: Iterable[View], *, filmed: bool = False
+def score_play(
+    room: StagedTable,
+    rounds: Sequence[StagedRound],
+    session: Session,
+    steps: Iterable[View],
+    *,
+    filmed: bool = False,
 ) -> RoundScore:
-    """A reported round belongs to the staged one during which it first said anything of a seat."""
-    game, starts_s = Game(make_table_layout(room)), [staged.start_s for staged in rounds]
+    """Score a session against the staged rounds, while `steps` plays them into it.
+
+    A reported round belongs to the staged one during which it first said anything of a seat.
+    """
+    game, starts_s = session.game, [staged.start_s for staged in rounds]
     states: dict[int, list[RoundReport]] = defaultdict(list)
     belongs: dict[int, int] = {}
     throws: dict[int, list[Dice]] = defaultdict(list)
@@ -151,12 +159,12 @@ def score_views(
             if any(player.outcome != "pending" or player.early for player in report.players):
                 belongs.setdefault(report.number, bisect_right(starts_s, time_s) - 1)
 
-    for view in views:
-        before = game.dice_and_bets.dice
-        game.step(view)
+    before: Dice = ()
+    for view in steps:
         if game.dice_and_bets.dice not in (before, ()) and not game.round_is_on_table:
             throws[bisect_right(starts_s, view.time_s) - 1].append(game.dice_and_bets.dice)
         note(view.time_s)
+        before = game.dice_and_bets.dice
     game.end()
     note(starts_s[-1])
     score = RoundScore()

@@ -16,8 +16,11 @@ from paigow.datasets.simulate.sprites import CROP_LENGTH_WIDTHS, Sprite
 from paigow.datasets.simulate.staged_rounds import stage_rounds
 from paigow.datasets.simulate.staged_table import random_staged_table
 from paigow.datasets.simulate.synthetic_views import synthetic_views
-from paigow.models.evaluate.round_scores import RoundScore, make_table_layout, score_views
+from paigow.models.evaluate.round_scores import RoundScore, make_table_layout, score_play
 from paigow.rules import ruleset
+from paigow.table.session.playback import Play
+from paigow.table.session.session import Session
+from paigow.vision.analyzers import PassThroughAnalyzer
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import video_frames
@@ -34,6 +37,7 @@ _BITS_PER_FRAME = 400_000
 class RoundTrial:
     """With no `models` there are no pixels, and misreads are injected instead."""
 
+    play: Play
     models: Path | None
     crops: Mapping[str, list[Sprite]] | None = None
 
@@ -42,16 +46,20 @@ class RoundTrial:
         rules = ruleset(_RULES_BY_SEED[seed % len(_RULES_BY_SEED)])
         room = random_staged_table(seed, rules, CROP_LENGTH_WIDTHS if self.crops else None)
         rounds = list(islice(stage_rounds(room, _FAULT_CHANCE, 0, _LATE_BET_CHANCE), count))
+        table = make_table_layout(room)
+        session = Session(table)
         if self.models is None:
-            return score_views(
-                room, rounds, synthetic_views(room, rounds, _SIGHTINGS_PER_S[seed % 3])
+            views = synthetic_views(room, rounds, _SIGHTINGS_PER_S[seed % 3])
+            return score_play(
+                room, rounds, session, self.play(session, PassThroughAnalyzer(), views)
             )
-        watcher = FrameAnalyzer.for_table(Reader(self.models, threads=1), make_table_layout(room))
+        analyzer = FrameAnalyzer.for_table(Reader(self.models, threads=1), table)
         with TemporaryDirectory() as folder:
             video = Path(folder) / "play.mp4"
             frames = Film(room, self.crops).frames(rounds, _FRAMES_PER_S)
             write_h264(video, frames, _BITS_PER_FRAME, _FRAMES_PER_S)
-            return score_views(room, rounds, watcher.analyze_all(video_frames(video)), filmed=True)
+            steps = self.play(session, analyzer, video_frames(video))
+            return score_play(room, rounds, session, steps, filmed=True)
 
     def score_tables(self, rounds: int, first_seed: int) -> Iterator[RoundScore]:
         starts = range(0, rounds, _ROUNDS_PER_TABLE)

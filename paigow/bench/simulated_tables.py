@@ -20,7 +20,9 @@ from paigow.evidence.pit.uplink.pass_file import PitPass
 from paigow.evidence.rounds.recorder import Recorder
 from paigow.models.evaluate.round_scores import make_table_layout
 from paigow.rules import ruleset
+from paigow.runtime.pipeline import Pipeline
 from paigow.table.session.taps.ledger_taps import set_stake
+from paigow.vision.analyzers import PassThroughAnalyzer
 
 ROUND_S = 30.0
 _ROUNDS, _VIEWS_PER_S = 6, 6
@@ -49,14 +51,13 @@ def record_script(folder: Path) -> Script:
         desk = recorder.open_session(table)
         for seat in set(table.seat_names) - {table.house_seat}:
             set_stake(desk, "1", (seat, ""), table.chips[0], None)
+        pipeline = Pipeline(PassThroughAnalyzer(), desk, recorder)
         context = store.event_at(recorder.context_seq(table))
         for staged in itertools.islice(stage_rounds(room, 0), _ROUNDS):
             steps = [Step(share, file=(suffix, role, part)) for share, suffix, role, part in _FILES]
             for view in synthetic_views(room, [staged], _VIEWS_PER_S):
                 before = store.last_head.seq
-                desk.game.step(view)
-                desk.sync()
-                recorder.record(desk, desk.take_events())
+                pipeline.step(view)
                 if store.last_head.seq > before:
                     links = sorted(store.fetch(store.select_events(events.c.seq > before)))
                     entries = [PendingEvent(link.round, link.kind, link.fields) for link in links]

@@ -82,12 +82,13 @@ def decode_live(address: str, seconds: float) -> Figures:
 
 
 def replay(video: Path, table_file: Path) -> Figures:
-    from paigow.runtime.replay import finished_rounds
+    from paigow.runtime.replay import replay_rounds
     from paigow.table.layout.table import load_table
     from paigow.table.rounds.game import Game
     from paigow.vision.detect.reader import Reader
     from paigow.vision.scene.analyzer import FrameAnalyzer
-    from paigow.vision.sources.frames import prefetch_video_frames
+    from paigow.vision.sighting import View
+    from paigow.vision.sources.frames import Frame, prefetch_video_frames
 
     spent: Figures = defaultdict(float)
 
@@ -98,16 +99,22 @@ def replay(video: Path, table_file: Path) -> Figures:
             yield item
             began_s = time.perf_counter()
 
+    class TimedAnalyzer(FrameAnalyzer):
+        def analyze(self, frame: Frame, *, scan_full_frame: bool = False) -> View:
+            began_s = time.perf_counter()
+            view = super().analyze(frame, scan_full_frame=scan_full_frame)
+            spent["looking"] += time.perf_counter() - began_s
+            return view
+
     Game(table := load_table(table_file))  # loads the house way, which is done once
-    watcher = FrameAnalyzer.for_table(Reader(SHIPPED_MODELS, threads=1), table)
+    analyzer = TimedAnalyzer.for_table(Reader(SHIPPED_MODELS, threads=1), table)
     began_s = time.perf_counter()
-    views = timed(watcher.analyze_all(timed(prefetch_video_frames(video), "frames")), "views")
-    reports = list(finished_rounds(table, views))
+    reports = list(replay_rounds(table, analyzer, timed(prefetch_video_frames(video), "frames")))
     return {
         "seconds": (seconds := time.perf_counter() - began_s),
         "waiting_seconds": spent["frames"],
-        "looking_seconds": spent["views"] - spent["frames"],
-        "judging_seconds": seconds - spent["views"],
+        "looking_seconds": spent["looking"],
+        "judging_seconds": seconds - spent["frames"] - spent["looking"],
         "verdicts": sum(bool(seat.verdict) for report in reports for seat in report.players),
         "megabytes": peak_megabytes(),
     }

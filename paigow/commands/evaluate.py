@@ -25,6 +25,7 @@ from paigow.models.evaluate.picture_trials import (
 )
 from paigow.models.evaluate.round_scores import RoundScore
 from paigow.models.evaluate.round_trials import RoundTrial
+from paigow.runtime.replay import play
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.images import check_saveable, load_image, save_image
 
@@ -62,7 +63,7 @@ def run_on_pictures(
     scores, cells = _scored(
         reader, apply_conditions(shots()) if worsened else (("", s) for s in shots())
     )
-    rounds = replay_kept_rounds(folder, reader)
+    rounds = replay_kept_rounds(folder, reader, play)
     if not (scores.rows or rounds.results or faults):
         raise InputError(f"{folder}: it has no confirmed picture held back, and no kept round")
     for fault in faults:
@@ -122,7 +123,7 @@ def run_on_rounds(
     rounds: int, first_seed: int, models: Path | None, crops: Path | None, as_json: bool
 ) -> None:
     trial, score = (
-        RoundTrial(models, load_photographed_sprites(crops) if crops else None),
+        RoundTrial(play, models, load_photographed_sprites(crops) if crops else None),
         RoundScore(),
     )
     with progress_bar(transient=True) as progress:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from paigow.commands.output import print_error, print_result
 from paigow.common.files import is_folder
-from paigow.runtime.replay import finished_rounds
+from paigow.runtime.replay import replay_rounds
+from paigow.runtime.stills import read_still
 from paigow.table.layout.table import Table, load_table
 from paigow.table.rounds.reports import RoundReport, judge_picture
 from paigow.vision.detect.reader import Reader
@@ -55,7 +56,7 @@ def run(
     elif picture:
         results = [_judged(table, reader, picture)]
     else:
-        results = finished_rounds(table, FrameAnalyzer.for_table(reader, table).analyze_all(frames))
+        results = replay_rounds(table, FrameAnalyzer.for_table(reader, table), frames)
     result = None
     for result in results:
         print_result(result, as_json)
@@ -64,7 +65,7 @@ def run(
 
 
 def _judged(table: Table, reader: Reader, picture: Frame) -> RoundReport:
-    return judge_picture(table, reader.read(picture.image_rgb), picture.size_wh)
+    return judge_picture(table, read_still(reader, picture), picture.size_wh)
 
 
 def _stored(
@@ -79,7 +80,7 @@ def _stored(
     from paigow.evidence.rounds.contexts import hash_models
     from paigow.evidence.rounds.ledgers import last_round_and_evening
     from paigow.evidence.rounds.recorder import Recorder
-    from paigow.runtime.stored_replay import store_picture, stored_rounds
+    from paigow.runtime.stored_replay import store_picture, store_rounds
 
     with closing(Store(folder, database)) as store:
         recorder, (earlier, _) = (
@@ -90,6 +91,6 @@ def _stored(
         if isinstance(seen, Frame):
             reports = [store_picture(recorder, table, seen, _judged(table, reader, seen))]
         else:
-            reports = stored_rounds(recorder, table, FrameAnalyzer.for_table(reader, table), seen)
+            reports = store_rounds(recorder, table, FrameAnalyzer.for_table(reader, table), seen)
         for report in reports:
             yield _Stored(replace(report, number=report.number - earlier), report.number)

@@ -52,7 +52,7 @@ def run(
         board = TableRuntime(reader, table, recorder)
         _let_learn(board, learning, network.home)
         rig = CameraSetup(board, path, PhoneCamera(network.home, phone_port))
-        with link_to_pit(board, pit) if pit else nullcontext():
+        with link_to_pit(board, recorder, pit) if pit and recorder else nullcontext():
             serve_table(board, in_force, rig, network, lambda: _begin(board, rig, source, password))
 
 

@@ -23,6 +23,7 @@ from paigow.models.evaluate.comparison import (
 from paigow.models.evaluate.plots import plot_confusions, plot_losses
 from paigow.models.registry.promoted import ModelRegistry
 from paigow.models.train.fine_tune import FineTuner
+from paigow.runtime.replay import play
 from paigow.vision.arrays import Pixels
 from paigow.vision.detect.networks import load_networks
 from paigow.vision.detect.reader import Reader
@@ -138,7 +139,9 @@ def _compared(
 ) -> Comparison:
     with progress_bar(transient=True) as progress:
         progress.add_task("comparing", total=None)
-        comparison = replace(compare_models(before, after, dataset), only_own_tiles=only_own_tiles)
+        comparison = replace(
+            compare_models(before, after, dataset, play), only_own_tiles=only_own_tiles
+        )
     print_result(comparison, as_json)
     return comparison
 

@@ -1,46 +1,25 @@
-"""Going through a recording, for each round's final state."""
+"""Running the pipeline over a recording."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
-from paigow.common.errors import InputError
+from paigow.runtime.pipeline import Pipeline
 from paigow.table.layout.table import Table
-from paigow.table.rounds.game import Game
 from paigow.table.rounds.reports import RoundReport
+from paigow.table.session.playback import finished_rounds
+from paigow.table.session.session import Session
+from paigow.vision.analyzers import Analyzer, FrameT
 from paigow.vision.sighting import View
 
 
-def finished_rounds(
-    table: Table, views: Iterable[View], banker: str | None = None
+def play(session: Session, analyzer: Analyzer[FrameT], frames: Iterable[FrameT]) -> Iterator[View]:
+    """Play a recording into a session, and yield each view once it has taken effect."""
+    for result in Pipeline(analyzer, session).run(frames):
+        yield result.view
+
+
+def replay_rounds(
+    table: Table, analyzer: Analyzer[FrameT], frames: Iterable[FrameT]
 ) -> Iterator[RoundReport]:
-    game = Game(table)
-    if banker:
-        game.name_banker(banker, 1, None)
-
-    def steps() -> Iterator[RoundReport | None]:
-        for view in views:
-            game.step(view)
-            yield game.report
-
-    def end() -> RoundReport | None:
-        game.end()
-        return game.report
-
-    return final_reports(steps(), end)
-
-
-def final_reports(
-    steps: Iterable[RoundReport | None], end: Callable[[], RoundReport | None]
-) -> Iterator[RoundReport]:
-    """Each round once. If the recording breaks off, the open round still comes before the error."""
-    earlier, fault = None, None
-    try:
-        for latest in steps:
-            if earlier and latest and latest.number != earlier.number:
-                yield earlier
-            earlier = latest
-    except InputError as error:
-        fault = error
-    if last := end():
-        yield last
-    if fault:
-        raise fault
+    """Yield each round of a recording once, in its final state."""
+    session = Session(table)
+    return finished_rounds(session, play(session, analyzer, frames))

@@ -4,42 +4,47 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
+from paigow.common.errors import InputError
 from paigow.evidence.log.database import UnwritableError
 from paigow.evidence.rounds.media_recorder import MediaRecorder, save_frame
 from paigow.evidence.rounds.recorder import Recorder, seqs_of
-from paigow.runtime.replay import final_reports
+from paigow.runtime.pipeline import Pipeline
 from paigow.table.layout.table import Table
 from paigow.table.rounds.reports import RoundReport
 from paigow.table.session.events import EventEmitter
-from paigow.table.session.session import Session
+from paigow.table.session.playback import finished_rounds
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import Frame
 
 
-def stored_rounds(
+def store_rounds(
     recorder: Recorder, table: Table, analyzer: FrameAnalyzer, frames: Iterable[Frame]
 ) -> Iterator[RoundReport]:
-    """Each once, in its final state, and numbered on from those that the store holds."""
+    """Store a recording's rounds, and yield each, numbered on from those in the store."""
     session = recorder.open_session(table)
+    pipeline = Pipeline(analyzer, session, recorder)
 
-    def steps() -> Iterator[RoundReport | None]:
-        for frame in analyzer.skip_idle_frames(frames):
-            session.game.step(analyzer.analyze(frame))
-            seqs = _record(recorder, session)
-            media.add_frame(session, frame, [track.reading for track in session.game.tracks], seqs)
-            yield session.report
+    def steps() -> Iterator[object]:
+        try:
+            for result in pipeline.run(frames):
+                media.add_frame(session, result.frame, result.sightings, seqs_of(result.events))
+                yield result
+        except InputError:
+            confirm_last_round()
+            raise
+        confirm_last_round()
 
-    def end() -> RoundReport | None:
+    def confirm_last_round() -> None:
+        """Whatever is printed must be stored, even a round that was cut short."""
         if session.game.latest:
-            session.game.confirm_round(session.game.latest.number)  # what is printed is stored
+            session.game.confirm_round(session.game.latest.number)
         session.game.end()
-        _record(recorder, session)
-        return session.report
+        pipeline.flush_events()
 
     with closing(MediaRecorder(recorder, live=False)) as media:
-        yield from final_reports(steps(), end)
-    if trouble := recorder.log_error or recorder.media_error:
-        raise UnwritableError(f"{recorder.store.folder}: not all was stored: {trouble}")
+        yield from finished_rounds(session, steps())
+    if error := recorder.log_error or recorder.media_error:
+        raise UnwritableError(f"{recorder.store.folder}: not all was stored: {error}")
 
 
 def store_picture(
@@ -55,8 +60,3 @@ def store_picture(
     seats = {each.seat: each.reading.tiles for each in (report.banker, *report.players)}
     store.append([save_frame(store.media, entry.label, frame, seats)])
     return report
-
-
-def _record(recorder: Recorder, session: Session) -> list[int]:
-    session.sync()
-    return seqs_of(recorder.record(session, session.take_events()))

@@ -24,6 +24,7 @@ from paigow.vision.sighting import Throw, View
 
 _CLEARED_S = 0.5  # a round's tiles must be gone this long for it to end
 _BUMPED_WIDTHS = 1.0
+_UNSEEN_ROUND_S = 15.0  # a round could be played in this long
 
 
 class Game:
@@ -212,6 +213,11 @@ class Game:
         self.dice_and_bets.at_close, self.dice_and_bets.at_settlement = {}, {}
         self.lift(CAMERA_MOVED)
         return True
+
+    def note_gap(self, seconds: float) -> None:
+        """Doubt the banker if the table went unwatched for long, or for an unknown time."""
+        if not 0 <= seconds <= _UNSEEN_ROUND_S:
+            self.doubt_banker()
 
     def doubt_banker(self) -> None:
         """Play may have gone on unseen, and the bank have changed hands."""

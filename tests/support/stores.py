@@ -79,15 +79,12 @@ def serve_until_killed(folder, url, client):
     class Watcher:
         idle_wait_s = 0
 
-        def analyze(self, frame, ahead=cycle(story)):  # noqa: B008
+        def analyze(self, frame, scan_full_frame, ahead=cycle(story)):  # noqa: B008
             view = next(ahead)
             return type(view)(frame.time_s, view.size_wh, view.sightings)
 
-        def spot_picture(self, seat):
-            return None
-
     board = TableRuntime(None, TABLE, Recorder(Store(folder, url), MODELS))
-    board._analyzer, add = Watcher(), board.events.add
+    board._pipeline.analyzer, add = Watcher(), board.events.add
 
     def show(event):
         client.send(json.dumps([event.kind, event.fields]))

@@ -6,10 +6,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from paigow.rules import Tile, ruleset
-from paigow.runtime.replay import finished_rounds
+from paigow.runtime.replay import replay_rounds
 from paigow.table.layout.table import Seat, Table
 from paigow.table.rounds.game import Game
 from paigow.table.session.events import EventEmitter
+from paigow.vision.analyzers import PassThroughAnalyzer
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import Sighting, View
 
@@ -81,6 +82,10 @@ def game_after(*spells, table=TABLE):
 
 def summary(report):
     return report.banker.seat, {player.seat: player.outcome for player in report.players}
+
+
+def finished_rounds(table, story):
+    return replay_rounds(table, PassThroughAnalyzer(), story)
 
 
 def played(*spells, table=TABLE):

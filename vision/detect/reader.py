@@ -28,7 +28,7 @@ class Reader:
     def read_at(self, image_rgb: Pixels, tile_px: float, *, refine: bool = True) -> list[Sighting]:
         """When the tiles' width is known."""
         candidates = find_tiles(self._networks.finder, image_rgb, tile_px)
-        return self._decided(image_rgb, candidates, refine=refine)
+        return self._decided(image_rgb, candidates, twice=refine)
 
     def _decided(
         self, image_rgb: Pixels, found: Sequence[Candidate], *, twice: bool
@@ -67,7 +67,7 @@ class Reader:
             )
             if sure_faces(best):
                 if _NEAR_ENOUGH[0] < typical_width(best) / tile_px < _NEAR_ENOUGH[1]:
-                    return self._decided(image_rgb, candidates, refine=True)
+                    return self._decided(image_rgb, candidates, twice=True)
                 break
         return self.read_at(image_rgb, typical_width(best)) if best else []
 

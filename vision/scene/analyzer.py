@@ -1,7 +1,7 @@
 """Reading a run of frames, zone by zone."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, Self
 
@@ -45,7 +45,6 @@ class FrameAnalyzer:
     def __init__(
         self, reader: Reader, areas: Sequence[Polygon] = (), corners: Polygon | None = None
     ) -> None:
-        self.scans_full_frame = False  # it stops by itself when tiles are dealt
         self._reader, self._areas, self._corners = reader, areas or [_WHOLE_FRAME], corners
         self._layout: Layout | None = None
         self._health, self._survey = CameraHealth(), FullFrameScanner(reader)
@@ -58,9 +57,9 @@ class FrameAnalyzer:
 
     @classmethod
     def for_table(cls, reader: Reader, table: Layout) -> Self:
-        """It also watches the dice and the betting spots, and looks for the opening spread."""
+        """It also watches the dice and the betting spots."""
         watcher = cls(reader, table.areas, table.corners)
-        watcher._layout, watcher.scans_full_frame = table, True
+        watcher._layout = table
         return watcher
 
     @property
@@ -68,14 +67,7 @@ class FrameAnalyzer:
         """Before the next look. Nothing can be played in so short a time without being seen."""
         return _RESTING_GAP_S if self._looked_s - self._rest.since_s >= _RESTING_AFTER_S else 0.0
 
-    def skip_idle_frames(self, frames: Iterable[Frame]) -> Iterator[Frame]:
-        """Of a recording. Each must be looked at before the next is asked for."""
-        return (frame for frame in frames if frame.time_s >= self._looked_s + self.idle_wait_s)
-
-    def analyze_all(self, frames: Iterable[Frame]) -> Iterator[View]:
-        return map(self.analyze, self.skip_idle_frames(frames))
-
-    def analyze(self, frame: Frame) -> View:
+    def analyze(self, frame: Frame, *, scan_full_frame: bool = False) -> View:
         self._looked_s, thumbnail = frame.time_s, make_thumbnail(frame.image_rgb, _coarse_px(frame))
         self._rest.has_changed(thumbnail, frame.time_s)
         trouble = self._health.trouble(frame)
@@ -86,20 +78,16 @@ class FrameAnalyzer:
         aside = _ASIDE.submit(self._spots_and_jump, frame)
         sightings: list[Sighting] = []
         covered_px: list[Point] = []
-        showing = dealt = 0
+        showing = 0
         for zone in self._zones:
             seen, covered = zone.update(frame)
             sightings += [tile for tile in seen if not _is_among(tile, sightings)]
             covered_px += covered
-            face_up = any(tile.face for tile in seen)
-            showing, dealt = showing + face_up, dealt + (bool(seen) and not face_up)
+            showing += any(tile.face for tile in seen)
         is_still = self.idle_wait_s > 0
         survey = (
-            self._survey.update(frame, sightings, is_still=is_still)
-            if self.scans_full_frame
-            else None
+            self._survey.update(frame, sightings, is_still=is_still) if scan_full_frame else None
         )
-        self.scans_full_frame &= dealt < 2
         tile_px, (spots, jump_px) = self._scale.tile_px, aside.result()
         return View(
             *(frame.time_s, frame.size_wh, tuple(sightings), tuple(covered_px)),

@@ -3,15 +3,23 @@
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
+from typing import Protocol
 
-from paigow.api.phone import PhoneCamera
 from paigow.common.files import read_text
 from paigow.common.private_files import write_private_file
 from paigow.common.text import normalize_text
-from paigow.runtime.live.feeds import PHONE, open_feed
+from paigow.runtime.live.feeds import PHONE, Feed, open_feed
 from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.table.layout.table import Table, table_toml
 from paigow.vision.sources.camera_address import parse_address
+
+
+class PhoneCamera(Protocol):
+    """The server to which a phone sends its frames."""
+
+    def open_feed(self) -> Feed: ...
+    def links(self) -> list[dict[str, str]]: ...
+    def close(self) -> None: ...
 
 
 class CameraSetup:

@@ -13,16 +13,17 @@ from paigow.evidence.pit.messages import Order, TableStatus, to_sentence
 from paigow.evidence.pit.uplink.forwarder import Forwarder
 from paigow.evidence.pit.uplink.pass_file import PitPass
 from paigow.evidence.rounds.change_forms import Correction, Signed
-from paigow.runtime.live.round_changes import change_round, require_recorder
+from paigow.evidence.rounds.recorder import Recorder
+from paigow.runtime.live.round_changes import change_round
 from paigow.runtime.live.table_runtime import TableRuntime
 
 _FORMS: dict[str, type[Signed]] = {"dispute": Signed, "close": Signed, "correction": Correction}
 
 
 @contextmanager
-def link_to_pit(runtime: TableRuntime, pit: PitPass) -> Iterator[None]:
+def link_to_pit(runtime: TableRuntime, recorder: Recorder, pit: PitPass) -> Iterator[None]:
     with closing(
-        Forwarder(require_recorder(runtime).store, pit, partial(apply_order, runtime))
+        Forwarder(recorder.store, pit, partial(apply_order, runtime, recorder))
     ) as forwarder:
 
         def tell(state: Json) -> str:
@@ -34,7 +35,7 @@ def link_to_pit(runtime: TableRuntime, pit: PitPass) -> Iterator[None]:
         yield
 
 
-def apply_order(runtime: TableRuntime, order: Order) -> None:
+def apply_order(runtime: TableRuntime, recorder: Recorder, order: Order) -> None:
     if order.kind not in _FORMS:
         raise InputError("this table's paigow is too old for that: upgrade it")
     try:
@@ -42,7 +43,12 @@ def apply_order(runtime: TableRuntime, order: Order) -> None:
     except ValidationError as error:
         raise to_input_error(error.errors()) from None
     change_round(
-        runtime, order.round, order.kind, form, form.attribution(order.login) | {"order": order.id}
+        runtime,
+        recorder,
+        order.round,
+        order.kind,
+        form,
+        form.attribution(order.login) | {"order": order.id},
     )
 
 

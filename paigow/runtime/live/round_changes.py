@@ -1,7 +1,5 @@
 """Disputing or correcting a table's round, whether from its own page or from the pit."""
 
-from fastapi import HTTPException
-
 from paigow.common.json_types import Json
 from paigow.evidence.rounds import disputes
 from paigow.evidence.rounds.change_forms import Correction, Signed
@@ -11,14 +9,9 @@ from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.table.layout.table import find_seat
 
 
-def require_recorder(runtime: TableRuntime) -> Recorder:
-    if runtime.recorder is None:
-        raise HTTPException(404, "this server keeps no evidence: it was started with --no-store")
-    return runtime.recorder
-
-
-def change_round(runtime: TableRuntime, label: str, kind: str, form: Signed, signed: Json) -> None:
-    recorder = require_recorder(runtime)
+def change_round(
+    runtime: TableRuntime, recorder: Recorder, label: str, kind: str, form: Signed, signed: Json
+) -> None:
     if not isinstance(form, Correction):
         act = disputes.close_dispute if kind == "close" else disputes.open_dispute
         act(recorder.store, label, signed)

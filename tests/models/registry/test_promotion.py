@@ -13,6 +13,7 @@ from paigow.models.evaluate.kept_rounds import KeptRoundsScore
 from paigow.models.evaluate.picture_scores import PictureScore
 from paigow.models.registry.promoted import ModelRegistry
 from paigow.models.registry.shipped import SHIPPED_MODELS
+from paigow.runtime.replay import play
 from paigow.vision.sources.images import save_image
 
 from cameras import table_rgb
@@ -75,7 +76,7 @@ def test_a_worse_model_is_found_out_on_pictures_that_were_never_trained_on(
     dataset = make_small_dataset(tmp_path / "own")
     add_labelled_row(dataset, "leaked", "6-5 4-2 back", split="val")
 
-    result = compare_models(SHIPPED_MODELS, blind, dataset)
+    result = compare_models(SHIPPED_MODELS, blind, dataset, play)
 
     assert [score.tiles for score in result.scores[OWN]] == [2, 2]
     assert {f"{OWN}: fewer sure", f"{RENDERED}: fewer sure"} <= set(result.faults)

@@ -6,7 +6,6 @@ import pytest
 
 from paigow.common.errors import InputError
 from paigow.rules import ruleset
-from paigow.runtime.replay import finished_rounds
 from paigow.table.rounds.game import Game
 
 from stories import (
@@ -18,6 +17,7 @@ from stories import (
     SECOND,
     TABLE,
     events_of,
+    finished_rounds,
     game_after,
     laid,
     played,

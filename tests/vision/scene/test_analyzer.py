@@ -8,6 +8,7 @@ import pytest
 
 from paigow.datasets.render.camera import aim_camera, rectangle_corners
 from paigow.datasets.render.objects.arms import Arm
+from paigow.runtime.pipeline import Pipeline
 from paigow.vision.geometry.perspective import top_down_homography, transform_points
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.scene.image_quality import check_image_quality
@@ -54,7 +55,9 @@ def test_a_resting_table_is_looked_at_seldom_and_wakes_within_half_a_second(read
     swept = table_rgb(south=FIRST["south"])
     frames = (Frame(SHOWN if tick < 100 else swept, tick / 10) for tick in range(120))
 
-    views = list(FrameAnalyzer(reader, list(AREAS.values())).analyze_all(frames))
+    views = [
+        step.view for step in Pipeline(FrameAnalyzer(reader, list(AREAS.values()))).run(frames)
+    ]
 
     assert sum(5 <= view.time_s < 10 for view in views) == 10
     woken = [view.time_s for view in views if len(view.sightings) == 4]
