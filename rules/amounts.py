@@ -31,7 +31,7 @@ def parse_optional_amount(value: object, what: str) -> Fraction | None:
 def format_amount(amount: Fraction, sign: str = "") -> str:
     """Exact, since halves and percentages of typed amounts all end. `sign` leads a gain.
 
-    >>> [amount_text(Fraction(text)) for text in ("25", "-23.75", "9.5", "0.0125")]
+    >>> [format_amount(Fraction(text)) for text in ("25", "-23.75", "9.5", "0.0125")]
     ['25', '-23.75', '9.50', '0.0125']
     """
     places = next(n for n in (0, *range(2, 20)) if (amount * 10**n).denominator == 1)

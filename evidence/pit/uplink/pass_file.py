@@ -51,7 +51,7 @@ def load_pass(path: Path) -> PitPass:
 
 def parse_pit_address(typed: str) -> str:
     """
-    >>> pit_address("HTTPS://192.168.1.5:8100")
+    >>> parse_pit_address("HTTPS://192.168.1.5:8100")
     'https://192.168.1.5:8100/'
     """
     try:
