@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from paigow.common.json_types import JsonObject
 from paigow.common.text import format_columns
 from paigow.rules.hands import all_hands
 from paigow.rules.names import TILE_NAMES, Names
@@ -39,7 +40,7 @@ class Rung:
     members: list[tuple[Tile, ...]]
     names: Names
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> JsonObject:
         tiles = [[str(tile) for tile in member] for member in self.members]
         return {"tiles": tiles, "names": self.names.to_json()}
 
@@ -56,7 +57,7 @@ class Chart:
     tiles: list[Rung]
     notes: list[str]
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> JsonObject:
         return {
             "rules": self.rules_name,
             "hands": [rung.to_json() for rung in self.hands],

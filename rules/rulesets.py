@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from paigow.common.errors import InputError, prefix_errors
-from paigow.common.json_types import Json
 from paigow.common.text import normalize_text, parse_choice, parse_int, quote_text
 from paigow.common.toml_files import load_toml, parse_section
 from paigow.rules.amounts import format_amount, parse_amount
@@ -185,7 +184,7 @@ def _preset(name: str) -> RuleSet:
     return load_toml(path, FILE_VERSION, lambda options: RuleSet(name, **_parsed(options)))
 
 
-def _from_file(document: Json, path: Path) -> RuleSet:
+def _from_file(document: Mapping[str, object], path: Path) -> RuleSet:
     options = parse_section(document, (), ("extends", "house_way", *_OPTIONS))
     with prefix_errors("extends"):
         rules = load_preset(options.pop("extends", "traditional"))

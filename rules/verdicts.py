@@ -1,8 +1,8 @@
-"""A seat against the banker, decided and put in a dealer's words."""
+"""Judging a seat against the banker, with the reason in a dealer's words."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypedDict
 
 from paigow.rules.hands import Hand, Setting
 from paigow.rules.ranking import Rank
@@ -12,29 +12,51 @@ Winner = Literal["player", "banker", "tie"]
 Outcome = Literal["win", "push", "lose"]
 
 
+class WhyJson(TypedDict):
+    """The reason for each comparison of a verdict."""
+
+    high: str
+    low: str | None
+
+
+class VerdictJson(TypedDict):
+    """A verdict as it is printed, sent and stored."""
+
+    high: Winner
+    low: Winner | None
+    outcome: Outcome
+    why: WhyJson
+
+
 @dataclass(frozen=True, slots=True)
 class Comparison:
+    """Says who won one hand against another, and why."""
+
     winner: Winner
     why: str
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """Holds a seat's comparisons with the banker: high against high, and low against low."""
+
     high: Comparison
     low: Comparison | None = None  # None where each side has one hand
 
     @property
     def outcome(self) -> Outcome:
-        if self.high.winner == "tie" or (self.low and self.low.winner != self.high.winner):
+        """Return the seat's result: a push, unless one side won every comparison."""
+        is_split = self.low is not None and self.low.winner != self.high.winner
+        if self.high.winner == "tie" or is_split:
             return "push"
         return "win" if self.high.winner == "player" else "lose"
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> VerdictJson:
         return {
             "high": self.high.winner,
-            "low": self.low and self.low.winner,
+            "low": self.low.winner if self.low else None,
             "outcome": self.outcome,
-            "why": {"high": self.high.why, "low": self.low and self.low.why},
+            "why": {"high": self.high.why, "low": self.low.why if self.low else None},
         }
 
     def describe(self, seat: str) -> str:
@@ -42,46 +64,57 @@ class Verdict:
         return f"{seat}: {self.outcome}\n  {why}"
 
 
+def judge(rules: RuleSet, player: Setting, banker: Setting) -> Verdict:
+    """Judge a player's hands against the banker's. Either side's may come in any order."""
+    pairs = zip(sort_high_first(rules, player), sort_high_first(rules, banker), strict=True)
+    comparisons = [compare(rules, player_hand, banker_hand) for player_hand, banker_hand in pairs]
+    return Verdict(*comparisons)
+
+
 def sort_high_first(rules: RuleSet, hands: Iterable[Hand]) -> Setting:
+    """Return the hands with the better first. Equal ranks go by their text, for a fixed order."""
     return tuple(sorted(hands, key=lambda hand: (rules.rank(hand), str(hand)), reverse=True))
 
 
-def winner_of(rules: RuleSet, player: Rank, banker: Rank) -> Winner:
-    if player != banker:
-        return "player" if player > banker else "banker"
-    return "banker" if rules.ties == "banker" or _are_banks_zeros(rules, player, banker) else "tie"
-
-
-def _are_banks_zeros(rules: RuleSet, player: Rank, banker: Rank) -> bool:
-    return rules.zero_zero == "banker" and player.is_zero and banker.is_zero
-
-
 def compare(rules: RuleSet, player: Hand, banker: Hand) -> Comparison:
-    """The player's hand is named first.
+    """Compare one hand with the banker's. The reason names the player's hand first.
 
     >>> from paigow.rules import ruleset
     >>> compare(ruleset("traditional"), Hand.parse("6-5 5-1"), Hand.parse("6-5 4-2")).why
     '7 against 7, both led by 6-5: tie, banker wins'
     """
-    mine, theirs = rules.rank(player), rules.rank(banker)
-    winner = winner_of(rules, mine, theirs)
-    why = f"{mine.name} against {theirs.name}"
-    if _are_banks_zeros(rules, mine, theirs):
+    player_rank = rules.rank(player)
+    banker_rank = rules.rank(banker)
+    winner = winner_of(rules, player_rank, banker_rank)
+    why = f"{player_rank.name} against {banker_rank.name}"
+    if _banker_wins_on_zeros(rules, player_rank, banker_rank):
         return Comparison(winner, f"{why}, whatever the tiles: banker wins")
-    if mine.name == theirs.name:
-        my_top, their_top = mine.top_tile, theirs.top_tile
-        if my_top == their_top:
-            why += f", both led by {my_top}"
-        elif mine == theirs:
-            why += f", led by {my_top} and {their_top}, which rank alike"
-        elif mine > theirs:
-            why += f", {my_top} over {their_top}"
-        else:
-            why += f", {my_top} under {their_top}"
+    if player_rank.name == banker_rank.name:
+        why += f", {_describe_top_tiles(player_rank, banker_rank)}"
     result = "neither wins" if winner == "tie" else f"{winner} wins"
-    return Comparison(winner, f"{why}: {'tie, ' if mine == theirs else ''}{result}")
+    if player_rank == banker_rank:
+        result = f"tie, {result}"
+    return Comparison(winner, f"{why}: {result}")
 
 
-def judge(rules: RuleSet, player: Setting, banker: Setting) -> Verdict:
-    pairs = zip(sort_high_first(rules, player), sort_high_first(rules, banker), strict=True)
-    return Verdict(*(compare(rules, mine, theirs) for mine, theirs in pairs))
+def winner_of(rules: RuleSet, player: Rank, banker: Rank) -> Winner:
+    """Return the side with the better rank, or the side to which the rules give a tie."""
+    if player != banker:
+        return "player" if player > banker else "banker"
+    if rules.ties == "banker" or _banker_wins_on_zeros(rules, player, banker):
+        return "banker"
+    return "tie"
+
+
+def _banker_wins_on_zeros(rules: RuleSet, player: Rank, banker: Rank) -> bool:
+    return rules.zero_zero == "banker" and player.is_zero and banker.is_zero
+
+
+def _describe_top_tiles(player: Rank, banker: Rank) -> str:
+    """Say how the top tiles stand, which decides between two hands of the same name."""
+    if player.top_tile == banker.top_tile:
+        return f"both led by {player.top_tile}"
+    if player == banker:
+        return f"led by {player.top_tile} and {banker.top_tile}, which rank alike"
+    relation = "over" if player > banker else "under"
+    return f"{player.top_tile} {relation} {banker.top_tile}"

@@ -1,19 +1,24 @@
-"""Squaring the accounts at the end of play."""
+"""Squaring the accounts at the end of play: who pays whom."""
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypedDict
 
 from paigow.rules.amounts import format_amount
 from paigow.rules.play.settlement import Balances
 
+PaymentJson = TypedDict("PaymentJson", {"from": str, "to": str, "amount": str})
+
 
 @dataclass(frozen=True, slots=True)
 class Payment:
+    """Says what one person hands to another."""
+
     payer: str
     payee: str
     amount: Fraction
 
-    def to_json(self) -> dict[str, str]:
+    def to_json(self) -> PaymentJson:
         return {"from": self.payer, "to": self.payee, "amount": format_amount(self.amount)}
 
     def describe(self) -> str:
@@ -21,17 +26,30 @@ class Payment:
 
 
 def plan_payments(balances: Balances) -> list[Payment]:
-    """Fewer payments than there are people, and nobody both pays and is paid."""
-    owed = {who: amount for who, amount in balances.items() if amount}
+    """Return payments that bring every balance to zero.
+
+    There are fewer payments than people, and nobody both pays and is paid.
+    """
+    open_balances = _without_zeros(balances)
     payments = []
-    while owed:
-        creditors = {amount: who for who, amount in owed.items() if amount > 0}
-        # A debt that matches a credit closes two accounts at once.
-        payer = min(owed, key=lambda who: (-owed[who] not in creditors, owed[who]))
-        payee = creditors.get(-owed[payer], creditors[max(creditors)])
-        amount = min(-owed[payer], owed[payee])
-        payments.append(Payment(payer, payee, amount))
-        owed[payer] += amount
-        owed[payee] -= amount
-        owed = {who: left for who, left in owed.items() if left}
+    while open_balances:
+        payment = _next_payment(open_balances)
+        payments.append(payment)
+        open_balances[payment.payer] += payment.amount
+        open_balances[payment.payee] -= payment.amount
+        open_balances = _without_zeros(open_balances)
     return payments
+
+
+def _next_payment(balances: Balances) -> Payment:
+    """Prefer a debt that matches a credit, which closes two accounts. Else take the largest."""
+    creditor_by_amount = {amount: who for who, amount in balances.items() if amount > 0}
+    matched_debtors = [who for who, amount in balances.items() if -amount in creditor_by_amount]
+    payer = min(matched_debtors or balances, key=lambda who: balances[who])
+    debt = -balances[payer]
+    credit = debt if matched_debtors else max(creditor_by_amount)
+    return Payment(payer, creditor_by_amount[credit], min(debt, credit))
+
+
+def _without_zeros(balances: Balances) -> Balances:
+    return {who: amount for who, amount in balances.items() if amount}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from paigow.common.errors import InputError
+from paigow.common.json_types import JsonObject
 from paigow.common.text import normalize_text, parse_int
 from paigow.rules.rulesets import RuleSet
 
@@ -66,7 +67,7 @@ class DealPlan:
             return ["Stakes closed before the dice.", *steps]
         return [*steps[:2], "Players stake now, and onlookers beside them.", steps[2]]
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> JsonObject:
         showing = [{"seat": seat, "hand": hand} for seat, hand in self.showing]
         return {"order": self.order, "showing": showing, "steps": self.steps()}
 

@@ -7,7 +7,6 @@ from pydantic import Field, ValidationError
 
 from paigow.common.errors import InputError, prefix_errors
 from paigow.common.forms import Form, TextOrNumber, to_input_error
-from paigow.common.json_types import Json
 from paigow.common.text import normalize_text, parse_name, quote_text, suggest_choices
 from paigow.common.toml_files import load_toml
 from paigow.rules.amounts import parse_amount, parse_optional_amount
@@ -42,7 +41,7 @@ class EveningRecord(Form):
 
 
 def play_file(path: Path) -> EveningReport:
-    def play(document: Json) -> EveningReport:
+    def play(document: Mapping[str, object]) -> EveningReport:
         try:
             record = EveningRecord.model_validate(document)
         except ValidationError as error:

@@ -1,5 +1,6 @@
 """An evening's rounds and accounts, for people and as JSON."""
 
+from paigow.common.json_types import JsonObject
 from paigow.rules.amounts import format_amount
 from paigow.rules.hands import format_setting, setting_to_json, tiles_of
 from paigow.rules.play.accounts import plan_payments
@@ -14,7 +15,7 @@ class EveningReport:
         self._rounds, self._evening = rounds, evening
         self._house_way = load_house_way(evening.rules) if evening.rules.bank != "rotates" else {}
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> JsonObject:
         evening = self._evening
         return {
             "rounds": [self._round_json(n, each) for n, each in enumerate(self._rounds, start=1)],

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from paigow.common.errors import InputError, prefix_errors
+from paigow.common.json_types import JsonObject
 from paigow.common.text import normalize_text, parse_choice, parse_name, quote_text
 from paigow.rules.amounts import parse_amount, parse_optional_amount
 from paigow.rules.hands import Setting, check_fits_one_set, parse_setting, tiles_of
@@ -25,7 +26,7 @@ class ManualRound:
     verdicts: dict[str, Verdict]
     settlement: Settlement | None
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> JsonObject:
         seats = [{"seat": seat, **verdict.to_json()} for seat, verdict in self.verdicts.items()]
         money = {"settlement": self.settlement.to_json()} if self.settlement else {}
         return {"seats": seats, **money}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from paigow.common.errors import InputError
+from paigow.common.json_types import JsonObject
 from paigow.common.text import normalize_text
 from paigow.rules.amounts import format_amount
 from paigow.rules.rulesets import RuleSet
@@ -57,7 +58,7 @@ class SettledStake:
     def net(self) -> Fraction:
         return self.won - self.commission - self.fee
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> JsonObject:
         amounts = {
             "stake": self.stake.amount,
             "covered": self.covered,
@@ -124,7 +125,7 @@ class Settlement:
             if amount
         ]
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> JsonObject:
         return {
             "stakes": [each.to_json() for each in self.stakes],
             "bank": {

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from paigow.common.errors import InputError
+from paigow.common.json_types import JsonObject
 from paigow.common.text import format_columns, normalize_text, parse_choice
 from paigow.rules.amounts import parse_optional_amount
 from paigow.rules.hands import check_fits_one_set, format_setting, setting_to_json
@@ -21,7 +22,7 @@ class AdvisedWay:
     is_best: bool
     is_house_way: bool
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> JsonObject:
         return {
             "groups": setting_to_json(self.way.setting),
             "hands": [rank.name for rank in self.way.ranks],
@@ -49,7 +50,7 @@ class Advice:
     ways: list[AdvisedWay]  # the best first
     house_rule: str
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> JsonObject:
         return {
             "as": self.role,
             "cases": self.ways[0].chances.cases,

@@ -1,11 +1,11 @@
 """A house's fixed way to set every deal, read from its file."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
 
 from paigow.common.errors import InputError, prefix_errors
-from paigow.common.json_types import Json
 from paigow.common.text import quote_text
 from paigow.common.toml_files import load_toml, parse_section
 from paigow.rules.hands import check_fits_one_set, format_setting, parse_setting, tiles_of
@@ -76,7 +76,7 @@ def load_house_way(rules: RuleSet) -> HouseWay:
     return load_toml(rules.house_way, FILE_VERSION, lambda file: _decide_all(rules, file))
 
 
-def _decide_all(rules: RuleSet, document: Json) -> HouseWay:
+def _decide_all(rules: RuleSet, document: Mapping[str, object]) -> HouseWay:
     values = parse_section(document, ("rules",), ("exceptions",))
     exceptions = _exceptions(rules, _listed(values.get("exceptions", [])))
     if len(entries := _listed(values["rules"])) > _MOST_RULES:

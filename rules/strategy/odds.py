@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from paigow.common.json_types import JsonObject
 from paigow.common.text import format_columns
 from paigow.rules.strategy.probabilities import ROLES, Chances, Opponent, Payoff, Role, payoff_of
 from paigow.rules.strategy.ways import all_deals, ways_to_set
@@ -15,7 +16,7 @@ class Odds:
     house_way: dict[Role, Chances]
     best: dict[Role, Chances]
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> JsonObject:
         def figures(chances: Chances) -> dict[str, object]:
             edge = -self.payoff.value(chances)
             return {**chances.to_json(), "edge": float(edge), "exact_edge": str(edge)}

@@ -10,6 +10,7 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from paigow.common.json_types import JsonObject
 from paigow.rules.hands import all_hands
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.strategy.house_way import load_house_way
@@ -46,7 +47,7 @@ class Chances:
     def shares(self) -> list[str]:
         return [f"{count / self.cases:.2%}" for count in (self.win, self.push, self.lose)]
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> JsonObject:
         return asdict(self)
 
 
