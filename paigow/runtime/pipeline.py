@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic
 from paigow.table.session.events import Event
 from paigow.table.session.session import Session
 from paigow.vision.analyzers import Analyzer, FrameT
-from paigow.vision.sighting import Sighting, View
+from paigow.vision.sighting import Sighting, Trouble, View
 
 if TYPE_CHECKING:  # the database's libraries are slow to load, and a plain replay needs none
     from paigow.evidence.rounds.recorder import Recorder
@@ -23,7 +23,7 @@ class StepResult(Generic[FrameT]):
     view: View
     sightings: list[Sighting]  # to draw on the frame: as tracked, where there is a game
     events: list[Event]  # already logged, if there is a recorder
-    trouble: str | None  # why the frame could not be trusted
+    trouble: Trouble | None  # why the frame could not be trusted
     session: Session | None  # that the frame was played into, if any
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import tomli_w
 
 from paigow.common.errors import InputError, prefix_errors
-from paigow.common.json_types import Json
+from paigow.common.json_types import JsonObject
 from paigow.common.text import normalize_text, parse_name, quote_text, suggest_choices
 from paigow.common.toml_files import load_toml, parse_section
 from paigow.rules.amounts import format_amount, parse_amount
@@ -94,7 +94,7 @@ def check_distinct(seat_names: list[str]) -> None:
             raise InputError(f"two seats are named {quote_text(first)}")
 
 
-def _table(document: Json, folder: Path) -> Table:
+def _table(document: JsonObject, folder: Path) -> Table:
     values = parse_section(
         document, ("rules", "banker", "seats"), ("source", "corners", "dice_area", "chips")
     )
@@ -118,7 +118,7 @@ def _outlines(**outlines: Polygon | None) -> str:
     return "".join(f"{key} = {json.dumps(area)}\n" for key, area in outlines.items() if area)
 
 
-def build_table(values: Json, rules: RuleSet) -> Table:
+def build_table(values: JsonObject, rules: RuleSet) -> Table:
     entries = values["seats"]
     if not isinstance(entries, list) or not 2 <= len(entries) <= _MOST_SEATS:
         raise InputError(f"a table needs 2 to {_MOST_SEATS} [[seats]]")

@@ -16,6 +16,7 @@ from paigow.table.rounds.reports import RoundReport
 
 Ruling = Literal["win", "push", "lose", "void"]
 Sample = Literal["asked", "right", "wrong"]
+UnsettledCause = Literal["no_verdict", "over_limit"]
 Place = tuple[str, str]  # a seat, and an onlooker's name or OWN
 OWN = ""
 
@@ -35,7 +36,7 @@ class Wager:
 class Payouts:
     settlement: Settlement
     returned: list[Stake]  # voided
-    unsettled: list[tuple[Stake, Literal["no_verdict", "over_limit"]]]
+    unsettled: list[tuple[Stake, UnsettledCause]]
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class LedgerEntry:
     def payouts(self) -> Payouts:
         rules, around = self.table.rules, self.table.seats_from(self.banker)
         playing, returned = [], []
-        unsettled: list[tuple[Stake, Literal["no_verdict", "over_limit"]]] = []
+        unsettled: list[tuple[Stake, UnsettledCause]] = []
         for place, stake in sorted(self.stakes.items(), key=lambda item: around.index(item[0][0])):
             outcome = self.outcome(stake.seat)
             if outcome == "void":

@@ -1,19 +1,97 @@
-"""The book as JSON, with no sentences about money, so that a page can word it in any language."""
+"""The ledger as JSON. It has no sentences about money, so a page can word it in any language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Literal, NotRequired, TypedDict
 
-from paigow.common.json_types import Json
 from paigow.rules.amounts import format_amount
 from paigow.rules.hands import setting_to_json
-from paigow.rules.play.accounts import plan_payments
+from paigow.rules.play.accounts import PaymentJson, plan_payments
 from paigow.rules.play.settlement import Stake
-from paigow.table.ledger.audit import audit_json
-from paigow.table.ledger.entry import LedgerEntry
+from paigow.table.ledger.audit import AuditJson, audit_json
+from paigow.table.ledger.entry import OWN, LedgerEntry, Place, Ruling, Sample, UnsettledCause
 from paigow.table.ledger.ledger import Ledger
+from paigow.table.rounds.alerts import AlertJson
+
+Action = Literal["pay", "collect", "return", "fee", "commission"]
+
+_ACTIONS: dict[str, Action] = {"win": "pay", "lose": "collect", "push": "return"}
 
 
-def sheet_json(ledger: Ledger) -> Json:
+class AmountJson(TypedDict):
+    who: str
+    amount: str
+
+
+class StepJson(AmountJson):
+    """One thing for the dealer to do with chips."""
+
+    do: Action
+    seat: str
+    onlooker: NotRequired[bool]  # left out of the bank's own steps
+    won: NotRequired[str]  # these two, where a commission is taken from a win
+    commission: NotRequired[str]
+
+
+class UnsettledJson(AmountJson):
+    round: str
+    why: UnsettledCause
+    seat: str
+    onlooker: bool
+
+
+class StakeJson(TypedDict):
+    onlooker: str | None
+    amount: str
+    in_play: bool
+    late: bool
+    over_limit: bool
+    held: bool
+
+
+class EntrySeatJson(TypedDict):
+    seat: str
+    player: str | None
+    groups: list[list[str]]
+    outcome: Ruling | None
+    ruled: bool
+    entered: bool
+    stakes: list[StakeJson]
+
+
+class EntryJson(TypedDict):
+    round: str
+    banker: str
+    pile: int
+    co_bank: bool
+    dealer: str
+    limit: str | None
+    dice: Sequence[int]
+    first: str | None
+    void: bool
+    corrected: bool
+    seats: Sequence[EntrySeatJson]
+    steps: list[StepJson]
+    net: list[AmountJson]
+    alerts: list[AlertJson]
+    sample: Sample | None
+
+
+class AccountsJson(TypedDict):
+    balances: list[AmountJson]
+    unsettled: list[UnsettledJson]
+    trust: AuditJson
+
+
+class SheetJson(AccountsJson):
+    evening: int
+    rules: str
+    rounds: list[EntryJson]
+    payments: list[PaymentJson]
+
+
+def sheet_json(ledger: Ledger) -> SheetJson:
+    """Return the whole evening: its rounds, its accounts, and who pays whom."""
     return {
         "evening": ledger.evening,
         "rules": ledger.coming.table.rules.name,
@@ -23,11 +101,18 @@ def sheet_json(ledger: Ledger) -> Json:
     }
 
 
-def accounts_json(ledger: Ledger) -> Json:
+def accounts_json(ledger: Ledger) -> AccountsJson:
+    """Return the balances, and the stakes that are not yet in them."""
     return {
-        "balances": [_amount_of(who, amount) for who, amount in ledger.balances.items()],
+        "balances": [_amount_json(who, amount) for who, amount in ledger.balances.items()],
         "unsettled": [
-            {"round": entry.label, "why": why, **_stake_json(stake)}
+            {
+                "round": entry.label,
+                "why": why,
+                "seat": stake.seat,
+                "onlooker": stake.onlooker,
+                **_amount_json(stake.who, stake.amount),
+            }
             for entry in ledger.entries
             for stake, why in entry.payouts.unsettled
         ],
@@ -35,7 +120,8 @@ def accounts_json(ledger: Ledger) -> Json:
     }
 
 
-def entry_json(entry: LedgerEntry) -> Json:
+def entry_json(entry: LedgerEntry) -> EntryJson:
+    """Return one round, with what to collect and pay."""
     return {
         "round": entry.label,
         "banker": entry.banker,
@@ -49,27 +135,16 @@ def entry_json(entry: LedgerEntry) -> Json:
         "corrected": entry.is_corrected,
         "seats": [_seat_json(entry, seat) for seat in entry.table.seat_names],
         "steps": list(_steps(entry)),
-        "net": [_amount_of(who, amount) for who, amount in entry.net.items()],
+        "net": [_amount_json(who, amount) for who, amount in entry.net.items()],
         "alerts": [alert.to_json() for alert in entry.alerts],
         "sample": entry.sample if any(entry.verdicts.values()) else None,
     }
 
 
-def _seat_json(entry: LedgerEntry, seat: str) -> Json:
-    places = dict.fromkeys(place for place in (*entry.wagers, *entry.stakes) if place[0] == seat)
-    stakes = []
-    for place in sorted(places, key=lambda place: bool(place[1])) if entry.for_money else ():
-        wager = entry.wagers.get(place)
-        stakes.append(
-            {
-                "onlooker": place[1] or None,
-                "amount": format_amount((wager or entry.stakes[place]).amount),
-                "in_play": place in entry.stakes,
-                "late": bool(wager and wager.is_late),
-                "over_limit": bool(wager and entry.is_over_limit(wager.amount)),
-                "held": place in entry.stakes and entry.needs_ruling(place),
-            }
-        )
+def _seat_json(entry: LedgerEntry, seat: str) -> EntrySeatJson:
+    all_places = dict.fromkeys((*entry.wagers, *entry.stakes)) if entry.for_money else {}
+    places = [place for place in all_places if place[0] == seat]
+    places.sort(key=lambda place: place[1] != OWN)
     return {
         "seat": seat,
         "player": entry.players.get(seat),
@@ -77,33 +152,57 @@ def _seat_json(entry: LedgerEntry, seat: str) -> Json:
         "outcome": entry.outcome(seat),
         "ruled": seat in entry.rulings,
         "entered": seat in entry.entered,
-        "stakes": stakes,
+        "stakes": [_stake_json(entry, place) for place in places],
     }
 
 
-def _steps(entry: LedgerEntry) -> Iterator[Json]:
-    """In the order in which the dealer handles them."""
-    payouts, settlement = entry.payouts, entry.payouts.settlement
-    for stake in payouts.returned:
-        yield {"do": "return", **_stake_json(stake)}
-    for each in settlement.stakes:
-        do = {"win": "pay", "lose": "collect", "push": "return"}[each.outcome]
-        amount, commission = each.stake.amount - each.commission, each.commission
-        yield {"do": do, **_stake_json(each.stake), "amount": format_amount(amount)} | (
-            {"won": format_amount(each.won), "commission": format_amount(commission)}
-            if commission
-            else {}
-        )
-        if each.fee:
-            yield {"do": "fee", **_stake_json(each.stake), "amount": format_amount(each.fee)}
-    for do, amount in (("commission", settlement.bank_commission), ("fee", settlement.bank_fee)):
+def _stake_json(entry: LedgerEntry, place: Place) -> StakeJson:
+    _, onlooker = place
+    wager = entry.wagers.get(place)  # the house's stake has none
+    return {
+        "onlooker": onlooker or None,
+        "amount": format_amount((wager or entry.stakes[place]).amount),
+        "in_play": place in entry.stakes,
+        "late": wager is not None and wager.is_late,
+        "over_limit": wager is not None and entry.is_over_limit(wager.amount),
+        "held": place in entry.stakes and entry.needs_ruling(place),
+    }
+
+
+def _steps(entry: LedgerEntry) -> Iterator[StepJson]:
+    """Yield what the dealer does with the chips, in the order of handling."""
+    settlement = entry.payouts.settlement
+    for stake in entry.payouts.returned:
+        yield _step("return", stake, stake.amount)
+    for settled in settlement.stakes:
+        stake = settled.stake
+        step = _step(_ACTIONS[settled.outcome], stake, stake.amount - settled.commission)
+        if settled.commission:
+            step["won"] = format_amount(settled.won)
+            step["commission"] = format_amount(settled.commission)
+        yield step
+        if settled.fee:
+            yield _step("fee", stake, settled.fee)
+    owed_by_bank: dict[Action, Fraction] = {
+        "commission": settlement.bank_commission,
+        "fee": settlement.bank_fee,
+    }
+    for action, amount in owed_by_bank.items():
         if amount:
-            yield {"do": do, "seat": entry.banker, **_amount_of(settlement.bank.who, amount)}
+            yield StepJson(
+                do=action, seat=entry.banker, who=settlement.bank.who, amount=format_amount(amount)
+            )
 
 
-def _stake_json(stake: Stake) -> Json:
-    return {"seat": stake.seat, "onlooker": stake.onlooker, **_amount_of(stake.who, stake.amount)}
+def _step(action: Action, stake: Stake, amount: Fraction) -> StepJson:
+    return {
+        "do": action,
+        "seat": stake.seat,
+        "onlooker": stake.onlooker,
+        "who": stake.who,
+        "amount": format_amount(amount),
+    }
 
 
-def _amount_of(who: str, amount: Fraction) -> Json:
+def _amount_json(who: str, amount: Fraction) -> AmountJson:
     return {"who": who, "amount": format_amount(amount)}

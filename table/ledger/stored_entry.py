@@ -1,54 +1,116 @@
-"""A page as it is stored. These fields are part of the evidence log's format."""
+"""A ledger entry as it is stored. These fields are part of the evidence log's format."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import TypedDict
 
-from paigow.common.json_types import Json
 from paigow.rules.amounts import format_amount
 from paigow.rules.hands import Setting, format_setting, parse_setting
+from paigow.rules.verdicts import Outcome
 from paigow.table.layout.table import Table
-from paigow.table.ledger.entry import LedgerEntry, Wager
-from paigow.table.rounds.alerts import Alert
-
-_PLAIN = ("label", "banker", "players", "pile", "co_bank", "dealer", "for_money")
-_PLAIN_RESULTS = ("verdicts", "rulings", "is_void", "sample", "is_corrected")
+from paigow.table.ledger.entry import LedgerEntry, Ruling, Sample, Wager
+from paigow.table.rounds.alerts import Alert, AlertJson
 
 
-def store_entry(entry: LedgerEntry) -> Json:
-    shown = (s for s in entry.table.seat_names if s in entry.verdicts or s in entry.rulings)
-    return {key: getattr(entry, key) for key in (*_PLAIN, *_PLAIN_RESULTS)} | {
+class StoredWagerJson(TypedDict):
+    seat: str
+    onlooker: str
+    amount: str
+    when_shown: str | None
+    stands: bool
+
+
+class StoredEntryJson(TypedDict):
+    label: str
+    banker: str
+    players: Mapping[str, str]
+    pile: int
+    co_bank: bool
+    dealer: str
+    for_money: bool
+    verdicts: Mapping[str, Outcome | None]
+    rulings: Mapping[str, Ruling]
+    is_void: bool
+    sample: Sample | None
+    is_corrected: bool
+    wagers: list[StoredWagerJson]
+    limit: str | None
+    staked_against_house: dict[str, str]
+    dice: Sequence[int]
+    hands: dict[str, str]
+    entered: list[str]
+    alerts: list[AlertJson]
+    outcomes: dict[str, str]  # for search; it follows from the rest
+
+
+def store_entry(entry: LedgerEntry) -> StoredEntryJson:
+    """Return the entry in its stored form, which leaves out the table."""
+    shown = {*entry.verdicts, *entry.rulings} - {entry.banker}
+    return {
+        "label": entry.label,
+        "banker": entry.banker,
+        "players": entry.players,
+        "pile": entry.pile,
+        "co_bank": entry.co_bank,
+        "dealer": entry.dealer,
+        "for_money": entry.for_money,
+        "verdicts": entry.verdicts,
+        "rulings": entry.rulings,
+        "is_void": entry.is_void,
+        "sample": entry.sample,
+        "is_corrected": entry.is_corrected,
         "wagers": [
             {
                 "seat": seat,
                 "onlooker": onlooker,
                 "amount": format_amount(wager.amount),
-                "when_shown": _text(wager.when_shown),
+                "when_shown": _store_amount(wager.when_shown),
                 "stands": wager.stands,
             }
             for (seat, onlooker), wager in entry.wagers.items()
         ],
-        "limit": _text(entry.limit),
-        "staked_against_house": {w: _text(a) for w, a in entry.staked_against_house.items()},
+        "limit": _store_amount(entry.limit),
+        "staked_against_house": {
+            who: format_amount(amount) for who, amount in entry.staked_against_house.items()
+        },
         "dice": entry.dice,
         "hands": {seat: format_setting(setting) for seat, setting in entry.hands.items()},
         "entered": sorted(entry.entered),
         "alerts": [alert.to_json() for alert in entry.alerts],
-        "outcomes": {s: entry.outcome(s) or "unsure" for s in shown if s != entry.banker},
+        "outcomes": {
+            seat: entry.outcome(seat) or "unsure"
+            for seat in entry.table.seat_names
+            if seat in shown
+        },
     }
 
 
-def restore_entry(table: Table, stored: Json) -> LedgerEntry:
+def restore_entry(table: Table, stored: StoredEntryJson) -> LedgerEntry:
+    """Rebuild an entry from its stored form."""
     return LedgerEntry(
-        table,
-        **{key: stored[key] for key in (*_PLAIN, *_PLAIN_RESULTS)},
+        table=table,
+        label=stored["label"],
+        banker=stored["banker"],
+        players=stored["players"],
+        pile=stored["pile"],
+        co_bank=stored["co_bank"],
+        dealer=stored["dealer"],
+        for_money=stored["for_money"],
+        verdicts=stored["verdicts"],
+        rulings=stored["rulings"],
+        is_void=stored["is_void"],
+        sample=stored["sample"],
+        is_corrected=stored["is_corrected"],
         wagers={
-            (each["seat"], each["onlooker"]): Wager(
-                Fraction(each["amount"]), _amount(each["when_shown"]), each["stands"]
+            (wager["seat"], wager["onlooker"]): Wager(
+                Fraction(wager["amount"]), _restore_amount(wager["when_shown"]), wager["stands"]
             )
-            for each in stored["wagers"]
+            for wager in stored["wagers"]
         },
-        limit=_amount(stored["limit"]),
-        staked_against_house={w: Fraction(a) for w, a in stored["staked_against_house"].items()},
+        limit=_restore_amount(stored["limit"]),
+        staked_against_house={
+            who: Fraction(amount) for who, amount in stored["staked_against_house"].items()
+        },
         dice=tuple(stored["dice"]),
         hands=restore_hands(table, stored["hands"]),
         entered=frozenset(stored["entered"]),
@@ -60,13 +122,13 @@ def restore_hands(table: Table, hands: Mapping[str, str]) -> dict[str, Setting]:
     return {seat: parse_setting(text, table.rules.hands_each) for seat, text in hands.items()}
 
 
-def restore_alert(stored: Json) -> Alert:
+def restore_alert(stored: AlertJson) -> Alert:
     return Alert(stored["kind"], tuple(stored["seats"]), stored["text"])
 
 
-def _text(amount: Fraction | None) -> str | None:
+def _store_amount(amount: Fraction | None) -> str | None:
     return None if amount is None else format_amount(amount)
 
 
-def _amount(text: str | None) -> Fraction | None:
+def _restore_amount(text: str | None) -> Fraction | None:
     return None if text is None else Fraction(text)

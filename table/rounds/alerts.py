@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypedDict
 
 from paigow.rules.hands import Setting, find_surplus_faces, format_setting
 from paigow.rules.rulesets import RuleSet
@@ -22,13 +22,19 @@ Kind = Literal[
 ]
 
 
+class AlertJson(TypedDict):
+    kind: Kind
+    seats: list[str]
+    text: str
+
+
 @dataclass(frozen=True, slots=True)
 class Alert:
     kind: Kind
     seats: tuple[str, ...]  # none if it touches the whole table
     text: str
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> AlertJson:
         return {"kind": self.kind, "seats": list(self.seats), "text": self.text}
 
 

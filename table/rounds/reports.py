@@ -2,15 +2,44 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NotRequired, TypedDict, cast
 
 from paigow.rules import Hand
 from paigow.rules.hands import Setting, format_setting, setting_to_json
 from paigow.rules.rulesets import RuleSet
-from paigow.rules.verdicts import Comparison, Verdict, compare, judge
+from paigow.rules.verdicts import Comparison, Verdict, WhyJson, Winner, compare, judge
 from paigow.table.layout.table import Table
-from paigow.table.rounds.alerts import Alert
+from paigow.table.rounds.alerts import Alert, AlertJson
 from paigow.table.tracking.seat_reading import SeatReading, read_seats
 from paigow.vision.sighting import Sighting, position_key
+
+
+class SeenTileJson(TypedDict):
+    face: str
+    status: str
+    id: int
+
+
+class HandsJson(TypedDict):
+    seat: str
+    groups: list[list[str]]
+    reason: NotRequired[str]  # these two, where the seat is unsure
+    tiles: NotRequired[list[SeenTileJson]]
+
+
+class SeatJson(HandsJson):
+    high: Winner | None
+    low: Winner | None
+    outcome: str
+    why: NotRequired[WhyJson]
+
+
+class RoundJson(TypedDict):
+    round: int
+    pile: int
+    banker: HandsJson
+    seats: list[SeatJson]
+    alerts: list[AlertJson]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,27 +58,32 @@ class SeatReport:
     def outcome(self) -> str:
         return self.verdict.outcome if self.verdict else "unsure" if self.reason else "pending"
 
-    def hands_json(self) -> dict[str, object]:
+    def hands_json(self) -> HandsJson:
         reading = self.reading
         groups = self.setting or ((reading.first,) if reading.first and reading.pending else ())
-        fields: dict[str, object] = {"seat": self.seat, "groups": setting_to_json(groups)}
+        fields: HandsJson = {"seat": self.seat, "groups": setting_to_json(groups)}
         if self.reason:
             numbers = reading.track_ids or range(1, len(reading.tiles) + 1)
-            seen = [
+            fields["reason"] = self.reason
+            fields["tiles"] = [
                 {"face": tile.face_name, "status": tile.status, "id": number}
                 for tile, number in sorted(
                     zip(reading.tiles, numbers, strict=True), key=lambda each: position_key(each[0])
                 )
             ]
-            fields |= {"reason": self.reason, "tiles": seen}
         return fields
 
-    def to_json(self) -> dict[str, object]:
-        if self.verdict:
-            return self.hands_json() | self.verdict.to_json()
-        fields = self.hands_json() | {"high": None, "low": None, "outcome": self.outcome}
-        if self.early:
-            fields |= {"high": self.early.winner, "why": {"high": self.early.why, "low": None}}
+    def to_json(self) -> SeatJson:
+        high = self.verdict.high if self.verdict else self.early
+        low = self.verdict.low if self.verdict else None
+        fields: SeatJson = {
+            **cast(SeatJson, self.hands_json()),
+            "high": high.winner if high else None,
+            "low": low.winner if low else None,
+            "outcome": self.outcome,
+        }
+        if high:
+            fields["why"] = {"high": high.why, "low": low.why if low else None}
         return fields
 
     def title(self) -> str:
@@ -71,7 +105,7 @@ class RoundReport:
     alerts: tuple[Alert, ...] = ()
     serial: int = 0  # tells apart rounds that had one number
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> RoundJson:
         return {
             "round": self.number,
             "pile": self.pile,

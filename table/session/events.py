@@ -3,13 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from paigow.table.rounds.reports import RoundReport
+from paigow.common.json_types import JsonObject
+from paigow.table.rounds.reports import HandsJson, RoundReport, SeatJson
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
     kind: str
-    fields: dict[str, object]
+    fields: JsonObject
+
+
+class OutcomeJson(SeatJson):
+    """The fields of an `outcome` event, beside its round."""
+
+    banker: HandsJson
 
 
 class EventEmitter:
@@ -47,7 +54,7 @@ def _facts(report: RoundReport) -> Iterator[tuple[object, object, Event]]:
                 event = Event("comparison", fields | {"why": comparison.why, "early": not verdict})
                 yield (player.seat, hand), comparison, event
         gist = (verdict, player.setting, banker.setting) if verdict else player.outcome
-        outcome = player.to_json() | {"banker": banker.hands_json()}
+        outcome: OutcomeJson = {**player.to_json(), "banker": banker.hands_json()}
         yield (player.seat,), gist, Event("outcome", outcome)
     for alert in report.alerts:
         yield (alert.kind, alert.seats), alert.kind, Event("alert", alert.to_json())

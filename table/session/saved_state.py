@@ -2,20 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import TypedDict
 
-from paigow.common.json_types import Json
 from paigow.rules import Hand, Tile
 from paigow.rules.hands import format_setting
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.ledger import Ledger
 from paigow.table.ledger.stored_entry import (
+    StoredEntryJson,
     restore_alert,
     restore_entry,
     restore_hands,
     store_entry,
 )
+from paigow.table.rounds.alerts import AlertJson
 from paigow.table.rounds.bank import Turn
 from paigow.table.rounds.dice_and_bets import DiceAndBets
 from paigow.table.rounds.round import Round
@@ -23,7 +24,51 @@ from paigow.table.rounds.showing import Showing
 from paigow.table.session.session import Session
 
 
-def store_session(session: Session) -> Json:
+class _TurnJson(TypedDict):
+    banker: str
+    pile: int
+    shuffles: int
+    co_bank: bool
+    first_pile: list[str]
+    players: list[str]
+
+
+class _SeatJson(TypedDict):
+    first: str | None
+    doubt: str
+    fault: str
+    ruled: bool
+    met_the_banker: bool
+
+
+class _RoundJson(TypedDict):
+    number: int
+    is_over: bool
+    turn: _TurnJson
+    holds: list[AlertJson]
+    dice: Sequence[int]
+    late_bets: list[str]
+    house_hand_stands: bool
+    was_seen: bool
+    moves: list[list[str]]
+    hands: dict[str, str]
+    seats: dict[str, _SeatJson]
+    is_booked: bool
+
+
+class SavedSessionJson(TypedDict):
+    evening: int
+    coming: StoredEntryJson
+    number: int
+    named: _TurnJson | None
+    seating: dict[str, bool]
+    holds: list[AlertJson]
+    is_paused: bool
+    sampled_percent: int
+    latest: _RoundJson | None
+
+
+def store_session(session: Session) -> SavedSessionJson:
     game, latest = session.game, session.game.latest
     counted = latest if latest and latest.counts else None
     upcoming = game.named or (latest.turn if latest and not counted else None)
@@ -31,17 +76,17 @@ def store_session(session: Session) -> Json:
         "evening": session.ledger.evening,
         "coming": store_entry(session.ledger.coming),
         "number": counted.number + 1 if counted else latest.number if latest else game.first_number,
-        "named": upcoming and _store_turn(upcoming),
+        "named": _store_turn(upcoming) if upcoming else None,
         "seating": game.seating.copy(),
         "holds": [hold.to_json() for hold in sorted(game.holds, key=str)],
         "is_paused": game.is_paused,
         "sampled_percent": session.sampled_percent,
-        "latest": counted and _store_round(counted) | {"is_booked": bool(session.latest_entry)},
+        "latest": _store_round(counted, bool(session.latest_entry)) if counted else None,
     }
 
 
 def resume_session(
-    table: Table, stored: Json, entries: Sequence[LedgerEntry], next_number: int
+    table: Table, stored: SavedSessionJson, entries: Sequence[LedgerEntry], next_number: int
 ) -> Session:
     """`next_number` is later than the desk's own if other rounds have been stored since."""
     # A round that had not yet come to count is played again under its number.
@@ -54,7 +99,7 @@ def resume_session(
     )
     session.sampled_percent, game.is_paused = stored["sampled_percent"], stored["is_paused"]
     game.seating, game.holds = stored["seating"], set(map(restore_alert, stored["holds"]))
-    game.named = stored["named"] and _restore_turn(stored["named"])
+    game.named = _restore_turn(stored["named"]) if stored["named"] else None
     if latest := stored["latest"]:
         game.latest = _restore_round(table, latest)
         if moved_on:
@@ -69,18 +114,29 @@ def resume_session(
     return session
 
 
-def _store_turn(turn: Turn) -> Json:
-    plain = {key: getattr(turn, key) for key in ("banker", "pile", "shuffles", "co_bank")}
-    first_pile = sorted(map(str, turn.first_pile.elements()))
-    return plain | {"first_pile": first_pile, "players": sorted(turn.players)}
+def _store_turn(turn: Turn) -> _TurnJson:
+    return {
+        "banker": turn.banker,
+        "pile": turn.pile,
+        "shuffles": turn.shuffles,
+        "co_bank": turn.co_bank,
+        "first_pile": sorted(map(str, turn.first_pile.elements())),
+        "players": sorted(turn.players),
+    }
 
 
-def _restore_turn(stored: Json) -> Turn:
-    first_pile = Counter(map(Tile.parse, stored["first_pile"]))
-    return replace(Turn(**stored), first_pile=first_pile, players=frozenset(stored["players"]))
+def _restore_turn(stored: _TurnJson) -> Turn:
+    return Turn(
+        banker=stored["banker"],
+        pile=stored["pile"],
+        shuffles=stored["shuffles"],
+        co_bank=stored["co_bank"],
+        first_pile=Counter(map(Tile.parse, stored["first_pile"])),
+        players=frozenset(stored["players"]),
+    )
 
 
-def _store_round(played: Round) -> Json:
+def _store_round(played: Round, is_booked: bool) -> _RoundJson:
     shown, showing, banker = played.showing.shown, played.showing, played.turn.banker
     return {
         "number": played.number,
@@ -97,7 +153,7 @@ def _store_round(played: Round) -> Json:
         },
         "seats": {
             seat: {
-                "first": record.first and str(record.first),
+                "first": str(record.first) if record.first else None,
                 "doubt": record.reading.doubt,
                 "fault": record.fault,
                 "ruled": record.ruled,
@@ -105,10 +161,11 @@ def _store_round(played: Round) -> Json:
             }
             for seat, record in shown.items()
         },
+        "is_booked": is_booked,
     }
 
 
-def _restore_round(table: Table, stored: Json) -> Round:
+def _restore_round(table: Table, stored: _RoundJson) -> Round:
     """As one that is over. If its tiles still lie there, the game finds it to be the same."""
     showing, dice_and_bets, turn = (
         Showing(table.rules),

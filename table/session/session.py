@@ -7,12 +7,12 @@ from itertools import count
 from random import Random
 
 from paigow.common.errors import InputError
-from paigow.common.json_types import Json
+from paigow.common.json_types import JsonObject
 from paigow.rules.amounts import format_amount
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.ledger import Ledger
-from paigow.table.ledger.sheet import accounts_json, entry_json
+from paigow.table.ledger.sheet import AccountsJson, EntryJson, accounts_json, entry_json
 from paigow.table.rounds.game import Game
 from paigow.table.rounds.reports import RoundReport
 from paigow.table.rounds.round import Round
@@ -21,6 +21,27 @@ from paigow.table.session.events import Event, EventEmitter
 _TAPS_KEPT = 20
 
 Undo = Callable[[], None]
+
+
+class _LedgerJson(AccountsJson):
+    coming: EntryJson
+    latest: EntryJson | None
+
+
+class EveningJson(_LedgerJson):
+    for_money: bool
+    chips: list[str]
+    house: str | None
+    bank: str
+    tiles_each: int
+    dice_thrown: int
+    dice_unsure: bool
+    sampled_percent: int
+    paused: bool
+    checking: bool
+    check_asked: bool
+    set_check: JsonObject | None
+    undo: JsonObject | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +69,7 @@ class Session:
         self._emitter = EventEmitter()
         self._events: list[Event] = []
         self._had_shown = False
-        self._ledger_json: tuple[Ledger | None, Json] = None, {}
+        self._ledger_json: tuple[Ledger, _LedgerJson] | None = None
 
     @property
     def latest_entry(self) -> LedgerEntry | None:
@@ -189,15 +210,20 @@ class Session:
         events, self._events = self._events, []
         return events
 
-    def to_json(self) -> Json:
+    def to_json(self) -> EveningJson:
         game, ledger = self.game, self.ledger
-        if self._ledger_json[0] is not ledger:
+        if self._ledger_json is None or self._ledger_json[0] is not ledger:
             latest = self.latest_entry
-            entries = {"coming": entry_json(ledger.coming), "latest": latest and entry_json(latest)}
-            self._ledger_json = ledger, entries | accounts_json(ledger)
+            fields: _LedgerJson = {
+                "coming": entry_json(ledger.coming),
+                "latest": entry_json(latest) if latest else None,
+                **accounts_json(ledger),
+            }
+            self._ledger_json = ledger, fields
         rules, set_check = game.table.rules, game.set_check
         last = self._taps[-1] if self._taps else None
-        return self._ledger_json[1] | {
+        return {
+            **self._ledger_json[1],
             "for_money": ledger.coming.for_money,
             "chips": [format_amount(chip) for chip in game.table.chips],
             "house": game.table.house_seat,
@@ -212,5 +238,5 @@ class Session:
             "set_check": set_check.result.to_json()
             if set_check.result and set_check.holds_play
             else None,
-            "undo": last and {"tap": last.number, "words": last.words},
+            "undo": {"tap": last.number, "words": last.words} if last else None,
         }

@@ -9,7 +9,6 @@ from dataclasses import replace
 from threading import Event, Thread
 
 from paigow.common.errors import InputError
-from paigow.common.json_types import Json
 from paigow.evidence.rounds.media_recorder import MediaRecorder
 from paigow.evidence.rounds.recorder import Recorder, seqs_of
 from paigow.runtime.live.feeds import NO_FEED, Feed
@@ -17,7 +16,7 @@ from paigow.runtime.live.picture_collector import PictureCollector
 from paigow.runtime.outputs.event_buffer import EventBuffer
 from paigow.runtime.outputs.metrics import Metrics
 from paigow.runtime.outputs.previews import Preview, SpotPictures, TileCrops
-from paigow.runtime.outputs.state import state_of_play
+from paigow.runtime.outputs.state import StateJson, Status, state_of_play
 from paigow.runtime.pipeline import Pipeline, StepResult
 from paigow.table.layout.table import Table
 from paigow.table.ledger.ledger import Ledger
@@ -45,7 +44,7 @@ class TableRuntime:
         self.recorder = recorder
         self.feed = NO_FEED
         self.collector: PictureCollector | None = None
-        self.send_status: Callable[[Json], str] | None = None  # to a pit; gives the link's error
+        self.send_status: Callable[[StateJson], str] | None = None  # gives the pit link's error
         self.closing = Event()
 
         self.events = EventBuffer()
@@ -53,7 +52,7 @@ class TableRuntime:
         self.crops = TileCrops()
         self.spot_pictures = SpotPictures()
         self.preview: Preview | None = None
-        self.state: Json = {}
+        self.state: StateJson
 
         self._analyzer = FrameAnalyzer(reader)
         self._pipeline = Pipeline(self._analyzer, None, recorder, self._on_step)
@@ -61,7 +60,7 @@ class TableRuntime:
         self._unmarked_seqs: list[int] = []  # events logged since the clip's last frame
         self._tap_keys: deque[str] = deque(maxlen=_MAX_TAP_KEYS)
         self._worker: tuple[Thread, Event] | None = None
-        self._status = "starting"
+        self._status: Status = "starting"
         self._problem = ""
         self.set_table(table)
 
@@ -134,7 +133,7 @@ class TableRuntime:
             yield self._pipeline.session
             self._publish(self._pipeline.flush_events())
 
-    def tap(self, key: str, change: Callable[[Session], None]) -> Json:
+    def tap(self, key: str, change: Callable[[Session], None]) -> StateJson:
         """Apply a person's tap, and return the new state. A `key` counts once."""
         with self._pipeline.lock:
             if self._pipeline.session is None:
@@ -146,7 +145,8 @@ class TableRuntime:
             return self.state
 
     def _follow(self, feed: Feed, stop: Event) -> None:
-        status, problem = "ended", ""
+        status: Status = "ended"
+        problem = ""
         try:
             self._step_through(feed, stop)
         except InputError as error:
@@ -205,12 +205,14 @@ class TableRuntime:
             self.metrics.count(event)
         self.metrics.camera_up.set(self._status == "playing")
         self.metrics.camera_per_s.set(self.feed.buffer.per_s if self.feed.buffer else 0)
-        state: Json = {
+        state: StateJson = {
             "source": self.feed.kind,
             "status": self._status,
             "problem": self._problem or None,
+            **state_of_play(self._pipeline.session),
+            "evidence": self.recorder.to_json() if self.recorder else None,
+            "pit": None,
         }
-        state |= state_of_play(self._pipeline.session)
-        state["evidence"] = self.recorder and self.recorder.to_json()
-        pit = {"trouble": self.send_status(state) or None} if self.send_status else None
-        self.state = state | {"pit": pit}
+        if self.send_status:
+            state["pit"] = {"trouble": self.send_status(state) or None}
+        self.state = state

@@ -1,13 +1,66 @@
 """The state of play as pages are sent it, and the part of that which players may see."""
 
-from paigow.common.json_types import Json
-from paigow.table.session.session import Session
+from typing import Literal, TypedDict, cast
+
+from paigow.common.json_types import JsonObject
+from paigow.table.ledger.sheet import EntryJson
+from paigow.table.rounds.alerts import AlertJson
+from paigow.table.rounds.reports import HandsJson, RoundJson, SeatJson
+from paigow.table.session.events import OutcomeJson
+from paigow.table.session.session import EveningJson, Session
+from paigow.vision.sighting import Polygon
+
+Source = Literal["none", "picture", "folder", "video", "camera", "phone", "rendered"]
+Status = Literal["starting", "playing", "lost", "dark", "frozen", "ended", "failed"]
 
 
-def state_of_play(session: Session | None) -> Json:
+class AreaJson(TypedDict):
+    seat: str
+    area: Polygon
+
+
+class TroubleJson(TypedDict):
+    trouble: str | None
+
+
+class EvidenceJson(TroubleJson):
+    unrecorded: list[str]
+
+
+class PlayJson(TypedDict):
+    areas: list[AreaJson]
+    piles: int
+    banker: str | None
+    pile: int | None
+    holds: list[AlertJson]
+    round: RoundJson | None
+    cleared: bool
+    evening: EveningJson | None
+
+
+class StateJson(PlayJson):
+    """The `state` event, and the answer to a tap."""
+
+    source: Source
+    status: Status
+    problem: str | None
+    evidence: EvidenceJson | None
+    pit: TroubleJson | None
+
+
+def state_of_play(session: Session | None) -> PlayJson:
+    """Return the part of the state that comes from the game."""
     if session is None:
-        nothing = dict.fromkeys(("banker", "pile", "round", "evening"))
-        return nothing | {"areas": [], "piles": 1, "holds": [], "cleared": True}
+        return {
+            "banker": None,
+            "pile": None,
+            "round": None,
+            "evening": None,
+            "areas": [],
+            "piles": 1,
+            "holds": [],
+            "cleared": True,
+        }
     game = session.game
     return {
         "areas": [{"seat": seat.name, "area": seat.area} for seat in game.table.seats],
@@ -15,55 +68,71 @@ def state_of_play(session: Session | None) -> Json:
         "banker": game.turn.banker,
         "pile": game.turn.pile,
         "holds": [hold.to_json() for hold in sorted(game.holds, key=str)],
-        "round": session.report and session.report.to_json(),
+        "round": session.report.to_json() if session.report else None,
         "cleared": not game.round_is_on_table,
         "evening": session.to_json(),
     }
 
 
-def state_for_players(state: Json) -> Json:
-    """The camera may catch a hand being looked at, so only compared tiles are given out."""
-    report = state["round"]
-    if report:
-        seats = [_seat_for_players(seat) for seat in report["seats"]]
-        banker = _hands(report["banker"], shown=any(seat["high"] for seat in seats))
-        report = report | {"banker": banker, "seats": seats, "alerts": []}
-    evening = state["evening"]
-    if evening:
-        entries = {key: _page_for_players(evening[key]) for key in ("coming", "latest")}
-        evening = entries | {key: evening[key] for key in ("paused", "checking", "house")}
-    return state | {
-        "round": report,
+def state_for_players(state: StateJson) -> JsonObject:
+    """Strip the state of money, alerts, and every tile that has not been compared.
+
+    The camera may catch a hand while its player looks at it.
+    """
+    report, evening = state["round"], state["evening"]
+    return {
+        **state,
+        "round": _round_for_players(report) if report else None,
         "problem": None,
         "evidence": None,
         "pit": None,
-        "evening": evening,
+        "evening": _evening_for_players(evening) if evening else None,
     }
 
 
-def _page_for_players(entry: Json | None) -> Json | None:
-    """Names, dice and rulings, but nobody's money."""
-    if entry is None:
+def event_for_players(kind: str, fields: JsonObject) -> JsonObject | None:
+    """Strip an event likewise, or return None if players are not sent it at all."""
+    if kind in ("alert", "tap"):
         return None
-    seats = [
-        {key: s[key] for key in ("seat", "player", "outcome", "ruled")} for s in entry["seats"]
-    ]
-    return {key: entry[key] for key in ("round", "banker", "co_bank", "dice", "first", "void")} | {
-        "seats": seats
+    if kind != "outcome":
+        return fields
+    outcome = cast(OutcomeJson, fields)
+    banker = _hands_for_players(outcome["banker"], was_compared=bool(outcome["high"]))
+    return {**_seat_for_players(outcome), "round": fields["round"], "banker": banker}
+
+
+def _round_for_players(report: RoundJson) -> JsonObject:
+    was_compared = any(seat["high"] for seat in report["seats"])
+    return {
+        **report,
+        "banker": _hands_for_players(report["banker"], was_compared=was_compared),
+        "seats": [_seat_for_players(seat) for seat in report["seats"]],
+        "alerts": [],
     }
 
 
-def event_for_players(kind: str, fields: Json) -> Json | None:
-    if kind == "outcome":
-        banker = _hands(fields["banker"], shown=bool(fields["high"]))
-        return _seat_for_players(fields) | {"round": fields["round"], "banker": banker}
-    return None if kind in ("alert", "tap") else fields
+def _seat_for_players(seat: SeatJson) -> JsonObject:
+    hands = _hands_for_players(seat, was_compared=bool(seat["high"]))
+    return {**hands, **_only(seat, "high", "low", "outcome", "why")}
 
 
-def _seat_for_players(seat: Json) -> Json:
-    judged = {key: seat[key] for key in ("high", "low", "outcome", "why") if key in seat}
-    return _hands(seat, shown=bool(seat["high"])) | judged
+def _hands_for_players(hands: HandsJson, *, was_compared: bool) -> JsonObject:
+    return {"seat": hands["seat"], "groups": hands["groups"] if was_compared else []}
 
 
-def _hands(seat: Json, *, shown: bool) -> Json:
-    return {"seat": seat["seat"], "groups": seat["groups"] if shown else []}
+def _evening_for_players(evening: EveningJson) -> JsonObject:
+    latest = evening["latest"]
+    return {
+        "coming": _entry_for_players(evening["coming"]),
+        "latest": _entry_for_players(latest) if latest else None,
+        **_only(evening, "paused", "checking", "house"),
+    }
+
+
+def _entry_for_players(entry: EntryJson) -> JsonObject:
+    seats = [_only(seat, "seat", "player", "outcome", "ruled") for seat in entry["seats"]]
+    return {**_only(entry, "round", "banker", "co_bank", "dice", "first", "void"), "seats": seats}
+
+
+def _only(fields: JsonObject, *keys: str) -> JsonObject:
+    return {key: fields[key] for key in keys if key in fields}
