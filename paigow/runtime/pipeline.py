@@ -1,18 +1,21 @@
 """The one way from a frame to verdicts and logged events."""
 
+import logging
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from threading import Lock
-from typing import TYPE_CHECKING, Generic
+from typing import TYPE_CHECKING, Generic, cast
 
-from paigow.table.session.events import Event
+from paigow.table.session.events import Event, OutcomeJson
 from paigow.table.session.session import Session
 from paigow.vision.analyzers import Analyzer, FrameT
 from paigow.vision.sighting import Sighting, Trouble, View
 
 if TYPE_CHECKING:  # the database's libraries are slow to load, and a plain replay needs none
     from paigow.evidence.rounds.recorder import Recorder
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +83,8 @@ class Pipeline(Generic[FrameT]):
             return []
         self.session.sync()
         events = self.session.take_events()
+        for event in events:
+            _log_if_unsure(event)
         return self.recorder.record(self.session, events) if self.recorder else events
 
     def _play(self, session: Session, view: View) -> list[Sighting]:
@@ -91,3 +96,12 @@ class Pipeline(Generic[FrameT]):
         if game.set_check.holds_play:
             return list(view.full_scan or ())
         return [track.reading for track in game.tracks]
+
+
+def _log_if_unsure(event: Event) -> None:
+    """Say why a seat is unsure, for `--verbose`."""
+    if event.kind == "outcome" and event.fields["outcome"] == "unsure":
+        seat = cast(OutcomeJson, event.fields)
+        tiles = ", ".join(f"{tile['face']} {tile['status']}" for tile in seat["tiles"])
+        where = f"round {event.fields['round']}, {seat['seat']}"
+        _log.debug("%s: unsure: %s. Its tiles: %s", where, seat["reason"], tiles or "none in sight")

@@ -50,6 +50,7 @@ def store_rounds(
 def store_picture(
     recorder: Recorder, table: Table, frame: Frame, report: RoundReport
 ) -> RoundReport:
+    """Store one picture as a round, and return its report under the number that it got."""
     session, store = recorder.open_session(table), recorder.store
     report = replace(report, number=session.game.first_number)
     entry = replace(session.ledger.coming, label=str(report.number)).with_report(report)

@@ -16,7 +16,7 @@ def _edges(polygon: Sequence[Point]) -> list[Edge]:
 
 
 def _side(edge: Edge, point: Point) -> float:
-    """Positive on one side of the edge's line, negative on the other."""
+    """Return a number whose sign tells on which side of the edge's line the point lies."""
     (x1, y1), (x2, y2) = edge
     return (x2 - x1) * (point[1] - y1) - (y2 - y1) * (point[0] - x1)
 
@@ -50,7 +50,7 @@ def is_convex(polygon: Sequence[Point]) -> bool:
 
 
 def depth_ratio(rectangle: Sequence[Point], points: Sequence[Point]) -> float:
-    """How many times farther from the camera the farthest point is than the nearest."""
+    """Return how many times farther from the camera the farthest point is than the nearest."""
     a, b, c, d = (np.array([*corner, 1.0]) for corner in rectangle)
     vanishing = np.cross(np.cross(a, b), np.cross(d, c)), np.cross(np.cross(a, d), np.cross(b, c))
     horizon = np.cross(*vanishing)

@@ -19,12 +19,12 @@ from paigow.table.layout.polygons import contains, depth_ratio, edges_cross, is_
 from paigow.vision.sighting import Point, Polygon
 
 FILE_VERSION = 1
-_MOST_SEATS = 16
-_MOST_CORNERS = 32
-_MOST_CHIPS = 8
-_USUAL_CHIPS = tuple(map(Fraction, (1, 5, 10, 25, 50, 100)))
-_LEAST_RECTANGLE = 0.05  # of the frame
-_MOST_STRETCH = 3.0
+_MAX_SEATS = 16
+_MAX_CORNERS = 32
+_MAX_CHIPS = 8
+DEFAULT_CHIPS = tuple(map(Fraction, (1, 5, 10, 25, 50, 100)))
+_MIN_RECTANGLE_SHARE = 0.05  # of the frame
+_MAX_DEPTH_RATIO = 3.0  # of the farthest seat to the nearest
 _OVERHANG = 0.5  # an area may reach past the frame; much more is pixels or percent
 
 
@@ -40,16 +40,19 @@ class Seat:
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """A table as it was set up: its rules, and its seats' places in the picture."""
+
     rules: RuleSet
     banker: str  # the first
     seats: tuple[Seat, ...]  # in dealing order
     source: str | None = None
     corners: Polygon | None = None  # of a rectangle on the table, to undo the camera's tilt
     dice_area: Polygon | None = None
-    chips: tuple[Fraction, ...] = _USUAL_CHIPS
+    chips: tuple[Fraction, ...] = DEFAULT_CHIPS
 
     @property
     def house_seat(self) -> str | None:
+        """The dealer's seat, unless the bank rotates among the players."""
         return None if self.rules.bank == "rotates" else self.banker
 
     @property
@@ -65,11 +68,12 @@ class Table:
         return [seat.name for seat in self.seats]
 
     def is_same_game(self, other: "Table") -> bool:
-        """Whatever the outlines and the camera."""
-        return all(getattr(self, k) == getattr(other, k) for k in ("rules", "banker", "seat_names"))
+        """Say whether the rules, seats and first banker match, whatever the outlines."""
+        same_seats = self.seat_names == other.seat_names
+        return same_seats and self.rules == other.rules and self.banker == other.banker
 
     def seats_from(self, seat: str) -> list[str]:
-        """Every seat in dealing order, from this one."""
+        """Return every seat in dealing order, starting from this one."""
         names = self.seat_names
         return names[names.index(seat) :] + names[: names.index(seat)]
 
@@ -78,10 +82,11 @@ class Table:
 
 
 def load_table(path: Path) -> Table:
-    return load_toml(path, FILE_VERSION, lambda document: _table(document, path.parent))
+    return load_toml(path, FILE_VERSION, lambda document: _parse_table(document, path.parent))
 
 
 def find_seat(name: str, seat_names: list[str], what: str = "banker ") -> str:
+    """Return the seat that a typed name means, in any letter case."""
     for seat_name in seat_names:
         if normalize_text(seat_name) == normalize_text(name):
             return seat_name
@@ -89,12 +94,13 @@ def find_seat(name: str, seat_names: list[str], what: str = "banker ") -> str:
 
 
 def check_distinct(seat_names: list[str]) -> None:
+    """Refuse two seats of one name."""
     for first, second in combinations(seat_names, 2):
         if normalize_text(first) == normalize_text(second):
             raise InputError(f"two seats are named {quote_text(first)}")
 
 
-def _table(document: JsonObject, folder: Path) -> Table:
+def _parse_table(document: JsonObject, folder: Path) -> Table:
     values = parse_section(
         document, ("rules", "banker", "seats"), ("source", "corners", "dice_area", "chips")
     )
@@ -102,67 +108,73 @@ def _table(document: JsonObject, folder: Path) -> Table:
 
 
 def table_toml(table: Table) -> str:
+    """Return the text of a table file."""
     rules = str(table.rules.file.resolve()) if table.rules.file else table.rules.name
     head = {"version": FILE_VERSION, "rules": rules, "banker": table.banker, "source": table.source}
     text = tomli_w.dumps({key: value for key, value in head.items() if value is not None})
-    text += _outlines(corners=table.corners, dice_area=table.dice_area)
-    if table.chips != _USUAL_CHIPS:
+    text += _format_outlines(corners=table.corners, dice_area=table.dice_area)
+    if table.chips != DEFAULT_CHIPS:
         text += f"chips = [{', '.join(map(format_amount, table.chips))}]\n"
     for seat in table.seats:
         text += f"\n[[seats]]\n{tomli_w.dumps({'name': seat.name})}"
-        text += _outlines(area=seat.area, spot=seat.spot)
+        text += _format_outlines(area=seat.area, spot=seat.spot)
     return text
 
 
-def _outlines(**outlines: Polygon | None) -> str:
+def _format_outlines(**outlines: Polygon | None) -> str:
     return "".join(f"{key} = {json.dumps(area)}\n" for key, area in outlines.items() if area)
 
 
 def build_table(values: JsonObject, rules: RuleSet) -> Table:
+    """Check the values of a table file or of the set-up form, and make a table of them."""
     entries = values["seats"]
-    if not isinstance(entries, list) or not 2 <= len(entries) <= _MOST_SEATS:
-        raise InputError(f"a table needs 2 to {_MOST_SEATS} [[seats]]")
-    seats = tuple(_seat(entry, number) for number, entry in enumerate(entries, start=1))
+    if not isinstance(entries, list) or not 2 <= len(entries) <= _MAX_SEATS:
+        raise InputError(f"a table needs 2 to {_MAX_SEATS} [[seats]]")
+    seats = tuple(_parse_seat(entry, number) for number, entry in enumerate(entries, start=1))
     check_distinct([seat.name for seat in seats])
     banker = find_seat(parse_name(values["banker"], "banker"), [seat.name for seat in seats])
     source = str(values["source"]) if "source" in values else None
-    corners = _rectangle(values["corners"], seats) if "corners" in values else None
-    dice_area = _area(values["dice_area"], "dice_area") if "dice_area" in values else None
-    chips = _chips(values["chips"]) if "chips" in values else _USUAL_CHIPS
+    corners = _parse_rectangle(values["corners"], seats) if "corners" in values else None
+    dice_area = _parse_area(values["dice_area"], "dice_area") if "dice_area" in values else None
+    chips = _parse_chips(values["chips"]) if "chips" in values else DEFAULT_CHIPS
     return Table(rules, banker, seats, source, corners, dice_area, chips)
 
 
-def _chips(entry: object) -> tuple[Fraction, ...]:
-    if not (isinstance(entry, list) and 1 <= len(entry) <= _MOST_CHIPS):
-        raise InputError(f"chips must be a list of 1 to {_MOST_CHIPS} amounts")
+def _parse_chips(entry: object) -> tuple[Fraction, ...]:
+    if not (isinstance(entry, list) and 1 <= len(entry) <= _MAX_CHIPS):
+        raise InputError(f"chips must be a list of 1 to {_MAX_CHIPS} amounts")
     chips = {parse_amount(chip, "a chip") for chip in entry}
     if not all(chips):
         raise InputError("a chip must be worth more than 0")
     return tuple(sorted(chips))
 
 
-def _rectangle(entry: object, seats: tuple[Seat, ...]) -> Polygon:
-    corners = _area(entry, "corners")
-    if len(corners) != 4 or not is_convex(corners) or abs(signed_area(corners)) < _LEAST_RECTANGLE:
+def _parse_rectangle(entry: object, seats: tuple[Seat, ...]) -> Polygon:
+    corners = _parse_area(entry, "corners")
+    if (
+        len(corners) != 4
+        or not is_convex(corners)
+        or abs(signed_area(corners)) < _MIN_RECTANGLE_SHARE
+    ):
         raise InputError("corners must be the four corners of a large rectangle on the table")
-    if depth_ratio(corners, [point for seat in seats for point in seat.area]) > _MOST_STRETCH:
+    if depth_ratio(corners, [point for seat in seats for point in seat.area]) > _MAX_DEPTH_RATIO:
         raise InputError("corners give too steep a tilt: mark a true rectangle, around the seats")
     return corners
 
 
-def _seat(entry: object, number: int) -> Seat:
+def _parse_seat(entry: object, number: int) -> Seat:
     with prefix_errors(f"seat {number}"):
         values = parse_section(entry, ("name", "area"), ("spot",))
         name = parse_name(values["name"], "name")
     where = f"seat {quote_text(name)}"
-    spot = _area(values["spot"], f"{where}: spot") if "spot" in values else None
-    return Seat(name, _area(values["area"], f"{where}: area"), spot)
+    spot = _parse_area(values["spot"], f"{where}: spot") if "spot" in values else None
+    return Seat(name, _parse_area(values["area"], f"{where}: area"), spot)
 
 
-def _area(corners: object, what: str) -> tuple[Point, ...]:
-    if not (isinstance(corners, list) and 3 <= len(corners) <= _MOST_CORNERS):
-        raise InputError(f"{what} must be a list of 3 to {_MOST_CORNERS} corners, each [x, y]")
-    area = tuple(_corner(corner, what) for corner in corners)
+def _parse_area(corners: object, what: str) -> tuple[Point, ...]:
+    if not (isinstance(corners, list) and 3 <= len(corners) <= _MAX_CORNERS):
+        raise InputError(f"{what} must be a list of 3 to {_MAX_CORNERS} corners, each [x, y]")
+    area = tuple(_parse_corner(corner, what) for corner in corners)
     if edges_cross(area):
         raise InputError(f"{what} crosses itself: list its corners in order around it")
     if abs(signed_area(area)) < 1e-6:
@@ -170,14 +182,15 @@ def _area(corners: object, what: str) -> tuple[Point, ...]:
     return area
 
 
-def _corner(corner: object, what: str) -> Point:
+def _parse_corner(corner: object, what: str) -> Point:
     shown = quote_text(f"[{', '.join(map(str, corner))}]" if isinstance(corner, list) else corner)
-    if (
-        not isinstance(corner, list)
-        or [type(n) in (int, float, Decimal) for n in corner] != [True] * 2
-    ):
+    if not (isinstance(corner, list) and len(corner) == 2 and all(map(_is_number, corner))):
         raise InputError(f"{what} has {shown} where a corner [x, y] should be")
     x, y = (float(Decimal(share)) for share in corner)
     if not all(-_OVERHANG <= share <= 1 + _OVERHANG for share in (x, y)):
         raise InputError(f"{what} has {shown}, but takes fractions of the frame, 0 to 1")
     return x, y
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (int, float, Decimal)  # a bool is none

@@ -1,1 +1,1 @@
-"""The evening's book: who sat and staked in each round, the rulings, and the accounts."""
+"""The evening's ledger: who sat and staked in each round, the rulings, and the accounts."""

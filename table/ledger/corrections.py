@@ -1,4 +1,4 @@
-"""A supervisor's corrections to a page. The rules core judges it again."""
+"""A supervisor's corrections to a ledger entry, which is then judged again."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,7 +10,7 @@ from paigow.table.ledger.entry import LedgerEntry, Place, Wager
 
 
 def with_hands(entry: LedgerEntry, hands: Mapping[str, Setting]) -> LedgerEntry:
-    """A tile or a grouping. Two seats are corrected together where tiles were mixed up."""
+    """Correct some seats' hands. Two are given together where their tiles were mixed up."""
     rules = entry.table.rules
     ordered = {seat: sort_high_first(rules, setting) for seat, setting in hands.items()}
     entry = replace(entry, hands={**entry.hands, **ordered}, entered=entry.entered | set(hands))
@@ -23,6 +23,7 @@ def with_hands(entry: LedgerEntry, hands: Mapping[str, Setting]) -> LedgerEntry:
 
 
 def with_banker(entry: LedgerEntry, seat: str, *, co_bank: bool) -> LedgerEntry:
+    """Name another banker, and judge every seat against them."""
     check_banker(entry, seat, co_bank=co_bank)
     shown = {*entry.verdicts, *([entry.banker] if entry.verdicts else [])} - {seat}
     rulings = {each: ruling for each, ruling in entry.rulings.items() if each != seat}
@@ -31,7 +32,7 @@ def with_banker(entry: LedgerEntry, seat: str, *, co_bank: bool) -> LedgerEntry:
 
 
 def with_stake_standing(entry: LedgerEntry, place: Place) -> LedgerEntry:
-    """A supervisor's figure is what lay there at the close, whatever the limit."""
+    """Take a supervisor's figure as what lay there at the close, whatever the limit."""
     if place not in entry.wagers:
         return entry
     amount = entry.wagers[place].amount
@@ -40,6 +41,7 @@ def with_stake_standing(entry: LedgerEntry, place: Place) -> LedgerEntry:
 
 
 def check_banker(entry: LedgerEntry, seat: str, *, co_bank: bool) -> None:
+    """Refuse a banker whom the rules or the seating do not allow."""
     table = entry.table
     if table.rules.bank == "house" and seat != table.house_seat:
         raise InputError("only the house banks at this table")
@@ -50,7 +52,7 @@ def check_banker(entry: LedgerEntry, seat: str, *, co_bank: bool) -> None:
 
 
 def rejudge(entry: LedgerEntry, seats: set[str]) -> LedgerEntry:
-    """For these seats the tiles replace a result that was given on a dealer's word."""
+    """Judge these seats by their tiles, in place of any result given on a dealer's word."""
     verdicts: dict[str, Outcome | None] = dict(entry.verdicts)
     bank = entry.hands.get(entry.banker)
     for seat in entry.table.seat_names:

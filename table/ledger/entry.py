@@ -1,4 +1,4 @@
-"""One round in the book, and what it comes to in money."""
+"""One round in the ledger, and what it comes to in money."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -23,6 +23,8 @@ OWN = ""
 
 @dataclass(frozen=True, slots=True)
 class Wager:
+    """The chips at one place."""
+
     amount: Fraction
     when_shown: Fraction | None = None  # what it was, if it was changed after tiles were shown
     stands: bool = False  # although over the limit
@@ -34,6 +36,8 @@ class Wager:
 
 @dataclass(frozen=True, slots=True)
 class Payouts:
+    """What becomes of each stake of a round."""
+
     settlement: Settlement
     returned: list[Stake]  # voided
     unsettled: list[tuple[Stake, UnsettledCause]]
@@ -41,6 +45,8 @@ class Payouts:
 
 @dataclass(frozen=True)
 class LedgerEntry:
+    """A round's players, stakes, hands and rulings. Its money follows from these."""
+
     table: Table
     label: str  # the round's number; a missed round has the one before and a letter
     banker: str  # a seat
@@ -63,7 +69,7 @@ class LedgerEntry:
     is_corrected: bool = False  # by a supervisor
 
     def with_report(self, report: RoundReport) -> "LedgerEntry":
-        """With the tiles as they now stand."""
+        """Take the hands, verdicts and alerts from the round's latest report."""
         seats = (report.banker, *report.players)
         return replace(
             self,
@@ -73,9 +79,12 @@ class LedgerEntry:
         )
 
     def outcome(self, seat: str) -> Ruling | None:
+        """Return a player's result: a person's ruling if there is one, or else the verdict."""
         if seat == self.banker:
             return None
-        return "void" if self.is_void else self.rulings.get(seat) or self.verdicts.get(seat)
+        if self.is_void:
+            return "void"
+        return self.rulings.get(seat) or self.verdicts.get(seat)
 
     def is_over_limit(self, amount: Fraction) -> bool:
         limits = (self.limit, self.table.rules.limit)
@@ -83,7 +92,9 @@ class LedgerEntry:
 
     @property
     def first_dealt(self) -> str | None:
-        rules, around = self.table.rules, self.table.seats_from(self.banker)
+        """The seat to which the dice send the first tiles."""
+        rules = self.table.rules
+        around = self.table.seats_from(self.banker)
         if rules.empty_seats == "skipped":
             around = [seat for seat in around if seat in self.players or seat == self.banker]
         return dealing_order(rules, around, self.dice)[0] if self.dice else None
@@ -94,8 +105,9 @@ class LedgerEntry:
 
     @cached_property
     def stakes(self) -> dict[Place, Stake]:
-        """Those in play. A banker's own stakes rest, as do onlookers' on the banker's seat."""
-        house, banker = self.table.house_seat, self.bank.who
+        """The stakes in play. A banker's own rest, as do onlookers' on the banker's seat."""
+        house = self.table.house_seat
+        banker = self.bank.who
         if not self.for_money:
             return {}
         stakes = {
@@ -111,8 +123,10 @@ class LedgerEntry:
 
     @cached_property
     def payouts(self) -> Payouts:
-        rules, around = self.table.rules, self.table.seats_from(self.banker)
-        playing, returned = [], []
+        rules = self.table.rules
+        around = self.table.seats_from(self.banker)
+        playing: list[Stake] = []
+        returned: list[Stake] = []
         unsettled: list[tuple[Stake, UnsettledCause]] = []
         for place, stake in sorted(self.stakes.items(), key=lambda item: around.index(item[0][0])):
             outcome = self.outcome(stake.seat)
@@ -132,20 +146,24 @@ class LedgerEntry:
 
     @property
     def net(self) -> dict[str, Fraction]:
+        """What each person wins or loses."""
         settlement = self.payouts.settlement
         return settlement.net if settlement.stakes else {}
 
     def needs_ruling(self, place: Place) -> bool:
-        """Chips over the limit are on the table already, so they are held and not refused."""
+        """Say whether a stake is over the limit. Its chips lie there, so it is not refused."""
         wager = self.wagers.get(place)
         if not wager or wager.stands or self.table.rules.over_limit == "stands":
             return False
         return self.is_over_limit(wager.amount)
 
     def carry_over(self) -> "LedgerEntry":
-        """What stands from this round to the next."""
+        """Return an entry with only what stands from this round to the next."""
         return LedgerEntry(
-            *(self.table, self.label, self.banker, self.players),
+            self.table,
+            self.label,
+            self.banker,
+            self.players,
             dealer=self.dealer,
             for_money=self.for_money,
             wagers={

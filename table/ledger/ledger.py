@@ -1,4 +1,4 @@
-"""The evening's pages and accounts. Each change gives a new book, so undoing is going back."""
+"""An evening's rounds and accounts."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,12 +11,14 @@ from paigow.rules.play.settlement import HOUSE
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import OWN, LedgerEntry, Place, Ruling, Wager
 
-_MOST_PEOPLE = 200
-_MOST_ONLOOKERS = 8  # at one seat
+_MAX_PEOPLE = 200
+_MAX_ONLOOKERS = 8  # at one seat
 
 
 @dataclass(frozen=True, slots=True)
 class Ledger:
+    """The rounds played and the balances that they add up to. Each change gives a new ledger."""
+
     coming: LedgerEntry  # the next round's
     entries: tuple[LedgerEntry, ...] = ()
     balances: Mapping[str, Fraction] = field(default_factory=dict)
@@ -24,20 +26,23 @@ class Ledger:
 
     @classmethod
     def new(cls, table: Table) -> "Ledger":
-        """Until someone is named, a seat's player goes by the seat's name."""
-        players = {seat: _nameless(table, seat) for seat in table.seat_names}
+        """Start an empty ledger, in which each player goes by the seat's name."""
+        players = {seat: _default_name(table, seat) for seat in table.seat_names}
         return cls(LedgerEntry(table, "1", table.banker, players))
 
     @classmethod
     def from_entries(
         cls, evening: int, coming: LedgerEntry, entries: Sequence[LedgerEntry]
     ) -> "Ledger":
-        ledger, whole = cls(coming, evening=evening), tuple(entries)
+        """Rebuild a ledger, and add up its balances."""
+        ledger = cls(coming, evening=evening)
+        whole = tuple(entries)
         for entry in entries:
             ledger = ledger._rebalanced(whole, None, entry)
         return ledger
 
     def entry(self, label: str) -> LedgerEntry:
+        """Return the played or coming round with this label."""
         for entry in (self.coming, *reversed(self.entries)):
             if entry.label == label:
                 return entry
@@ -47,19 +52,19 @@ class Ledger:
         return any(entry.label == label for entry in reversed(self.entries))
 
     def with_entry(self, entry: LedgerEntry) -> "Ledger":
-        """In place of the one with its label."""
+        """Replace the entry that has this one's label."""
         if entry.label == self.coming.label:
             return replace(self, coming=entry)
         entries = tuple(entry if each.label == entry.label else each for each in self.entries)
         return self._rebalanced(entries, self.entry(entry.label), entry)
 
     def with_round_begun(self, next_label: str) -> "Ledger":
-        """The coming round is now being shown."""
+        """Move the coming round among those played, and carry its stakes over to the next."""
         ledger = self._rebalanced((*self.entries, self.coming), None, self.coming)
         return replace(ledger, coming=replace(self.coming.carry_over(), label=next_label))
 
     def without_round(self, label: str) -> "Ledger":
-        """What was taken for a round was none, so its rulings go to the real one."""
+        """Withdraw what proved to be no round. Its rulings go to the real one."""
         entry = self.entry(label)
         ledger = self._rebalanced(
             tuple(each for each in self.entries if each is not entry), entry, None
@@ -69,7 +74,7 @@ class Ledger:
     def with_missed(
         self, entry: LedgerEntry, before: str, is_taken: Callable[[str], bool]
     ) -> "Ledger":
-        """Placed before that round, and numbered after the one that it follows."""
+        """Insert a missed round before another, labelled like `2a` after round 2."""
         labels = [each.label for each in self.entries]
         place = labels.index(before) if before in labels else len(labels)
         free = (f"{int(before) - 1}{letter}" for letter in ascii_lowercase)
@@ -82,9 +87,12 @@ class Ledger:
     def _rebalanced(
         self, entries: tuple[LedgerEntry, ...], old: LedgerEntry | None, new: LedgerEntry | None
     ) -> "Ledger":
+        """Take the old entry's money out of the balances, and put the new one's in."""
         balances = dict(self.balances)
         for entry, sign in ((old, -1), (new, 1)):
-            for who, amount in entry.net.items() if entry else ():
+            if entry is None:
+                continue
+            for who, amount in entry.net.items():
                 balances[who] = balances.get(who, Fraction()) + sign * amount
         return replace(self, entries=entries, balances=balances)
 
@@ -92,26 +100,30 @@ class Ledger:
         return resolve_person(self.coming, typed, self.balances)
 
     def with_stake(self, label: str, place: Place, amount: Fraction, *, late: bool) -> "Ledger":
-        """In that round, and standing from then on unless the seat has changed hands."""
-        entry, seat = self.entry(label), place[0]
+        """Set a stake in that round, and from then on unless the seat has changed hands."""
+        entry = self.entry(label)
+        seat, _ = place
         ledger = self.with_entry(with_stake(entry, place, amount, late=late))
         if entry is not self.coming and entry.players.get(seat) == self.coming.players.get(seat):
             ledger = ledger.with_entry(with_stake(self.coming, place, amount, late=False))
         return ledger
 
     def with_player(self, seat: str, name: str | None) -> "Ledger":
-        """From the coming round. A stake stays only if the seat merely lacked a name."""
+        """Seat a player from the coming round. A stake stays only if the seat lacked a name."""
         entry = self.coming
         if seat == entry.table.house_seat:
             raise InputError("that seat is the house's")
         if others := [each for each, who in entry.players.items() if who == name and each != seat]:
             raise InputError(f"{name} already sits at {others[0]}")
         players = {each: who for each, who in entry.players.items() if each != seat}
-        keeps = name is not None and entry.players.get(seat) in (name, _nameless(entry.table, seat))
+        keeps_stake = name is not None and entry.players.get(seat) in (
+            name,
+            _default_name(entry.table, seat),
+        )
         wagers = {
             (at, onlooker): wager
             for (at, onlooker), wager in entry.wagers.items()
-            if at != seat or (name and onlooker != name and (onlooker != OWN or keeps))
+            if at != seat or (name and onlooker != name and (onlooker != OWN or keeps_stake))
         }
         if name:
             players[seat] = name
@@ -119,18 +131,19 @@ class Ledger:
 
 
 def resolve_person(entry: LedgerEntry, typed: str, others: Iterable[str] = ()) -> str:
-    """A name is one person in any letter case, and keeps its first spelling."""
+    """Return a typed name as it was first spelled. Letter case makes no other person."""
     name = parse_name(typed, "a name")
     if normalize_text(name) == HOUSE:
         raise InputError(f'"{HOUSE}" cannot be a person\'s name')
     onlookers = (onlooker for _, onlooker in entry.wagers if onlooker)
     known = {normalize_text(who): who for who in (*others, *entry.players.values(), *onlookers)}
-    if normalize_text(name) not in known and len(known) >= _MOST_PEOPLE:
-        raise InputError(f"an evening has at most {_MOST_PEOPLE} people")
+    if normalize_text(name) not in known and len(known) >= _MAX_PEOPLE:
+        raise InputError(f"an evening has at most {_MAX_PEOPLE} people")
     return known.get(normalize_text(name), name)
 
 
 def with_ruling(entry: LedgerEntry, seat: str, ruling: Ruling | None) -> LedgerEntry:
+    """Give a seat's result on a person's word, or with None go back to the tiles."""
     if seat == entry.banker:
         raise InputError("the banker has no result of their own: void the round instead")
     rulings = {each: given for each, given in entry.rulings.items() if each != seat}
@@ -138,6 +151,7 @@ def with_ruling(entry: LedgerEntry, seat: str, ruling: Ruling | None) -> LedgerE
 
 
 def with_stake(entry: LedgerEntry, place: Place, amount: Fraction, *, late: bool) -> LedgerEntry:
+    """Set a stake in one round. If it is `late`, the earlier amount is remembered."""
     seat, onlooker = place
     if seat == entry.table.house_seat:
         raise InputError("the rules fix the house's stake, and nobody may join it")
@@ -153,12 +167,12 @@ def with_stake(entry: LedgerEntry, place: Place, amount: Fraction, *, late: bool
         for at, each in {**entry.wagers, place: wager}.items()
         if each.amount or each.is_late
     }
-    if sum(at == seat and name != OWN for at, name in wagers) > _MOST_ONLOOKERS:
-        raise InputError(f"a seat takes at most {_MOST_ONLOOKERS} onlookers")
+    if sum(at == seat and name != OWN for at, name in wagers) > _MAX_ONLOOKERS:
+        raise InputError(f"a seat takes at most {_MAX_ONLOOKERS} onlookers")
     return replace(entry, wagers=wagers)
 
 
-def _nameless(table: Table, seat: str) -> str:
+def _default_name(table: Table, seat: str) -> str:
     if seat == table.house_seat:
         return HOUSE
     return f"({seat})" if normalize_text(seat) == HOUSE else seat

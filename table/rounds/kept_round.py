@@ -1,7 +1,7 @@
 """A round that is kept as a test: its clip, its seats, and what it should come to."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -12,19 +12,22 @@ from paigow.rules.rulesets import load_preset
 from paigow.rules.verdicts import Outcome
 from paigow.table.layout.table import Table, build_table, find_seat
 
-KEPT_FOLDER, RECORD, CLIP = "rounds", "round.json", "clip.mp4"
+KEPT_FOLDER = "rounds"
+RECORD = "round.json"
+CLIP = "clip.mp4"
 
 
 class KeptRound(BaseModel, frozen=True):
     version: Literal[1]
-    rules: dict[str, Any]  # every option
-    table: dict[str, Any]  # as in a table file
+    rules: dict[str, object]  # every option
+    table: dict[str, object]  # as in a table file
     banker: str  # this round's
     hands: dict[str, list[list[str]]]  # by seat, the high group first
     outcomes: dict[str, Outcome]
 
 
 def load_kept_round(folder: Path) -> tuple[KeptRound, Table]:
+    """Read and check a kept round, and the table that it was played at."""
     text = read_text(folder / RECORD, 1)
     with prefix_errors(folder / RECORD):
         try:

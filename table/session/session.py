@@ -1,4 +1,4 @@
-"""The dealer's desk, which keeps the book in step with the game, and can take a tap back."""
+"""A table's session, which keeps the ledger in step with the game, and can undo a tap."""
 
 from collections import deque
 from collections.abc import Callable

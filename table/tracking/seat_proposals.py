@@ -6,19 +6,21 @@ from itertools import permutations, product
 from statistics import fmean
 
 from paigow.table.tracking.groups import gap_widths
+from paigow.table.tracking.thresholds import MAX_GAP_AT_A_SEAT_WIDTHS
 from paigow.vision.sighting import Point, Sighting
 
-_WIDEST_GAP_AT_A_SEAT = 4.0  # in tile widths
-_MOST_TILES = 64
+_MAX_TILES = 64
 
 
 def propose_seats(tiles: Sequence[Sighting], tiles_each: int) -> list[list[int]]:
-    """The places in `tiles` of each seat's, counterclockwise from the bottom of the picture."""
-    up = [place for place, tile in enumerate(tiles) if tile.face][:_MOST_TILES]
+    """Return each seat's indices into `tiles`, counterclockwise from the picture's bottom."""
+    up = [place for place, tile in enumerate(tiles) if tile.face][:_MAX_TILES]
     near = (pair for pair in permutations(up, 2) if _is_near(tiles[pair[0]], tiles[pair[1]]))
     gaps = {(a, b): gap_widths(tiles[a], tiles[b]) for a, b in near}
-    seats = _paired([[place] for place in up], gaps)
-    seats = [seat for seat in (_paired(seats, gaps) if tiles_each == 4 else seats) if len(seat) > 1]
+    seats = _join_nearest([[place] for place in up], gaps)
+    if tiles_each == 4:
+        seats = _join_nearest(seats, gaps)
+    seats = [seat for seat in seats if len(seat) > 1]
     if not seats:
         return []
     middle_x, middle_y = _centre([tiles[place] for seat in seats for place in seat])
@@ -32,16 +34,22 @@ def propose_seats(tiles: Sequence[Sighting], tiles_each: int) -> list[list[int]]
     )
 
 
-def _paired(parts: list[list[int]], gaps: Mapping[tuple[int, int], float]) -> list[list[int]]:
-    """The part with most to lose chooses first, so that the ends of a row are not left over."""
+def _join_nearest(parts: list[list[int]], gaps: Mapping[tuple[int, int], float]) -> list[list[int]]:
+    """Join the parts in twos.
+
+    The part with most to lose chooses first, so that the ends of a row are not left over.
+    """
 
     def choices(part: list[int]) -> list[tuple[float, list[int]]]:
-        others = (other for other in parts if other is not part)
-        away = ((min(gaps.get(two, math.inf) for two in product(part, e)), e) for e in others)
-        return sorted(each for each in away if each[0] <= _WIDEST_GAP_AT_A_SEAT)
+        found = []
+        for other in parts:
+            gap = min(gaps.get(pair, math.inf) for pair in product(part, other))
+            if other is not part and gap <= MAX_GAP_AT_A_SEAT_WIDTHS:
+                found.append((gap, other))
+        return sorted(found)
 
     def loss(part: list[int]) -> float:
-        nearest, next_nearest = [*(gap for gap, _ in choices(part)), _WIDEST_GAP_AT_A_SEAT][:2]
+        nearest, next_nearest = [*(gap for gap, _ in choices(part)), MAX_GAP_AT_A_SEAT_WIDTHS][:2]
         # As a ratio, or a stray tile would take one that lies against its own partner.
         return (next_nearest + 0.1) / (nearest + 0.1)
 
@@ -55,7 +63,8 @@ def _paired(parts: list[list[int]], gaps: Mapping[tuple[int, int], float]) -> li
 
 
 def _is_near(tile: Sighting, other: Sighting) -> bool:
-    return math.dist(tile.centre_px, other.centre_px) < (_WIDEST_GAP_AT_A_SEAT + 3) * tile.width_px
+    reach_px = (MAX_GAP_AT_A_SEAT_WIDTHS + 3) * tile.width_px
+    return math.dist(tile.centre_px, other.centre_px) < reach_px
 
 
 def _centre(tiles: Sequence[Sighting]) -> Point:

@@ -23,45 +23,50 @@ class PhoneCamera(Protocol):
 
 
 class CameraSetup:
+    """Switches a live table's source, and saves its table file."""
+
     def __init__(self, runtime: TableRuntime, table_file: Path, phone: PhoneCamera) -> None:
-        self.table_file, self.phone = table_file, phone
-        self._board = runtime
+        self.table_file = table_file
+        self.phone = phone
+        self._runtime = runtime
         # A table file may be shown or copied, so a camera's password is kept out of it.
         self._secret_file = table_file.with_name(f"{table_file.name}.secret")
         self._lock = Lock()
 
     def use_saved_source(self, source: str, password: str) -> None:
+        """Open a table file's source. A relative path starts from that file's folder."""
         is_path = normalize_text(source) != PHONE and not source.isdecimal() and "://" not in source
         self.use_source(str(self.table_file.parent / source) if is_path else source, "", password)
 
     def use_source(self, source: str, user: str = "", password: str = "") -> None:
-        """An address typed without its login takes the saved one, if that is for this address."""
+        """Open a source. An address with no login takes the one saved for it, if any."""
         with self._lock:
             if normalize_text(source) == PHONE:
-                self._board.start(self.phone.open_feed())
+                self._runtime.start(self.phone.open_feed())
                 return
             fitting = (
                 secret for secret in self._secrets() if parse_address(secret).redacted_url == source
             )
             source = next(fitting, source)
-            self._board.start(open_feed(source, user, password))
+            self._runtime.start(open_feed(source, user, password))
             self.phone.close()
 
     def save(self, table: Table) -> None:
-        """With the source in use. The file as it was stays beside it, with .old added."""
+        """Save the table with the source in use. The file before is kept, with .old added."""
         with self._lock:
-            feed, path = self._board.feed, self.table_file
+            feed = self._runtime.feed
+            path = self.table_file
             table = replace(table, source=feed.display_name or None)
-            if old := self._board.table:
+            if old := self._runtime.table:
                 table = replace(table, chips=old.chips)  # the set-up page does not ask for them
-            self._board.check_table(table)
+            self._runtime.check_table(table)
             if path.exists():
                 write_private_file(path.with_name(f"{path.name}.old"), read_text(path, 1))
             if feed.secret:
                 write_private_file(self._secret_file, feed.secret)
             write_private_file(path, table_toml(table))
-            self._board.set_table(table)
+            self._runtime.set_table(table)
 
     def _secrets(self) -> list[str]:
         saved = read_text(self._secret_file, 1).strip() if self._secret_file.exists() else ""
-        return [secret for secret in (self._board.feed.secret, saved) if secret]
+        return [secret for secret in (self._runtime.feed.secret, saved) if secret]

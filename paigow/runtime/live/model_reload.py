@@ -1,4 +1,4 @@
-"""Taking up a promotion or a roll-back while serving."""
+"""Switching models after a promotion or a roll-back, while serving."""
 
 import logging
 from pathlib import Path
@@ -10,31 +10,33 @@ from paigow.models.registry.promoted import ModelRegistry
 from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.vision.detect.reader import Reader
 
-_EVERY_S = 1.0
+_POLL_S = 1.0
 
 
 def start_model_reloader(runtime: TableRuntime, registry: ModelRegistry, loaded: Path) -> None:
-    Thread(target=_follow, args=(runtime, registry, loaded), daemon=True).start()
+    Thread(target=_poll, args=(runtime, registry, loaded), daemon=True).start()
 
 
-def _follow(runtime: TableRuntime, registry: ModelRegistry, loaded: Path) -> None:
+def _poll(runtime: TableRuntime, registry: ModelRegistry, loaded: Path) -> None:
     complaint = ""
-    while not runtime.closing.wait(_EVERY_S):
+    while not runtime.closing.wait(_POLL_S):
         try:
             if (wanted := registry.in_use) != loaded:
-                reader, hashes = Reader(wanted), hash_models(wanted)
-                while not _swapped(runtime, reader, hashes):
-                    if runtime.closing.wait(_EVERY_S / 4):
+                reader = Reader(wanted)
+                hashes = hash_models(wanted)
+                while not _swap_between_rounds(runtime, reader, hashes):
+                    if runtime.closing.wait(_POLL_S / 4):
                         return
                 loaded = wanted
                 print(f"Now reading with the models in {wanted}", flush=True)
         except InputError as error:
-            if complaint != (complaint := str(error)):
+            if str(error) != complaint:
+                complaint = str(error)
                 logging.getLogger(__name__).warning("the models were not changed: %s", error)
 
 
-def _swapped(runtime: TableRuntime, reader: Reader, hashes: dict[str, str]) -> bool:
-    """Only between rounds, so that each round's evidence names the models that read it."""
+def _swap_between_rounds(runtime: TableRuntime, reader: Reader, hashes: dict[str, str]) -> bool:
+    """Swap unless a round is on the table, whose evidence must name the models that read it."""
     with runtime.locked() as session:
         if session and session.game.round_is_on_table:
             return False

@@ -1,4 +1,4 @@
-"""The server's dataset, and the pictures that it gathers by itself: unsure or corrected ones."""
+"""Adding unsure and corrected frames of live play to the server's dataset."""
 
 import logging
 from collections.abc import Callable, Collection, Iterable
@@ -23,55 +23,63 @@ _DOUBTS = {"unsure": 1.0, "corrected": 2.0}  # so that these head the queue
 
 
 def camera_origin(source: str) -> Origin:
-    """A day at a table is one recording."""
+    """Name a picture from the camera. A day at a table counts as one recording."""
     now = datetime.now()
     return Origin(f"{source}-{now:%Y%m%d-%H%M%S}", source, f"camera-{now:%Y%m%d}")
 
 
 class PictureCollector:
-    """With no `archive` it gathers nothing unasked."""
+    """Collects pictures for labelling on its own thread. With no `store` it collects none."""
 
-    def __init__(self, folder: Path, reader: Reader, archive: StoreReader | None = None) -> None:
-        self._folder, self._reader, self._archive = folder, reader, archive
+    def __init__(self, folder: Path, reader: Reader, store: StoreReader | None = None) -> None:
+        self._folder = folder
+        self._reader = reader
+        self._store = store
         self._worker = ThreadPoolExecutor(1, "collector")
         self._serial = -1
         self._seats: set[tuple[str, str]] = set()  # already gathered in this round, and why
 
     @cached_property
     def dataset(self) -> Dataset:
-        """Made when it is first wanted."""
+        """The dataset, which is created when it is first wanted."""
         return Dataset(self._folder, create=True)
 
     def update(self, session: Session, frame: Frame) -> None:
+        """Collect this frame if a tile is unsure, and a seat's frames if it was corrected."""
         report, entry = session.report, session.latest_entry
-        if not (self._archive and report and entry):
+        if not (self._store and report and entry):
             return
         if report.serial != self._serial:
-            self._serial, self._seats = report.serial, set()
+            self._serial = report.serial
+            self._seats = set()
         seats = () if report.is_over else (report.banker, *report.players)
-        unsure = (e.seat for e in seats if e.reason and not all(t.sure for t in e.reading.tiles))
-        if self._new(unsure, "unsure"):
-            self._worker.submit(self._gather, "unsure", lambda: [frame.image_rgb])
-        if entered := self._new(entry.entered, "corrected"):
+        unsure = (
+            seat.seat
+            for seat in seats
+            if seat.reason and not all(tile.sure for tile in seat.reading.tiles)
+        )
+        if self._not_yet_collected(unsure, "unsure"):
+            self._worker.submit(self._collect, "unsure", lambda: [frame.image_rgb])
+        if entered := self._not_yet_collected(entry.entered, "corrected"):
             self.collect_corrected(entry.label, entered)
 
     def collect_corrected(self, label: str, seats: Collection[str]) -> None:
-        if (archive := self._archive) and seats:
+        if (store := self._store) and seats:
             self._worker.submit(
-                self._gather,
+                self._collect,
                 "corrected",
-                lambda: map(load_image, frames_showing(archive, label, seats)),
+                lambda: map(load_image, frames_showing(store, label, seats)),
             )
 
     def close(self) -> None:
         self._worker.shutdown()
 
-    def _new(self, seats: Iterable[str], why: str) -> list[str]:
+    def _not_yet_collected(self, seats: Iterable[str], why: str) -> list[str]:
         new = [seat for seat in seats if (seat, why) not in self._seats]
         self._seats.update((seat, why) for seat in new)
         return new
 
-    def _gather(self, why: str, pictures: Callable[[], Iterable[Pixels]]) -> None:
+    def _collect(self, why: str, pictures: Callable[[], Iterable[Pixels]]) -> None:
         try:
             if len(self.dataset.queue()) < MAX_QUEUED_PICTURES:
                 for image_rgb in pictures():

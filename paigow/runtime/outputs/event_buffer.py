@@ -22,7 +22,7 @@ class EventBuffer:
             self._events.append((next(self._numbers), event))
 
     def after(self, event_id: str) -> list[tuple[str, Event]]:
-        """All that are kept, for an id that is not of this run."""
+        """Return the events after this id, or all that are kept if it is not of this run."""
         run, _, digits = event_id.partition("-")
         last = int(digits) if run == self._run and digits.isdecimal() and len(digits) < 20 else 0
         with self._lock:

@@ -1,4 +1,4 @@
-"""What Prometheus is told."""
+"""A table's Prometheus metrics."""
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 

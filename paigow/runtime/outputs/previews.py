@@ -15,14 +15,19 @@ from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import preview_jpeg
 
 _PREVIEW_PX = 1280
-_SPOT_PX, _SPOT_ROUNDS = 320, 50
+_SPOT_PX = 320
+_SPOT_ROUNDS = 50
 
 
 class Preview:
+    """A frame with its tiles, as the `picture` event carries it."""
+
     def __init__(
         self, frame: Frame, sightings: Sequence[Sighting], longest_px: int = _PREVIEW_PX
     ) -> None:
-        self.frame, self._sightings, self._longest_px = frame, sightings, longest_px
+        self.frame = frame
+        self._sightings = sightings
+        self._longest_px = longest_px
 
     def to_json(self) -> dict[str, object]:
         # The picture travels with its overlays: they stay in step, and a tab needs one connection.
@@ -35,12 +40,12 @@ class Preview:
 
     @cached_property
     def text(self) -> str:
-        """Made only if a page is watching, and once for all that are."""
+        """The JSON, made only if a page is watching, and once for all that are."""
         return json.dumps(self.to_json())
 
 
 class TileCrops:
-    """For the latest round, so that a tile can be settled even after it has been swept."""
+    """Keeps the latest round's tiles' pictures, so that one can be named after the sweep."""
 
     def __init__(self) -> None:
         self._crops: dict[int, tuple[Polygon, Pixels]] = {}
@@ -49,15 +54,14 @@ class TileCrops:
         in_sight = {track.id: track.latest for track in tracks}
         crops = {}
         for reading in (seat.reading for seat in (report.banker, *report.players)):
-            for number, tile in zip(reading.track_ids, reading.tiles, strict=False):
-                kept, now = self._crops.get(number), in_sight.get(number)
-                if now and not (kept and kept[0] == tile.corners_px):
-                    kept = (
-                        tile.corners_px,
-                        cut_crop(frame.image_rgb, Box.from_corners(now.corners_px)),
-                    )
+            for track_id, tile in zip(reading.track_ids, reading.tiles, strict=False):
+                kept = self._crops.get(track_id)
+                is_current = kept is not None and kept[0] == tile.corners_px
+                if track_id in in_sight and not is_current:
+                    box = Box.from_corners(in_sight[track_id].corners_px)
+                    kept = tile.corners_px, cut_crop(frame.image_rgb, box)
                 if kept:
-                    crops[number] = kept
+                    crops[track_id] = kept
         self._crops = crops
 
     def jpeg(self, number: int) -> bytes | None:
@@ -66,14 +70,14 @@ class TileCrops:
 
 
 class SpotPictures:
-    """Each spot at the close of bets and at settlement, for the last rounds."""
+    """Keeps each betting spot's picture at the close of bets and at settlement."""
 
     def __init__(self) -> None:
         self._fresh: dict[int, Pixels] = {}
         self._rounds: dict[int, dict[tuple[str, str], tuple[int, bytes]]] = {}
 
     def update(self, game: Game, latest_picture: Callable[[str], Pixels | None]) -> None:
-        """On every frame, since a look's picture can be had only while it is the latest."""
+        """Collect new pictures. Call it on every frame, since only the latest can be had."""
         dice_and_bets, before = game.dice_and_bets, self._fresh
         moments = {"close": dice_and_bets.at_close, "settlement": dice_and_bets.at_settlement}
         looks = {(s, when): look for when, each in moments.items() for s, look in each.items()}

@@ -1,1 +1,1 @@
-"""What a dealer's taps do. One that changes more than the book returns the way to undo that."""
+"""What a dealer's taps do. One that changes more than the ledger returns the way to undo that."""
