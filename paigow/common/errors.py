@@ -10,7 +10,7 @@ class InputError(ValueError):
 
 @contextmanager
 def prefix_errors(where: object) -> Iterator[None]:
-    """Says where an error from inside lies: a file, a round, a seat."""
+    """Begin any InputError from the block with where it lies: a file, a round, a seat."""
     try:
         yield
     except InputError as error:

@@ -8,8 +8,11 @@ from typing import BinaryIO
 from paigow.common.errors import InputError
 from paigow.common.text import quote_text
 
+BYTES_PER_MEGABYTE = 1_000_000
+
 
 def is_folder(path: Path) -> bool:
+    """Say whether the path is a folder, and never raise."""
     try:
         return path.is_dir()
     except OSError:
@@ -17,16 +20,19 @@ def is_folder(path: Path) -> bool:
 
 
 def refuse_existing(path: Path) -> None:
+    """Raise InputError if anything is at an `--out` path, even a broken link."""
     if os.path.lexists(path):
         raise InputError(f"{path}: it exists already. Give --out another name")
 
 
 def open_file(path: Path) -> BinaryIO:
+    """Open a regular file to read bytes. A folder, a pipe or a device is refused."""
     if "\0" in str(path):
         raise InputError(f"{quote_text(path)} is not a file's name")
     try:
         if path.exists() and not path.is_file():
-            raise InputError(f"{path}: {'a folder, ' if path.is_dir() else ''}not a file")
+            cause = "a folder, not a file" if path.is_dir() else "not a file"
+            raise InputError(f"{path}: {cause}")
         return path.open("rb")
     except FileNotFoundError:
         raise InputError(f"{path}: no such file") from None
@@ -35,18 +41,24 @@ def open_file(path: Path) -> BinaryIO:
 
 
 def read_text(path: Path, max_megabytes: int, *, may_be_empty: bool = False) -> str:
-    """Text as any editor saves it: UTF-8 or UTF-16, any line ends. Lines end in a newline."""
-    most_bytes = max_megabytes * 1_000_000
-    with open_file(path) as file:
-        is_over = os.fstat(file.fileno()).st_size > most_bytes
-        raw = b"" if is_over else file.read(most_bytes + 1)
-    if is_over or len(raw) > most_bytes:
-        raise InputError(f"{path}: the file is over {max_megabytes} MB")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    """Read text as any editor saves it, in UTF-8 or UTF-16. All line ends become newlines."""
+    content = _read_bytes(path, max_megabytes)
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
+        text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text: save it as UTF-8") from None
-    if not (text.strip() or may_be_empty):
+    if not text.strip() and not may_be_empty:
         raise InputError(f"{path}: the file is empty")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_bytes(path: Path, max_megabytes: int) -> bytes:
+    max_bytes = max_megabytes * BYTES_PER_MEGABYTE
+    with open_file(path) as file:
+        if os.fstat(file.fileno()).st_size <= max_bytes:
+            # A file may hold more than its stated size, so the read is limited too.
+            content = file.read(max_bytes + 1)
+            if len(content) <= max_bytes:
+                return content
+    raise InputError(f"{path}: the file is over {max_megabytes} MB")

@@ -1,43 +1,49 @@
-"""The base of typed records that arrive as TOML or as JSON, with errors in one line."""
+"""The base of the pydantic forms that arrive as TOML or as JSON, with errors in one line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic_core import ErrorDetails
 
 from paigow.common.errors import InputError
 from paigow.common.text import quote_text
 from paigow.common.toml_files import parse_section
 
 
-def _as_text(value: object) -> object:
+def _number_to_text(value: object) -> object:
     return str(value) if type(value) in (int, Decimal) else value
 
 
-# A number may be given bare or in quotes. The rules core reads it, and words any fault.
-TextOrNumber = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float)]
+# A number may be given bare or in quotes. It stays text, for the code that parses it to word
+# any fault.
+TextOrNumber = Annotated[str, BeforeValidator(_number_to_text, json_schema_input_type=str | float)]
 
 
 class Form(BaseModel):
+    """Accepts its keys however they are capitalised, and refuses any other with a hint."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     @model_validator(mode="before")
     @classmethod
-    def _with_known_keys(cls, section: object) -> object:
-        required = {
-            field.alias or name: field.is_required() for name, field in cls.model_fields.items()
-        }
-        return parse_section(section, [key for key in required if required[key]], list(required))
+    def _normalize_keys(cls, section: object) -> object:
+        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        required = [key for key, field in fields.items() if field.is_required()]
+        return parse_section(section, required, list(fields))
 
 
-def to_input_error(errors: Sequence[Mapping[str, Any]]) -> InputError:
-    """From pydantic's list. Entries of a list are counted from 1."""
-    cause = errors[0].get("ctx", {}).get("error")
-    where = [
-        str(part + 1) if isinstance(part, int) else quote_text(part).strip('"')
-        for part in errors[0]["loc"]
-        if part != "body"
-    ]
-    what = str(cause) if isinstance(cause, InputError) else errors[0]["msg"].lower()
-    return InputError(f"{' '.join(where)}: {what}" if where else what)
+def to_input_error(errors: Sequence[ErrorDetails]) -> InputError:
+    """Turn the first of pydantic's errors into one line. Entries of a list are counted from 1."""
+    first = errors[0]
+    cause = first.get("ctx", {}).get("error")
+    message = str(cause) if isinstance(cause, InputError) else first["msg"].lower()
+    location = [_format_location(part) for part in first["loc"] if part != "body"]
+    if not location:
+        return InputError(message)
+    return InputError(f"{' '.join(location)}: {message}")
+
+
+def _format_location(part: int | str) -> str:
+    return str(part + 1) if isinstance(part, int) else quote_text(part).strip('"')

@@ -1,4 +1,4 @@
-"""Files that the server writes: replaced whole or not at all, and only for their owner."""
+"""Writing the server's own files: atomically, and for their owner alone."""
 
 import os
 import tempfile
@@ -8,6 +8,7 @@ from paigow.common.errors import InputError
 
 
 def make_private_folder(folder: Path) -> None:
+    """Make a folder that only its owner can enter. One that exists is left as it is."""
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     except OSError as error:
@@ -15,8 +16,10 @@ def make_private_folder(folder: Path) -> None:
 
 
 def write_private_file(path: Path, text: str) -> None:
+    """Replace a file whole or not at all, with one that only its owner can read."""
     make_private_folder(path.parent)
     try:
+        # A temporary file is private from the start, and the rename keeps its mode.
         with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as part:
             part.write(text.encode())
             part.flush()

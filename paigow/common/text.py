@@ -1,4 +1,4 @@
-"""Comparing what users type, and repeating it in messages."""
+"""Parsing what users type, repeating it in messages, and aligning printed tables."""
 
 import difflib
 import re
@@ -8,80 +8,106 @@ from typing import TypeVar
 
 from paigow.common.errors import InputError
 
-_LONGEST_NAME = 40
+MAX_NAME_CHARS = 40  # of a seat or a person
+MAX_QUOTED_CHARS = 40  # so that a message stays one short line
+MAX_COMPARED_CHARS = 80  # of a mistyped word, when the closest choice is looked for
 
-Word = TypeVar("Word", bound=str)
+_UNPRINTABLE_CATEGORIES = ("Cc", "Cs")  # control characters and lone surrogates
+_COLUMN_GAP = "  "
+
+Choice = TypeVar("Choice", bound=str)
 
 
 def normalize_text(text: str) -> str:
-    """Without case, full-width forms or surrounding space."""
+    """Return text in a form to compare: without case, full-width forms or surrounding space."""
     return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
-def quote_text(text: object, limit: int = 40) -> str:
-    """A user's text, made safe and short enough for a one-line message."""
+def quote_text(text: object, limit: int = MAX_QUOTED_CHARS) -> str:
+    """Put a user's text in quotes, made safe and short enough for a one-line message."""
     shown = str(text)
     if len(shown) > limit:
         shown = shown[:limit] + "..."
-    return '"' + "".join(char if char.isprintable() else " " for char in shown) + '"'
-
-
-def suggest_choices(text: str, choices: Iterable[str]) -> str:
-    """The likely meaning of a mistyped word, or else all that it could have been."""
-    options = list(choices)
-    return suggest_closest(text, options) or f"Choose from {', '.join(map(quote_text, options))}."
+    printable = "".join(char if char.isprintable() else " " for char in shown)
+    return f'"{printable}"'
 
 
 def suggest_closest(text: str, choices: Iterable[str]) -> str:
-    """Empty if nothing is near."""
-    options = {normalize_text(choice): choice for choice in choices}
-    close = difflib.get_close_matches(normalize_text(text[:80]), options, n=1)
-    return f"Did you mean {quote_text(options[close[0]])}?" if close else ""
+    """Return "Did you mean ...?" for the choice closest to a mistyped word, or "" if none is."""
+    choice_by_key = {normalize_text(choice): choice for choice in choices}
+    typed = normalize_text(text[:MAX_COMPARED_CHARS])
+    matches = difflib.get_close_matches(typed, choice_by_key, n=1)
+    if not matches:
+        return ""
+    return f"Did you mean {quote_text(choice_by_key[matches[0]])}?"
+
+
+def suggest_choices(text: str, choices: Iterable[str]) -> str:
+    """Return a hint for a mistyped word: the closest choice, or else all of them."""
+    options = list(choices)
+    if hint := suggest_closest(text, options):
+        return hint
+    return f"Choose from {', '.join(map(quote_text, options))}."
 
 
 def parse_name(value: object, what: str) -> str:
-    """The name of a seat or a person, with its spaces tidied."""
+    """Return the name of a seat or a person, with its spaces tidied. `what` begins an error."""
     name = " ".join(str(value).split()) if type(value) in (str, int) else ""
-    unprintable = any(unicodedata.category(char) in ("Cc", "Cs") for char in name)
-    if not 0 < len(name) <= _LONGEST_NAME or unprintable:
-        raise InputError(f"{what} must be text of 1 to {_LONGEST_NAME} printable characters")
+    is_unprintable = any(unicodedata.category(char) in _UNPRINTABLE_CATEGORIES for char in name)
+    if not 0 < len(name) <= MAX_NAME_CHARS or is_unprintable:
+        raise InputError(f"{what} must be text of 1 to {MAX_NAME_CHARS} printable characters")
     return name
 
 
-def parse_choice(value: object, choices: Iterable[Word], what: str) -> Word:
-    """The choice that was meant, in any case, and with hyphens, underscores or spaces."""
+def parse_choice(value: object, choices: Iterable[Choice], what: str) -> Choice:
+    """Return the choice that was typed, in any case and with hyphens, underscores or spaces.
+
+    >>> parse_choice("No Exchange", ["banker", "no_exchange"], "ties cannot be")
+    'no_exchange'
+    >>> parse_choice("bankr", ["banker", "no_exchange"], "ties cannot be")
+    Traceback (most recent call last):
+    paigow.common.errors.InputError: ties cannot be "bankr". Did you mean "banker"?
+    """
     options = list(choices)
+    typed = _to_snake_case(str(value))
     for option in options:
-        if _joined(option) == _joined(str(value)):
+        if _to_snake_case(option) == typed:
             return option
     raise InputError(f"{what} {quote_text(value)}. {suggest_choices(str(value), options)}")
 
 
-def _joined(text: str) -> str:
+def _to_snake_case(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", normalize_text(text))
 
 
-def parse_int(value: object, least: int, most: int, what: str) -> int:
+def parse_int(value: object, minimum: int, maximum: int, what: str) -> int:
+    """Return a whole number from `minimum` to `maximum`, both included. `what` begins an error."""
     text = normalize_text(str(value))
     if not re.fullmatch(r"[+-]?\d{1,12}", text):
         raise InputError(
-            f"{what} is a whole number from {least} to {most}, not {quote_text(value)}"
+            f"{what} is a whole number from {minimum} to {maximum}, not {quote_text(value)}"
         )
-    if (nearest := min(max(int(text), least), most)) != int(text):
-        raise InputError(f"{what} is {least} to {most}, not {text}. The nearest is {nearest}.")
-    return nearest
+    number = int(text)
+    nearest = min(max(number, minimum), maximum)
+    if number != nearest:
+        raise InputError(f"{what} is {minimum} to {maximum}, not {text}. The nearest is {nearest}.")
+    return number
 
 
 def format_columns(rows: Sequence[Sequence[str]]) -> str:
-    """Rows as aligned text. A Chinese character takes two places."""
+    """Return rows of cells as lines of text, with the columns aligned on the left."""
+    widths = [max(map(_display_width, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        cells = [_pad(cell, width) for cell, width in zip(row, widths, strict=True)]
+        lines.append(_COLUMN_GAP.join(cells).rstrip())
+    return "\n".join(lines)
 
-    def width(cell: str) -> int:
-        return sum(1 + (unicodedata.east_asian_width(char) in ("W", "F")) for char in cell)
 
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell + " " * (most - width(cell)) for cell, most in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in rows
-    )
+def _pad(cell: str, width: int) -> str:
+    return cell + " " * (width - _display_width(cell))
+
+
+def _display_width(cell: str) -> int:
+    """Count the places that text takes in a terminal, where a Chinese character takes two."""
+    return sum(2 if unicodedata.east_asian_width(char) in ("W", "F") else 1 for char in cell)
