@@ -6,35 +6,51 @@ from fractions import Fraction
 from paigow.common.errors import InputError
 from paigow.common.text import normalize_text, quote_text
 
-_MOST_DIGITS = 12
-_AMOUNT = re.compile(rf"\d{{1,{_MOST_DIGITS}}}(\.\d{{1,2}})?|\.\d{{1,2}}")
+MAX_DIGITS = 12  # before the point
+
+_AMOUNT = re.compile(rf"\d{{1,{MAX_DIGITS}}}(\.\d{{1,2}})?|\.\d{{1,2}}")
+_AROUND_DIGITS = re.compile(
+    r"^\D*?(?=\.?\d)"  # a sign or a currency before them
+    r"|[,.\s](?=\d{3}(\D|$))"  # a mark between thousands
+    r"|\D+$"  # a currency after them
+)
+_DECIMAL_PLACES = (0, *range(2, 20))  # never one: money is written 9.50
 
 
 def parse_amount(value: object, what: str) -> Fraction:
-    """Digits with at most two after a point. "1,000" and "1.000" are ambiguous, so refused."""
+    """Parse digits with at most two after a point. `what` begins an error.
+
+    "1,000" and "1.000" are ambiguous, so they are refused.
+    """
     text = normalize_text(str(value)).replace("\N{MINUS SIGN}", "-")
     if _AMOUNT.fullmatch(text):
         return Fraction(text)
     if text.startswith("-"):
         fault = f"cannot be negative, but is {quote_text(value)}."
     else:
-        fault = f"is up to {_MOST_DIGITS} digits and 2 decimals, not {quote_text(value)}."
-    nearest = re.sub(r"^\D*?(?=\.?\d)|[,.\s](?=\d{3}(\D|$))|\D+$", "", text).replace(",", ".")
+        fault = f"is up to {MAX_DIGITS} digits and 2 decimals, not {quote_text(value)}."
+    nearest = _AROUND_DIGITS.sub("", text).replace(",", ".")
     hint = f" Did you mean {quote_text(nearest)}?" if _AMOUNT.fullmatch(nearest) else ""
     raise InputError(f"{what} {fault}{hint}")
 
 
 def parse_optional_amount(value: object, what: str) -> Fraction | None:
+    """Parse an amount that may be left out, as None."""
     return None if value is None else parse_amount(value, what)
 
 
 def format_amount(amount: Fraction, sign: str = "") -> str:
-    """Exact, since halves and percentages of typed amounts all end. `sign` leads a gain.
+    """Write an amount exactly, with `sign` before a gain.
+
+    Nothing is rounded, since halves and percentages of typed amounts all end.
 
     >>> [format_amount(Fraction(text)) for text in ("25", "-23.75", "9.5", "0.0125")]
     ['25', '-23.75', '9.50', '0.0125']
     """
-    places = next(n for n in (0, *range(2, 20)) if (amount * 10**n).denominator == 1)
-    whole, part = divmod(int(abs(amount) * 10**places), 10**places)
-    lead = "-" if amount < 0 else sign if amount else ""
-    return f"{lead}{whole}.{part:0{places}}" if places else f"{lead}{whole}"
+    places = next(count for count in _DECIMAL_PLACES if (amount * 10**count).denominator == 1)
+    scale = 10**places
+    whole, decimals = divmod(int(abs(amount) * scale), scale)
+    digits = f"{whole}.{decimals:0{places}}" if places else str(whole)
+    if amount < 0:
+        return f"-{digits}"
+    return f"{sign}{digits}" if amount else digits

@@ -1,9 +1,9 @@
-"""Two tiles make a hand, and two hands a seat's setting."""
+"""Hands of two tiles, a seat's setting of two hands, and the check that tiles fit one set."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Self
 
 from paigow.common.errors import InputError
@@ -23,55 +23,58 @@ class Hand:
 
     def __init__(self, first: Tile, second: Tile, /) -> None:
         check_fits_one_set({"the hand": (first, second)})
-        object.__setattr__(self, "tiles", tuple(sorted((first, second), key=FACES.index)))
+        better_first = tuple(sorted((first, second), key=FACES.index))
+        object.__setattr__(self, "tiles", better_first)
 
     def __str__(self) -> str:
         return " ".join(map(str, self.tiles))
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """Read two tiles, each written as `Tile.parse` takes it."""
         tiles = parse_tiles(text)
         if len(tiles) != 2:
-            raise InputError(
-                f"a hand is two tiles, but {quote_text(text.strip())} has {len(tiles)}"
-            )
+            shown = quote_text(text.strip())
+            raise InputError(f"a hand is two tiles, but {shown} has {len(tiles)}")
         return cls(*tiles)
-
-
-def all_hands() -> list[Hand]:
-    """Each combination of faces once."""
-    pairs = combinations(sorted(FULL_SET, key=FACES.index), 2)
-    return [Hand(*tiles) for tiles in dict.fromkeys(pairs)]
 
 
 Setting = tuple[Hand, ...]  # two hands, or one where the rules deal two tiles
 
 
+def all_hands() -> list[Hand]:
+    """Return every hand that a set can make, each combination of faces once."""
+    draws = combinations(sorted(FULL_SET, key=FACES.index), 2)
+    return [Hand(first, second) for first, second in dict.fromkeys(draws)]
+
+
 def parse_setting(text: str, hands: int = 2) -> Setting:
-    """Hands with a slash between, in either order."""
+    """Read this many hands with a slash between, in either order."""
     groups = text.replace("\N{FULLWIDTH SOLIDUS}", "/").split("/")
-    if len(groups) != hands:
-        wanted = (
-            'two hands: write "6-5 5-1 / 6-6 6-6"' if hands == 2 else 'one hand: write "6-5 5-1"'
-        )
-        raise InputError(f"{quote_text(text)} is not {wanted}")
-    return tuple(map(Hand.parse, groups))
+    if len(groups) == hands:
+        return tuple(map(Hand.parse, groups))
+    if hands == 2:
+        raise InputError(f'{quote_text(text)} is not two hands: write "6-5 5-1 / 6-6 6-6"')
+    raise InputError(f'{quote_text(text)} is not one hand: write "6-5 5-1"')
 
 
 def format_setting(setting: Setting) -> str:
+    """Write a setting as `parse_setting` reads it."""
     return " / ".join(map(str, setting))
 
 
 def setting_to_json(setting: Setting) -> list[list[str]]:
+    """Return a list of faces for each hand, as a `groups` field holds them."""
     return [[str(tile) for tile in hand.tiles] for hand in setting]
 
 
 def tiles_of(setting: Setting) -> tuple[Tile, ...]:
+    """Return a setting's tiles, hand by hand."""
     return tuple(tile for hand in setting for tile in hand.tiles)
 
 
 def find_surplus_faces(tiles: Iterable[Tile]) -> dict[Tile, str]:
-    """Each face that appears more often than a set holds it, with that said in words."""
+    """Return each face that appears more often than a set holds it, with that said in words."""
     return {
         face: f"{face} appears {count} times, but a set holds {FULL_SET.count(face)}"
         for face, count in Counter(tiles).items()
@@ -80,10 +83,10 @@ def find_surplus_faces(tiles: Iterable[Tile]) -> dict[Tile, str]:
 
 
 def check_fits_one_set(holdings: Mapping[str, tuple[Tile, ...]]) -> None:
-    for face, fault in find_surplus_faces(
-        tile for tiles in holdings.values() for tile in tiles
-    ).items():
-        holders = (
-            f"{who} has {held.count(face)}" for who, held in holdings.items() if face in held
-        )
-        raise InputError(f"{fault} ({', '.join(holders)})")
+    """Raise InputError, naming the holders, if their tiles cannot all come from one set."""
+    surplus = find_surplus_faces(chain.from_iterable(holdings.values()))
+    if not surplus:
+        return
+    face, fault = next(iter(surplus.items()))
+    holders = [f"{who} has {held.count(face)}" for who, held in holdings.items() if face in held]
+    raise InputError(f"{fault} ({', '.join(holders)})")

@@ -2,18 +2,20 @@
 
 from dataclasses import asdict, dataclass
 
-_SIMPLIFIED = str.maketrans("鵝長頭風紅腳銅錘雜雙槓點", "鹅长头风红脚铜锤杂双杠点")
+_TO_SIMPLIFIED = str.maketrans("鵝長頭風紅腳銅錘雜雙槓點", "鹅长头风红脚铜锤杂双杠点")
 
 
 @dataclass(frozen=True, slots=True)
 class Names:
+    """Holds what one tile or hand is called in each language."""
+
     english: str
     cantonese: str
     mandarin: str
     chinese: str  # in traditional characters
 
     def to_json(self) -> dict[str, str]:
-        return {**asdict(self), "simplified": self.chinese.translate(_SIMPLIFIED)}
+        return {**asdict(self), "simplified": self.chinese.translate(_TO_SIMPLIFIED)}
 
 
 _NINE = Names("Nine", "Chop Gow", "zá jiǔ", "雜九")
@@ -43,7 +45,8 @@ TILE_NAMES = {
     "3-2": _FIVE,
     "2-1": Names("Three", "Gee", "dīngsān", "丁三"),
 }
-_ALSO_CALLED = {
+# Accepted when typed, but never printed.
+_OTHER_NAMES = {
     "3-1": ("Harmony", "hé", "和"),
     "5-5": ("Plum",),
     "6-4": ("紅頭十",),
@@ -52,8 +55,9 @@ _ALSO_CALLED = {
 }
 
 
-def spellings(face: str) -> list[str]:
-    """Every name that may be typed for a face. Some fit two faces."""
-    others = _ALSO_CALLED.get(face, ())
-    simplified = (name.translate(_SIMPLIFIED) for name in others)
-    return list(dict.fromkeys([*TILE_NAMES[face].to_json().values(), *others, *simplified]))
+def list_spellings(face: str) -> list[str]:
+    """Return every name that may be typed for a face. Some fit two faces."""
+    printed = TILE_NAMES[face].to_json().values()
+    others = _OTHER_NAMES.get(face, ())
+    others_simplified = [name.translate(_TO_SIMPLIFIED) for name in others]
+    return list(dict.fromkeys([*printed, *others, *others_simplified]))

@@ -3,19 +3,19 @@
 import json
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from paigow.common.errors import InputError, prefix_errors
-from paigow.common.text import normalize_text, parse_choice, parse_int, quote_text
+from paigow.common.text import parse_choice
 from paigow.common.toml_files import load_toml, parse_section
-from paigow.rules.amounts import format_amount, parse_amount
 from paigow.rules.hands import Hand
+from paigow.rules.options import OPTION_NAMES, format_option, parse_options
 from paigow.rules.ranking import GeeRank, Rank, ZeroZero, rank_hand
 from paigow.rules.tiles import FULL_SET
 
@@ -27,7 +27,7 @@ _SHIPPED_HOUSE_WAY = "foxwoods"
 
 @dataclass(frozen=True, slots=True)
 class RuleSet:
-    """The manual explains each option. Only `rank` is public."""
+    """Holds one value of every option, which docs/rules.md explains. Only `rank` is public."""
 
     name: str
     tiles_each: int
@@ -54,13 +54,15 @@ class RuleSet:
     file: Path | None = field(default=None, compare=False)  # None for a preset
 
     def __post_init__(self) -> None:
-        if (needed := self.seats * self.tiles_each * self.piles) > len(FULL_SET):
+        needed = self.seats * self.tiles_each * self.piles
+        if needed > len(FULL_SET):
             raise InputError(
                 f"seats = {self.seats}, tiles_each = {self.tiles_each} and piles = {self.piles}"
                 f" need {needed} tiles, but a set holds {len(FULL_SET)}"
             )
 
     def rank(self, hand: Hand) -> Rank:
+        """Return a value that sorts hands from worst to best, and is equal in a tie."""
         return rank_hand(hand, self.gee_rank, self.zero_zero)
 
     @property
@@ -72,125 +74,75 @@ class RuleSet:
         return self.tiles_each // 2
 
     def commission_on(self, win: Fraction) -> Fraction:
-        """Rounded to the step, and never more than the win."""
+        """Return the commission, rounded to the step and never over the win. A loss pays none."""
         commission = max(win, Fraction()) * self.commission / 100
-        if not (commission and self.commission_step):
+        if not commission or not self.commission_step:
             return commission
-        rounded = math.ceil if self.commission_rounding == "up" else math.floor
-        return min(rounded(commission / self.commission_step) * self.commission_step, win)
+        round_steps = math.ceil if self.commission_rounding == "up" else math.floor
+        steps = round_steps(commission / self.commission_step)
+        return min(steps * self.commission_step, win)
 
     def options(self) -> dict[str, str]:
-        """As they are typed."""
-        values = {key: getattr(self, key) for key in _OPTIONS}
-        texts = {
-            key: format_amount(value) if isinstance(value, Fraction) else str(value).lower()
-            for key, value in values.items()
-        }
-        return texts | {"commission": f"{texts['commission']}%"}
-
-    def to_toml(self) -> str:
-        shipped = self.house_way.parent == PRESET_FOLDER
-        way = _SHIPPED_HOUSE_WAY if shipped else str(self.house_way.resolve())
-        texts = {"version": str(FILE_VERSION), **self.options(), "house_way": way}
-        values = {
-            key: text if re.fullmatch(r"[\d.-]+", text) else json.dumps(text, ensure_ascii=False)
-            for key, text in texts.items()
-        }
-        return "".join(f"{key} = {value}\n" for key, value in values.items())
+        """Return every option as it would be typed."""
+        return {name: format_option(name, getattr(self, name)) for name in OPTION_NAMES}
 
     def with_options(self, options: Mapping[str, object]) -> "RuleSet":
-        return replace(self, **_parsed(options))
+        """Return a copy with these typed options changed."""
+        return replace(self, **parse_options(options))
 
-
-def _word(*choices: str) -> Callable[[object, str], str]:
-    return lambda value, key: parse_choice(value, choices, f"{key} cannot be")
-
-
-def _count(least: int, most: int) -> Callable[[object, str], int]:
-    return lambda value, key: parse_int(value, least, most, key)
-
-
-def _percent(value: object, key: str) -> Fraction:
-    text = normalize_text(str(value))
-    percent = parse_amount(text.removesuffix("%"), key)
-    if 0 < percent < 1 and not text.endswith("%"):
-        raise InputError(f'{key} {text} could be "{text}%" or "{percent * 100}%": write which')
-    if percent > 100:
-        raise InputError(f"{key} is 0% to 100%, not {quote_text(value)}")
-    return percent
-
-
-_OPTIONS: dict[str, Callable[[object, str], object]] = {
-    "tiles_each": lambda value, key: int(_word("4", "2")(value, key)),
-    "ties": _word("banker", "no_exchange"),
-    "zero_zero": _word("top_tile", "banker"),
-    "gee_rank": _word("by_pips", "lowest"),
-    "seats": _count(2, 16),
-    "empty_seats": _word("dealt", "skipped"),
-    "piles": _count(1, 2),
-    "dice": _word("3", "4", "random_number"),
-    "dice_offset": _count(-8, 8),
-    "stake_time": _word("after_setting", "before_dice"),
-    "showing": _word("by_hand", "banker_first"),
-    "bank": _word("rotates", "offered", "house"),
-    "shuffles_per_bank": _count(1, 100),
-    "short_bank": _word("covers_all", "in_order"),
-    "limit": lambda value, key: (
-        None if normalize_text(str(value)) == "none" else parse_amount(value, key)
-    ),
-    "over_limit": _word("refuse", "stands"),
-    "commission": _percent,
-    "commission_step": parse_amount,
-    "commission_rounding": _word("up", "down"),
-    "fee": parse_amount,
-}
-
-
-def _parsed(options: Mapping[str, object]) -> dict[str, Any]:
-    known = {parse_choice(key, _OPTIONS, "unknown option"): value for key, value in options.items()}
-    return {key: _OPTIONS[key](value, key) for key, value in known.items()}
+    def to_toml(self) -> str:
+        """Return a rules file that states every option."""
+        is_shipped = self.house_way.parent == PRESET_FOLDER
+        house_way = _SHIPPED_HOUSE_WAY if is_shipped else str(self.house_way.resolve())
+        texts = {"version": str(FILE_VERSION), **self.options(), "house_way": house_way}
+        return "".join(f"{key} = {_format_toml_value(text)}\n" for key, text in texts.items())
 
 
 def ruleset(name: str | PathLike[str]) -> RuleSet:
-    """A preset by its name, or a rules file by its path."""
+    """Load a preset by its name, or a rules file by its path."""
     return find_ruleset(name, Path())
 
 
 def find_ruleset(name: str | PathLike[str], folder: Path) -> RuleSet:
+    """Load a preset by its name, or a rules file by its path from `folder`."""
     if isinstance(name, str) and not _is_path(name):
         return load_preset(name)
     path = folder / name
-    return load_toml(path, FILE_VERSION, lambda document: _from_file(document, path))
+    return load_toml(path, FILE_VERSION, lambda document: _parse_rules_file(document, path))
 
 
 def load_preset(name: object) -> RuleSet:
-    return _preset(parse_choice(name, PRESETS, "no rule set"))
+    """Load a preset by its name as it was typed."""
+    return _read_preset(parse_choice(name, PRESETS, "no rule set"))
 
 
-def list_rulesets(*first: RuleSet) -> dict[str, RuleSet]:
-    """By name: these, and then the presets."""
-    return {rules.name: rules for rules in (*first, *map(load_preset, PRESETS))}
+def list_rulesets(*own: RuleSet) -> dict[str, RuleSet]:
+    """Return the rule sets on offer, by name: those given, and then the presets."""
+    presets = [load_preset(name) for name in PRESETS]
+    return {rules.name: rules for rules in [*own, *presets]}
 
 
 def choose_ruleset(name: str, *own: RuleSet) -> RuleSet:
-    """For a request, which may name a preset or the server's own rules, but never a file."""
+    """Return the rules that a request names: a preset or the server's own, but never a file."""
     offered = list_rulesets(*own)
     return offered[parse_choice(name, offered, "no rule set")]
 
 
 @cache
-def _preset(name: str) -> RuleSet:
+def _read_preset(name: str) -> RuleSet:
     path = PRESET_FOLDER / f"{name}.toml"
-    return load_toml(path, FILE_VERSION, lambda options: RuleSet(name, **_parsed(options)))
+    return load_toml(path, FILE_VERSION, lambda options: RuleSet(name, **parse_options(options)))
 
 
-def _from_file(document: Mapping[str, object], path: Path) -> RuleSet:
-    options = parse_section(document, (), ("extends", "house_way", *_OPTIONS))
+def _parse_rules_file(document: Mapping[str, object], path: Path) -> RuleSet:
+    options = parse_section(document, (), ("extends", "house_way", *OPTION_NAMES))
     with prefix_errors("extends"):
         rules = load_preset(options.pop("extends", "traditional"))
-    if _is_path(house_way := str(options.pop("house_way", _SHIPPED_HOUSE_WAY))):
+    house_way = str(options.pop("house_way", _SHIPPED_HOUSE_WAY))
+    if _is_path(house_way):
         rules = replace(rules, house_way=path.parent / house_way)
     else:
+        # The preset has the shipped house way already, so its name is only checked.
         parse_choice(
             house_way, [_SHIPPED_HOUSE_WAY], "house_way is a .toml file or a name, but not"
         )
@@ -199,3 +151,8 @@ def _from_file(document: Mapping[str, object], path: Path) -> RuleSet:
 
 def _is_path(text: str) -> bool:
     return any(mark in text for mark in "./\\")
+
+
+def _format_toml_value(text: str) -> str:
+    is_number = re.fullmatch(r"[\d.-]+", text)
+    return text if is_number else json.dumps(text, ensure_ascii=False)

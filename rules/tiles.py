@@ -1,4 +1,4 @@
-"""The 21 faces and the set of 32."""
+"""The 21 faces, the set of 32, and the ways in which a tile may be typed."""
 
 import re
 import unicodedata
@@ -8,7 +8,17 @@ from typing import Self
 
 from paigow.common.errors import InputError
 from paigow.common.text import quote_text, suggest_closest
-from paigow.rules.names import spellings
+from paigow.rules.names import list_spellings
+
+MAX_NAME_WORDS = 3  # as in "Long Leg Seven"
+MAX_TEXT_CHARS = 500  # of one line of tiles
+
+_WORD = re.compile(
+    r"\[?\s*(?P<first>\d)(?:\s*[-:]\s*)?(?P<second>\d)(?![\d:-])\s*\]?"  # a face, by its halves
+    r"|[^\s,+、]+"  # or one word of a name
+)
+_DASHES = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-")
+_IGNORED_CATEGORIES = ("Mn", "Cf")  # tone marks and invisible marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,76 +52,89 @@ class Tile:
         return cls(tiles[0].high, tiles[0].low)
 
 
-CIVIL = tuple(
-    Tile(int(face[0]), int(face[1]))
-    for face in ("66", "11", "44", "31", "55", "33", "22", "65", "64", "61", "51")
-)
-MILITARY = tuple(
-    Tile(int(face[0]), int(face[1]))
-    for face in ("63", "54", "62", "53", "52", "43", "42", "41", "32", "21")
-)
+def _make_faces(text: str) -> tuple[Tile, ...]:
+    return tuple(Tile(int(face[0]), int(face[-1])) for face in text.split())
+
+
+# Best first. A set holds each civil face twice, and each military face once.
+CIVIL = _make_faces("6-6 1-1 4-4 3-1 5-5 3-3 2-2 6-5 6-4 6-1 5-1")
+MILITARY = _make_faces("6-3 5-4 6-2 5-3 5-2 4-3 4-2 4-1 3-2 2-1")
 FACES = CIVIL + MILITARY
 FULL_SET = CIVIL + FACES
 
-_LONGEST_NAME_WORDS = 3
-_LONGEST_TEXT = 500
-_WORD = re.compile(r"\[?\s*(\d)(?:\s*[-:]\s*)?(\d)(?![\d:-])\s*\]?|[^\s,+、]+")
-_DASHES = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-")
+
+def parse_tiles(text: str) -> list[Tile]:
+    """Read every tile in a line of faces and names. The longest name that fits is taken."""
+    if len(text) > MAX_TEXT_CHARS:
+        raise InputError(
+            f"{quote_text(text)} is too long for tiles: over {MAX_TEXT_CHARS} characters"
+        )
+    words = list(_WORD.finditer(_simplify(text)))
+    tiles = []
+    while words:
+        if words[0]["first"]:
+            tile = _parse_halves(words[0])
+            word_count = 1
+        else:
+            tile, word_count = _parse_leading_name([word[0] for word in words])
+        tiles.append(tile)
+        del words[:word_count]
+    return tiles
 
 
-def _faces_named(words: list[str]) -> list[Tile]:
-    wanted = re.sub("[-_]", "", "".join(words))
-    return [face for name, face in _names() if name.replace(" ", "") == wanted]
+def _simplify(text: str) -> str:
+    """Drop case, tone marks, full-width forms, invisible marks and typographic dashes."""
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(_DASHES)
+    kept = (char for char in letters if unicodedata.category(char) not in _IGNORED_CATEGORIES)
+    return "".join(kept)
+
+
+def _parse_halves(word: re.Match[str]) -> Tile:
+    low, high = sorted([int(word["first"]), int(word["second"])])
+    if low < 1 or high > 6:
+        raise InputError(f"no tile {high}-{low}: halves are 1 to 6. {_suggest_face(high, low)}")
+    return Tile(high, low)
+
+
+def _parse_leading_name(words: list[str]) -> tuple[Tile, int]:
+    """Return the tile that the first words name, and how many words its name takes."""
+    for word_count in range(min(MAX_NAME_WORDS, len(words)), 0, -1):
+        name = words[:word_count]
+        faces = _find_faces(name)
+        if len(faces) > 1:
+            shown = quote_text(" ".join(name))
+            raise InputError(f"{shown} could be {faces[0]} or {faces[1]}: write the face")
+        if faces:
+            return faces[0], word_count
+    raise InputError(f"{quote_text(words[0])} is not a tile. {_suggest_tile(words)}")
+
+
+def _find_faces(name: list[str]) -> list[Tile]:
+    """Return the faces that go by this name, however its words are joined."""
+    wanted = re.sub("[-_]", "", "".join(name))
+    return [face for spelling, face in _all_spellings() if spelling.replace(" ", "") == wanted]
 
 
 @cache
-def _names() -> list[tuple[str, Tile]]:
-    return [(_plain(name), face) for face in FACES for name in spellings(str(face))]
+def _all_spellings() -> list[tuple[str, Tile]]:
+    return [(_simplify(name), face) for face in FACES for name in list_spellings(str(face))]
 
 
-def _nearest(words: list[str]) -> str:
-    """A hint for the first of some words, which may begin a name of several."""
-    if digits := re.findall(r"\d", words[0]):
-        high, low = sorted((min(max(int(n), 1), 6) for n in (digits * 2)[:2]), reverse=True)
-        return f'Did you mean "{high}-{low}"?'
-    starts = [" ".join(words[:count]) for count in range(1, _LONGEST_NAME_WORDS + 1)]
-    hints = (suggest_closest(start, (name for name, _ in _names())) for start in starts)
-    return next(filter(None, hints), "Write a face such as 6-5.")
+def _suggest_tile(words: list[str]) -> str:
+    """Return a hint for the first of some words, which may begin a name of several."""
+    digits = [int(digit) for digit in re.findall(r"\d", words[0])]
+    if len(digits) == 1:
+        return _suggest_face(digits[0], digits[0])
+    if digits:
+        return _suggest_face(digits[0], digits[1])
+    spellings = [spelling for spelling, _ in _all_spellings()]
+    for word_count in range(1, MAX_NAME_WORDS + 1):
+        if hint := suggest_closest(" ".join(words[:word_count]), spellings):
+            return hint
+    return "Write a face such as 6-5."
 
 
-def _plain(text: str) -> str:
-    """Without case, tone marks, full-width forms, invisible marks or typographic dashes."""
-    letters = unicodedata.normalize("NFKD", text).casefold().translate(_DASHES)
-    return "".join(char for char in letters if unicodedata.category(char) not in ("Mn", "Cf"))
-
-
-def parse_tiles(text: str) -> list[Tile]:
-    """Every tile in a line of faces and names. The longest name that fits is taken."""
-    if len(text) > _LONGEST_TEXT:
-        raise InputError(
-            f"{quote_text(text)} is too long for tiles: over {_LONGEST_TEXT} characters"
-        )
-    words = list(_WORD.finditer(_plain(text)))
-    tiles = []
-    while words:
-        if words[0][1]:
-            low, high = sorted(map(int, words.pop(0).groups()))
-            if low < 1 or high > 6:
-                hint = _nearest([f"{high}{low}"])
-                raise InputError(f"no tile {high}-{low}: halves are 1 to 6. {hint}")
-            tiles.append(Tile(high, low))
-            continue
-        for count in range(min(_LONGEST_NAME_WORDS, len(words)), 0, -1):
-            name = [word[0] for word in words[:count]]
-            if faces := _faces_named(name):
-                break
-        else:
-            hint = _nearest([word[0] for word in words])
-            raise InputError(f"{quote_text(words[0][0])} is not a tile. {hint}")
-        if len(faces) > 1:
-            raise InputError(
-                f"{quote_text(' '.join(name))} could be {faces[0]} or {faces[1]}: write the face"
-            )
-        tiles.append(faces[0])
-        del words[:count]
-    return tiles
+def _suggest_face(first: int, second: int) -> str:
+    """Return a hint at the face whose halves are nearest to these."""
+    low, high = sorted(min(max(half, 1), 6) for half in (first, second))
+    return f'Did you mean "{high}-{low}"?'
