@@ -1,4 +1,4 @@
-"""Where the dice send the first tiles, and the order of a round."""
+"""The order of a round: where the dice send the first tiles, and who shows when."""
 
 import re
 from collections.abc import Sequence
@@ -12,60 +12,23 @@ from paigow.rules.rulesets import RuleSet
 BANKER = "banker"
 
 
-def split_dice(rules: RuleSet, text: str) -> list[str]:
-    """From "3 4 6", "3,4,6" or "346"."""
-    dice = re.findall(r"[^\s,+、]+", normalize_text(text))
-    run_together = rules.dice != "random_number" and len(dice) == 1
-    return list(dice[0]) if run_together and len(dice[0]) == int(rules.dice) else dice
-
-
-def dealing_order(rules: RuleSet, seats: Sequence[str], dice: Sequence[object]) -> list[str]:
-    """`seats` run counterclockwise from the banker, who counts as 1.
-
-    >>> from paigow.rules import ruleset
-    >>> dealing_order(ruleset("traditional"), ["south", "east", "north", "west"], [1, 2, 3])
-    ['east', 'north', 'west', 'south']
-    """
-    first = (_total(rules, dice, len(seats)) + rules.dice_offset - 1) % len(seats)
-    return [*seats[first:], *seats[:first]]
-
-
-def _total(rules: RuleSet, dice: Sequence[object], seats: int) -> int:
-    if rules.dice == "random_number":
-        if len(dice) != 1:
-            raise InputError(f"these rules draw one number in place of dice, not {len(dice)}")
-        return parse_int(dice[0], 1, seats, "the number drawn")
-    if len(dice) != int(rules.dice):
-        raise InputError(f"these rules throw {rules.dice} dice, not {len(dice)}")
-    return sum(parse_int(die, 1, 6, "a die") for die in dice)
-
-
-def showing_order(rules: RuleSet, seats: Sequence[str]) -> list[tuple[str, str]]:
-    """Each (seat, hand) in turn. `seats` run counterclockwise from the banker."""
-    hands = ("high", "low")[: rules.hands_each]
-    if rules.showing == "banker_first":
-        return [(seat, hand) for seat in seats for hand in hands]
-    return [(seat, hand) for hand in hands for seat in (*seats[1:], seats[0])]
-
-
 @dataclass(frozen=True, slots=True)
 class DealPlan:
+    """Tells a dealer the order in which to deal one round, and to have it shown."""
+
     rules: RuleSet
-    order: list[str]
-    showing: list[tuple[str, str]]
+    order: list[str]  # of the seats, as they are dealt to
+    showing: list[tuple[str, str]]  # each (seat, hand) in turn
 
     def steps(self) -> list[str]:
+        """Return the dealer's instructions, a sentence each."""
         first = "the banker" if self.order[0] == BANKER else f"seat {self.order[0]}"
-        by_hand = self.rules.showing == "by_hand" and self.rules.hands_each == 2
-        shown = dict.fromkeys(f"{seat} {hand}" if by_hand else seat for seat, hand in self.showing)
-        steps = [
-            f"Deal {self.rules.tiles_each} tiles each, from {first}: {', '.join(self.order)}.",
-            "All lay their tiles face down.",
-            f"Show in order: {', '.join(shown)}.",
-        ]
+        deal = f"Deal {self.rules.tiles_each} tiles each, from {first}: {', '.join(self.order)}."
+        lay = "All lay their tiles face down."
+        show = f"Show in order: {', '.join(self._turns_to_show())}."
         if self.rules.stake_time == "before_dice":
-            return ["Stakes closed before the dice.", *steps]
-        return [*steps[:2], "Players stake now, and onlookers beside them.", steps[2]]
+            return ["Stakes closed before the dice.", deal, lay, show]
+        return [deal, lay, "Players stake now, and onlookers beside them.", show]
 
     def to_json(self) -> JsonObject:
         showing = [{"seat": seat, "hand": hand} for seat, hand in self.showing]
@@ -74,14 +37,66 @@ class DealPlan:
     def describe(self) -> str:
         return "\n".join(["Seats are numbered counterclockwise from the banker.", *self.steps()])
 
+    def _turns_to_show(self) -> list[str]:
+        """List the hands where they are shown one at a time, and otherwise just the seats."""
+        if self.rules.showing == "by_hand" and self.rules.hands_each == 2:
+            return [f"{seat} {hand}" for seat, hand in self.showing]
+        return list(dict.fromkeys(seat for seat, _ in self.showing))
+
 
 def plan_deal(rules: RuleSet, dice: Sequence[object], players: int | None) -> DealPlan:
-    """The number of players matters only where empty seats are skipped."""
+    """Plan a round from its dice. The number of players matters only if empty seats are skipped."""
     if players is not None:
         parse_int(players, 1, rules.seats - 1, f"the number of players in {rules.name}")
     if rules.empty_seats == "dealt":
         players = rules.seats - 1
     elif players is None:
         raise InputError(f"{rules.name} skips empty seats: say how many players face the banker")
-    seats = [BANKER, *map(str, range(1, players + 1))]
+    seats = [BANKER] + [str(number) for number in range(1, players + 1)]
     return DealPlan(rules, dealing_order(rules, seats, dice), showing_order(rules, seats))
+
+
+def split_dice(rules: RuleSet, text: str) -> list[str]:
+    """Split "3 4 6", "3,4,6" or "346" into the text of each die, not yet checked."""
+    words = re.findall(r"[^\s,+、]+", normalize_text(text))
+    if rules.dice == "random_number":
+        return words
+    is_run_together = len(words) == 1 and len(words[0]) == int(rules.dice)
+    return list(words[0]) if is_run_together else words
+
+
+def dealing_order(rules: RuleSet, seats: Sequence[str], dice: Sequence[object]) -> list[str]:
+    """Return the seats in the order in which they are dealt to.
+
+    `seats` run counterclockwise from the banker, who counts as 1.
+
+    >>> from paigow.rules import ruleset
+    >>> dealing_order(ruleset("traditional"), ["south", "east", "north", "west"], [1, 2, 3])
+    ['east', 'north', 'west', 'south']
+    """
+    count = _sum_dice(rules, dice, len(seats)) + rules.dice_offset
+    return rotate_seats(seats, (count - 1) % len(seats))
+
+
+def showing_order(rules: RuleSet, seats: Sequence[str]) -> list[tuple[str, str]]:
+    """Return each (seat, hand) in its turn. `seats` run counterclockwise from the banker."""
+    hands = ("high", "low")[: rules.hands_each]
+    if rules.showing == "banker_first":
+        return [(seat, hand) for seat in seats for hand in hands]
+    banker_last = rotate_seats(seats, 1)
+    return [(seat, hand) for hand in hands for seat in banker_last]
+
+
+def rotate_seats(seats: Sequence[str], first: int) -> list[str]:
+    """Return the seats once round the table, beginning at index `first`."""
+    return [*seats[first:], *seats[:first]]
+
+
+def _sum_dice(rules: RuleSet, dice: Sequence[object], seat_count: int) -> int:
+    if rules.dice == "random_number":
+        if len(dice) != 1:
+            raise InputError(f"these rules draw one number in place of dice, not {len(dice)}")
+        return parse_int(dice[0], 1, seat_count, "the number drawn")
+    if len(dice) != int(rules.dice):
+        raise InputError(f"these rules throw {rules.dice} dice, not {len(dice)}")
+    return sum(parse_int(die, 1, 6, "a die") for die in dice)

@@ -6,17 +6,19 @@ from fractions import Fraction
 
 from paigow.common.errors import InputError
 from paigow.rules.hands import Setting, check_fits_one_set, tiles_of
-from paigow.rules.play.deal import dealing_order
+from paigow.rules.play.deal import dealing_order, rotate_seats
 from paigow.rules.play.settlement import HOUSE, Balances, Bank, Settlement, Stake, settle
 from paigow.rules.rulesets import RuleSet
 from paigow.rules.tiles import Tile
 from paigow.rules.verdicts import Verdict, judge, sort_high_first
 
-EMPTY = ""
+EMPTY = ""  # in place of a name, where nobody sits
 
 
 @dataclass(frozen=True, slots=True)
 class PlayedRound:
+    """Holds one round of an evening, judged and settled."""
+
     pile: int
     first: str | None  # whose seat the dice chose: EMPTY for nobody's, None without dice
     settings: dict[str, Setting]
@@ -26,12 +28,15 @@ class PlayedRound:
 
 @dataclass(frozen=True, slots=True)
 class Evening:
-    """A seat goes by its player's name. Each step gives a new evening, or raises and costs none."""
+    """Holds the state of play between two rounds. A seat goes by its player's name.
+
+    Each step returns a new evening, so one that raises changes nothing.
+    """
 
     rules: RuleSet
     seats: tuple[str, ...] = ()  # counterclockwise; the house, if it plays, has the first
     bank_seat: int = 0  # where the bank is, or where a player last took it
-    rounds_banked: int = 0  # running, by one player
+    rounds_banked: int = 0  # in a row, by one player
     pile: int = 1
     seen: tuple[Tile, ...] = ()  # since the shuffle
     # Who may take an offered bank, each with what the house would stake against them.
@@ -40,41 +45,47 @@ class Evening:
 
     @property
     def banker(self) -> str:
-        """Unless a player takes up an offer."""
+        """Return who banks the next round, unless a player takes up an offer."""
         return self.seats[self.bank_seat] if self.rules.bank == "rotates" else HOUSE
 
     @property
     def offered_to(self) -> list[str]:
-        first = self.bank_seat + (self.rounds_banked == 0)
-        return [who for who in _from(self.seats, first) if who in self.takers]
+        """Return the players who may bank the next round, in the order in which to ask them."""
+        first = self.bank_seat if self.rounds_banked else self.bank_seat + 1
+        return [who for who in rotate_seats(self.seats, first) if who in self.takers]
 
-    def seated(self, players: Sequence[str]) -> "Evening":
-        """Everyone's place from now on. The bank stays with its seat, unless that is left empty."""
+    def with_players(self, players: Sequence[str]) -> "Evening":
+        """Seat these players from now on. The bank stays with its seat, unless that is empty."""
         rules = self.rules
-        seats = [*players] if rules.bank == "rotates" else [HOUSE, *players]
+        house_seats = [] if rules.bank == "rotates" else [HOUSE]
+        seats = [*house_seats, *players]
         present = [who for who in seats if who != EMPTY]
         if HOUSE in players:
             raise InputError(f'"{HOUSE}" cannot be a player\'s name')
         if len(seats) > rules.seats:
-            room = rules.seats - len(seats) + len(players)
-            raise InputError(f"{rules.name} seats at most {room} players, not {len(players)}")
+            max_players = rules.seats - len(house_seats)
+            raise InputError(
+                f"{rules.name} seats at most {max_players} players, not {len(players)}"
+            )
         if len(present) < 2:
             raise InputError("a round needs a banker and at least one player")
-        if twice := [who for who in present if present.count(who) > 1]:
-            raise InputError(f"{twice[0]} has two seats")
-        evening = replace(self, seats=(*seats, *[EMPTY] * (rules.seats - len(seats))))
+        for who in present:
+            if present.count(who) > 1:
+                raise InputError(f"{who} has two seats")
+        seats += [EMPTY] * (rules.seats - len(seats))
+        evening = replace(self, seats=tuple(seats))
         if evening.banker == EMPTY:
-            return replace(evening._bank_passed(), pile=1, seen=())
+            return replace(evening._pass_bank(), pile=1, seen=())
         return evening
 
-    def opened_by(self, banker: str | None) -> "Evening":
-        """Unless one is named, the last player banks first, as the last to throw the dice."""
+    def with_first_banker(self, banker: str | None) -> "Evening":
+        """Give the first bank to `banker`, or else to the last player, who throws the dice last."""
         if self.rules.bank != "rotates":
             if banker not in (None, HOUSE):
                 raise InputError(f"the house banks the first round in {self.rules.name}")
             return self
-        last = [who for who in self.seats if who != EMPTY][-1]
-        return replace(self, bank_seat=self.seats.index(banker or last))
+        present = [who for who in self.seats if who != EMPTY]
+        return replace(self, bank_seat=self.seats.index(banker or present[-1]))
 
     def play(
         self,
@@ -83,33 +94,40 @@ class Evening:
         stakes: Sequence[Stake],
         dice: Sequence[object] = (),
     ) -> tuple["Evening", PlayedRound]:
+        """Judge and settle one round. Return the evening after it, and the round."""
         rules = self.rules
-        self._check(bank, settings, stakes)
-        if bank.who != self.banker and not bank.with_house:
+        self._check_round(bank, settings, stakes)
+        house_plays = bank.who != self.banker and not bank.with_house
+        if house_plays:
             if HOUSE not in settings:
                 raise InputError(f"the house plays against {bank.who}'s bank: give its hands")
             stakes = [*stakes, Stake(HOUSE, HOUSE, self.takers[bank.who])]
-        around = [
-            who
-            for who in _from(self.seats, self.seats.index(bank.who))
-            if who != EMPTY or rules.empty_seats == "dealt"
-        ]
-        dealt = dealing_order(rules, around, dice) if dice else None
+
+        order = self._seats_dealt_to(bank.who)
+        dealt = dealing_order(rules, order, dice) if dice else None
         if rules.short_bank == "in_order" and bank.funds is not None:
             if dealt is None:
                 raise InputError("a short bank is settled in dealing order: give the dice")
-            around = dealt
-        verdicts = {
-            who: judge(rules, settings[who], settings[bank.who])
-            for who in around
-            if who in settings and who != bank.who
-        }
-        settlement = settle(rules, bank, stakes, {who: v.outcome for who, v in verdicts.items()})
-        ordered = {who: sort_high_first(rules, setting) for who, setting in settings.items()}
-        played = PlayedRound(self.pile, dealt[0] if dealt else None, ordered, verdicts, settlement)
-        return self._after(played), played
+            order = dealt
 
-    def _check(self, bank: Bank, settings: Mapping[str, Setting], stakes: Sequence[Stake]) -> None:
+        players = [who for who in order if who in settings and who != bank.who]
+        verdicts = {who: judge(rules, settings[who], settings[bank.who]) for who in players}
+        outcomes = {who: verdict.outcome for who, verdict in verdicts.items()}
+        played = PlayedRound(
+            pile=self.pile,
+            first=dealt[0] if dealt else None,
+            settings={who: sort_high_first(rules, setting) for who, setting in settings.items()},
+            verdicts=verdicts,
+            settlement=settle(rules, bank, stakes, outcomes),
+        )
+        after = self._add_to_balances(played.settlement)
+        after = after._advance_pile(played.settings)
+        after = after._advance_bank(played.settlement)
+        return after, played
+
+    def _check_round(
+        self, bank: Bank, settings: Mapping[str, Setting], stakes: Sequence[Stake]
+    ) -> None:
         if bank.who != self.banker and bank.who not in self.offered_to:
             if self.rules.bank != "offered":
                 raise InputError(f"the bank is with {self.banker}, not {bank.who}")
@@ -123,30 +141,47 @@ class Evening:
         holdings = {who: tiles_of(setting) for who, setting in settings.items()}
         check_fits_one_set({"the shuffle's first pile": self.seen, **holdings})
 
-    def _after(self, played: PlayedRound) -> "Evening":
-        rules, banker = self.rules, played.settlement.bank.who
+    def _seats_dealt_to(self, banker: str) -> list[str]:
+        """Return the seats that the dice count, counterclockwise from the banker."""
+        seats = rotate_seats(self.seats, self.seats.index(banker))
+        return [who for who in seats if who != EMPTY or self.rules.empty_seats == "dealt"]
+
+    def _add_to_balances(self, settlement: Settlement) -> "Evening":
         balances = dict(self.balances)
-        for who, amount in played.settlement.net.items():
+        for who, amount in settlement.net.items():
             balances[who] = balances.get(who, Fraction()) + amount
-        shown = tuple(tile for setting in played.settings.values() for tile in tiles_of(setting))
-        pile = self.pile % rules.piles + 1
-        after = replace(self, balances=balances, pile=pile, seen=shown if pile > 1 else ())
+        return replace(self, balances=balances)
+
+    def _advance_pile(self, shown: Mapping[str, Setting]) -> "Evening":
+        """Go on to the next pile, or to a new shuffle after the last."""
+        if self.pile == self.rules.piles:
+            return replace(self, pile=1, seen=())
+        seen = tuple(tile for setting in shown.values() for tile in tiles_of(setting))
+        return replace(self, pile=self.pile + 1, seen=seen)
+
+    def _advance_bank(self, settlement: Settlement) -> "Evening":
+        """Decide where the bank goes after a round, and who may take it if it is offered."""
+        banker = settlement.bank.who
         if banker == HOUSE:
-            own = (each.stake for each in played.settlement.stakes if not each.stake.onlooker)
-            takers = {stake.who: stake.amount for stake in own if rules.bank == "offered"}
-            return replace(after, takers=takers, rounds_banked=0)
-        after = replace(after, bank_seat=self.seats.index(banker))
-        if (rounds := self.rounds_banked + 1) < rules.rounds_per_bank:
+            takers = _own_stakes(settlement) if self.rules.bank == "offered" else {}
+            return replace(self, takers=takers, rounds_banked=0)
+        after = replace(self, bank_seat=self.seats.index(banker))
+        rounds_banked = self.rounds_banked + 1
+        if rounds_banked < self.rules.rounds_per_bank:
             takers = {who: stake for who, stake in self.takers.items() if who == banker}
-            return replace(after, takers=takers, rounds_banked=rounds)
-        if rules.bank == "offered":
+            return replace(after, takers=takers, rounds_banked=rounds_banked)
+        if self.rules.bank == "offered":
             return replace(after, takers={}, rounds_banked=0)
-        return after._bank_passed()
+        return after._pass_bank()
 
-    def _bank_passed(self) -> "Evening":
-        heir = next(who for who in _from(self.seats, self.bank_seat + 1) if who != EMPTY)
-        return replace(self, bank_seat=self.seats.index(heir), rounds_banked=0)
+    def _pass_bank(self) -> "Evening":
+        """Pass the bank to the next seat that is taken."""
+        seats = rotate_seats(self.seats, self.bank_seat + 1)
+        next_banker = next(who for who in seats if who != EMPTY)
+        return replace(self, bank_seat=self.seats.index(next_banker), rounds_banked=0)
 
 
-def _from(seats: Sequence[str], first: int) -> list[str]:
-    return [*seats[first:], *seats[:first]]
+def _own_stakes(settlement: Settlement) -> Balances:
+    """Return what each player staked on their own seat."""
+    stakes = [settled.stake for settled in settlement.stakes]
+    return {stake.who: stake.amount for stake in stakes if not stake.onlooker}

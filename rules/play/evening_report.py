@@ -1,4 +1,4 @@
-"""An evening's rounds and accounts, for people and as JSON."""
+"""Reporting an evening's rounds and accounts, as text and as JSON."""
 
 from paigow.common.json_types import JsonObject
 from paigow.rules.amounts import format_amount
@@ -11,14 +11,19 @@ from paigow.rules.strategy.ways import as_deal
 
 
 class EveningReport:
+    """Holds what `paigow evening` prints: the rounds, the next bank, and who pays whom."""
+
     def __init__(self, rounds: list[PlayedRound], evening: Evening) -> None:
-        self._rounds, self._evening = rounds, evening
-        self._house_way = load_house_way(evening.rules) if evening.rules.bank != "rotates" else {}
+        self._numbered_rounds = list(enumerate(rounds, start=1))
+        self._evening = evening
+        # The house has no hand where the bank rotates.
+        self._house_way = {} if evening.rules.bank == "rotates" else load_house_way(evening.rules)
 
     def to_json(self) -> JsonObject:
         evening = self._evening
+        rounds = [self._round_to_json(number, played) for number, played in self._numbered_rounds]
         return {
-            "rounds": [self._round_json(n, each) for n, each in enumerate(self._rounds, start=1)],
+            "rounds": rounds,
             "next": {
                 "banker": evening.banker,
                 "offered_to": evening.offered_to,
@@ -30,50 +35,68 @@ class EveningReport:
         }
 
     def describe(self) -> str:
-        evening = self._evening
-        rounds = [self._round_text(n, each) for n, each in enumerate(self._rounds, start=1)]
-        coming = f"Next: {evening.banker} banks, " + (
-            "after a shuffle" if evening.pile == 1 else f"with pile {evening.pile}"
-        )
-        if evening.offered_to:
-            coming += f". Offer the bank to {', then '.join(evening.offered_to)}"
-        accounts = [
-            f"Accounts: {format_balances(evening.balances) or 'nothing was staked'}",
-            *(payment.describe() for payment in plan_payments(evening.balances)),
+        rounds = [self._describe_round(number, played) for number, played in self._numbered_rounds]
+        return "\n\n".join([*rounds, self._describe_next_round(), self._describe_accounts()])
+
+    def _round_to_json(self, number: int, played: PlayedRound) -> JsonObject:
+        seats = [
+            {**_seat_to_json(played, who), **verdict.to_json()}
+            for who, verdict in played.verdicts.items()
         ]
-        return "\n\n".join([*rounds, f"{coming}.", "\n  ".join(accounts)])
-
-    def _round_json(self, number: int, played: PlayedRound) -> dict[str, object]:
-        def shown(who: str) -> dict[str, object]:
-            return {"seat": who, "groups": setting_to_json(played.settings[who])}
-
         return {
             "round": number,
             "pile": played.pile,
             "first": played.first,
-            "banker": shown(played.settlement.bank.who),
-            "seats": [shown(who) | verdict.to_json() for who, verdict in played.verdicts.items()],
+            "banker": _seat_to_json(played, played.settlement.bank.who),
+            "seats": seats,
             "settlement": played.settlement.to_json(),
-            "notes": self._notes(played),
+            "notes": self._house_way_notes(played),
         }
 
-    def _round_text(self, number: int, played: PlayedRound) -> str:
-        def shown(who: str) -> str:
-            return f"{who} ({format_setting(played.settings[who])})"
-
-        heading = f"Round {number}, banker {shown(played.settlement.bank.who)}"
+    def _describe_round(self, number: int, played: PlayedRound) -> str:
+        heading = f"Round {number}, banker {_describe_seat(played, played.settlement.bank.who)}"
         if played.first is not None:
             heading += f", dealt from {played.first or 'an empty seat'}"
-        verdicts = [verdict.describe(shown(who)) for who, verdict in played.verdicts.items()]
-        money = [played.settlement.describe()] if played.settlement.stakes else []
-        return "\n".join([heading, *verdicts, *money, *self._notes(played)])
+        lines = [heading]
+        for who, verdict in played.verdicts.items():
+            lines.append(verdict.describe(_describe_seat(played, who)))
+        if played.settlement.stakes:
+            lines.append(played.settlement.describe())
+        lines += self._house_way_notes(played)
+        return "\n".join(lines)
 
-    def _notes(self, played: PlayedRound) -> list[str]:
-        """The house's hand and a co-bank's must be set the house way. A person rules if not."""
-        bank, notes = played.settlement.bank, []
+    def _describe_next_round(self) -> str:
+        evening = self._evening
+        pile = "after a shuffle" if evening.pile == 1 else f"with pile {evening.pile}"
+        text = f"Next: {evening.banker} banks, {pile}."
+        if evening.offered_to:
+            text += f" Offer the bank to {', then '.join(evening.offered_to)}."
+        return text
+
+    def _describe_accounts(self) -> str:
+        balances = self._evening.balances
+        heading = f"Accounts: {format_balances(balances) or 'nothing was staked'}"
+        payments = [payment.describe() for payment in plan_payments(balances)]
+        return "\n  ".join([heading, *payments])
+
+    def _house_way_notes(self, played: PlayedRound) -> list[str]:
+        """Point out, for a person to rule on, a house's or co-bank's hand not set the house way."""
+        bank = played.settlement.bank
+        notes = []
         for who, setting in played.settings.items():
-            if who == HOUSE or (who == bank.who and bank.with_house):
-                way = self._house_way[as_deal(tiles_of(setting))].way
-                if tuple(map(self._evening.rules.rank, setting)) != way.ranks:
-                    notes.append(f"Check {who}: the house way is {format_setting(way.setting)}.")
+            is_co_banker = who == bank.who and bank.with_house
+            if who != HOUSE and not is_co_banker:
+                continue
+            way = self._house_way[as_deal(tiles_of(setting))].way
+            ranks = tuple(self._evening.rules.rank(hand) for hand in setting)
+            if ranks != way.ranks:
+                notes.append(f"Check {who}: the house way is {format_setting(way.setting)}.")
         return notes
+
+
+def _seat_to_json(played: PlayedRound, who: str) -> JsonObject:
+    return {"seat": who, "groups": setting_to_json(played.settings[who])}
+
+
+def _describe_seat(played: PlayedRound, who: str) -> str:
+    return f"{who} ({format_setting(played.settings[who])})"

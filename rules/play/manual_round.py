@@ -1,4 +1,4 @@
-"""One round from typed hands and stakes, with seats numbered from the banker's right."""
+"""Judging one round from typed hands and stakes, with seats numbered from the banker's right."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ from paigow.rules.verdicts import Verdict, judge
 
 @dataclass(frozen=True, slots=True)
 class ManualStake:
+    """Holds a stake as it was typed, not yet checked."""
+
     seat: str
     amount: object
     who: str | None = None  # an onlooker, or the house
@@ -23,27 +25,33 @@ class ManualStake:
 
 @dataclass(frozen=True, slots=True)
 class ManualRound:
+    """Holds what `paigow judge` prints: each seat's verdict, and a settlement of any stakes."""
+
     verdicts: dict[str, Verdict]
     settlement: Settlement | None
 
     def to_json(self) -> JsonObject:
         seats = [{"seat": seat, **verdict.to_json()} for seat, verdict in self.verdicts.items()]
-        money = {"settlement": self.settlement.to_json()} if self.settlement else {}
-        return {"seats": seats, **money}
+        if self.settlement is None:
+            return {"seats": seats}
+        return {"seats": seats, "settlement": self.settlement.to_json()}
 
     def describe(self) -> str:
         parts = [verdict.describe(f"seat {seat}") for seat, verdict in self.verdicts.items()]
-        return "\n".join([*parts, self.settlement.describe()] if self.settlement else parts)
+        if self.settlement is not None:
+            parts.append(self.settlement.describe())
+        return "\n".join(parts)
 
 
 def parse_bank(rules: RuleSet, kind: str | None, funds: object, limit: object) -> Bank:
+    """Read a typed bank: "house", "player", "co-bank", or None for the rules' usual one."""
     usual = "player" if rules.bank == "rotates" else HOUSE
     kind = parse_choice(kind or usual, (HOUSE, "player", "co-bank"), "the bank cannot be")
     return Bank(
-        HOUSE if kind == HOUSE else BANKER,
-        kind == "co-bank",
-        parse_optional_amount(funds, "the banker's money"),
-        parse_optional_amount(limit, "the limit"),
+        who=HOUSE if kind == HOUSE else BANKER,
+        with_house=kind == "co-bank",
+        funds=parse_optional_amount(funds, "the banker's money"),
+        limit=parse_optional_amount(limit, "the limit"),
     )
 
 
@@ -55,39 +63,53 @@ def judge_manual_round(
     bank: Bank,
     dice: Sequence[object] = (),
 ) -> ManualRound:
-    """A player of None is an empty seat. The dice say which seat is settled first."""
-    banker_setting = _setting(rules, BANKER, banker)
-    seats = {
-        str(number): _setting(rules, f"seat {number}", text)
+    """Judge each player's typed hands against the banker's, and settle any stakes.
+
+    A player of None is an empty seat. The dice say which seat a short bank settles first.
+    """
+    banker_setting = _parse_hands(rules, BANKER, banker)
+    settings = {
+        str(number): _parse_hands(rules, f"seat {number}", text)
         for number, text in enumerate(players, start=1)
         if text is not None
     }
-    holdings = {f"seat {seat}": tiles_of(setting) for seat, setting in seats.items()}
+    holdings = {f"seat {seat}": tiles_of(setting) for seat, setting in settings.items()}
     check_fits_one_set({BANKER: tiles_of(banker_setting), **holdings})
-    verdicts = {seat: judge(rules, setting, banker_setting) for seat, setting in seats.items()}
-    order = plan_deal(rules, dice, len(players)).order if dice else list(seats)
+    verdicts = {seat: judge(rules, setting, banker_setting) for seat, setting in settings.items()}
+
+    seats = list(settings)
+    settling_order = seats
+    if dice:
+        # The dice are checked even where they decide nothing.
+        plan = plan_deal(rules, dice, len(players))
+        if rules.short_bank == "in_order":
+            settling_order = [seat for seat in plan.order if seat in settings]
     if not stakes:
         return ManualRound(verdicts, None)
-    if rules.short_bank != "in_order":
-        order = list(seats)
-    outcomes = {seat: verdicts[seat].outcome for seat in order if seat in seats}
-    return ManualRound(verdicts, settle(rules, bank, _stakes(stakes, list(seats)), outcomes))
+    outcomes = {seat: verdicts[seat].outcome for seat in settling_order}
+    settlement = settle(rules, bank, _parse_stakes(stakes, seats), outcomes)
+    return ManualRound(verdicts, settlement)
 
 
-def _setting(rules: RuleSet, who: str, text: str) -> Setting:
+def _parse_hands(rules: RuleSet, who: str, text: str) -> Setting:
     with prefix_errors(who):
         return parse_setting(text, rules.hands_each)
 
 
-def _stakes(typed: Iterable[ManualStake], seats: list[str]) -> Iterable[Stake]:
-    spelling = {HOUSE: HOUSE, BANKER: BANKER} | {f"seat {n}": f"seat {n}" for n in seats}
-    for stake in typed:
+def _parse_stakes(typed_stakes: Iterable[ManualStake], seats: list[str]) -> list[Stake]:
+    # A name is one person in any letter case, and keeps its first spelling.
+    players = [f"seat {seat}" for seat in seats]
+    spellings = {name: name for name in [HOUSE, BANKER, *players]}
+    stakes = []
+    for typed in typed_stakes:
         if not seats:
-            raise InputError(f"there is a stake on seat {quote_text(stake.seat)}, but no player")
+            raise InputError(f"there is a stake on seat {quote_text(typed.seat)}, but no player")
         seat = parse_choice(
-            stake.seat, seats, "a stake needs a player's tiles, and there is no seat"
+            typed.seat, seats, "a stake needs a player's tiles, and there is no seat"
         )
-        name = f"seat {seat}" if stake.who is None else parse_name(stake.who, "an onlooker")
-        who = spelling.setdefault(normalize_text(name), name)
-        amount = parse_amount(stake.amount, f"the stake of {who}")
-        yield Stake(seat, who, amount, onlooker=who not in (f"seat {seat}", HOUSE))
+        player = f"seat {seat}"
+        name = player if typed.who is None else parse_name(typed.who, "an onlooker")
+        who = spellings.setdefault(normalize_text(name), name)
+        amount = parse_amount(typed.amount, f"the stake of {who}")
+        stakes.append(Stake(seat, who, amount, onlooker=who not in (player, HOUSE)))
+    return stakes

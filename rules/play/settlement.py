@@ -1,4 +1,4 @@
-"""What each stake of a round wins or loses, and what the bank and the house are left with."""
+"""Settling a round: what each stake wins or loses, and what the bank and the house keep."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,7 +14,7 @@ from paigow.rules.verdicts import Outcome
 
 HOUSE = "house"
 
-Balances = dict[str, Fraction]
+Balances = dict[str, Fraction]  # by person; a loss is negative
 
 _SIGNS: dict[Outcome, int] = {"win": 1, "push": 0, "lose": -1}
 _NO_CHARGES = Fraction(), Fraction()
@@ -22,6 +22,8 @@ _NO_CHARGES = Fraction(), Fraction()
 
 @dataclass(frozen=True, slots=True)
 class Stake:
+    """Says what one person has put on a seat: its player, or an onlooker."""
+
     seat: str
     who: str
     amount: Fraction
@@ -30,6 +32,8 @@ class Stake:
 
 @dataclass(frozen=True, slots=True)
 class Bank:
+    """Says who banks a round, and on what terms."""
+
     who: str
     with_house: bool = False  # a co-bank, of which each carries half
     funds: Fraction | None = None  # the banker's own; None is enough for anything
@@ -37,11 +41,14 @@ class Bank:
 
     @property
     def own_share(self) -> Fraction:
+        """Return the part of the bank's wins and losses that falls on the banker."""
         return Fraction(1, 2) if self.with_house else Fraction(1)
 
 
 @dataclass(frozen=True, slots=True)
 class SettledStake:
+    """Says what became of one stake."""
+
     stake: Stake
     outcome: Outcome
     covered: Fraction  # less than the stake if the bank ran short
@@ -51,7 +58,7 @@ class SettledStake:
 
     @property
     def won(self) -> Fraction:
-        """From the bank, before the house's charges."""
+        """Return what was won from the bank, before the house's charges. A loss is negative."""
         return self.covered * _SIGNS[self.outcome]
 
     @property
@@ -59,46 +66,49 @@ class SettledStake:
         return self.won - self.commission - self.fee
 
     def to_json(self) -> JsonObject:
-        amounts = {
-            "stake": self.stake.amount,
-            "covered": self.covered,
-            "commission": self.commission,
-            "fee": self.fee,
-            "net": self.net,
-        }
         return {
             "seat": self.stake.seat,
             "who": self.stake.who,
             "outcome": self.outcome,
-            **{key: format_amount(amount) for key, amount in amounts.items()},
+            "stake": format_amount(self.stake.amount),
+            "covered": format_amount(self.covered),
+            "commission": format_amount(self.commission),
+            "fee": format_amount(self.fee),
+            "net": format_amount(self.net),
             "over_limit": self.over_limit,
         }
 
     def describe(self) -> str:
-        stake, notes = self.stake, []
+        """Tell the dealer what to do with the stake."""
+        who = self.stake.who
+        if self.won > 0:
+            action = f"pay {format_amount(self.won - self.commission)} to {who}"
+        elif self.won < 0:
+            action = f"collect {format_amount(-self.won)} from {who}"
+        else:
+            action = f"return {format_amount(self.stake.amount)} to {who}"
+        notes = self._notes()
+        return f"{action} ({'; '.join(notes)})" if notes else action
+
+    def _notes(self) -> list[str]:
+        notes = []
         if self.commission:
-            notes.append(
-                f"{format_amount(self.won)} less {format_amount(self.commission)} commission"
-            )
-        if self.covered < stake.amount:
-            notes.append(
-                f"the bank covers {format_amount(self.covered)} of {format_amount(stake.amount)}"
-            )
+            won = format_amount(self.won)
+            notes.append(f"{won} less {format_amount(self.commission)} commission")
+        if self.covered < self.stake.amount:
+            covered = format_amount(self.covered)
+            notes.append(f"the bank covers {covered} of {format_amount(self.stake.amount)}")
         if self.over_limit:
             notes.append("over the limit, but stands")
         if self.fee:
             notes.append(f"and a fee of {format_amount(self.fee)} to the house")
-        if self.won > 0:
-            action = f"pay {format_amount(self.won - self.commission)} to"
-        elif self.won < 0:
-            action = f"collect {format_amount(-self.won)} from"
-        else:
-            action = f"return {format_amount(stake.amount)} to"
-        return f"{action} {stake.who}" + (f" ({'; '.join(notes)})" if notes else "")
+        return notes
 
 
 @dataclass(frozen=True, slots=True)
 class Settlement:
+    """Holds a round's settled stakes, and what the house charges the banker."""
+
     bank: Bank
     stakes: list[SettledStake]  # in the order in which the dealer handles them
     bank_commission: Fraction
@@ -106,28 +116,32 @@ class Settlement:
 
     @property
     def net(self) -> Balances:
+        """Return what each person gains or loses, the house included. It sums to zero."""
         net: Balances = defaultdict(Fraction)
-        for each in self.stakes:
-            net[each.stake.who] += each.net
-        taken = -total(each.won for each in self.stakes)
+        for settled in self.stakes:
+            net[settled.stake.who] += settled.net
+        bank_win = _sum_bank_win(self.stakes)
+        own_win = bank_win * self.bank.own_share
         bank_charges = self.bank_commission + self.bank_fee
-        net[self.bank.who] += taken * self.bank.own_share - bank_charges
-        charges = bank_charges + total(each.commission + each.fee for each in self.stakes)
+        net[self.bank.who] += own_win - bank_charges
+        stake_charges = _sum_amounts(settled.commission + settled.fee for settled in self.stakes)
+        charges = bank_charges + stake_charges
         if charges or self.bank.with_house:
-            net[HOUSE] += charges + taken * (1 - self.bank.own_share)
+            net[HOUSE] += charges + bank_win - own_win
         return dict(net)
 
     def steps(self) -> list[str]:
+        """Return the dealer's instructions: each stake, and then the banker's charges."""
+        steps = [settled.describe() for settled in self.stakes]
         charges = {"commission on the net win": self.bank_commission, "fee": self.bank_fee}
-        return [each.describe() for each in self.stakes] + [
-            f"collect {format_amount(amount)} from {self.bank.who} ({name})"
-            for name, amount in charges.items()
-            if amount
-        ]
+        for name, amount in charges.items():
+            if amount:
+                steps.append(f"collect {format_amount(amount)} from {self.bank.who} ({name})")
+        return steps
 
     def to_json(self) -> JsonObject:
         return {
-            "stakes": [each.to_json() for each in self.stakes],
+            "stakes": [settled.to_json() for settled in self.stakes],
             "bank": {
                 "who": self.bank.who,
                 "co_bank": self.bank.with_house,
@@ -142,53 +156,67 @@ class Settlement:
         return "\n  ".join(["Settlement", *self.steps(), f"net: {format_balances(self.net)}"])
 
 
-def total(amounts: Iterable[Fraction]) -> Fraction:
-    return sum(amounts, Fraction())
-
-
 def format_balances(balances: Balances) -> str:
+    """Write balances on one line, such as "Ann +20, Bo -20"."""
     return ", ".join(f"{who} {format_amount(amount, '+')}" for who, amount in balances.items())
 
 
 def settle(
     rules: RuleSet, bank: Bank, stakes: Iterable[Stake], outcomes: Mapping[str, Outcome]
 ) -> Settlement:
-    """Seats are settled in the order of `outcomes`, and a seat's player before its onlookers."""
+    """Settle the stakes against the bank, or raise InputError if the rules forbid the round.
+
+    Seats are settled in the order of `outcomes`, and a seat's player before its onlookers.
+    """
     placed = [stake for stake in stakes if stake.amount]
     _check_bank(rules, bank, placed)
     _check_stakes(rules, bank, placed, outcomes)
-    placed.sort(key=lambda stake: (list(outcomes).index(stake.seat), stake.onlooker))
-    in_order = rules.short_bank == "in_order" and bank.funds is not None
-    held = (bank.funds or 0) / bank.own_share
+    seat_order = list(outcomes)
+    placed.sort(key=lambda stake: (seat_order.index(stake.seat), stake.onlooker))
+
+    may_run_short = rules.short_bank == "in_order" and bank.funds is not None
+    in_bank = (bank.funds or 0) / bank.own_share  # a co-bank holds as much again of the house's
     settled = []
     for stake in placed:
         outcome = outcomes[stake.seat]
-        covered = min(stake.amount, held) if in_order else stake.amount
+        covered = min(stake.amount, in_bank) if may_run_short else stake.amount
         won = covered * _SIGNS[outcome]
-        held -= won
-        charges = _charges(rules, stake.who, won) if covered else _NO_CHARGES
-        settled.append(
-            SettledStake(stake, outcome, covered, *charges, _is_over(rules, bank, stake))
-        )
-    if rules.showing == "banker_first" and not in_order:
+        in_bank -= won
+        commission, fee = _compute_charges(rules, stake.who, won) if covered else _NO_CHARGES
+        over_limit = _is_over_limit(rules, bank, stake)
+        settled.append(SettledStake(stake, outcome, covered, commission, fee, over_limit))
+    if rules.showing == "banker_first" and not may_run_short:
         # Losing stakes are taken as each seat is opened, and winners paid afterwards.
         settled.sort(key=lambda each: each.outcome == "win")
-    own_win = -total(each.won for each in settled) * bank.own_share
-    charges = _charges(rules, bank.who, own_win) if settled else _NO_CHARGES
-    return Settlement(bank, settled, *charges)
+
+    own_win = _sum_bank_win(settled) * bank.own_share
+    commission, fee = _compute_charges(rules, bank.who, own_win) if settled else _NO_CHARGES
+    return Settlement(bank, settled, commission, fee)
 
 
-def _charges(rules: RuleSet, who: str, won: Fraction) -> tuple[Fraction, Fraction]:
-    """The commission and the fee. The house charges itself nothing."""
-    return _NO_CHARGES if who == HOUSE else (rules.commission_on(won), rules.fee)
+def _sum_amounts(amounts: Iterable[Fraction]) -> Fraction:
+    return sum(amounts, Fraction())
 
 
-def _limit(rules: RuleSet, bank: Bank) -> Fraction | None:
-    return min((limit for limit in (rules.limit, bank.limit) if limit is not None), default=None)
+def _sum_bank_win(stakes: Iterable[SettledStake]) -> Fraction:
+    return -_sum_amounts(settled.won for settled in stakes)
 
 
-def _is_over(rules: RuleSet, bank: Bank, stake: Stake) -> bool:
-    limit = _limit(rules, bank)
+def _compute_charges(rules: RuleSet, who: str, won: Fraction) -> tuple[Fraction, Fraction]:
+    """Return the commission and the fee. The house charges itself nothing."""
+    if who == HOUSE:
+        return _NO_CHARGES
+    return rules.commission_on(won), rules.fee
+
+
+def _stake_limit(rules: RuleSet, bank: Bank) -> Fraction | None:
+    """Return the lower of the table's limit and the banker's, or None if there is neither."""
+    limits = [limit for limit in (rules.limit, bank.limit) if limit is not None]
+    return min(limits, default=None)
+
+
+def _is_over_limit(rules: RuleSet, bank: Bank, stake: Stake) -> bool:
+    limit = _stake_limit(rules, bank)
     # The rules fix the house's stake, so no banker can limit it.
     return limit is not None and stake.amount > limit and stake.who != HOUSE
 
@@ -200,7 +228,7 @@ def _check_bank(rules: RuleSet, bank: Bank, stakes: Sequence[Stake]) -> None:
         raise InputError(f"the house never banks in {rules.name}: a player does")
     if bank.who == HOUSE and (bank.with_house or bank.funds is not None):
         raise InputError("funds and co-banking are for a player who banks, but the house banks")
-    needed = total(stake.amount for stake in stakes) * bank.own_share
+    needed = _sum_amounts(stake.amount for stake in stakes) * bank.own_share
     if rules.short_bank == "covers_all" and bank.funds is not None and bank.funds < needed:
         raise InputError(
             f"{bank.who} must cover every stake, which takes {format_amount(needed)},"
@@ -219,8 +247,9 @@ def _check_stakes(
             raise InputError(f"{stake.who} has a stake on {stake.seat}, who shows no tiles")
         if counts[stake.seat, normalize_text(stake.who)] > 1:
             raise InputError(f"{stake.who} has two stakes on one seat: give their sum")
-        if rules.over_limit == "refuse" and _is_over(rules, bank, stake):
+        if rules.over_limit == "refuse" and _is_over_limit(rules, bank, stake):
+            limit = _stake_limit(rules, bank) or Fraction()
             raise InputError(
                 f"the stake of {stake.who}, {format_amount(stake.amount)}, is over the limit."
-                f" The most is {format_amount(_limit(rules, bank) or Fraction())}."
+                f" The most is {format_amount(limit)}."
             )
