@@ -1,4 +1,4 @@
-"""The ways to set one deal, and what each is worth."""
+"""Advice on one deal: the ways to set it, and what each is worth."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,16 +9,18 @@ from paigow.common.json_types import JsonObject
 from paigow.common.text import format_columns, normalize_text, parse_choice
 from paigow.rules.amounts import parse_optional_amount
 from paigow.rules.hands import check_fits_one_set, format_setting, setting_to_json
-from paigow.rules.strategy.probabilities import ROLES, Chances, Opponent, Role, payoff_of
+from paigow.rules.strategy.probabilities import ROLES, Chances, Opponent, Role, compute_payoff
 from paigow.rules.strategy.ways import Way, as_deal, ways_to_set
 from paigow.rules.tiles import FULL_SET, Tile, parse_tiles
 
 
 @dataclass(frozen=True, slots=True)
 class AdvisedWay:
+    """Says how one way to set a deal fares."""
+
     way: Way
     chances: Chances
-    value: Fraction
+    value: Fraction  # the expected gain for each unit staked
     is_best: bool
     is_house_way: bool
 
@@ -33,12 +35,16 @@ class AdvisedWay:
             "house_way": self.is_house_way,
         }
 
-    def row(self) -> list[str]:
-        marks = ["best"] * self.is_best + ["house way"] * self.is_house_way
+    def to_cells(self) -> list[str]:
+        marks = []
+        if self.is_best:
+            marks.append("best")
+        if self.is_house_way:
+            marks.append("house way")
         return [
             format_setting(self.way.setting),
             " / ".join(rank.name for rank in self.way.ranks),
-            *self.chances.shares(),
+            *self.chances.format_shares(),
             f"{float(self.value):+.4f}",
             ", ".join(marks),
         ]
@@ -46,9 +52,11 @@ class AdvisedWay:
 
 @dataclass(frozen=True, slots=True)
 class Advice:
+    """Holds what `paigow advise` prints."""
+
     role: Role
     ways: list[AdvisedWay]  # the best first
-    house_rule: str
+    house_rule: str  # the name of the house way's rule for this deal
 
     def to_json(self) -> JsonObject:
         return {
@@ -60,9 +68,10 @@ class Advice:
 
     def describe(self) -> str:
         heading = ["Tiles", "Hands", "Win", "Push", "Lose", "Value", ""]
+        rows = [way.to_cells() for way in self.ways]
         return (
             f"As {self.role}, against {self.ways[0].chances.cases:,} deals set the house way:\n"
-            f"{format_columns([heading, *(way.row() for way in self.ways)])}\n"
+            f"{format_columns([heading, *rows])}\n"
             f"House way: {self.house_rule}"
         )
 
@@ -74,28 +83,44 @@ def advise(
     seen: Sequence[Tile] = (),
     stake: Fraction | None = None,
 ) -> Advice:
+    """Value each way to set the tiles, against every deal from those neither held nor seen."""
     rules = opponent.rules
     if len(tiles) != rules.tiles_each:
         raise InputError(f"{rules.name} deals {rules.tiles_each} tiles to a seat, not {len(tiles)}")
     check_fits_one_set({"the deal": tuple(tiles), "what was seen": tuple(seen)})
-    if len(seen) > (most := len(FULL_SET) - 2 * len(tiles)):
-        raise InputError(f"{len(seen)} tiles seen leave no opponent a deal: the most is {most}")
-    deal, payoff = as_deal(tiles), payoff_of(rules, stake)
-    plays = opponent.plays_without([*tiles, *seen])
-    house = opponent.house_way[deal]
-    counted = [(way, opponent.chances(way, role, plays)) for way in ways_to_set(rules, deal)]
-    best = max(payoff.value(chances) for _, chances in counted)
-    ways = [
-        AdvisedWay(way, chances, value, value == best, way.ranks == house.way.ranks)
-        for way, chances in counted
-        for value in [payoff.value(chances)]
-    ]
-    ways.sort(key=lambda way: (way.value, way.is_house_way), reverse=True)
-    return Advice(role, ways, house.rule)
+    max_seen = len(FULL_SET) - 2 * len(tiles)
+    if len(seen) > max_seen:
+        raise InputError(f"{len(seen)} tiles seen leave no opponent a deal: the most is {max_seen}")
+
+    deal = as_deal(tiles)
+    payoff = compute_payoff(rules, stake)
+    play_counts = opponent.count_plays_without([*tiles, *seen])
+    ways = ways_to_set(rules, deal)
+    chances_by_way = [opponent.count_chances(way, role, play_counts) for way in ways]
+    best_value = max(payoff.value(chances) for chances in chances_by_way)
+    house_decision = opponent.house_way[deal]
+
+    advised = []
+    for way, chances in zip(ways, chances_by_way, strict=True):
+        value = payoff.value(chances)
+        is_best = value == best_value
+        is_house_way = way.ranks == house_decision.way.ranks
+        advised.append(AdvisedWay(way, chances, value, is_best, is_house_way))
+    advised.sort(key=lambda each: (each.value, each.is_house_way), reverse=True)
+    return Advice(role, advised, house_decision.rule)
 
 
 def advise_from_text(opponent: Opponent, tiles: str, role: str, seen: str, stake: object) -> Advice:
-    """Slashes are passed over, so that settings can be pasted in."""
-    dealt, gone = (parse_tiles(normalize_text(text).replace("/", " ")) for text in (tiles, seen))
-    side = parse_choice(role, ROLES, "advice is not given as")
-    return advise(opponent, dealt, side, gone, parse_optional_amount(stake, "the stake"))
+    """Advise from arguments as they were typed."""
+    return advise(
+        opponent,
+        tiles=_parse_loose_tiles(tiles),
+        seen=_parse_loose_tiles(seen),
+        role=parse_choice(role, ROLES, "advice is not given as"),
+        stake=parse_optional_amount(stake, "the stake"),
+    )
+
+
+def _parse_loose_tiles(text: str) -> list[Tile]:
+    """Read tiles and ignore slashes, so that settings can be pasted in."""
+    return parse_tiles(normalize_text(text).replace("/", " "))

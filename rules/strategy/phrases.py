@@ -1,4 +1,4 @@
-"""The phrases in which a house way is written: kinds of tile, conditions and plays."""
+"""Parsing the phrases in which a house way is written: kinds of tile, plays and conditions."""
 
 import operator
 import re
@@ -11,22 +11,28 @@ from paigow.rules.strategy.ways import Way, best_high, best_low
 from paigow.rules.tiles import FACES, Tile
 
 Kind = frozenset[Tile]
-Play = Callable[[list[Way]], Way | None]  # None if the deal does not allow it
+Play = Callable[[list[Way]], Way | None]  # picks one of a deal's ways; None if none will do
 Condition = Callable[[list[Way]], bool]
 
-_SCORES = {"kong": 10, "wong": 11, "pair": 12}
-_SIGNS = {
+MAX_PHRASE_CHARS = 200
+
+# A hand's score is its points, from 0 to 9, or one of these.
+_NAMED_SCORES = {"kong": 10, "wong": 11, "pair": 12}
+_OPERATORS = {
     "<": operator.lt,
     "<=": operator.le,
     "=": operator.eq,
     ">=": operator.ge,
     ">": operator.gt,
 }
-_COMPARISON = re.compile(r"(.+) (high|low) ?([<>]=?|=) ?(\w+)(?: led by (.+))?")
-_LONGEST_PHRASE = 200
+_COMPARISON = re.compile(
+    r"(?P<play>.+) (?P<hand>high|low) ?(?P<operator>[<>]=?|=) ?(?P<score>\w+)"
+    r"(?: led by (?P<top_tile>.+))?"
+)
 
 
 def is_pair(rank: Rank) -> bool:
+    """Say whether a hand is a pair, as which Supreme also counts."""
     return rank.tier >= Tier.PAIR
 
 
@@ -35,39 +41,49 @@ def _has_pair(way: Way) -> bool:
 
 
 def _score(rank: Rank) -> int:
-    return rank.points if rank.tier == Tier.POINTS else 9 + min(rank.tier, Tier.PAIR)
+    if rank.tier == Tier.POINTS:
+        return rank.points
+    if is_pair(rank):
+        return _NAMED_SCORES["pair"]
+    return _NAMED_SCORES["wong" if rank.tier == Tier.WONG else "kong"]
 
 
-def _split(ways: list[Way]) -> Way | None:
-    return (
-        best_low(way for way in ways if not _has_pair(way)) if any(map(_has_pair, ways)) else None
-    )
+def _scores(way: Way) -> list[int]:
+    return [_score(rank) for rank in way.ranks]
+
+
+def _keep_pair(ways: list[Way]) -> Way | None:
+    return best_high(way for way in ways if _has_pair(way))
+
+
+def _split_pair(ways: list[Way]) -> Way | None:
+    if not any(_has_pair(way) for way in ways):
+        return None
+    return best_low(way for way in ways if not _has_pair(way))
 
 
 def _best_high_at_best_lows_points(ways: list[Way]) -> Way | None:
-    points = list(map(_score, balanced.ranks)) if (balanced := best_low(ways)) else None
-    return best_high(way for way in ways if list(map(_score, way.ranks)) == points)
+    """Return the best high hand among the ways that score as best-low does."""
+    balanced = best_low(ways)
+    if balanced is None:
+        return None
+    scores = _scores(balanced)
+    return best_high(way for way in ways if _scores(way) == scores)
 
 
-_PLAYS: dict[str, Play] = {
+_NAMED_PLAYS: dict[str, Play] = {
     "best-high": best_high,
     "best-low": best_low,
-    "pair": lambda ways: best_high(filter(_has_pair, ways)),
-    "split": _split,
+    "pair": _keep_pair,
+    "split": _split_pair,
     "best-high at best-low's points": _best_high_at_best_lows_points,
 }
 
 
-def _words(phrase: object) -> str:
-    if len(str(phrase)) > _LONGEST_PHRASE:
-        raise InputError(f"{quote_text(phrase)} is over {_LONGEST_PHRASE} characters")
-    return " ".join(normalize_text(str(phrase)).replace("\u2019", "'").split())
-
-
 def parse_kind(phrase: object) -> Kind:
-    """Faces, names or numbers of pips, such as "6-6 or 1-1 or 8"."""
+    """Read faces, names or numbers of pips, such as "6-6 or 1-1 or 8"."""
     faces: set[Tile] = set()
-    for word in _words(phrase).split(" or "):
+    for word in _normalize_phrase(phrase).split(" or "):
         if word.isdecimal():
             pips = parse_int(word, 2, 12, "a tile's number of pips")
             faces |= {face for face in FACES if face.pips == pips}
@@ -77,42 +93,70 @@ def parse_kind(phrase: object) -> Kind:
 
 
 def parse_play(phrase: object) -> Play:
-    text = _words(phrase)
-    if not (join := re.fullmatch("join (.+) to (.+)", text)):
-        return _PLAYS[parse_choice(text, _PLAYS, 'a play is "join A to B" or a named one, but not')]
-    first, second = map(parse_kind, join.groups())
-
-    def joins(way: Way) -> bool:
-        orders = (hand.tiles[::step] for hand in way.setting for step in (1, -1))
-        return any(a in first and b in second for a, b in orders)
-
-    return lambda ways: best_low(filter(joins, ways))
+    """Read a named play such as "best-low", or "join KIND to KIND"."""
+    text = _normalize_phrase(phrase)
+    if join := re.fullmatch("join (.+) to (.+)", text):
+        return _make_join_play(parse_kind(join[1]), parse_kind(join[2]))
+    name = parse_choice(text, _NAMED_PLAYS, 'a play is "join A to B" or a named one, but not')
+    return _NAMED_PLAYS[name]
 
 
 def parse_condition(phrase: object, gee_rank: GeeRank) -> Condition:
-    text = _words(phrase)
+    """Read "PLAY is PLAY", or a comparison such as "best-low low < 3 led by 3-3"."""
+    text = _normalize_phrase(phrase)
     if same := re.fullmatch("(.+) is (.+)", text):
-        first, second = map(parse_play, same.groups())
-        return lambda ways: _same_play(first(ways), second(ways))
-    if not (parts := _COMPARISON.fullmatch(text)):
-        raise InputError(
-            f'{quote_text(phrase)} is not a condition: write "best-low low < 3 led by 3-3"'
-            ' or "best-high is best-low"'
-        )
-    play, hand, holds = parse_play(parts[1]), parts[2] == "low", _SIGNS[parts[3]]
-    points = _SCORES.get(parts[4]) or parse_int(parts[4], 0, 12, "a hand's score")
-    mark = (points, tile_strength(Tile.parse(parts[5]), gee_rank)) if parts[5] else (points,)
+        first = parse_play(same[1])
+        second = parse_play(same[2])
+        return lambda ways: _is_same_play(first(ways), second(ways))
+    if comparison := _COMPARISON.fullmatch(text):
+        return _parse_comparison(comparison, gee_rank)
+    raise InputError(
+        f'{quote_text(phrase)} is not a condition: write "best-low low < 3 led by 3-3"'
+        ' or "best-high is best-low"'
+    )
+
+
+def _normalize_phrase(phrase: object) -> str:
+    text = str(phrase)
+    if len(text) > MAX_PHRASE_CHARS:
+        raise InputError(f"{quote_text(text)} is over {MAX_PHRASE_CHARS} characters")
+    words = normalize_text(text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split()
+    return " ".join(words)
+
+
+def _make_join_play(first: Kind, second: Kind) -> Play:
+    """Return the play that puts a tile of each kind in one hand, for the better low hand."""
+
+    def is_joined(way: Way) -> bool:
+        for hand in way.setting:
+            a, b = hand.tiles
+            if (a in first and b in second) or (b in first and a in second):
+                return True
+        return False
+
+    return lambda ways: best_low(way for way in ways if is_joined(way))
+
+
+def _parse_comparison(parts: re.Match[str], gee_rank: GeeRank) -> Condition:
+    play = parse_play(parts["play"])
+    hand_index = 0 if parts["hand"] == "high" else 1
+    compare = _OPERATORS[parts["operator"]]
+    score = _NAMED_SCORES.get(parts["score"]) or parse_int(parts["score"], 0, 12, "a hand's score")
+    top_tile = Tile.parse(parts["top_tile"]) if parts["top_tile"] else None
 
     def condition(ways: list[Way]) -> bool:
-        if (way := play(ways)) is None:
+        way = play(ways)
+        if way is None:
             return False
-        rank = way.ranks[hand]
-        return bool(
-            holds((_score(rank), tile_strength(rank.top_tile, gee_rank))[: len(mark)], mark)
-        )
+        rank = way.ranks[hand_index]
+        if top_tile is None or _score(rank) != score:
+            return bool(compare(_score(rank), score))
+        # On equal scores, "led by" lets the top tile decide.
+        strength = tile_strength(rank.top_tile, gee_rank)
+        return bool(compare(strength, tile_strength(top_tile, gee_rank)))
 
     return condition
 
 
-def _same_play(first: Way | None, second: Way | None) -> bool:
+def _is_same_play(first: Way | None, second: Way | None) -> bool:
     return first is not None and second is not None and first.ranks == second.ranks
