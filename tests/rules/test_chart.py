@@ -36,7 +36,7 @@ def test_the_chart_runs_from_supreme_to_zero_in_four_languages():
 def test_the_charts_tiles_follow_the_rules(gee_rank, last):
     tiles = build_chart(ruleset("casino").with_options({"gee_rank": gee_rank})).tiles
 
-    assert [" ".join(str(member[0]) for member in rung.members) for rung in tiles[14:]] == last
+    assert [" ".join(str(member[0]) for member in row.members) for row in tiles[14:]] == last
 
 
 @pytest.mark.parametrize("face", TILE_NAMES)
@@ -45,4 +45,6 @@ def test_every_printed_name_can_be_typed(face):
         try:
             assert str(Tile.parse(name)) == face
         except InputError as error:
+            # Only a name that two faces share may be refused.
             assert "could be" in str(error) and face in str(error)
+            assert sum(name in names.to_json().values() for names in TILE_NAMES.values()) == 2

@@ -1,12 +1,10 @@
-import contextlib
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from paigow.common.errors import InputError
 from paigow.rules import Hand, Tile
-from paigow.rules.hands import parse_setting
+from paigow.rules.hands import all_hands, parse_setting
 from paigow.rules.tiles import FACES
 
 FULL_WIDTH = "\uff16\uff0d\uff15"
@@ -71,8 +69,18 @@ def test_a_bad_setting_names_its_cause(text, cause):
         parse_setting(text)
 
 
+def test_every_hand_reads_back():
+    hands = all_hands()
+
+    assert len(hands) == 221
+    assert [Hand.parse(str(hand)) for hand in hands] == hands
+
+
 @given(st.text() | st.text("0123456-:[] ,"))
 def test_any_text_is_a_hand_that_reads_back_or_an_input_error(text):
-    with contextlib.suppress(InputError):
+    try:
         hand = Hand.parse(text)
+    except InputError as error:
+        assert len(str(error).splitlines()) == 1
+    else:
         assert Hand.parse(str(hand)) == hand

@@ -14,8 +14,8 @@ CIVIL = ["6-6", "1-1", "4-4", "3-1", "5-5", "3-3", "2-2", "6-5", "6-4", "6-1", "
 MILITARY = ["6-3 5-4", "6-2 5-3", "5-2 4-3", "4-2", "4-1 3-2", "2-1"]
 TILE_RANK = {face: n for n, faces in enumerate(CIVIL + MILITARY) for face in faces.split()}
 HANDS = list(combinations(CIVIL + list(TILE_RANK), 2))
-# Best first; hands on one rung are equal.
-RUNGS = [
+# Best first; hands in one row are equal.
+RANK_TABLE = [
     ["4-2 2-1"],
     *([f"{face} {face}"] for face in CIVIL),
     *([pair] for pair in MILITARY if " " in pair),
@@ -26,14 +26,18 @@ RUNGS = [
 ]
 
 
-def place(faces):
-    """Smaller is better: the rung, then how far below nine points, then the top tile."""
-    for number, rung in enumerate(RUNGS):
-        if sorted(faces) in [sorted(hand.split()) for hand in rung]:
+def pip_values(face):
+    return [3, 6] if face in ("4-2", "2-1") else [int(face[0]) + int(face[2])]
+
+
+def expected_place(faces):
+    """Smaller is better: the row, then how far below nine points, then the top tile."""
+    for number, row in enumerate(RANK_TABLE):
+        if sorted(faces) in [sorted(hand.split()) for hand in row]:
             return number, 0, 0
-    first, second = ([3, 6] if f in ("4-2", "2-1") else [int(f[0]) + int(f[2])] for f in faces)
+    first, second = map(pip_values, faces)
     points = max((a + b) % 10 for a in first for b in second)
-    return len(RUNGS), 9 - points, min(TILE_RANK[face] for face in faces)
+    return len(RANK_TABLE), 9 - points, min(TILE_RANK[face] for face in faces)
 
 
 def test_the_set_is_22_civil_and_10_military_tiles():
@@ -42,14 +46,14 @@ def test_the_set_is_22_civil_and_10_military_tiles():
 
 
 def test_all_496_hands_compare_with_each_other_as_the_rules_say():
-    hands = [(faces, RULES.rank(Hand.parse(" ".join(faces))), place(faces)) for faces in HANDS]
+    hands = [
+        (faces, RULES.rank(Hand.parse(" ".join(faces))), expected_place(faces)) for faces in HANDS
+    ]
 
     assert len(hands) == 496
     for (a, rank_a, place_a), (b, rank_b, place_b) in combinations(hands, 2):
-        assert (rank_a > rank_b, rank_a == rank_b) == (place_a < place_b, place_a == place_b), (
-            a,
-            b,
-        )
+        assert (rank_a > rank_b) == (place_a < place_b), (a, b)
+        assert (rank_a == rank_b) == (place_a == place_b), (a, b)
 
 
 def test_the_published_counts_of_each_kind_of_hand():

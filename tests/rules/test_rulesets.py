@@ -16,7 +16,7 @@ from paigow.rules.verdicts import compare, judge
 TRADITIONAL, CASINO, FAMILY = map(ruleset, PRESETS)
 LOWEST = TRADITIONAL.with_options({"gee_rank": "lowest"})
 NO_EXCHANGE = TRADITIONAL.with_options({"ties": "no_exchange"})
-OWN = """version = 1
+RULES_FILE = """version = 1
 extends = "casino"
 commission = "4%"
 commission_step = 0.5
@@ -45,14 +45,14 @@ def load(tmp_path):
 @given(any_ranking, st.lists(st.sampled_from(all_hands()), min_size=3, max_size=30))
 def test_ranking_is_a_total_preorder(rules, hands):
     # Read from the verdicts: a hand is at least as good as any that cannot beat it.
-    holds_off = {
+    no_better_than = {
         a: {b for b in hands if compare(rules, b, a).winner != "player"} for a in set(hands)
     }
 
-    for a, weaker in holds_off.items():
+    for a, weaker in no_better_than.items():
         assert a in weaker
-        assert all(b in weaker or a in holds_off[b] for b in hands)
-        assert all(holds_off[b] <= weaker for b in weaker)
+        assert all(b in weaker or a in no_better_than[b] for b in hands)
+        assert all(no_better_than[b] <= weaker for b in weaker)
         assert weaker == {b for b in hands if rules.rank(a) >= rules.rank(b)}
 
 
@@ -110,7 +110,7 @@ def test_family_has_one_comparison(player, outcome):
 def test_a_file_changes_only_what_it_names(load):
     changes = {"commission": 4, "commission_step": Fraction(1, 2), "ties": "no_exchange"}
 
-    assert load(OWN) == replace(CASINO, name="ours.toml", **changes)
+    assert load(RULES_FILE) == replace(CASINO, name="ours.toml", **changes)
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -121,15 +121,15 @@ def test_a_printed_rule_set_reads_back(load, name):
 @pytest.mark.parametrize(
     "content",
     [
-        OWN.encode("utf-16"),
-        OWN.replace("\n", "\r\n").encode("utf-8-sig"),
-        OWN.upper(),
-        OWN.replace("_", "-").replace('"4%"', "4"),
-        OWN.replace('"4%"', '"\uff14 \uff05"').replace("0.5", '"0.50"'),
+        RULES_FILE.encode("utf-16"),
+        RULES_FILE.replace("\n", "\r\n").encode("utf-8-sig"),
+        RULES_FILE.upper(),
+        RULES_FILE.replace("_", "-").replace('"4%"', "4"),
+        RULES_FILE.replace('"4%"', '"\uff14 \uff05"').replace("0.5", '"0.50"'),
     ],
 )
 def test_a_rules_file_typed_another_way_reads_the_same(load, content):
-    assert load(content) == load(OWN)
+    assert load(content) == load(RULES_FILE)
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,12 @@ from paigow.rules.play.evening_file import EveningRecord, play_file, play_record
 SAMPLE = (Path(__file__).parents[3] / "docs" / "evening.toml").read_text("utf-8")
 # Each beats the next in both hands. All but the last are set the house way.
 BEST, GOOD, POOR = "4-2 2-1 / 6-6 6-6", "4-4 4-4 / 3-1 3-1", "5-5 3-3 / 6-5 2-2"
-MISSET = "6-3 6-2 / 5-5 6-4"
+OFF_HOUSE_WAY = "6-3 6-2 / 5-5 6-4"
 # The same, from the other half of the set.
 HIGH, LOW = "1-1 1-1 / 5-2 4-3", "6-1 5-1 / 6-1 4-1"
 
 
-def played(name, players, *rounds, options=(), **more):
+def play_evening(name, players, *rounds, options=(), **more):
     record = EveningRecord(rules=name, players=players.split(","), rounds=list(rounds), **more)
     return play_record(ruleset(name).with_options(dict(options)), record).to_json()
 
@@ -53,24 +53,26 @@ def test_a_traditional_shuffle_with_an_onlooker_who_takes_a_seat(play_text):
 
 
 def test_the_last_to_throw_banks_first_and_the_bank_skips_an_empty_seat():
-    shuffle = [round_of(A=BEST, B=GOOD, D=POOR), round_of(A=HIGH, B=LOW, D=MISSET)]
+    shuffle = [round_of(A=BEST, B=GOOD, D=POOR), round_of(A=HIGH, B=LOW, D=OFF_HOUSE_WAY)]
 
-    rounds = played("traditional", "A,B,,D", *shuffle * 4)["rounds"]
+    rounds = play_evening("traditional", "A,B,,D", *shuffle * 4)["rounds"]
 
     assert "".join(each["banker"]["seat"] for each in rounds) == "DDAABBDD"
 
 
-@pytest.mark.parametrize(("players", "coming"), [("E,B,C", ("E", 2)), (",B,C", ("B", 1))])
-def test_a_banker_who_leaves_between_piles_leaves_the_bank_to_the_seat(players, coming):
-    second = round_of(**{coming[0]: HIGH, "C": LOW}) | {"players": players.split(",")}
+@pytest.mark.parametrize(("players", "expected"), [("E,B,C", ("E", 2)), (",B,C", ("B", 1))])
+def test_a_banker_who_leaves_between_piles_leaves_the_bank_to_the_seat(players, expected):
+    second = round_of(**{expected[0]: HIGH, "C": LOW}) | {"players": players.split(",")}
 
-    last = played("traditional", "A,B,C", round_of(A=BEST, B=GOOD), second, banker="A")["rounds"][1]
+    last = play_evening("traditional", "A,B,C", round_of(A=BEST, B=GOOD), second, banker="A")[
+        "rounds"
+    ][1]
 
-    assert (last["banker"]["seat"], last["pile"]) == coming
+    assert (last["banker"]["seat"], last["pile"]) == expected
 
 
 def test_a_family_bank_passes_every_round():
-    rounds = played("family", "A,B", *[round_of(A="66 66", B="11 11")] * 3)["rounds"]
+    rounds = play_evening("family", "A,B", *[round_of(A="66 66", B="11 11")] * 3)["rounds"]
 
     assert [each["banker"]["seat"] for each in rounds] == ["B", "A", "B"]
 
@@ -80,7 +82,7 @@ def test_a_casino_evening_with_a_house_bank_a_player_bank_and_a_co_bank():
     by_a = round_of({"B": 42}, house=GOOD, A=BEST, B=POOR) | {"banker": "A", "funds": 67}
     by_b = round_of({"A": 15}, A=BEST, B=GOOD) | {"banker": "B", "co_bank": True}
 
-    evening = played("casino", "A,B", by_house, by_a, by_house, by_b)
+    evening = play_evening("casino", "A,B", by_house, by_a, by_house, by_b)
 
     assert [each["settlement"]["net"] for each in evening["rounds"][:2]] == [
         {"A": "23.75", "B": "-10", "house": "-13.75"},
@@ -97,7 +99,9 @@ def test_the_bank_is_offered_onward_from_its_last_taker_to_those_who_staked():
     by_b = round_of(house=GOOD, B=POOR) | {"banker": "B"}
 
     def offered(*rounds, **options):
-        return "".join(played("casino", "A,B,C,D", *rounds, options=options)["next"]["offered_to"])
+        return "".join(
+            play_evening("casino", "A,B,C,D", *rounds, options=options)["next"]["offered_to"]
+        )
 
     assert offered() == offered(by_house, by_b) == offered(by_house, bank="house") == ""
     assert offered(by_house) == "ABD"
@@ -107,8 +111,8 @@ def test_the_bank_is_offered_onward_from_its_last_taker_to_those_who_staked():
 
 
 def test_a_house_hand_off_the_house_way_is_noted_and_a_players_is_not():
-    (by_house,) = played("casino", "A", round_of(house=MISSET, A=BEST))["rounds"]
-    (by_player,) = played("casino", "A", round_of(house=BEST, A=MISSET))["rounds"]
+    (by_house,) = play_evening("casino", "A", round_of(house=OFF_HOUSE_WAY, A=BEST))["rounds"]
+    (by_player,) = play_evening("casino", "A", round_of(house=BEST, A=OFF_HOUSE_WAY))["rounds"]
 
     assert by_house["notes"] == ["Check house: the house way is 5-5 6-3 / 6-4 6-2."]
     assert by_player["notes"] == []
@@ -120,7 +124,9 @@ def test_a_house_hand_off_the_house_way_is_noted_and_a_players_is_not():
 def test_a_short_bank_is_settled_from_the_first_seat_dealt(dice, paid):
     entry = round_of({"B": 10, "C": 10}, A=POOR, B=BEST, C=GOOD) | {"funds": 15, "dice": dice}
 
-    evening = played("traditional", "A,B,C", entry, banker="A", options={"short_bank": "in_order"})
+    evening = play_evening(
+        "traditional", "A,B,C", entry, banker="A", options={"short_bank": "in_order"}
+    )
 
     assert [evening["balances"][who] for who in "BC"] == paid
 
@@ -137,7 +143,7 @@ def test_a_short_bank_is_settled_from_the_first_seat_dealt(dice, paid):
 )
 def test_a_casino_round_against_the_rules_is_refused(entry, cause):
     with pytest.raises(InputError, match=f"round 2: .*{cause}"):
-        played("casino", "A,B", round_of({"A": 5}, house=GOOD, A=BEST), entry)
+        play_evening("casino", "A,B", round_of({"A": 5}, house=GOOD, A=BEST), entry)
 
 
 @pytest.mark.parametrize(

@@ -10,18 +10,19 @@ from paigow.rules import ruleset
 from paigow.rules.play.accounts import plan_payments
 from paigow.rules.play.settlement import HOUSE, Bank, Stake, settle
 
-TRADITIONAL, CASINO = ruleset("traditional"), ruleset("casino")
-SHORT = TRADITIONAL.with_options({"short_bank": "in_order"})
+TRADITIONAL = ruleset("traditional")
+CASINO = ruleset("casino")
+SHORT_BANK = TRADITIONAL.with_options({"short_bank": "in_order"})
 
 
-def settled(rules, bank, **seats):
-    """Each seat is "OUTCOME STAKE"."""
+def settle_seats(rules, bank, **seats):
+    """Settle seats that are each given as "OUTCOME STAKE"."""
     stakes = [Stake(seat, seat, Fraction(text.split()[1])) for seat, text in seats.items()]
     return settle(rules, bank, stakes, {seat: text.split()[0] for seat, text in seats.items()})
 
 
 def net(rules, bank, **seats):
-    return settled(rules, bank, **seats).to_json()["net"]
+    return settle_seats(rules, bank, **seats).to_json()["net"]
 
 
 def test_each_traditional_seat_settles_alone_at_even_money():
@@ -47,7 +48,7 @@ def test_what_a_winner_keeps(stake, options, kept):
 
 
 def test_a_casino_collects_before_it_pays():
-    assert settled(CASINO, Bank(HOUSE), a="win 25", b="lose 10", c="push 5").steps() == [
+    assert settle_seats(CASINO, Bank(HOUSE), a="win 25", b="lose 10", c="push 5").steps() == [
         "collect 10 from b",
         "return 5 to c",
         "pay 23.75 to a (25 less 1.25 commission)",
@@ -75,13 +76,13 @@ def test_a_co_bank_is_halved():
     ],
 )
 def test_a_short_bank_plays_each_stake_for_no_more_than_it_then_holds(seats, expected):
-    assert list(net(SHORT, Bank("Z", funds=Fraction(100)), **seats).values()) == expected
+    assert list(net(SHORT_BANK, Bank("Z", funds=Fraction(100)), **seats).values()) == expected
 
 
 def test_an_onlooker_shares_the_seats_outcome_and_is_paid_after_its_player():
     stakes = [Stake("a", "Eve", Fraction(30), onlooker=True), Stake("a", "a", Fraction(40))]
 
-    settlement = settle(SHORT, Bank("Z", funds=Fraction(50)), stakes, {"a": "win"})
+    settlement = settle(SHORT_BANK, Bank("Z", funds=Fraction(50)), stakes, {"a": "win"})
 
     assert settlement.steps() == ["pay 40 to a", "pay 10 to Eve (the bank covers 10 of 30)"]
 
@@ -89,7 +90,7 @@ def test_an_onlooker_shares_the_seats_outcome_and_is_paid_after_its_player():
 def test_a_stake_over_the_limit_may_stand():
     rules = TRADITIONAL.with_options({"over_limit": "stands"})
 
-    assert settled(rules, Bank("Z", limit=Fraction(50)), a="win 60", b="lose 50").steps() == [
+    assert settle_seats(rules, Bank("Z", limit=Fraction(50)), a="win 60", b="lose 50").steps() == [
         "pay 60 to a (over the limit, but stands)",
         "collect 50 from b",
     ]
@@ -109,7 +110,7 @@ def test_a_stake_over_the_limit_may_stand():
 )
 def test_what_the_rules_forbid_is_refused(rules, bank, cause):
     with pytest.raises(InputError, match=cause):
-        settled(rules, bank, a="win 60", b="lose 10")
+        settle_seats(rules, bank, a="win 60", b="lose 10")
 
 
 cents = st.integers(0, 30_000).map(lambda count: Fraction(count, 100))

@@ -62,7 +62,8 @@ def test_the_family_game(ties, counts):
 @pytest.mark.parametrize("role", ["player", "banker"])
 @pytest.mark.parametrize("rules", [("casino",), ("traditional", "no_exchange")])
 def test_advice_agrees_with_judging_every_deal_left_in_the_second_pile(rules, role):
-    against, tiles = opponent(*rules), "6-6 6-3 5-2 4-2"
+    against = opponent(*rules)
+    tiles = "6-6 6-3 5-2 4-2"
     left = Counter(FULL_SET) - Counter(parse_tiles(f"{tiles} {FIRST_PILE}"))
     theirs = [against.house_way[as_deal(d)].way.setting for d in combinations(left.elements(), 4)]
     step = 1 if role == "player" else -1
@@ -102,6 +103,6 @@ def test_a_small_stake_pays_more_commission_through_rounding(stake, kept):
         ("66 63 52 42", "player", f"{FIRST_PILE} 65 51 33 22 61 44 31 55 54", "the most is 24"),
     ],
 )
-def test_advice_refuses_what_cannot_be(tiles, role, seen, cause):
+def test_advice_refuses_an_impossible_question(tiles, role, seen, cause):
     with pytest.raises(InputError, match=cause):
         advise_from_text(opponent("casino"), tiles, role, seen, None)
