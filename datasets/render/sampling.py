@@ -1,4 +1,4 @@
-"""Small helpers for seeded variety."""
+"""Seeded random choices: numbers, colours and smooth noise."""
 
 from collections.abc import Sequence
 from enum import IntEnum, unique
@@ -13,10 +13,13 @@ from paigow.vision.arrays import Floats
 
 T = TypeVar("T")
 
+_NOISE_SHEET_PX = 512
+_NOISE_FEATURE_PX = 4
+
 
 @unique
 class SeedStream(IntEnum):
-    """Each use of rendered scenes has its own, so that none that was trained on is measured."""
+    """Gives each use of rendered scenes its own seeds, so that no training scene is measured on."""
 
     TRAINING = 1
     FILMS = 2
@@ -24,20 +27,24 @@ class SeedStream(IntEnum):
     STYLES = 5
 
     def rng(self, *seeds: int) -> Generator:
+        """Return this stream's generator for these seeds."""
         return np.random.default_rng([self.value, *seeds])
 
 
 def pick(rng: Generator, options: Sequence[T], weights: Sequence[float] | None = None) -> T:
+    """Return one of the options, with odds in proportion to the weights, or else even."""
     totals = np.cumsum(weights or [1] * len(options))
-    return options[int(np.searchsorted(totals, rng.random() * totals[-1]))]
+    index = np.searchsorted(totals, rng.random() * totals[-1])
+    return options[int(index)]
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
+    """Return a number between `low` and `high` whose logarithm is uniform."""
     return float(low * (high / low) ** rng.random())
 
 
 def uniform_or_zero(rng: Generator, chance: float, low: float, high: float) -> float:
-    """An effect's strength, which is zero unless the effect comes up."""
+    """Return an occasional effect's strength: uniform with this chance, and otherwise zero."""
     return rng.uniform(low, high) if rng.random() < chance else 0.0
 
 
@@ -50,25 +57,29 @@ def random_seed(rng: Generator) -> int:
 
 
 def jitter_colour(rng: Generator, rgb: Sequence[float], spread: float = 12) -> Floats:
-    return np.asarray(np.clip(rng.normal(0, spread, 3) + rgb, 0, 255), np.float32)
-
-
-@cache
-def noise_sheet() -> Floats:
-    """Smooth noise of unit deviation, with features about four pixels across."""
-    coarse = np.random.default_rng(0).standard_normal((128, 128), np.float32)
-    sheet: Floats = cv2.resize(coarse, (512, 512), interpolation=cv2.INTER_CUBIC)
-    return sheet / np.float32(sheet.std())
+    """Return the colour with normal noise of deviation `spread` added to each channel."""
+    jittered = rng.normal(0, spread, 3) + rgb
+    return np.asarray(np.clip(jittered, 0, 255), np.float32)
 
 
 def sample_noise(rng: Generator, u: Floats, v: Floats) -> Floats:
-    """A fresh stretch of smooth noise, with features about one unit of (u, v) across."""
-    start_u, start_v = rng.uniform(0, 512), rng.uniform(0, 512)
-    map_u, map_v = u * 4 + start_u, v * 4 + start_v
+    """Return a fresh stretch of smooth noise, with features about one unit of (u, v) across."""
+    map_u = u * _NOISE_FEATURE_PX + rng.uniform(0, _NOISE_SHEET_PX)
+    map_v = v * _NOISE_FEATURE_PX + rng.uniform(0, _NOISE_SHEET_PX)
     return cv2.remap(
-        noise_sheet(),
+        _noise_sheet(),
         map_u.astype(np.float32, copy=False),
         map_v.astype(np.float32, copy=False),
         cv2.INTER_LINEAR,
         borderMode=cv2.BORDER_WRAP,
     )
+
+
+@cache
+def _noise_sheet() -> Floats:
+    """Return the one sheet of smooth noise, of unit deviation, that all samples are cut from."""
+    side = _NOISE_SHEET_PX // _NOISE_FEATURE_PX
+    coarse = np.random.default_rng(0).standard_normal((side, side), np.float32)
+    size_wh = _NOISE_SHEET_PX, _NOISE_SHEET_PX
+    sheet: Floats = cv2.resize(coarse, size_wh, interpolation=cv2.INTER_CUBIC)
+    return sheet / np.float32(sheet.std())

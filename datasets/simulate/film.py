@@ -125,7 +125,7 @@ class Film:
             for thing, reach in self._shown.values()
             if (reach[:2] < end).all() and (reach[2:] > start).all()
         ]
-        stage = self._stage.cropped(*start.tolist(), *end.tolist())
+        stage = self._stage.crop(*start.tolist(), *end.tolist())
         painted_rgb = paint_objects(stage, near).image_rgb
         (left, top), (right, bottom) = box[:2] - start, box[2:] - start
         return apply_optics(painted_rgb, stage.optics, self._rng)[top:bottom, left:right]

@@ -1,1 +1,1 @@
-"""Painters of the things on a table."""
+"""Painters of the table top and of the objects on it."""

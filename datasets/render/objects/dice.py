@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
 from paigow.datasets.render.camera import rotation_matrix
-from paigow.datasets.render.canvas import Canvas, Patch, clip01, mix
+from paigow.datasets.render.canvas import Canvas, Patch, clip01, mix, overlap_area
 from paigow.datasets.render.objects.distractors import (
     BLACK,
     BRIGHT,
@@ -27,43 +26,47 @@ from paigow.datasets.render.sampling import (
 from paigow.vision.arrays import Floats
 
 _BLUE = (25, 55, 150)
+_STRAIGHT_TWO = [(0, -0.8), (0, 0.8)]
+_OPPOSITE_FACES_SUM = 7
+_MIN_SIDE_FACING = 0.15  # of the camera's height: a side seen more nearly edge-on gets no spots
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class DiceMake:
-    """Sizes are shares of half an edge."""
+    """How one maker's dice look. Sizes are shares of half an edge."""
 
     rgb: Floats
     ink: Floats
     ink_of_one_and_four: Floats
-    radius: float
+    radius: float  # of a spot
     radius_of_one: float
-    spread: float
-    straight_two: bool
-    rounding: float
-    gloss: float
+    spread: float  # from a face's middle to a row of spots
+    straight_two: bool  # the two lies along an axis, not a diagonal
+    rounding: float  # the radius of a corner
+    gloss: float  # grey levels that a spot gains where it glints
 
     def spots(self, count: int) -> tuple[Floats, float]:
-        """Their centres, and their radius."""
-        straight = count == 2 and self.straight_two
-        centres = np.array([(0, -0.8), (0, 0.8)] if straight else DIE_SPOTS[count]) * self.spread
-        return centres, self.radius_of_one if count == 1 else self.radius
+        """Return the centres of a face's spots, and their radius."""
+        layout = _STRAIGHT_TWO if count == 2 and self.straight_two else DIE_SPOTS[count]
+        radius = self.radius_of_one if count == 1 else self.radius
+        return np.array(layout) * self.spread, radius
 
 
 def random_dice_make(rng: Generator) -> DiceMake:
-    body = pick(rng, [WHITE, IVORY, RED, BLACK, pick(rng, BRIGHT[1:3])], [8, 3, 4, 1, 1])
-    pale = body in (WHITE, IVORY)
-    chinese = pale and rng.random() < 0.7
-    ink = jitter_colour(rng, pick(rng, [BLACK, _BLUE]) if pale else WHITE)
+    blue_or_green = pick(rng, BRIGHT[1:3])
+    body = pick(rng, [WHITE, IVORY, RED, BLACK, blue_or_green], [8, 3, 4, 1, 1])
+    is_pale = body in (WHITE, IVORY)
+    is_chinese = is_pale and rng.random() < 0.7
+    ink = jitter_colour(rng, pick(rng, [BLACK, _BLUE]) if is_pale else WHITE)
     radius = rng.uniform(0.17, 0.24)
     return DiceMake(
         rgb=jitter_colour(rng, body, 5),
         ink=ink,
-        ink_of_one_and_four=jitter_colour(rng, RED) if chinese else ink,
+        ink_of_one_and_four=jitter_colour(rng, RED) if is_chinese else ink,
         radius=radius,
-        radius_of_one=rng.uniform(0.28, 0.45) if chinese else radius,
+        radius_of_one=rng.uniform(0.28, 0.45) if is_chinese else radius,
         spread=rng.uniform(radius * 2.2, 0.58),
-        straight_two=chinese and rng.random() < 0.5,
+        straight_two=is_chinese and rng.random() < 0.5,
         rounding=pick(rng, [rng.uniform(0.03, 0.25), rng.uniform(0.25, 0.7)]),
         gloss=uniform_or_zero(rng, 0.4, 20, 130),
     )
@@ -71,6 +74,8 @@ def random_dice_make(rng: Generator) -> DiceMake:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Die(Prop):
+    """A die that lies with `top` spots uppermost."""
+
     make: DiceMake
     top: int
 
@@ -81,67 +86,78 @@ class Die(Prop):
         return [np.vstack([corner @ turn for turn in turns]) + self.xy]
 
     def spots_xy(self) -> Floats:
-        """Of its top."""
-        spots: Floats = (
-            self.make.spots(self.top)[0] * self.half_u @ rotation_matrix(self.angle) + self.xy
-        )
+        """Return where on the table the spots of its top are."""
+        centres, _ = self.make.spots(self.top)
+        spots: Floats = (centres * self.half_u) @ rotation_matrix(self.angle) + self.xy
         return spots
 
-    def distance(self, patch: Patch) -> Floats:
+    def edge_distance(self, patch: Patch) -> Floats:
         return patch.box_distance(self.half_u, self.half_u, self.half_u * self.make.rounding)
 
-    def pattern(self, rng: Generator, patch: Patch) -> Floats:
-        return self._face(patch, self.top)
+    def top_colours(self, rng: Generator, patch: Patch) -> Floats:
+        return self._face_colours(patch, self.top)
 
     def paint_sides(self, canvas: Canvas) -> None:
         rng = np.random.default_rng(self.seed)
+        camera = canvas.camera
         light = rng.uniform(0.6, 0.97)
-        canvas.wall(self.outlines()[0], *self.heights, self.rgb * light * 0.92)
-        first = pick(rng, [n for n in range(1, 7) if self.top not in (n, 7 - n)])
-        second = pick(rng, [n for n in range(1, 7) if not {self.top, first} & {n, 7 - n}])
-        centre = np.array([*self.xy, sum(self.heights) / 2])
-        for side, count in enumerate((first, second, 7 - first, 7 - second)):
-            along, out = (
-                np.append(axis, 0) for axis in rotation_matrix(self.angle + side * np.pi / 2)
-            )
-            if out @ (canvas.camera.position - centre) < 0.15 * canvas.camera.position[2]:
-                continue
-            plane = canvas.camera.plane_homography(centre + out * self.half_u, along, [0, 0, 1])
-            if patch := canvas.patch(plane, self.half_u, self.half_u):
-                rgb = self._face(patch, count) * light * rng.uniform(0.85, 1.05)
-                canvas.blend(patch, rgb, patch.inside(self.distance(patch)))
+        bottom, top = self.heights
+        canvas.paint_walls(self.outlines()[0], bottom, top, self.rgb * light * 0.92)
 
-    def _face(self, patch: Patch, count: int) -> Floats:
+        centre = np.array([*self.xy, (bottom + top) / 2])
+        for side, count in enumerate(self._pick_side_faces(rng)):
+            axes = rotation_matrix(self.angle + side * np.pi / 2)
+            along, outward = (np.append(axis, 0) for axis in axes)
+            if outward @ (camera.position - centre) < _MIN_SIDE_FACING * camera.position[2]:
+                continue
+            plane = camera.plane_homography(centre + outward * self.half_u, along, [0, 0, 1])
+            if patch := canvas.patch(plane, self.half_u, self.half_u):
+                rgb = self._face_colours(patch, count) * light * rng.uniform(0.85, 1.05)
+                canvas.blend(patch, rgb, patch.inside(self.edge_distance(patch)))
+
+    def _pick_side_faces(self, rng: Generator) -> tuple[int, int, int, int]:
+        """Return the spot counts of the four sides, in order around the die."""
+        faces = [face for face in range(1, 7) if face not in (self.top, _opposite(self.top))]
+        first = pick(rng, faces)
+        second = pick(rng, [face for face in faces if face not in (first, _opposite(first))])
+        return first, second, _opposite(first), _opposite(second)
+
+    def _face_colours(self, patch: Patch, count: int) -> Floats:
         make = self.make
         centres, radius = make.spots(count)
         radius *= self.half_u
         _, off_u, off_v = patch.nearest(centres * self.half_u)
         glint = clip01(1 - np.hypot(off_u - radius * 0.4, off_v) / (radius * 0.6)) * make.gloss
-        ink = (make.ink_of_one_and_four if count in (1, 4) else make.ink) + glint[..., None]
-        return mix(self.rgb, ink, patch.inside(np.hypot(off_u, off_v) - radius))
-
-
-def thrown_die(rng: Generator, make: DiceMake, half: float, xy: Floats, z: float = 0.0) -> Die:
-    heights, top = (z, z + 2 * half), int(rng.integers(1, 7))
-    return Die(xy, random_angle(rng), half, half, heights, make.rgb, random_seed(rng), make, top)
+        ink = make.ink_of_one_and_four if count in (1, 4) else make.ink
+        coverage = patch.inside(np.hypot(off_u, off_v) - radius)
+        return mix(self.rgb, ink + glint[..., None], coverage)
 
 
 def random_die(rng: Generator, xy: Floats, z: float = 0.0) -> Prop:
+    """Return a die of any make and size, as a distractor."""
     half = pick(rng, [rng.uniform(0.25, 0.42), rng.uniform(0.4, 1.3)], [6, 1])
-    return thrown_die(rng, random_dice_make(rng), half, xy, z)
+    return _throw_die(rng, random_dice_make(rng), half, xy, z)
 
 
 def throw_dice(rng: Generator, make: DiceMake, half: float, count: int, reach: float) -> list[Die]:
-    """About the origin, as in a cup, where they often touch."""
+    """Throw dice within about `reach` of the origin, as in a cup, where they often touch.
+
+    `half` is half of a die's edge.
+    """
     dice: list[Die] = []
     while len(dice) < count:
-        new = thrown_die(rng, make, half, rng.uniform(-reach, reach, 2))
-        if not any(_overlap(new, other) for other in dice):
-            dice.append(new)
-        reach *= 1.01
+        die = _throw_die(rng, make, half, rng.uniform(-reach, reach, 2))
+        if not any(overlap_area(die, other) > 0 for other in dice):
+            dice.append(die)
+        reach *= 1.01  # so that there is room for them all in the end
     return dice
 
 
-def _overlap(one: Die, other: Die) -> bool:
-    first, second = (die.outlines()[0].astype(np.float32) for die in (one, other))
-    return bool(cv2.intersectConvexConvex(first, second)[0] > 0)
+def _throw_die(rng: Generator, make: DiceMake, half: float, xy: Floats, z: float = 0.0) -> Die:
+    top = int(rng.integers(1, 7))
+    angle = random_angle(rng)
+    return Die(xy, angle, half, half, (z, z + 2 * half), make.rgb, random_seed(rng), make, top)
+
+
+def _opposite(face: int) -> int:
+    return _OPPOSITE_FACES_SUM - face

@@ -1,4 +1,8 @@
-"""Painting one tile."""
+"""A tile on the table, and how it is painted.
+
+An expression such as `make.seed % 7` is a trait of the make that has no field of its own: it is the
+same on every tile of a set.
+"""
 
 from dataclasses import dataclass
 
@@ -11,6 +15,8 @@ from paigow.datasets.render.objects.tile_makes import TileMake, pip_layout
 from paigow.datasets.render.sampling import jitter_colour, pick, sample_noise
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats
+
+_MARK_INKS = [(205, 170, 80), (220, 220, 220), (170, 40, 40), (70, 70, 70)]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,6 +35,7 @@ class LaidTile:
         return self.level * self.make.thickness, (self.level + 1) * self.make.thickness
 
     def on_table(self, points_uv: Floats) -> Floats:
+        """Return where points in the tile's own frame lie on the table."""
         placed: Floats = points_uv @ rotation_matrix(self.angle) + self.xy
         return placed
 
@@ -36,16 +43,19 @@ class LaidTile:
         return [self.on_table(rectangle_corners(0.5, self.make.length / 2))]
 
     def pips(self) -> Floats:
+        """Return its pips as `pip_layout` does. A back has none."""
         return pip_layout(self.make, self.face) if self.face else np.zeros((0, 4))
 
     def paint_sides(self, canvas: Canvas) -> None:
         outline = self.on_table(rectangle_corners(0.47, self.make.length / 2 - 0.03))
         bottom, top = self.heights
         side_rgb = self.make.body_rgb * (0.35 + self.make.seed % 100 / 110)
-        canvas.wall(outline, bottom, top, side_rgb)
+        canvas.paint_walls(outline, bottom, top, side_rgb)
         if self.level:
-            canvas.wall(outline, bottom, bottom + 0.08, side_rgb + self.make.edge_shine * 0.25)
-            canvas.wall(outline, bottom + 0.08, top, side_rgb)
+            # A bright seam shows where it rests on the tile below.
+            seam_top = bottom + 0.08
+            canvas.paint_walls(outline, bottom, seam_top, side_rgb + self.make.edge_shine * 0.25)
+            canvas.paint_walls(outline, seam_top, top, side_rgb)
 
     def paint_top(self, canvas: Canvas, owner: int) -> None:
         make = self.make
@@ -57,15 +67,15 @@ class LaidTile:
         light_uv = float(np.cos(light)), float(np.sin(light))
         distance = patch.box_distance(0.5, make.length / 2, make.corner)
         glare = canvas.lamp.glare_at(self.xy)
-        rgb = _body(rng, make, patch, distance, light_uv, glare)
+        rgb = _body_colours(rng, make, patch, distance, light_uv, glare)
         if self.face:
-            rgb = _with_pips(rng, make, patch, rgb, self.pips(), light_uv, glare)
+            rgb = _add_pips(rng, make, patch, rgb, self.pips(), light_uv, glare)
         elif make.marked_back:
-            rgb = _with_mark(make, patch, rgb)
+            rgb = _add_house_mark(make, patch, rgb)
         canvas.blend(patch, rgb, patch.inside(distance), owner)
 
 
-def _body(
+def _body_colours(
     rng: Generator,
     make: TileMake,
     patch: Patch,
@@ -73,28 +83,32 @@ def _body(
     light_uv: tuple[float, float],
     glare: float,
 ) -> Floats:
+    """Return the colours of a blank top, with its sheen, scratches and bevel."""
     u, v = patch.u, patch.v
-    slope_u, slope_v = rng.normal(0, 0.4), rng.normal(0, 0.3)
+    slope_u = rng.normal(0, 0.4)
+    slope_v = rng.normal(0, 0.3)
     shine = make.sheen * np.maximum(rng.uniform(0.3, 1.2) + slope_u * u + slope_v * v, 0)
     shine += glare * rng.uniform(0.75, 1.1)
     shine *= 1 + sample_noise(rng, u * 14, v * 14) * (make.seed % 7 / 45)
     if make.wear:
         shine += make.wear * 30 * clip01(sample_noise(rng, u * 9, v * 2) - 1.5)
+
     # A bevel thinner than a pixel still shows, but fainter.
     width = max(make.bevel, patch.pixel)
     bevel = clip01(1.5 + distance / width) * min(1.0, make.bevel / patch.pixel * 1.3)
-    on_side = np.abs(u) - 0.5 > np.abs(v) - make.length / 2
-    facing = -np.where(on_side, np.sign(u) * light_uv[0], np.sign(v) * light_uv[1])
-    glint = np.maximum(facing, 0) ** 2 * rng.uniform(0.3, 1.2) + make.seed % 5 * 0.04
+    on_long_side = np.abs(u) - 0.5 > np.abs(v) - make.length / 2
+    facing_light = -np.where(on_long_side, np.sign(u) * light_uv[0], np.sign(v) * light_uv[1])
+    glint = np.maximum(facing_light, 0) ** 2 * rng.uniform(0.3, 1.2) + make.seed % 5 * 0.04
     glint *= np.maximum(1 + 0.3 * sample_noise(rng, u, v), 0)
-    rgb: Floats = (make.body_rgb + shine[..., None] * make.sheen_tint) * (
-        1 - make.edge_shade * bevel
-    )[..., None]
+
+    top_rgb = make.body_rgb + shine[..., None] * make.sheen_tint
+    bevel_shade = 1 - make.edge_shade * bevel
+    rgb: Floats = top_rgb * bevel_shade[..., None]
     rgb += (make.edge_shine * bevel * glint)[..., None]
     return rgb
 
 
-def _with_pips(
+def _add_pips(
     rng: Generator,
     make: TileMake,
     patch: Patch,
@@ -103,12 +117,14 @@ def _with_pips(
     light_uv: tuple[float, float],
     glare: float,
 ) -> Floats:
+    """Return the body's colours with the pips painted in, each as a shaded, glinting hollow."""
     index, off_u, off_v = patch.nearest(pips[:, :2])
     radius = pips[:, 2].astype(np.float32)[index]
-    outward = np.hypot(off_u, off_v) / radius
+    outward = np.hypot(off_u, off_v) / radius  # 0 at a pip's centre, and 1 at its rim
     along_light = (off_u * light_uv[0] + off_v * light_uv[1]) / radius
     paints = np.where(pips[:, 3:] > 0, make.red_rgb, make.white_rgb)
     paints *= 1 - rng.uniform(0, 0.06 + 0.35 * make.wear, (len(pips), 1))
+
     # A hollow is lit on its far wall, and glints there.
     sharpness = 0.6 + make.seed % 11 / 6
     shade = 1 - make.hollow * clip01(0.35 - along_light * sharpness)
@@ -119,14 +135,15 @@ def _with_pips(
     glint = make.gloss * np.exp(-glint_distance * (7 + make.seed % 17))
     rgb = paints[index] * shade[..., None] + glare * 0.3
     rgb += (255 - rgb) * glint[..., None]
-    cover = patch.inside((outward - 1) * radius)
+
+    coverage = patch.inside((outward - 1) * radius)
     if make.wear:
-        cover *= 1 - make.wear * clip01(sample_noise(rng, patch.u * 9, patch.v * 9) * 1.5 - 0.6)
-    return mix(body_rgb, rgb, cover)
+        coverage *= 1 - make.wear * clip01(sample_noise(rng, patch.u * 9, patch.v * 9) * 1.5 - 0.6)
+    return mix(body_rgb, rgb, coverage)
 
 
-def _with_mark(make: TileMake, patch: Patch, body_rgb: Floats) -> Floats:
-    """A house's mark: a ring, a diamond or a block of lettering."""
+def _add_house_mark(make: TileMake, patch: Patch, body_rgb: Floats) -> Floats:
+    """Return a back's colours with a ring, a diamond or a block of lettering on them."""
     rng = np.random.default_rng(make.seed)
     u, v = patch.u, patch.v
     size = rng.uniform(0.18, 0.38)
@@ -134,8 +151,6 @@ def _with_mark(make: TileMake, patch: Patch, body_rgb: Floats) -> Floats:
     diamond = np.abs(np.abs(u) + np.abs(v) * 0.6 - size) - 0.03
     block = patch.box_distance(size * 0.8, size * rng.uniform(1, 2.6), 0.05)
     lettering = np.maximum(block, np.abs(sample_noise(rng, u * 7, v * 7)) * 0.08 - 0.035)
-    ink = jitter_colour(
-        rng, pick(rng, [(205, 170, 80), (220, 220, 220), (170, 40, 40), (70, 70, 70)])
-    )
+    ink = jitter_colour(rng, pick(rng, _MARK_INKS))
     shape = pick(rng, [ring, diamond, lettering, np.minimum(ring, lettering)])
     return mix(body_rgb, ink, patch.inside(shape))

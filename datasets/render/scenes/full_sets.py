@@ -1,4 +1,4 @@
-"""A whole set laid face up, as a camera over the table sees it."""
+"""Scenes of a whole set laid face up, as a camera over the table sees it."""
 
 import numpy as np
 from numpy.random import Generator
@@ -10,8 +10,9 @@ from paigow.datasets.render.scene import Scene, random_scene_setup, render_scene
 from paigow.datasets.render.style import DEFAULT_STYLE, SceneStyle
 from paigow.rules.tiles import FULL_SET
 
-_CELL_WIDTHS = 3.9  # a pair fits in it at any angle
-_SIDE_WIDTHS = 21.5
+_GRID_SIDE = 4  # cells, each of which holds a pair
+_MIN_CELL_WIDTHS = 3.9  # a pair fits in it at any angle
+_PICTURE_WIDTHS = 21.5  # the side of the default picture. In a larger one, the cells spread out.
 
 
 def full_set_scene(
@@ -20,18 +21,23 @@ def full_set_scene(
     tile_px: float = 28,
     size_wh: tuple[int, int] | None = None,
 ) -> Scene:
-    """Sixteen pairs, side by side and often touching, at up to 25 degrees of tilt."""
-    size_wh = size_wh or (round(_SIDE_WIDTHS * tile_px),) * 2
-    tilt, make = np.radians(rng.uniform(0, 25)), style.choose_make(rng)
+    """Render sixteen pairs, side by side and often touching, at up to 25 degrees of tilt."""
+    default_side_px = _PICTURE_WIDTHS * tile_px
+    size_wh = size_wh or (round(default_side_px), round(default_side_px))
+    tilt = np.radians(rng.uniform(0, 25))
+    make = style.choose_make(rng)
     camera = aim_camera(size_wh, tile_px, rng.uniform(45, 80), tilt, random_angle(rng))
-    stage = random_scene_setup(rng, camera, mounted=True, style=style)
-    pitch = _CELL_WIDTHS * np.array(size_wh) / (_SIDE_WIDTHS * tile_px)
-    faces, tiles = iter(rng.permutation(len(FULL_SET))), []
-    for cell in np.ndindex(4, 4):
-        centre, angle = (np.array(cell) - 1.5) * np.maximum(pitch, _CELL_WIDTHS), random_angle(rng)
+    setup = random_scene_setup(rng, camera, mounted=True, style=style)
+
+    pitch = np.maximum(_MIN_CELL_WIDTHS * np.array(size_wh) / default_side_px, _MIN_CELL_WIDTHS)
+    faces = (FULL_SET[index] for index in rng.permutation(len(FULL_SET)))
+    tiles = []
+    for cell in np.ndindex(_GRID_SIDE, _GRID_SIDE):
+        centre = (np.array(cell) - (_GRID_SIDE - 1) / 2) * pitch
+        pair_angle = random_angle(rng)
         apart = 1 + pick(rng, [0, rng.uniform(0, 0.25)])
         for side in (-0.5, 0.5):
-            xy = centre + rotation_matrix(angle)[0] * side * apart
-            turned = angle + pick(rng, [0, np.pi])
-            tiles.append(LaidTile(FULL_SET[next(faces)], xy, turned, make, random_seed(rng)))
-    return render_scene(stage, style.restyle_tiles(rng, tiles), rng)
+            xy = centre + rotation_matrix(pair_angle)[0] * side * apart
+            angle = pair_angle + pick(rng, [0, np.pi])
+            tiles.append(LaidTile(next(faces), xy, angle, make, random_seed(rng)))
+    return render_scene(setup, style.restyle_tiles(rng, tiles), rng)

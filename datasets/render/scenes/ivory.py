@@ -10,7 +10,7 @@ from paigow.datasets.render.style import SceneStyle
 
 
 class IvorySet(SceneStyle):
-    """One set, on any surface."""
+    """Shows the same ivory set in every scene, on any surface."""
 
     def __init__(self, seed: int) -> None:
         self._make = replace(

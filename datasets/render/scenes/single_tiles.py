@@ -1,4 +1,4 @@
-"""Scenes of one tile or none, for measuring."""
+"""Scenes of one tile or none, for evaluation."""
 
 import numpy as np
 from numpy.random import Generator
@@ -13,29 +13,32 @@ from paigow.rules.tiles import FACES
 
 
 def empty_scene(rng: Generator) -> Scene:
-    return render_scene(
-        random_scene_setup(rng, _camera(rng, (640, 480), log_uniform(rng, 20, 60))), [], rng
-    )
+    """Render a table with nothing on it."""
+    camera = _random_camera(rng, (640, 480), log_uniform(rng, 20, 60))
+    return render_scene(random_scene_setup(rng, camera), [], rng)
 
 
 def close_up_scene(rng: Generator) -> Scene:
-    """The tile takes from half to nearly all of the picture's height."""
-    tile = _tile(rng, rng.normal(0, 0.06))
-    camera = _camera(rng, (600, 800), 800 * rng.uniform(0.5, 0.9) / tile.make.length)
+    """Render an upright tile that takes from half to nearly all of the picture's height."""
+    tile = _random_tile(rng, rng.normal(0, 0.06))
+    length_px = 800 * rng.uniform(0.5, 0.9)
+    camera = _random_camera(rng, (600, 800), length_px / tile.make.length)
     return render_scene(random_scene_setup(rng, camera), [tile], rng)
 
 
 def half_covered_scene(rng: Generator) -> Scene:
-    """A card, dark or pale, lies over one end, so the face could be another."""
-    tile = _tile(rng, random_angle(rng))
+    """Render a tile with a card, dark or pale, over one end, so that its face could be another."""
+    tile = _random_tile(rng, random_angle(rng))
     card = distractors.random_cover(rng, tile, rng.uniform(0.35, 0.55))
-    return render_scene(random_scene_setup(rng, _camera(rng, (240, 240), 32)), [tile, card], rng)
+    camera = _random_camera(rng, (240, 240), 32)
+    return render_scene(random_scene_setup(rng, camera), [tile, card], rng)
 
 
-def _tile(rng: Generator, angle: float) -> LaidTile:
+def _random_tile(rng: Generator, angle: float) -> LaidTile:
     return LaidTile(pick(rng, FACES), np.zeros(2), angle, random_tile_make(rng), random_seed(rng))
 
 
-def _camera(rng: Generator, size_wh: tuple[int, int], tile_px: float) -> Camera:
+def _random_camera(rng: Generator, size_wh: tuple[int, int], tile_px: float) -> Camera:
     distance = 5 * max(size_wh) / tile_px
-    return aim_camera(size_wh, tile_px, distance, np.radians(rng.uniform(0, 20)), random_angle(rng))
+    tilt = np.radians(rng.uniform(0, 20))
+    return aim_camera(size_wh, tile_px, distance, tilt, random_angle(rng))
