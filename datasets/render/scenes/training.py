@@ -46,7 +46,8 @@ def training_scene(
     laid: list[LaidTile] = []
     for _ in range(cluster_count if tiles else 0):
         if is_squared_up:
-            angle = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.04)
+            quarter_turns = int(rng.integers(4))
+            angle = quarter_turns * np.pi / 2 + rng.normal(0, 0.04)
         else:
             angle = random_angle(rng)
         cluster = _random_cluster(rng, make, _random_point(rng, camera), angle)
