@@ -1,4 +1,7 @@
-"""Whole evenings, staged and filmed, to measure the chain on. Nothing trains on them.
+"""Simulated evenings of play, on which the whole pipeline is measured. Nothing trains on them.
+
+`staged_rounds` plays rounds at a `staged_table`, as trajectories with their ground truth. `film`
+renders those as frames, and `synthetic_views` turns them straight into sightings.
 
 Lengths are in tile widths on the table.
 """

@@ -19,21 +19,30 @@ from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.geometry.perspective import transform_points, translation_matrix
 from paigow.vision.sources.images import load_image
 
-_TILE_PX, _ARM_PX = 44, 16  # to a tile's width
-_ARM_HALF = (4.5, 16.5)
-_LEAST_CROP_PX = 30
+# A sprite's pixels to a tile's width.
+_TILE_PX = 44
+_ARM_PX = 16
+
+_ARM_HALF_WIDTHS = (4.5, 16.5)  # of an arm's sprite, across and along
+_CAMERA_DISTANCE_WIDTHS = 10_000  # so far that a sprite has no perspective
+
+# Tiles that are cut from photographs.
 CROP_LENGTH_WIDTHS = 2.5
+_MIN_CROP_PX = 30  # across the tile, in the photograph
+_SUPERSAMPLING = 4  # cut large and averaged down, or a close-up would alias
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Sprite:
-    rgba: Pixels  # its colours already multiplied by its cover
+    """The top of an object, upright and centred."""
+
+    rgba: Pixels  # with premultiplied alpha
     px_per_width: float
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Pasted:
-    """A thing whose top is a sprite. Its sides and shadow are its own."""
+class SpriteObject:
+    """A scene object whose top is pasted from a sprite. Its sides and shadow are its body's."""
 
     body: LaidTile | Arm
     sprite: Sprite
@@ -50,60 +59,80 @@ class Pasted:
 
     def paint_top(self, canvas: Canvas, owner: int) -> None:
         u_axis, v_axis = rotation_matrix(self.body.angle) / self.sprite.px_per_width
-        plane = canvas.camera.plane_homography(
-            [*self.body.xy, self.heights[1]], [*u_axis, 0], [*v_axis, 0]
-        )
-        half_wh = np.array(self.sprite.rgba.shape[1::-1]) / 2
-        corners = transform_points(plane, rectangle_corners(*half_wh))
-        start = np.maximum(corners.min(0), 0).astype(int)
-        end = np.minimum(corners.max(0) + 1, canvas.camera.size_wh).astype(int)
-        if (end <= start).any():
+        origin = [*self.body.xy, self.heights[1]]
+        plane = canvas.camera.plane_homography(origin, [*u_axis, 0], [*v_axis, 0])
+        height, width = self.sprite.rgba.shape[:2]
+        corners = transform_points(plane, rectangle_corners(width / 2, height / 2))
+        left, top = np.maximum(corners.min(0), 0).astype(int).tolist()
+        right, bottom = np.minimum(corners.max(0) + 1, canvas.camera.size_wh).astype(int).tolist()
+        if right <= left or bottom <= top:
             return
-        to_patch = (
-            translation_matrix(*(-start - 0.5)) @ plane @ translation_matrix(*(0.5 - half_wh))
-        )
-        rgba = cv2.warpPerspective(self.sprite.rgba, to_patch, (end - start).tolist())
-        under = canvas.image_rgb[start[1] : end[1], start[0] : end[0]]
-        uncovered = cv2.cvtColor(255 - rgba[..., 3], cv2.COLOR_GRAY2RGB)
+
+        from_sprite = translation_matrix(0.5 - width / 2, 0.5 - height / 2)
+        to_region = translation_matrix(-left - 0.5, -top - 0.5)
+        warp = to_region @ plane @ from_sprite
+        rgba = cv2.warpPerspective(self.sprite.rgba, warp, (right - left, bottom - top))
+        under = canvas.image_rgb[top:bottom, left:right]
+        transparency = cv2.cvtColor(255 - rgba[..., 3], cv2.COLOR_GRAY2RGB)
         colours = cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB)
-        under[:] = cv2.add(cv2.multiply(under, uncovered, scale=1 / 255), colours)
+        under[:] = cv2.add(cv2.multiply(under, transparency, scale=1 / 255), colours)
 
 
-def painted_sprite(body: LaidTile | Arm, lamp: Lamp) -> Sprite:
-    """Lit as where it now lies."""
-    px, half = _ARM_PX, _ARM_HALF
+def paint_sprite(body: LaidTile | Arm, lamp: Lamp) -> Sprite:
+    """Paint the top of a tile or an arm, lit as it is where it now lies."""
     if isinstance(body, LaidTile):
-        px, half = _TILE_PX, (0.55, body.make.length / 2 + 0.05)
-    size_wh = math.ceil(half[0] * 2 * px), math.ceil(half[1] * 2 * px)
-    camera = aim_camera(size_wh, px, 10_000, 0, 0)
+        px_per_width = _TILE_PX
+        half_u = 0.55
+        half_v = body.make.length / 2 + 0.05
+    else:
+        px_per_width = _ARM_PX
+        half_u, half_v = _ARM_HALF_WIDTHS
+    width = math.ceil(half_u * 2 * px_per_width)
+    height = math.ceil(half_v * 2 * px_per_width)
+    camera = aim_camera((width, height), px_per_width, _CAMERA_DISTANCE_WIDTHS, 0, 0)
     lamp = replace(lamp, direction=lamp.direction - body.angle, glare_xy=lamp.glare_xy - body.xy)
-    on_black, on_white = (np.full((*size_wh[::-1], 3), level, np.uint8) for level in (0, 255))
+    centred = replace(body, xy=np.zeros(2), angle=0.0)
+
+    # The difference between the two backgrounds tells how much of each pixel is covered.
+    on_black = np.full((height, width, 3), 0, np.uint8)
+    on_white = np.full((height, width, 3), 255, np.uint8)
     for image_rgb in (on_black, on_white):
-        replace(body, xy=np.zeros(2), angle=0.0).paint_top(Canvas(image_rgb, camera, lamp), 0)
-    cover = 255 - np.asarray(cv2.subtract(on_white, on_black)).max(axis=2)
-    return Sprite(np.dstack([on_black, cover]), px)
+        centred.paint_top(Canvas(image_rgb, camera, lamp), 0)
+    alpha = 255 - np.asarray(cv2.subtract(on_white, on_black)).max(axis=2)
+    return Sprite(np.dstack([on_black, alpha]), px_per_width)
 
 
 def load_photographed_sprites(folder: Path) -> dict[str, list[Sprite]]:
-    """By face, and "back": every whole tile that is labelled in a folder, and large enough."""
-    size_wh = _TILE_PX, round(_TILE_PX * CROP_LENGTH_WIDTHS)
-    upright = (rectangle_corners(*np.array(size_wh) / 2) + np.array(size_wh) / 2).astype(np.float32)
+    """Cut out every labelled tile in a folder that is whole and large enough.
+
+    The result is keyed by face, and "back". Each of those must be found at least once.
+    """
     sprites = defaultdict(list)
     for picture in load_labels(folder):
         whole = (tile for tile in picture.tiles if tile.visibility == "full")
-        tiles = [tile for tile in whole if tile.to_sighting().width_px >= _LEAST_CROP_PX]
+        tiles = [tile for tile in whole if tile.to_sighting().width_px >= _MIN_CROP_PX]
         if not tiles:
             continue
         image_rgb = load_image(folder / picture.image)
         for tile in tiles:
-            corners = np.array(tile.corners, np.float32)
-            if cv2.contourArea(corners, oriented=True) < 0:
-                corners = corners[[1, 0, 3, 2]]
-            # Cut large and averaged down, or a close-up would alias.
-            warp = cv2.getPerspectiveTransform(corners - 0.5, upright * 4 - 0.5)
-            large = cv2.warpPerspective(image_rgb, warp, (size_wh[0] * 4, size_wh[1] * 4))
-            crop = cv2.resize(large, size_wh, interpolation=cv2.INTER_AREA)
-            sprites[tile.face].append(Sprite(cv2.cvtColor(crop, cv2.COLOR_RGB2RGBA), _TILE_PX))
-    if missing := [face for face in (*map(str, FACES), "back") if face not in sprites]:
-        raise InputError(f"{folder}: no whole {missing[0]} of {_LEAST_CROP_PX} px is labelled")
+            sprites[tile.face].append(_cut_sprite(image_rgb, np.array(tile.corners, np.float32)))
+    for face in [*map(str, FACES), "back"]:
+        if face not in sprites:
+            raise InputError(f"{folder}: no whole {face} of {_MIN_CROP_PX} px is labelled")
     return sprites
+
+
+def _cut_sprite(image_rgb: Pixels, corners_px: Floats) -> Sprite:
+    if cv2.contourArea(corners_px, oriented=True) < 0:
+        corners_px = corners_px[[1, 0, 3, 2]]  # or the tile would come out mirrored
+    width = _TILE_PX
+    height = round(_TILE_PX * CROP_LENGTH_WIDTHS)
+    large_width = width * _SUPERSAMPLING
+    large_height = height * _SUPERSAMPLING
+    upright_px = np.array(
+        [(0, 0), (large_width, 0), (large_width, large_height), (0, large_height)], np.float32
+    )
+    warp = cv2.getPerspectiveTransform(corners_px - 0.5, upright_px - 0.5)
+    large_rgb = cv2.warpPerspective(image_rgb, warp, (large_width, large_height))
+    crop_rgb = cv2.resize(large_rgb, (width, height), interpolation=cv2.INTER_AREA)
+    return Sprite(cv2.cvtColor(crop_rgb, cv2.COLOR_RGB2RGBA), _TILE_PX)

@@ -27,7 +27,8 @@ def test_pips_lie_on_their_tile_and_apart(seed):
     make = random_tile_make(np.random.default_rng(seed))
     for face in FACES:
         pips = pip_layout(make, face)
-        apart = np.linalg.norm(pips[:, None, :2] - pips[:, :2], axis=2) + np.eye(len(pips)) * 9
+        apart = np.linalg.norm(pips[:, None, :2] - pips[:, :2], axis=2)
+        np.fill_diagonal(apart, np.inf)
 
         assert len(pips) == face.pips
         assert (np.abs(pips[:, :2]) + pips[:, 2:3] < (0.5, make.length / 2)).all()
@@ -40,17 +41,14 @@ def test_labels_lie_where_the_pixels_are():
     red, green, _ = scene.image_rgb.astype(int).transpose(2, 0, 1)
     red_pixels = np.argwhere(red > green + 40)[:, ::-1] + 0.5
     labelled_reds = label.pips_px[label.pips_px[:, 3] > 0, :2]
+    to_nearest_red = np.linalg.norm(red_pixels[:, None] - labelled_reds, axis=2).min(1)
+    area_px = cv2.contourArea(label.corners_px.astype(np.float32))
     rows, columns = np.nonzero(green < red + 20)
 
     assert len(labelled_reds) == 4
     assert red_pixels.mean(0) == pytest.approx(labelled_reds.mean(0), abs=1)
-    assert (
-        np.linalg.norm(red_pixels[:, None] - labelled_reds, axis=2).min(1).max()
-        < 60 * MAKE.pip_radius + 1
-    )
-    assert cv2.contourArea(label.corners_px.astype(np.float32)) == pytest.approx(
-        3600 * MAKE.length, rel=0.01
-    )
+    assert to_nearest_red.max() < 60 * MAKE.pip_radius + 1
+    assert area_px == pytest.approx(3600 * MAKE.length, rel=0.01)
     assert np.array([columns.mean(), rows.mean()]) == pytest.approx(label.corners_px.mean(0), abs=4)
 
 

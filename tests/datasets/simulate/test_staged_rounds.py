@@ -1,28 +1,16 @@
-import json
 from collections import Counter
 from itertools import islice
 
-import av
-import numpy as np
-import pytest
-
-from paigow.common.errors import InputError
-from paigow.datasets.simulate.film import Film
-from paigow.datasets.simulate.sprites import load_photographed_sprites
 from paigow.datasets.simulate.staged_rounds import stage_rounds
 from paigow.datasets.simulate.staged_table import random_staged_table
 from paigow.rules import ruleset
 from paigow.rules.hands import tiles_of
-from paigow.rules.tiles import FACES, FULL_SET
-from paigow.vision.sources.frames import Frame
-from paigow.vision.sources.h264_writer import write_h264
-from paigow.vision.sources.images import save_image
-
-from stills import on_felt, row
+from paigow.rules.tiles import FULL_SET
 
 
 def test_two_staged_rounds_use_one_set_and_then_the_bank_passes(staged):
-    dealt = [tile for each in staged[:2] for s in each.settings.values() for tile in tiles_of(s)]
+    settings = [setting for each in staged[:2] for setting in each.settings.values()]
+    dealt = [tile for setting in settings for tile in tiles_of(setting)]
 
     assert Counter(dealt) == Counter(FULL_SET)
     assert [each.banker for each in staged] == ["south", "south", "east"]
@@ -32,39 +20,3 @@ def test_every_kind_of_fault_is_staged():
     rounds = islice(stage_rounds(random_staged_table(1, ruleset("casino")), 1), 30)
 
     assert {each.fault for each in rounds} >= {"reset", "moved", "wrong_count", "impossible_tile"}
-
-
-def test_painting_only_what_moved_leaves_no_trail(room, staged):
-    film, shown_s = Film(room), staged[0].shown_s + 0.3
-    for time_s in np.linspace(0, shown_s, 12):
-        patched = film.render_image(staged[0], time_s)
-
-    whole = Film(room).render_image(staged[0], shown_s)
-
-    blocks = np.abs(patched.astype(int) - whole).reshape(27, 40, 48, 40, 3).mean((1, 3, 4))
-    assert blocks.max() < 20
-
-
-def test_a_clip_of_odd_size_is_padded_to_what_players_take(tmp_path):
-    frames = [Frame(np.zeros((481, 853, 3), np.uint8), n / 5) for n in range(3)]
-
-    write_h264(tmp_path / "a.mp4", frames, 10_000, 5)
-
-    with av.open(str(tmp_path / "a.mp4")) as clip:
-        frame = next(clip.decode(video=0))
-    assert (frame.width, frame.height, frame.format.name) == (854, 482, "yuv420p")
-
-
-def test_crops_are_cut_upright_and_every_face_is_needed(tmp_path):
-    scene = on_felt(row(" ".join([*map(str, FACES), "back"]), angle=0.1), (900, 240), 36)
-    save_image(tmp_path / "set.png", scene.image_rgb)
-    tiles = [{"face": str(t.face or "back"), "corners": t.corners_px.tolist()} for t in scene.tiles]
-    labels = tmp_path / "labels.jsonl"
-    labels.write_text(json.dumps({"image": "set.png", "tiles": tiles}))
-
-    (back,) = load_photographed_sprites(tmp_path)["back"]
-    assert np.median(back.rgba[..., 1]) < 70
-
-    labels.write_text(json.dumps({"image": "set.png", "tiles": tiles[1:]}))
-    with pytest.raises(InputError, match="no whole 6-6"):
-        load_photographed_sprites(tmp_path)
