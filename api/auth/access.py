@@ -1,54 +1,24 @@
-"""Logins and roles, and keeping other sites from driving the dashboard."""
+"""Logging in and out, and finding the role that a request has."""
 
 import base64
 import hashlib
 import secrets
 import time
-from collections import deque
 from collections.abc import Callable
-from threading import Lock
-from typing import NamedTuple
 
 from fastapi import HTTPException, Request
 
-from paigow.api.auth.users import DUMMY_USER, ROLES, Role, UserStore
+from paigow.api.auth.sessions import SESSION_LIFETIME_S, LoginSession, SessionStore
+from paigow.api.auth.throttle import LoginThrottle
+from paigow.api.auth.users import DUMMY_USER, Role, UserStore, has_role
 from paigow.common.text import normalize_text
-
-SESSION_LIFETIME_S = 24 * 3600
-_MOST_SESSIONS = 1000
-_MOST_TRIES, _TRIES_S = 10, 60  # failed ones, from one address
-_MOST_TRIES_IN_ALL = 200
-
-
-class LoginSession(NamedTuple):
-    name: str
-    salt: str  # of the password that opened it, so that a new one ends it
-    ends_s: int
-
-
-class SessionStore:
-    """By their tokens' hashes."""
-
-    def __init__(self) -> None:
-        self._open: dict[str, LoginSession] = {}
-        self._lock = Lock()
-
-    def get(self, key: str) -> LoginSession | None:
-        return self._open.get(key)
-
-    def put(self, key: str, session: LoginSession) -> None:
-        with self._lock:
-            if len(self._open) >= _MOST_SESSIONS:
-                del self._open[next(iter(self._open))]
-            self._open[key] = session
-
-    def drop(self, key: str) -> None:
-        with self._lock:
-            self._open.pop(key, None)
 
 
 class Access:
-    """With no `users` there is no login, and everyone at this machine is a supervisor."""
+    """Identifies each request, by its session cookie or its HTTP Basic credentials.
+
+    With no `users` there is no login, and everyone at this machine is a supervisor.
+    """
 
     def __init__(
         self,
@@ -56,103 +26,115 @@ class Access:
         sessions: SessionStore | None = None,
         cookie: str = "paigow_session",
     ) -> None:
-        self.users, self.cookie = users, cookie
+        self.users = users
+        self.cookie = cookie
         self._sessions = sessions or SessionStore()
         # Programs, such as Prometheus, send Basic credentials. Those are checked only once, and
         # never stored, since their keys are quick hashes of passwords.
         self._basic_sessions = SessionStore()
-        self._tries: deque[tuple[str, float]] = deque()
-        self._lock = Lock()
+        self._throttle = LoginThrottle()
 
     def log_in(self, request: Request, name: str, password: str) -> str:
+        """Open a session, and return the token for its cookie."""
         token = secrets.token_urlsafe(32)
-        self._sessions.put(_key(token), self._opened(request, name, password))
+        session = self._authenticate(request, name, password)
+        self._sessions.put(_session_key(token), session)
         return token
 
     def log_out(self, request: Request) -> None:
-        self._sessions.drop(_key(request.cookies.get(self.cookie, "")))
+        """End the session that the request's cookie names."""
+        self._sessions.drop(self._cookie_key(request))
 
     def role_of(self, request: Request) -> Role | None:
+        """Return the request's role, or None if it is not logged in."""
         if self.users is None:
             return "supervisor"
-        if (role := self._role(self._session_of(request))) or not (basic := _basic(request)):
+        if role := self._current_role(self._find_session(request)):
             return role
-        try:
-            name, _, password = base64.b64decode(basic).decode().partition(":")
-        except ValueError:
-            return None
-        self._basic_sessions.put(_key(basic), session := self._opened(request, name, password))
-        return self._role(session)
+        if credentials := _basic_credentials(request):
+            return self._log_in_basic(request, credentials)
+        return None
 
     def name_of(self, request: Request) -> str | None:
-        """Of a request whose role has been checked."""
-        session = self._session_of(request) if self.users else None
+        """Return the user's name, for a request whose role has already been checked."""
+        if self.users is None:
+            return None
+        session = self._find_session(request)
         return session.name if session else None
 
-    def require_role(self, least: Role) -> Callable[[Request], Role]:
+    def require_role(self, required: Role) -> Callable[[Request], Role]:
+        """Return a dependency that refuses any request without this role or a higher one."""
+
         def check(request: Request) -> Role:
-            if (role := self.role_of(request)) is None:
+            role = self.role_of(request)
+            if role is None:
                 raise HTTPException(401, "log in first")
-            if not has_role(role, least):
-                raise HTTPException(403, f"this needs a {least}'s login, not a {role}'s")
+            if not has_role(role, required):
+                raise HTTPException(403, f"this needs a {required}'s login, not a {role}'s")
             return role
 
         return check
 
-    def _session_of(self, request: Request) -> LoginSession | None:
-        if basic := _basic(request):
-            return self._basic_sessions.get(_key(basic))
-        return self._sessions.get(_key(request.cookies.get(self.cookie, "")))
+    def _cookie_key(self, request: Request) -> str:
+        return _session_key(request.cookies.get(self.cookie, ""))
 
-    def _role(self, session: LoginSession | None) -> Role | None:
-        if not (session and self.users and time.time() < session.ends_s):
+    def _find_session(self, request: Request) -> LoginSession | None:
+        if credentials := _basic_credentials(request):
+            return self._basic_sessions.get(_session_key(credentials))
+        return self._sessions.get(self._cookie_key(request))
+
+    def _current_role(self, session: LoginSession | None) -> Role | None:
+        """Return None if the session has ended, or its user has gone or has a new password."""
+        if session is None or self.users is None or time.time() >= session.ends_s:
             return None
         user = self.users.all().get(session.name)
-        return user.role if user and user.salt == session.salt else None
+        if user is None or user.salt != session.salt:
+            return None
+        return user.role
 
-    def _opened(self, request: Request, name: str, password: str) -> LoginSession:
-        attempt = self._count_try(request.client.host if request.client else "")
-        user = self.users.all().get(normalize_text(name)) if self.users else None
-        if not (user or DUMMY_USER).has_password(password) or user is None:
+    def _log_in_basic(self, request: Request, credentials: str) -> Role | None:
+        try:
+            name, _, password = base64.b64decode(credentials).decode().partition(":")
+        except ValueError:
+            return None
+        session = self._authenticate(request, name, password)
+        self._basic_sessions.put(_session_key(credentials), session)
+        return self._current_role(session)
+
+    def _authenticate(self, request: Request, name: str, password: str) -> LoginSession:
+        """Check a name and password, and return a new session for them."""
+        address = request.client.host if request.client else ""
+        attempt = self._throttle.begin_attempt(address)
+        name = normalize_text(name)
+        user = self.users.all().get(name) if self.users else None
+        is_right = (user or DUMMY_USER).has_password(password)
+        if user is None or not is_right:
             raise HTTPException(401, "wrong name or password")
-        with self._lock:
-            if attempt in self._tries:
-                self._tries.remove(attempt)
-        return LoginSession(normalize_text(name), user.salt, int(time.time()) + SESSION_LIFETIME_S)
-
-    def _count_try(self, address: str) -> tuple[str, float]:
-        attempt = address, time.monotonic()
-        with self._lock:
-            while self._tries and attempt[1] - self._tries[0][1] > _TRIES_S:
-                self._tries.popleft()
-            own = sum(tried == address for tried, _ in self._tries)
-            if own >= _MOST_TRIES or len(self._tries) >= _MOST_TRIES_IN_ALL:
-                raise HTTPException(429, "too many wrong passwords: wait a minute")
-            self._tries.append(attempt)
-        return attempt
+        self._throttle.mark_succeeded(attempt)
+        return LoginSession(name, user.salt, int(time.time()) + SESSION_LIFETIME_S)
 
 
-def has_role(role: Role, least: Role) -> bool:
-    return ROLES.index(role) >= ROLES.index(least)
-
-
-def _basic(request: Request) -> str:
+def _basic_credentials(request: Request) -> str:
     scheme, _, credentials = request.headers.get("authorization", "").partition(" ")
     return credentials if scheme.lower() == "basic" else ""
 
 
-def _key(token: str) -> str:
+def _session_key(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def refuse_other_sites(request: Request) -> None:
-    """A link from elsewhere may open a page. Nothing else from elsewhere is served."""
-    headers = request.headers
-    if site := headers.get("sec-fetch-site"):
-        foreign = site not in ("same-origin", "none")
-    else:
-        origin = headers.get("origin")
-        foreign = origin is not None and origin.partition("://")[2] != headers.get("host")
-    opens_a_page = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
-    if foreign and not opens_a_page:
+    """Answer 403 to a request from another site, unless it is a link that opens a page."""
+    opens_a_page = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
+    if _is_from_another_site(request) and not opens_a_page:
         raise HTTPException(403, "requests from other sites are refused")
+
+
+def _is_from_another_site(request: Request) -> bool:
+    if site := request.headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    origin = request.headers.get("origin")
+    if origin is None:
+        return False
+    _, _, origin_host = origin.partition("://")
+    return origin_host != request.headers.get("host")

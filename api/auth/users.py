@@ -20,16 +20,25 @@ from paigow.common.text import normalize_text, parse_choice, parse_name
 
 Role = Literal["viewer", "dealer", "supervisor"]
 ROLES: tuple[Role, ...] = ("viewer", "dealer", "supervisor")  # each may do what those before may
-_SHORTEST_PASSWORD = 8
+_MIN_PASSWORD_LENGTH = 8
+
+
+def has_role(role: Role, required: Role) -> bool:
+    """Return whether `role` is `required` or a higher one."""
+    return ROLES.index(role) >= ROLES.index(required)
 
 
 class User(BaseModel, frozen=True):
+    """A role, with the salted hash of the password that gives it."""
+
     role: Role
     salt: str
     scrypt: str = Field(repr=False)
 
     def has_password(self, password: str) -> bool:
-        return hmac.compare_digest(_hashed(password, self.salt).encode(), self.scrypt.encode())
+        """Check a password, by a comparison that takes constant time."""
+        digest = _hash_password(password, self.salt)
+        return hmac.compare_digest(digest.encode(), self.scrypt.encode())
 
 
 class _UsersFile(BaseModel):
@@ -37,67 +46,80 @@ class _UsersFile(BaseModel):
     users: dict[str, User]
 
 
-DUMMY_USER = User(role="viewer", salt="", scrypt="")  # checked for an unknown name, to take as long
+# Checked in place of an unknown user, so that a wrong name takes as long as a wrong password.
+DUMMY_USER = User(role="viewer", salt="", scrypt="")
 
 
 class UserStore(ABC):
-    """They are read at each use, so a change needs no restart."""
+    """Keeps users by name. They are read at each use, so a change needs no restart."""
 
     roles: tuple[Role, ...] = ROLES
 
     @abstractmethod
-    def all(self) -> dict[str, User]: ...
+    def all(self) -> dict[str, User]:
+        """Return every user, by normalized name."""
 
     @abstractmethod
     def edit(self) -> AbstractContextManager[dict[str, User]]:
-        """Gives them all, and saves what is left in the dictionary."""
+        """Yield every user by name, and then save what is left in the dictionary."""
 
     def put(self, name: str, role: str, password: str) -> None:
-        if len(password) < _SHORTEST_PASSWORD:
-            raise InputError(f"a password has at least {_SHORTEST_PASSWORD} characters")
+        """Add a user, or replace the one of that name."""
+        if len(password) < _MIN_PASSWORD_LENGTH:
+            raise InputError(f"a password has at least {_MIN_PASSWORD_LENGTH} characters")
         user = _new_user(parse_choice(role, self.roles, "no role"), password)
         with self.edit() as users:
-            users[normalize_text(parse_name(name, "a user's name"))] = user
+            name = parse_name(name, "a user's name")
+            users[normalize_text(name)] = user
 
     def remove(self, name: str) -> None:
+        """Remove a user, which also ends their sessions."""
         with self.edit() as users:
             if not users:
                 raise InputError("there are no users")
             del users[parse_choice(name, users, "no user")]
 
     def create_first_users(self) -> dict[Role, str]:
-        """If there is nobody yet, makes a user for each role, and gives their passwords."""
+        """If there is nobody yet, make a user for each role, and return their passwords."""
         if self.all():
             return {}
         with self.edit() as users:
-            passwords = {} if users else {role: secrets.token_hex(6) for role in self.roles}
-            users.update({role: _new_user(role, word) for role, word in passwords.items()})
+            if users:
+                return {}  # another process has just made them
+            passwords = {role: secrets.token_hex(6) for role in self.roles}
+            for role, password in passwords.items():
+                users[role] = _new_user(role, password)
         return passwords
 
 
 class HomeUsers(UserStore):
+    """Keeps a table's users in its home folder."""
+
     def __init__(self, home: Path) -> None:
         self._path = home / "users.json"
 
     def all(self) -> dict[str, User]:
         if not self._path.exists():
             return {}
+        text = read_text(self._path, max_megabytes=1)
         try:
-            return _UsersFile.model_validate_json(read_text(self._path, 1)).users
+            return _UsersFile.model_validate_json(text).users
         except ValidationError as error:
             raise InputError(f"{self._path}: {to_input_error(error.errors())}") from None
 
     @contextmanager
     def edit(self) -> Iterator[dict[str, User]]:
-        yield (users := self.all())
-        write_private_file(self._path, _UsersFile(version=1, users=users).model_dump_json(indent=2))
+        users = self.all()
+        yield users
+        text = _UsersFile(version=1, users=users).model_dump_json(indent=2)
+        write_private_file(self._path, text)
 
 
 def _new_user(role: Role, password: str) -> User:
     salt = secrets.token_hex(16)
-    return User(role=role, salt=salt, scrypt=_hashed(password, salt))
+    return User(role=role, salt=salt, scrypt=_hash_password(password, salt))
 
 
-def _hashed(password: str, salt: str) -> str:
-    typed = unicodedata.normalize("NFKC", password).encode(errors="replace")
-    return hashlib.scrypt(typed, salt=salt.encode(), n=2**14, r=8, p=5).hex()
+def _hash_password(password: str, salt: str) -> str:
+    normalized = unicodedata.normalize("NFKC", password).encode(errors="replace")
+    return hashlib.scrypt(normalized, salt=salt.encode(), n=2**14, r=8, p=5).hex()
