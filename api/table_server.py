@@ -1,4 +1,4 @@
-"""Serving a table's dashboard, and putting its things away afterwards."""
+"""Serving a table's dashboard, and shutting the table down afterwards."""
 
 from collections.abc import Callable
 
@@ -11,28 +11,40 @@ from paigow.rules.play.accounts import plan_payments
 from paigow.rules.rulesets import RuleSet
 from paigow.runtime.live.camera_setup import CameraSetup
 from paigow.runtime.live.table_runtime import TableRuntime
+from paigow.table.ledger.ledger import Ledger
 
 
 def serve_table(
-    board: TableRuntime,
+    runtime: TableRuntime,
     rules: RuleSet,
-    rig: CameraSetup | None,
-    network: ServerOptions,
+    camera_setup: CameraSetup | None,
+    options: ServerOptions,
     begin: Callable[[], None],
     page: str = "",
 ) -> None:
-    """`begin` opens the source, once the port is known to be free."""
+    """Serve until told to stop, then close the table and print who owes whom.
+
+    `begin` opens the source, once the port is known to be free.
+    """
     limit_heap_growth()
     site = Site(
-        "Dashboard",
-        lambda users: create_app(board, rules, Access(users), rig),
-        HomeUsers(network.home),
-        board.closing,
-        page,
+        title="Dashboard",
+        create_app=lambda users: create_app(runtime, rules, Access(users), camera_setup),
+        users=HomeUsers(options.home),
+        closing=runtime.closing,
+        page=page,
     )
-    run_site(site, network, begin)
-    board.close()
-    if board.ledger and (payments := plan_payments(dict(board.ledger.balances))):
-        print("\n  ".join(["The accounts as they stood:", *(each.describe() for each in payments)]))
-    if rig:
-        rig.phone.close()
+    run_site(site, options, begin)
+    runtime.close()
+    if runtime.ledger:
+        _print_payments(runtime.ledger)
+    if camera_setup:
+        camera_setup.phone.close()
+
+
+def _print_payments(ledger: Ledger) -> None:
+    payments = plan_payments(dict(ledger.balances))
+    if payments:
+        print("The accounts as they stood:")
+    for payment in payments:
+        print(f"  {payment.describe()}")

@@ -11,16 +11,18 @@ from paigow.common.errors import InputError
 from paigow.common.text import quote_text
 
 SHUTDOWN_TIMEOUT_S = 3
-_GOODBYE_S = 0.5
+_CLOSE_GRACE_S = 0.5  # then connections that are still open are aborted
 
 
 class Server(uvicorn.Server):
+    """A uvicorn server that stops promptly, whatever its clients do."""
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # An idle HTTPS client never answers the goodbye, and would hold up Ctrl-C.
-        asyncio.get_running_loop().call_later(_GOODBYE_S, self._cut_off)
+        # An idle HTTPS client never answers TLS's closing message, and would hold up Ctrl-C.
+        asyncio.get_running_loop().call_later(_CLOSE_GRACE_S, self._abort_connections)
         await super().shutdown(sockets)
 
-    def _cut_off(self) -> None:
+    def _abort_connections(self) -> None:
         for connection in list(self.server_state.connections):
             connection.transport.abort()
         # One that was already closing ignores the abort.
@@ -28,6 +30,7 @@ class Server(uvicorn.Server):
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Return a socket that listens on this address. Port 0 takes any free one."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
@@ -39,6 +42,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def build_config(app: FastAPI, certificate: Certificate | None) -> uvicorn.Config:
+    """Return uvicorn's settings, already loaded so that a bad certificate is refused now."""
     config = uvicorn.Config(
         app,
         log_level="warning",
@@ -49,6 +53,6 @@ def build_config(app: FastAPI, certificate: Certificate | None) -> uvicorn.Confi
     try:
         config.load()
     except OSError as error:
-        where = certificate.chain if certificate else ""
-        raise InputError(f"{where}: not a PEM certificate with its key: {error}") from None
+        path = certificate.chain if certificate else ""
+        raise InputError(f"{path}: not a PEM certificate with its key: {error}") from None
     return config

@@ -13,13 +13,15 @@ from types import FrameType
 from fastapi import FastAPI
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 
-from paigow.api.auth.users import UserStore
+from paigow.api.auth.users import Role, UserStore
 from paigow.api.http.listener import Server, build_config, listen
 from paigow.api.http.tls import Certificate, ensure_self_signed, local_addresses
 
 
 @dataclass(frozen=True, slots=True)
 class ServerOptions:
+    """Where a server listens and how it is secured, as the command line gives them."""
+
     host: str
     port: int
     home: Path  # for the users, the certificate and the phone's key
@@ -29,14 +31,18 @@ class ServerOptions:
 
 @dataclass(frozen=True, slots=True)
 class Site:
+    """What a server serves: a table's dashboard, or the pit."""
+
     title: str
-    app_for: Callable[[UserStore | None], FastAPI]  # None where no login is needed
+    create_app: Callable[[UserStore | None], FastAPI]  # given None where no login is needed
     users: UserStore
     closing: Event  # set when it is told to stop
-    page: str = ""
+    page: str = ""  # that the printed address opens
 
 
-class _Server(Server):
+class _SiteServer(Server):
+    """Prints a greeting once it is up, and sets `closing` when it is told to stop."""
+
     closing: Event
     greeting: list[str]
 
@@ -51,30 +57,40 @@ class _Server(Server):
         super().handle_exit(sig, frame)
 
 
-def run_site(site: Site, network: ServerOptions, begin: Callable[[], None]) -> None:
-    """`begin` is called once the port is known to be free."""
+def run_site(site: Site, options: ServerOptions, begin: Callable[[], None]) -> None:
+    """Serve until Ctrl-C or SIGTERM. `begin` is called once the port is known to be free.
+
+    Anywhere but on localhost, the site needs a login and is served over HTTPS.
+    """
     # So that a service manager's stop also saves the clip being filmed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with listen(network.host, network.port) as listener, contextlib.suppress(KeyboardInterrupt):
+    with listen(options.host, options.port) as listener, contextlib.suppress(KeyboardInterrupt):
         host, port = listener.getsockname()[:2]
-        bound = ipaddress.ip_address(host)
-        shown = f"[{host}]" if bound.version == 6 else host
-        users = site.users if network.login or not bound.is_loopback else None
-        certificate = network.certificate or (
-            None if bound.is_loopback else ensure_self_signed(network.home)
-        )
-        app = site.app_for(users)
-        if users is None:
+        address = ipaddress.ip_address(host)
+        url_host = f"[{host}]" if address.version == 6 else host
+
+        needs_login = options.login or not address.is_loopback
+        certificate = options.certificate
+        if certificate is None and not address.is_loopback:
+            certificate = ensure_self_signed(options.home)
+
+        app = site.create_app(site.users if needs_login else None)
+        if not needs_login:
             # Or any web page could watch the table, by pointing a name of its own at this machine.
-            app.add_middleware(TrustedHostMiddleware, allowed_hosts=[shown, "localhost"])
-        server = _Server(build_config(app, certificate))
+            app.add_middleware(TrustedHostMiddleware, allowed_hosts=[url_host, "localhost"])
+        server = _SiteServer(build_config(app, certificate))
         server.closing = site.closing
         begin()
-        logins = users.create_first_users() if users else {}
-        names = local_addresses() if bound.is_unspecified else [shown]
+
+        passwords = site.users.create_first_users() if needs_login else {}
         scheme = "https" if certificate else "http"
-        server.greeting = [
-            *(f"New login, shown only now: {role} / {word}" for role, word in logins.items()),
-            *(f"{site.title}: {scheme}://{n}:{port}/{site.page} (Ctrl-C stops it)" for n in names),
-        ]
+        hosts = local_addresses() if address.is_unspecified else [url_host]
+        urls = [f"{scheme}://{each}:{port}/{site.page}" for each in hosts]
+        server.greeting = _greeting(site.title, urls, passwords)
         server.run([listener])
+
+
+def _greeting(title: str, urls: list[str], passwords: dict[Role, str]) -> list[str]:
+    logins = [f"New login, shown only now: {role} / {word}" for role, word in passwords.items()]
+    addresses = [f"{title}: {url} (Ctrl-C stops it)" for url in urls]
+    return logins + addresses
