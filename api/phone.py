@@ -23,68 +23,96 @@ from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import decode_image
 from paigow.vision.sources.latest_frame import LatestFrameBuffer
 
-_MOST_MEGABYTES = 8
-_TAKE_OVER_S = 2.0  # a second phone must wait this long, or two views would alternate
+_MAX_FRAME_MEGABYTES = 8
+_TAKEOVER_WAIT_S = 2.0  # a second phone must wait this long, or two views would alternate
 
 
 class PhoneCamera:
+    """Receives the JPEG frames that a phone's browser posts, and offers them as a feed."""
+
     def __init__(self, home: Path, port: int) -> None:
-        self._home, self._port = home, port
-        self._newest = LatestFrameBuffer()
+        self._home = home
+        self._port = port
+        self._buffer = LatestFrameBuffer()
         self._key = ""
-        self._sender, self._sent_s = "", 0.0
-        self._server: tuple[Server, Thread] | None = None
+        self._sender = ""
+        self._last_frame_s = 0.0
+        self._running: tuple[Server, Thread] | None = None
 
     def open_feed(self) -> Feed:
-        """Opens the phone's port, which stays open until `close`."""
-        if self._server is None:
-            self._key = self._kept_key()
-            server = Server(build_config(self._app(), ensure_self_signed(self._home)))
-            listener = listen("0.0.0.0", self._port)
-            self._port = listener.getsockname()[1]
-            self._server = server, Thread(target=server.run, args=([listener],), daemon=True)
-            self._server[1].start()
-        return Feed("phone", self._frames, PHONE, buffer=self._newest)
+        """Return the phone's feed. This opens its port, which stays open until `close`."""
+        if self._running is None:
+            self._start_server()
+        return Feed("phone", self._frames, PHONE, buffer=self._buffer)
 
     def close(self) -> None:
-        if self._server:
-            self._server[0].should_exit = True
-            self._server[1].join(SHUTDOWN_TIMEOUT_S)
-        self._server = None
+        """Close the phone's port, if it is open."""
+        if self._running:
+            server, thread = self._running
+            server.should_exit = True
+            thread.join(SHUTDOWN_TIMEOUT_S)
+        self._running = None
 
     def links(self) -> list[dict[str, str]]:
-        """The key follows a #, so it is in no request line and no log."""
-        links = [f"https://{ip}:{self._port}/#{self._key}" for ip in local_addresses()]
-        codes = (segno.make(link).svg_data_uri(scale=5, light="white") for link in links)
-        return [{"link": link, "qr": code} for link, code in zip(links, codes, strict=True)]
+        """Return the link to open on the phone, with its QR code, for each local address."""
+        links = []
+        for address in local_addresses():
+            # The key follows a #, so it is in no request line and no log.
+            link = f"https://{address}:{self._port}/#{self._key}"
+            qr_code = segno.make(link).svg_data_uri(scale=5, light="white")
+            links.append({"link": link, "qr": qr_code})
+        return links
+
+    def _start_server(self) -> None:
+        self._key = self._load_or_create_key()
+        app = self._create_app()
+        certificate = ensure_self_signed(self._home)
+        server = Server(build_config(app, certificate))
+        listener = listen("0.0.0.0", self._port)
+        self._port = listener.getsockname()[1]
+        thread = Thread(target=server.run, args=([listener],), daemon=True)
+        self._running = server, thread
+        thread.start()
 
     def _frames(self, stop: Event) -> Iterator[Frame | None]:
-        for frame in self._newest.frames(stop):
-            self._newest.problem = "open the link on the phone, and keep its page in front"
+        for frame in self._buffer.frames(stop):
+            self._buffer.problem = "open the link on the phone, and keep its page in front"
             yield frame
 
-    def _kept_key(self) -> str:
-        """The same link still works after a restart."""
+    def _load_or_create_key(self) -> str:
+        """Return the link's secret. It is saved, so that the link still works after a restart."""
         path = self._home / "phone-key"
         if not path.exists():
             write_private_file(path, secrets.token_urlsafe(18))
-        return read_text(path, 1).strip()
+        return read_text(path, max_megabytes=1).strip()
 
-    def _app(self) -> FastAPI:
+    def _create_app(self) -> FastAPI:
         app = create_base_app(with_schema=False)
-        app.get("/")(lambda: page_response("phone"))
+
+        @app.get("/")
+        def page() -> Response:
+            return page_response("phone")
 
         @app.post("/frame", status_code=204)
         async def frame(request: Request, sender: str = "") -> Response:
-            given = request.headers.get("authorization", "").encode(errors="replace")
-            if not hmac.compare_digest(given, f"Bearer {self._key}".encode()):
-                raise HTTPException(401, "this link is out of date: scan the code again")
-            if sender != self._sender and time.monotonic() - self._sent_s < _TAKE_OVER_S:
-                raise HTTPException(409, "another phone is already the camera")
-            self._sender, self._sent_s = sender, time.monotonic()
-            jpeg = io.BytesIO(await read_body(request, _MOST_MEGABYTES))
-            image_rgb = await run_in_threadpool(decode_image, jpeg, "the frame")
-            self._newest.put(lambda: image_rgb)
+            self._check_key(request)
+            self._claim_camera(sender)
+            jpeg = await read_body(request, _MAX_FRAME_MEGABYTES)
+            image_rgb = await run_in_threadpool(decode_image, io.BytesIO(jpeg), "the frame")
+            self._buffer.put(lambda: image_rgb)
             return Response(status_code=204)
 
         return app
+
+    def _check_key(self, request: Request) -> None:
+        given = request.headers.get("authorization", "").encode(errors="replace")
+        if not hmac.compare_digest(given, f"Bearer {self._key}".encode()):
+            raise HTTPException(401, "this link is out of date: scan the code again")
+
+    def _claim_camera(self, sender: str) -> None:
+        """Make this phone the camera, or answer 409 if another is still sending."""
+        idle_s = time.monotonic() - self._last_frame_s
+        if sender != self._sender and idle_s < _TAKEOVER_WAIT_S:
+            raise HTTPException(409, "another phone is already the camera")
+        self._sender = sender
+        self._last_frame_s = time.monotonic()

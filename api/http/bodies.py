@@ -1,4 +1,4 @@
-"""Reading requests' bodies within limits. JSON's numbers are read exactly."""
+"""Reading a request's body within limits of size and time."""
 
 import asyncio
 import io
@@ -11,14 +11,17 @@ from fastapi import HTTPException, Request, Response
 from fastapi.routing import APIRoute
 from starlette.requests import ClientDisconnect
 
-MOST_JSON_MEGABYTES = 1
-_TIMEOUT_S = 60
+MAX_PHOTO_MEGABYTES = 64
+_MAX_JSON_MEGABYTES = 1
+_READ_TIMEOUT_S = 60
 
 
 class _JsonRequest(Request):
+    """Limits the body's size, and reads its numbers exactly, as decimals."""
+
     async def body(self) -> bytes:
         if not hasattr(self, "_body"):
-            self._body = await read_body(self, MOST_JSON_MEGABYTES)
+            self._body = await read_body(self, _MAX_JSON_MEGABYTES)
         return self._body
 
     async def json(self) -> Any:
@@ -29,33 +32,40 @@ class _JsonRequest(Request):
 
 
 class JsonRoute(APIRoute):
+    """A route that takes only a small JSON body, and reads its numbers exactly."""
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
         async def handle_json(request: Request) -> Response:
-            if request.method == "POST" and "json" not in request.headers.get("content-type", ""):
+            content_type = request.headers.get("content-type", "")
+            if request.method == "POST" and "json" not in content_type:
                 raise HTTPException(415, "send the body with Content-Type: application/json")
             return await handle(_JsonRequest(request.scope, request.receive))
 
         return handle_json
 
 
-async def read_body(request: Request, most_megabytes: int) -> bytes:
+async def read_body(request: Request, max_megabytes: int) -> bytes:
+    """Return the whole body. Answer 413 if it is too large, and 408 if it is too slow."""
     body = io.BytesIO()
-    await stream_body(request, body, most_megabytes, _TIMEOUT_S)
+    await stream_body(request, body, max_megabytes, _READ_TIMEOUT_S)
     return body.getvalue()
 
 
-async def stream_body(request: Request, body: BinaryIO, most_megabytes: float, most_s: int) -> None:
-    most_bytes = round(most_megabytes * 1_000_000)
-    too_large = HTTPException(413, f"the upload is over {most_megabytes} MB")
-    if int(request.headers.get("content-length", 0)) > most_bytes:
+async def stream_body(
+    request: Request, file: BinaryIO, max_megabytes: float, timeout_s: int
+) -> None:
+    """Copy the body into a file. Answer 413 if it is too large, and 408 if it is too slow."""
+    max_bytes = round(max_megabytes * 1_000_000)
+    too_large = HTTPException(413, f"the upload is over {max_megabytes} MB")
+    if int(request.headers.get("content-length", 0)) > max_bytes:
         raise too_large
     try:
-        async with asyncio.timeout(most_s):
+        async with asyncio.timeout(timeout_s):
             async for chunk in request.stream():
-                if body.tell() + len(chunk) > most_bytes:
+                if file.tell() + len(chunk) > max_bytes:
                     raise too_large
-                body.write(chunk)
+                file.write(chunk)
     except (TimeoutError, ClientDisconnect):
-        raise HTTPException(408, f"the upload did not finish in {most_s} s") from None
+        raise HTTPException(408, f"the upload did not finish in {timeout_s} s") from None

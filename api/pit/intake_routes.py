@@ -1,4 +1,4 @@
-"""Where tables deliver. A credential is checked before any of the body is read."""
+"""The routes to which tables deliver. A credential is checked before any of the body is read."""
 
 import asyncio
 import time
@@ -27,78 +27,95 @@ from paigow.evidence.pit.messages import (
 )
 from paigow.evidence.pit.roster import authenticate_table
 
-_STATUSES = {"unknown_table": 401, "revoked": 403, "oversized": 413, "malformed": 400, "flood": 429}
-_CONFLICT = 409
-_AT_ONCE_FROM_A_TABLE = 4  # of each route. It needs one, but may have given up on others.
-_FILE_S, _SPOOLED_BYTES = 600, 1 << 20
-_NOTED_EVERY_S = 1.0
+_STATUS_OF_REFUSAL = {
+    "malformed": 400,
+    "unknown_table": 401,
+    "revoked": 403,
+    "oversized": 413,
+    "flood": 429,
+}
+_STATUS_OF_OTHER_REFUSALS = 409
+
+_MAX_REQUESTS_PER_TABLE = 4  # at once, on each route: it needs one, but may have given up on others
+_MAX_DELIVERIES_AT_ONCE = 4  # being stored, from all tables together
+_REFUSAL_INTERVAL_S = 1.0  # between records of one kind, or a flood of them would flood the disk
+_FILE_TIMEOUT_S = 600
+_MAX_FILE_IN_MEMORY_BYTES = 1 << 20  # a larger one waits on disk
 
 
 def intake_routes(database: Database) -> APIRouter:
+    """Build the routes that take a table's events and files."""
     router = APIRouter()
-    in_flight, noted_s = Counter[tuple[int, str]](), dict[tuple[int, str], float]()
-    # Files are stored one at a time, so that events never queue behind them.
-    storing, receiving = asyncio.Lock(), asyncio.Semaphore(4)
+    in_flight: Counter[tuple[int, str]] = Counter()  # by table and method
+    refusal_recorded_s: dict[tuple[int, str], float] = {}  # by table and kind
+    delivery_slots = asyncio.Semaphore(_MAX_DELIVERIES_AT_ONCE)
+    storing_file = asyncio.Lock()  # one at a time, so that events never queue behind files
+
+    async def record_unless_recent(refusal: RefusedError) -> None:
+        key = refusal.log, refusal.kind
+        now_s = time.monotonic()
+        last_s = refusal_recorded_s.get(key)
+        if last_s is None or now_s - last_s >= _REFUSAL_INTERVAL_S:
+            refusal_recorded_s[key] = now_s
+            await run_in_threadpool(record_refusal, database, refusal)
 
     @asynccontextmanager
-    async def sender(request: Request) -> AsyncIterator[int]:
+    async def admit_table(request: Request) -> AsyncIterator[int]:
+        """Yield the sender's log number. A refusal, here or within, is recorded and answered."""
         token = request.headers.get("authorization", "").removeprefix("Bearer ")
         address = request.client.host if request.client else "an unknown address"
         try:
             log = await run_in_threadpool(authenticate_table, database, token, address)
-            if in_flight[lane := (log, request.method)] >= _AT_ONCE_FROM_A_TABLE:
+            key = log, request.method
+            if in_flight[key] >= _MAX_REQUESTS_PER_TABLE:
                 raise RefusedError("flood", "it sends too many requests at once", log)
-            in_flight[lane] += 1
+            in_flight[key] += 1
             try:
                 yield log
             finally:
-                in_flight[lane] -= 1
+                in_flight[key] -= 1
         except RefusedError as refusal:
-            # A flood of refusals must not become a flood of writes.
-            key, now_s = (refusal.log, refusal.kind), time.monotonic()
-            if key not in noted_s or now_s - noted_s[key] >= _NOTED_EVERY_S:
-                noted_s[key] = now_s
-                await run_in_threadpool(record_refusal, database, refusal)
-            raise HTTPException(_STATUSES.get(refusal.kind, _CONFLICT), str(refusal)) from None
+            await record_unless_recent(refusal)
+            status = _STATUS_OF_REFUSAL.get(refusal.kind, _STATUS_OF_OTHER_REFUSALS)
+            raise HTTPException(status, str(refusal)) from None
 
     @router.post(f"/{EVENTS_ROUTE}")
     async def events(request: Request) -> Receipt:
         """For tables, which send their credential as a bearer token."""
-        async with sender(request) as log:
+        async with admit_table(request) as log:
             try:
                 body = await read_body(request, MAX_DELIVERY_MEGABYTES)
             except HTTPException as error:
                 if error.status_code != 413:
                     raise
                 raise RefusedError("oversized", error.detail, log) from None
-            async with receiving:
-                return await run_in_threadpool(_received, database, log, body)
+            async with delivery_slots:
+                return await run_in_threadpool(_parse_and_receive, database, log, body)
 
     @router.put(f"/{FILES_ROUTE}/{{seq}}", status_code=204)
     async def file(seq: Annotated[int, Path(ge=1, le=10**15)], request: Request) -> None:
         """The body is the file that the table's event `seq` names."""
-        async with sender(request) as log:
-            copy = LogReplica(database, log)
-            expected = await run_in_threadpool(copy.expected_file, seq)
-            with SpooledTemporaryFile(_SPOOLED_BYTES) as spool:
+        async with admit_table(request) as log:
+            replica = LogReplica(database, log)
+            expected = await run_in_threadpool(replica.expected_file, seq)
+            with SpooledTemporaryFile(_MAX_FILE_IN_MEMORY_BYTES) as spool:
                 content = cast(BinaryIO, spool)
                 try:
-                    await stream_body(request, content, expected.bytes / 1e6, _FILE_S)
+                    await stream_body(request, content, expected.bytes / 1e6, _FILE_TIMEOUT_S)
                 except HTTPException as error:
                     if error.status_code != 413:
                         raise
-                    fault = "is larger than was logged"
                     refusal = await run_in_threadpool(
-                        copy.refuse_file, expected, "oversized", fault
+                        replica.refuse_file, expected, "oversized", "is larger than was logged"
                     )
                     raise refusal from None
-                async with storing:
-                    await run_in_threadpool(copy.store_file, expected, content)
+                async with storing_file:
+                    await run_in_threadpool(replica.store_file, expected, content)
 
     return router
 
 
-def _received(database: Database, log: int, body: bytes) -> Receipt:
+def _parse_and_receive(database: Database, log: int, body: bytes) -> Receipt:
     try:
         delivery = Delivery.model_validate_json(body)
     except ValidationError as error:

@@ -5,63 +5,85 @@ import json
 import math
 import time
 from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
 from threading import Event
 
 from fastapi.concurrency import run_in_threadpool
 
 from paigow.api.http.sse import HEARTBEAT_S, format_event
 from paigow.common.errors import InputError
-from paigow.common.json_types import Json
+from paigow.common.json_types import Json, JsonObject
 from paigow.evidence.log.database import Database
 from paigow.evidence.pit.overview import load_overview
 
-_POLL_S = 0.2
+_POLL_INTERVAL_S = 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class _Poll:
+    overview: Json | None  # None if the database could not be read
+    time_s: float
 
 
 class OverviewStream:
-    """However many pages are open, the database is asked at most five times a second."""
+    """Streams the overview to any number of pages, which share five reads of it a second."""
 
     def __init__(self, database: Database, closing: Event) -> None:
-        self._database, self._closing = database, closing
-        self._reading = asyncio.Lock()
-        self._latest: Json = {}
-        self._read_s = -math.inf
+        self._database = database
+        self._closing = closing
+        self._polling = asyncio.Lock()
+        self._latest = _Poll(None, -math.inf)
 
-    async def _next(self, seen: Json | None) -> Json:
-        async with self._reading:
-            wait_s = self._read_s + _POLL_S - time.monotonic()
+    async def stream(self, is_still_allowed: Callable[[], bool]) -> AsyncIterator[str]:
+        """Yield the whole overview at first, and then the parts of it that change."""
+        poll = None
+        sent = None
+        heartbeat_sent_s = -math.inf
+        while not self._closing.is_set():
+            poll = await self._next_poll(poll)
+            if poll.overview is None:
+                yield format_event("state", json.dumps({"status": "no_database"}))
+                sent = None
+                continue
+            if changes := _find_changes(sent, poll.overview):
+                yield format_event("state", json.dumps(changes))
+                sent = poll.overview
+            if time.monotonic() - heartbeat_sent_s >= HEARTBEAT_S:
+                if not await run_in_threadpool(_passes, is_still_allowed):
+                    return
+                heartbeat_sent_s = time.monotonic()
+                yield format_event("heartbeat", "{}")
+
+    async def _next_poll(self, seen: _Poll | None) -> _Poll:
+        """Return a recent poll other than `seen`: another page's if there is one, or a new one."""
+        async with self._polling:
+            wait_s = self._latest.time_s + _POLL_INTERVAL_S - time.monotonic()
             if self._latest is seen or wait_s <= 0:
                 await asyncio.sleep(max(0, wait_s))
                 try:
-                    self._latest = await run_in_threadpool(load_overview, self._database)
+                    overview = await run_in_threadpool(load_overview, self._database)
                 except InputError:
-                    self._latest = {}
-                self._read_s = time.monotonic()
+                    overview = None
+                self._latest = _Poll(overview, time.monotonic())
             return self._latest
 
-    async def stream(self, may_go_on: Callable[[], bool]) -> AsyncIterator[str]:
-        """Everything at first, and then what has changed."""
-        now, beat_s = None, -math.inf
-        told: Json = {"tables": {}}
-        while not self._closing.is_set():
-            if not (now := await self._next(now)):
-                yield format_event("state", json.dumps({"status": "no_database"}))
-                told = {"tables": {}}
-                continue
-            changes = {key: now[key] for key in ("alerts", "disputes") if now[key] != told.get(key)}
-            if tables := [e for e in now["tables"] if e != told["tables"].get(e["table"])]:
-                changes["tables"] = tables
-            if changes:
-                yield format_event("state", json.dumps(changes))
-                told = now | {"tables": {each["table"]: each for each in now["tables"]}}
-            if time.monotonic() - beat_s >= HEARTBEAT_S:
-                if not await run_in_threadpool(_holds, may_go_on):
-                    return
-                beat_s = time.monotonic()
-                yield format_event("heartbeat", "{}")
+
+def _find_changes(before: Json | None, after: Json) -> JsonObject:
+    """Return the alerts and the disputes if they have changed, and those tables that have."""
+    changes: dict[str, object] = {}
+    if before is None or after["alerts"] != before["alerts"]:
+        changes["alerts"] = after["alerts"]
+    if before is None or after["disputes"] != before["disputes"]:
+        changes["disputes"] = after["disputes"]
+    old_tables = {table["table"]: table for table in before["tables"]} if before else {}
+    changed_tables = [table for table in after["tables"] if table != old_tables.get(table["table"])]
+    if changed_tables:
+        changes["tables"] = changed_tables
+    return changes
 
 
-def _holds(check: Callable[[], bool]) -> bool:
+def _passes(check: Callable[[], bool]) -> bool:
+    """Run a check that needs the database. It fails if the database cannot be read."""
     try:
         return check()
     except InputError:

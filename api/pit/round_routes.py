@@ -1,4 +1,4 @@
-"""Tables' rounds at the pit. A change is sent to the table, which alone can sign for it."""
+"""The routes of tables' rounds at the pit. A change goes to the table, which alone can sign it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,9 +9,10 @@ from fastapi.responses import FileResponse
 
 from paigow.api.auth.access import Access
 from paigow.api.http.bodies import JsonRoute
-from paigow.api.http.responses import SearchQuery, temporary_download
+from paigow.api.http.responses import temporary_download
+from paigow.api.schemas.search import SearchQuery
 from paigow.common.errors import InputError
-from paigow.common.json_types import Json
+from paigow.common.json_types import JsonObject
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.event_log import parse_round_label
 from paigow.evidence.log.verify import MALFORMED_ERRORS, AlteredError
@@ -26,11 +27,12 @@ from paigow.evidence.rounds.ledgers import load_ledger, rounds_with_gaps
 from paigow.evidence.rounds.round_record import RoundRecord
 from paigow.table.ledger.sheet import sheet_json
 
-Number = Annotated[int, Path(ge=1, le=10**9)]
+TableNumber = Annotated[int, Path(ge=1, le=10**9)]
 
 
 @contextmanager
-def _as_its_table_wrote_it() -> Iterator[None]:
+def _refuse_if_unreadable() -> Iterator[None]:
+    """Turn a failure to read what a table delivered into an `InputError`."""
     try:
         yield
     except InputError:
@@ -42,85 +44,96 @@ def _as_its_table_wrote_it() -> Iterator[None]:
 
 
 def round_routes(database: Database, access: Access) -> APIRouter:
+    """Build the routes that search and show the pit's copies of rounds, and order changes."""
     router = APIRouter(prefix="/api", route_class=JsonRoute)
 
-    def name_of(table: Number) -> str:
+    def require_table(table: TableNumber) -> str:
+        """Return the table's name, or answer 404."""
         with database.reading() as connection:
-            if (name := table_names(connection).get(table)) is None:
-                raise HTTPException(404, f"the pit has no table {table}")
+            name = table_names(connection).get(table)
+        if name is None:
+            raise HTTPException(404, f"the pit has no table {table}")
         return name
 
     @router.get("/rounds")
     def find_rounds(
-        wanted: SearchQuery,
+        round_filter: SearchQuery,
         table: Annotated[int | None, Query(ge=1, le=10**9)] = None,
         before: Annotated[str | None, Query(pattern=CURSOR_PATTERN)] = None,
-    ) -> Json:
+    ) -> JsonObject:
         """Fifty at a time, the newest first. `alert` is a kind, or * for any."""
-        return search_pit(database, wanted, table, before)
+        return search_pit(database, round_filter, table, before)
 
-    @router.get("/tables/{table}/sheet", dependencies=[Depends(name_of)])
-    def sheet(table: Number, evening: Annotated[int, Query(ge=1, le=10**9)]) -> Json:
-        with _as_its_table_wrote_it():
-            book = load_ledger(copy := LogReplica(database, table), evening)
-            gaps = sorted(filter(book.has_played, rounds_with_gaps(copy, evening)))
-            return sheet_json(book) | {"unrecorded": gaps}
+    @router.get("/tables/{table}/sheet", dependencies=[Depends(require_table)])
+    def sheet(table: TableNumber, evening: Annotated[int, Query(ge=1, le=10**9)]) -> JsonObject:
+        replica = LogReplica(database, table)
+        with _refuse_if_unreadable():
+            ledger = load_ledger(replica, evening)
+            unrecorded = sorted(filter(ledger.has_played, rounds_with_gaps(replica, evening)))
+            return {**sheet_json(ledger), "unrecorded": unrecorded}
 
     @router.get("/tables/{table}/rounds/{label}")
-    def one_round(table: Number, label: str) -> Json:
-        name, copy = name_of(table), LogReplica(database, table)
-        with _as_its_table_wrote_it():
+    def one_round(table: TableNumber, label: str) -> JsonObject:
+        table_name = require_table(table)
+        replica = LogReplica(database, table)
+        with _refuse_if_unreadable():
             # The order is read first: once it is done, the events that it led to are there.
-            order = last_order(copy, parse_round_label(label))
-            dossier = RoundRecord.load(copy, label)
-            record, states = dossier.to_json(), set(copy.file_states(dossier.events).values())
-        return record | {
+            order = last_order(replica, parse_round_label(label))
+            record = RoundRecord.load(replica, label)
+            record_json = record.to_json()
+            file_states = set(replica.file_states(record.events).values())
+        return {
+            **record_json,
             "table": table,
-            "table_name": name,
+            "table_name": table_name,
             "order": order,
-            "events": [event for event in record["events"] if event["kind"] != "expired"],
-            "expired": "expired" in states,
-            "files_awaited": "wanted" in states,
-            "files_missing": "missing" in states,
+            "events": [event for event in record_json["events"] if event["kind"] != "expired"],
+            "expired": "expired" in file_states,
+            "files_awaited": "wanted" in file_states,
+            "files_missing": "missing" in file_states,
         }
 
     @router.get("/tables/{table}/rounds/{label}/media/{name}", response_class=FileResponse)
-    def media(table: Number, label: str, name: str) -> FileResponse:
-        copy = LogReplica(database, table)
-        with _as_its_table_wrote_it():
-            named = [
-                link for link in RoundRecord.load(copy, label).media if link.fields["file"] == name
-            ]
+    def media(table: TableNumber, label: str, name: str) -> FileResponse:
+        replica = LogReplica(database, table)
+        with _refuse_if_unreadable():
+            record = RoundRecord.load(replica, label)
+            matching = [event for event in record.media if event.fields["file"] == name]
             # A browser seeks in a clip by ranges, which are served from a file.
             with temporary_download(name) as (file, response):
-                if not (named and copy.read_file(named[0], file)):
+                if not (matching and replica.read_file(matching[0], file)):
                     raise HTTPException(404, "the round has no such file")
         return response
 
-    def ordered(table: int, label: str, kind: OrderKind, form: Signed, request: Request) -> Json:
-        name_of(table)
-        copy, login = LogReplica(database, table), access.name_of(request)
-        with _as_its_table_wrote_it():
-            page = (dossier := RoundRecord.load(copy, label)).entry
+    def order_change(
+        table: int, label: str, kind: OrderKind, form: Signed, request: Request
+    ) -> JsonObject:
+        """Check a change against the pit's copy of the round, and queue it for the table."""
+        require_table(table)
+        replica = LogReplica(database, table)
+        login = access.name_of(request)
+        with _refuse_if_unreadable():
+            record = RoundRecord.load(replica, label)
+            entry = record.entry
+            # Only for their refusals: the table checks again, but may be out of reach for hours.
             form.attribution(login)
             if isinstance(form, Correction):
-                # The table checks it again, but may be out of reach for hours.
-                apply_correction(dossier, page, form.change.apply, form.seen)
+                apply_correction(record, entry, form.change.apply, form.seen)
         given = form.model_dump(mode="json", exclude_defaults=True)
-        place_order(copy, page.label, kind, given, login)
+        place_order(replica, entry.label, kind, given, login)
         return one_round(table, label)
 
     @router.post("/tables/{table}/rounds/{label}/dispute", status_code=202)
-    def open_dispute(table: Number, label: str, form: Signed, request: Request) -> Json:
-        return ordered(table, label, "dispute", form, request)
+    def open_dispute(table: TableNumber, label: str, form: Signed, request: Request) -> JsonObject:
+        return order_change(table, label, "dispute", form, request)
 
     @router.post("/tables/{table}/rounds/{label}/close", status_code=202)
-    def close_dispute(table: Number, label: str, form: Signed, request: Request) -> Json:
-        return ordered(table, label, "close", form, request)
+    def close_dispute(table: TableNumber, label: str, form: Signed, request: Request) -> JsonObject:
+        return order_change(table, label, "close", form, request)
 
     @router.post("/tables/{table}/rounds/{label}/correction", status_code=202)
-    def correct(table: Number, label: str, form: Correction, request: Request) -> Json:
+    def correct(table: TableNumber, label: str, form: Correction, request: Request) -> JsonObject:
         """The round's `order` says when the table has carried it out."""
-        return ordered(table, label, "correction", form, request)
+        return order_change(table, label, "correction", form, request)
 
     return router

@@ -1,25 +1,22 @@
-"""Making a case of a photo or a video. The last few uploads are held until they are saved."""
+"""Routes that make a case of a photo or a video. The last few uploads are held until saved."""
 
 import asyncio
 import secrets
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import Field
 
 from paigow.api.auth.access import Access
 from paigow.api.http.bodies import JsonRoute, stream_body
 from paigow.api.routes.common import require_recorder
+from paigow.api.schemas.cases import CaseForm, MomentForm, SeatForm
 from paigow.common.errors import InputError, prefix_errors
-from paigow.common.forms import Form, TextOrNumber
-from paigow.common.json_types import Json
+from paigow.common.json_types import JsonObject
 from paigow.common.text import parse_name
-from paigow.evidence.media.uploads import MAX_UPLOAD_MEGABYTES, MAX_VIDEO_S, Upload
+from paigow.evidence.media.uploads import MAX_UPLOAD_MEGABYTES, Upload
 from paigow.evidence.rounds.cases import CaseSeat, open_case
-from paigow.evidence.rounds.change_forms import Signed
 from paigow.rules.hands import parse_setting, setting_to_json
 from paigow.rules.rulesets import RuleSet, choose_ruleset
 from paigow.runtime.live.table_runtime import TableRuntime
@@ -30,8 +27,9 @@ from paigow.table.tracking.seat_proposals import propose_seats
 from paigow.table.tracking.seat_reading import read_seat
 from paigow.vision.sources.frames import Frame
 
-_UPLOADS_HELD = 3
-_UPLOAD_S = 600
+_MAX_UPLOADS_HELD = 3
+_UPLOAD_TIMEOUT_S = 600
+_PREVIEW_PX = 2560  # on the longer side, and large since the page cuts its crops from it
 _KNOWN_SUFFIXES = (
     ".jpg",
     ".jpeg",
@@ -44,112 +42,119 @@ _KNOWN_SUFFIXES = (
     ".webm",
     ".avi",
 )
-_CASE_PX = 2560  # its crops are cut from this
-
-Seconds = Annotated[float, Field(ge=0, le=MAX_VIDEO_S)]
 
 
-class MomentForm(Form):
-    rules: str
-    time: Seconds
-
-
-class SeatForm(Form):
-    name: TextOrNumber
-    time: Seconds
-    tiles: list[Annotated[int, Field(ge=0)]] = Field(max_length=8)  # their places in that moment
-    hands: str | None
-
-
-class CaseForm(Signed):
-    rules: str
-    banker: TextOrNumber
-    seats: list[SeatForm] = Field(min_length=2, max_length=16)
-
-
-def case_routes(board: TableRuntime, access: Access, own_rules: Callable[[], RuleSet]) -> APIRouter:
-    router, forms = APIRouter(prefix="/api/uploads"), APIRouter(route_class=JsonRoute)
+def case_routes(
+    runtime: TableRuntime, access: Access, current_rules: Callable[[], RuleSet]
+) -> APIRouter:
+    """Build the routes that take an upload, read a moment of it, and save it as a case."""
+    router = APIRouter(prefix="/api/uploads")
+    json_router = APIRouter(route_class=JsonRoute)
     uploads: dict[str, Upload] = {}
-    working = asyncio.Lock()  # a live table needs the rest of the machine
+    busy = asyncio.Lock()  # a live table needs the rest of the machine
 
-    async def alone(upload_id: str, work: Callable[[Upload], Json]) -> Json:
-        if (upload := uploads.get(upload_id)) is None:
+    def lock_unless_busy() -> asyncio.Lock:
+        if busy.locked():
+            raise HTTPException(429, "another upload is being read: try again")
+        return busy
+
+    async def run_on_upload(upload_id: str, work: Callable[[Upload], JsonObject]) -> JsonObject:
+        """Run `work` in a thread, and keep the scratch file's path out of its errors."""
+        upload = uploads.get(upload_id)
+        if upload is None:
             raise HTTPException(404, "that upload is no longer held: send it again")
         try:
             return await run_in_threadpool(work, upload)
         except InputError as error:
             raise InputError(str(error).replace(str(upload.path), "the upload")) from None
 
-    def refuse_if_busy() -> asyncio.Lock:
-        if working.locked():
-            raise HTTPException(429, "another upload is being read: try again")
-        return working
+    def drop_oldest_uploads() -> None:
+        while len(uploads) > _MAX_UPLOADS_HELD:
+            oldest_id = next(iter(uploads))
+            uploads.pop(oldest_id).path.unlink(missing_ok=True)
 
     @router.post("")
-    async def upload(request: Request, rules: str, name: str = "") -> Json:
+    async def upload(request: Request, rules: str, name: str = "") -> JsonObject:
         """The body is the file itself. Proposes seats, from the moment that shows most tiles."""
-        in_force, upload_id = choose_ruleset(rules, own_rules()), secrets.token_hex(8)
-        suffix = f".{name.rpartition('.')[2].lower()}"
-        async with refuse_if_busy():
-            path = require_recorder(board).store.media.scratch_file(
-                suffix if suffix in _KNOWN_SUFFIXES else ".upload"
-            )
+        chosen_rules = choose_ruleset(rules, current_rules())
+        upload_id = secrets.token_hex(8)
+
+        def propose(upload: Upload) -> JsonObject:
+            return _proposal_json(upload, upload.best_frame(), chosen_rules)
+
+        async with lock_unless_busy():
+            path = require_recorder(runtime).store.media.scratch_file(_safe_suffix(name))
             try:
                 with path.open("wb") as file:
-                    await stream_body(request, file, MAX_UPLOAD_MEGABYTES, _UPLOAD_S)
-                uploads[upload_id] = Upload(path, partial(read_still, board.reader))
-                answer = await alone(upload_id, lambda up: _proposal(up, up.best_frame(), in_force))
+                    await stream_body(request, file, MAX_UPLOAD_MEGABYTES, _UPLOAD_TIMEOUT_S)
+                uploads[upload_id] = Upload(path, partial(read_still, runtime.reader))
+                proposal = await run_on_upload(upload_id, propose)
             except BaseException:
                 uploads.pop(upload_id, None)
                 path.unlink()
                 raise
-            while len(uploads) > _UPLOADS_HELD:
-                uploads.pop(next(iter(uploads))).path.unlink(missing_ok=True)
-        return answer | {"upload": upload_id}
+            drop_oldest_uploads()
+        return {**proposal, "upload": upload_id}
 
-    @forms.post("/{upload_id}/moment")
-    async def moment(upload_id: str, form: MomentForm) -> Json:
-        rules = choose_ruleset(form.rules, own_rules())
-        async with refuse_if_busy():
-            return await alone(upload_id, lambda up: _proposal(up, up.frame_at(form.time), rules))
+    @json_router.post("/{upload_id}/moment")
+    async def moment(upload_id: str, form: MomentForm) -> JsonObject:
+        rules = choose_ruleset(form.rules, current_rules())
 
-    @forms.post("/{upload_id}/case")
-    async def save(upload_id: str, form: CaseForm, request: Request) -> Json:
-        rules, signed = (
-            choose_ruleset(form.rules, own_rules()),
-            form.attribution(access.name_of(request)),
-        )
+        def propose(upload: Upload) -> JsonObject:
+            return _proposal_json(upload, upload.frame_at(form.time), rules)
 
-        def work(upload: Upload) -> Json:
-            seats = [_case_seat(upload, rules, seat) for seat in form.seats]
+        async with lock_unless_busy():
+            return await run_on_upload(upload_id, propose)
+
+    @json_router.post("/{upload_id}/case")
+    async def save(upload_id: str, form: CaseForm, request: Request) -> JsonObject:
+        rules = choose_ruleset(form.rules, current_rules())
+        attribution = form.attribution(access.name_of(request))
+
+        def save_case(upload: Upload) -> JsonObject:
+            seats = [_parse_seat(upload, rules, seat) for seat in form.seats]
             banker = find_seat(form.banker, [seat.name for seat in seats])
-            return {
-                "round": open_case(require_recorder(board), upload, rules, seats, banker, signed)
-            }
+            recorder = require_recorder(runtime)
+            return {"round": open_case(recorder, upload, rules, seats, banker, attribution)}
 
-        async with refuse_if_busy():
-            answer = await alone(upload_id, work)
+        async with lock_unless_busy():
+            answer = await run_on_upload(upload_id, save_case)
             del uploads[upload_id]
         return answer
 
-    router.include_router(forms)
+    router.include_router(json_router)
     return router
 
 
-def _proposal(upload: Upload, frame: Frame, rules: RuleSet) -> Json:
-    tiles, seats = upload.read(frame).tiles, []
+def _safe_suffix(file_name: str) -> str:
+    _, _, extension = file_name.rpartition(".")
+    suffix = f".{extension.lower()}"
+    return suffix if suffix in _KNOWN_SUFFIXES else ".upload"
+
+
+def _proposal_json(upload: Upload, frame: Frame, rules: RuleSet) -> JsonObject:
+    """Read one frame of an upload, and return its picture with the seats that its tiles suggest."""
+    tiles = upload.read(frame).tiles
+    seats = []
     for places in propose_seats(tiles, rules.tiles_each):
         reading = read_seat(rules, tuple(tiles[place] for place in places))
         groups = setting_to_json(reading.setting or ())
         seats.append({"tiles": places, "groups": groups, "doubt": reading.doubt or None})
-    about = {"time": frame.time_s, "seconds": upload.seconds, "tiles_each": rules.tiles_each}
-    return Preview(frame, tiles, _CASE_PX).to_json() | about | {"seats": seats}
+    return {
+        **Preview(frame, tiles, _PREVIEW_PX).to_json(),
+        "time": frame.time_s,
+        "seconds": upload.seconds,
+        "tiles_each": rules.tiles_each,
+        "seats": seats,
+    }
 
 
-def _case_seat(upload: Upload, rules: RuleSet, form: SeatForm) -> CaseSeat:
-    name, moment = parse_name(form.name, "a name"), upload.moments.get(form.time)
+def _parse_seat(upload: Upload, rules: RuleSet, form: SeatForm) -> CaseSeat:
+    name = parse_name(form.name, "a name")
+    moment = upload.moments.get(form.time)
     with prefix_errors(name):
         if moment is None or any(place >= len(moment.tiles) for place in form.tiles):
             raise InputError("those tiles were not read from this upload")
         setting = None if form.hands is None else parse_setting(form.hands, rules.hands_each)
-    return CaseSeat(name, moment, tuple(moment.tiles[place] for place in form.tiles), setting)
+    tiles = tuple(moment.tiles[place] for place in form.tiles)
+    return CaseSeat(name, moment, tiles, setting)

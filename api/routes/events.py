@@ -1,50 +1,96 @@
-"""The server-sent events that pages follow."""
+"""The stream of server-sent events that a table's pages follow."""
 
 import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Callable
+from typing import Annotated, Literal
 
+from fastapi import APIRouter, Header, Request
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
 
-from paigow.api.http.sse import HEARTBEAT_S, format_event
-from paigow.common.json_types import Json
+from paigow.api.auth.access import Access
+from paigow.api.http.sse import HEARTBEAT_S, event_stream_response, format_event
 from paigow.runtime.live.table_runtime import TableRuntime
+from paigow.runtime.outputs.previews import Preview
 from paigow.runtime.outputs.state import event_for_players, state_for_players
 
-_PICTURE_S = 0.25
-_POLL_S = 0.015
+_PICTURE_INTERVAL_S = 0.25  # the interface promises up to four a second
+_POLL_INTERVAL_S = 0.015  # how long news may wait before it is sent
 
 
-async def stream_events(
-    board: TableRuntime,
-    after: str,
+def event_routes(runtime: TableRuntime, access: Access) -> APIRouter:
+    """Build the stream's route. A stream ends when its login ends or changes role."""
+    router = APIRouter()
+
+    @router.get("/api/events")
+    def events(
+        request: Request,
+        view: Literal["dealer", "players"] = "dealer",
+        pictures: bool = True,
+        after: str = "",
+        last_event_id: Annotated[str, Header()] = "",
+    ) -> StreamingResponse:
+        """Server-sent events. A viewer always gets the players' view."""
+        role = access.role_of(request)
+        for_players = view == "players" or role in (None, "viewer")
+        messages = _stream_events(
+            runtime,
+            last_event_id or after,
+            for_players=for_players,
+            with_pictures=pictures and not for_players,
+            is_still_allowed=lambda: access.role_of(request) == role,
+        )
+        return event_stream_response(messages)
+
+    return router
+
+
+async def _stream_events(
+    runtime: TableRuntime,
+    last_id: str,
     *,
     for_players: bool,
-    pictures: bool,
-    may_go_on: Callable[[], bool],
+    with_pictures: bool,
+    is_still_allowed: Callable[[], bool],
 ) -> AsyncIterator[str]:
-    """Events since `after`, then the state, whenever either changes."""
-    state: Json | None = None
-    told, snapshot, beat_s, pictured_s = "", None, 0.0, 0.0
-    while not board.closing.is_set():
-        for after, event in board.events.after(after):  # noqa: B020
+    """Yield the events after `last_id`, the state and picture as they change, and heartbeats."""
+    state = None
+    sent_state_text = ""
+    preview = None
+    picture_sent_s = 0.0
+    heartbeat_sent_s = 0.0
+    while not runtime.closing.is_set():
+        for event_id, event in runtime.events.after(last_id):
+            last_id = event_id
             fields = event_for_players(event.kind, event.fields) if for_players else event.fields
             if fields is not None:
-                yield f"id: {after}\n{format_event(event.kind, json.dumps(fields))}"
-        if board.state is not state:
-            state = board.state
-            text = json.dumps(state_for_players(state) if for_players else state)
-            if text != told:
-                yield format_event("state", told := text)
+                yield f"id: {event_id}\n" + format_event(event.kind, json.dumps(fields))
+
+        if runtime.state is not state:
+            state = runtime.state
+            state_text = json.dumps(state_for_players(state) if for_players else state)
+            if state_text != sent_state_text:
+                sent_state_text = state_text
+                yield format_event("state", state_text)
+
         now_s = time.monotonic()
-        if pictures and now_s - pictured_s >= _PICTURE_S and board.preview is not snapshot:
-            snapshot, pictured_s = board.preview, now_s
-            if snapshot:
-                yield format_event("picture", await run_in_threadpool(getattr, snapshot, "text"))
-        if now_s - beat_s >= HEARTBEAT_S:
-            if not await run_in_threadpool(may_go_on):
+        is_picture_due = with_pictures and now_s - picture_sent_s >= _PICTURE_INTERVAL_S
+        if is_picture_due and runtime.preview is not preview:
+            preview = runtime.preview
+            picture_sent_s = now_s
+            if preview:
+                yield await run_in_threadpool(_picture_event, preview)
+
+        if now_s - heartbeat_sent_s >= HEARTBEAT_S:
+            if not await run_in_threadpool(is_still_allowed):
                 return
-            beat_s = now_s
+            heartbeat_sent_s = now_s
             yield format_event("heartbeat", "{}")
-        await asyncio.sleep(_POLL_S)
+        await asyncio.sleep(_POLL_INTERVAL_S)
+
+
+def _picture_event(preview: Preview) -> str:
+    """Format a picture's event. This may encode a JPEG, so it is kept off the event loop."""
+    return format_event("picture", preview.text)

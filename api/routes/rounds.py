@@ -1,4 +1,4 @@
-"""Looking through stored rounds, and disputing, correcting and exporting them."""
+"""Routes that search stored rounds, and dispute, correct and export them."""
 
 from typing import Annotated
 
@@ -8,14 +8,13 @@ from fastapi.responses import FileResponse, StreamingResponse
 from paigow.api.auth.access import Access
 from paigow.api.http.bodies import JsonRoute
 from paigow.api.http.responses import (
-    EveningQuery,
     MediaResponse,
-    SearchQuery,
     csv_response,
     temporary_download,
 )
 from paigow.api.routes.common import require_recorder
-from paigow.common.json_types import Json
+from paigow.api.schemas.search import EveningQuery, SearchQuery
+from paigow.common.json_types import JsonObject
 from paigow.evidence.export.bundle import write_bundle
 from paigow.evidence.export.spreadsheets import accounts_csv, rounds_csv
 from paigow.evidence.pit.messages import OrderKind
@@ -26,81 +25,85 @@ from paigow.runtime.live.round_changes import change_round
 from paigow.runtime.live.table_runtime import TableRuntime
 
 
-def round_routes(board: TableRuntime, access: Access) -> APIRouter:
-    """For a dealer, except where a supervisor is asked for."""
+def round_routes(runtime: TableRuntime, access: Access) -> APIRouter:
+    """Build the routes of stored rounds. Those that a dealer may not use say so themselves."""
     router = APIRouter(prefix="/api", route_class=JsonRoute)
-    supervisor = [Depends(access.require_role("supervisor"))]
+    supervisor_only = [Depends(access.require_role("supervisor"))]
 
-    def may_see_media(request: Request, dossier: RoundRecord) -> bool:
-        """Pictures can catch a hand being looked at."""
-        state = board.state
-        is_open = not state["cleared"] and str(state["round"]["round"]) == dossier.entry.label
-        return not is_open or access.role_of(request) == "supervisor"
+    def may_see_media(request: Request, record: RoundRecord) -> bool:
+        # Pictures can catch a hand being looked at.
+        if _is_on_table(runtime, record.entry.label):
+            return access.role_of(request) == "supervisor"
+        return True
 
     @router.get("/rounds")
     def find_rounds(
-        wanted: SearchQuery, before: Annotated[int | None, Query(ge=0, le=10**15)] = None
-    ) -> Json:
+        round_filter: SearchQuery, before: Annotated[int | None, Query(ge=0, le=10**15)] = None
+    ) -> JsonObject:
         """Fifty at a time, the newest first. `alert` is a kind, or * for any."""
-        store = require_recorder(board).store
-        return search_rounds(store, wanted, before) | {"head": str(store.head())}
+        store = require_recorder(runtime).store
+        found = search_rounds(store, round_filter, before)
+        return {**found, "head": str(store.head())}
 
     @router.get("/rounds/{label}")
-    def one_round(label: str, request: Request) -> Json:
-        dossier = RoundRecord.load(require_recorder(board).store, label)
-        return dossier.to_json(with_media=may_see_media(request, dossier))
+    def one_round(label: str, request: Request) -> JsonObject:
+        record = RoundRecord.load(require_recorder(runtime).store, label)
+        return record.to_json(with_media=may_see_media(request, record))
 
     @router.get("/rounds/{label}/media/{name}", response_class=FileResponse)
     def media(label: str, name: str, request: Request) -> FileResponse:
-        store = require_recorder(board).store
-        dossier = RoundRecord.load(store, label)
-        if not may_see_media(request, dossier):
+        store = require_recorder(runtime).store
+        record = RoundRecord.load(store, label)
+        if not may_see_media(request, record):
             raise HTTPException(403, "until the round is over, only a supervisor sees its pictures")
-        is_logged = any(link.fields["file"] == name for link in dossier.media)
-        if not (
-            is_logged and (path := store.media.round_folder(dossier.entry.label) / name).is_file()
-        ):
+        is_logged = any(event.fields["file"] == name for event in record.media)
+        path = store.media.round_folder(record.entry.label) / name
+        if not (is_logged and path.is_file()):
             raise HTTPException(404, "the round has no such file")
         return MediaResponse(path, name)
 
-    def changed(label: str, kind: OrderKind, form: Signed, request: Request) -> Json:
-        change_round(
-            board,
-            require_recorder(board),
-            label,
-            kind,
-            form,
-            form.attribution(access.name_of(request)),
-        )
+    def apply_change(label: str, kind: OrderKind, form: Signed, request: Request) -> JsonObject:
+        recorder = require_recorder(runtime)
+        attribution = form.attribution(access.name_of(request))
+        change_round(runtime, recorder, label, kind, form, attribution)
         return one_round(label, request)
 
     @router.post("/rounds/{label}/dispute")
-    def open_dispute(label: str, form: Signed, request: Request) -> Json:
+    def open_dispute(label: str, form: Signed, request: Request) -> JsonObject:
         """Holds the round from deletion."""
-        return changed(label, "dispute", form, request)
+        return apply_change(label, "dispute", form, request)
 
-    @router.post("/rounds/{label}/close", dependencies=supervisor)
-    def close_dispute(label: str, form: Signed, request: Request) -> Json:
-        return changed(label, "close", form, request)
+    @router.post("/rounds/{label}/close", dependencies=supervisor_only)
+    def close_dispute(label: str, form: Signed, request: Request) -> JsonObject:
+        return apply_change(label, "close", form, request)
 
-    @router.post("/rounds/{label}/correction", dependencies=supervisor)
-    def correct(label: str, form: Correction, request: Request) -> Json:
-        return changed(label, "correction", form, request)
+    @router.post("/rounds/{label}/correction", dependencies=supervisor_only)
+    def correct(label: str, form: Correction, request: Request) -> JsonObject:
+        return apply_change(label, "correction", form, request)
 
-    @router.get("/rounds/{label}/export", dependencies=supervisor, response_class=FileResponse)
+    @router.get("/rounds/{label}/export", dependencies=supervisor_only, response_class=FileResponse)
     def export(label: str) -> FileResponse:
-        store = require_recorder(board).store
-        name = f"round-{RoundRecord.load(store, label).entry.label}.zip"
+        store = require_recorder(runtime).store
+        record = RoundRecord.load(store, label)
+        name = f"round-{record.entry.label}.zip"
         with temporary_download(name, store.media.scratch) as (file, response):
             write_bundle(store, label, file)
         return response
 
-    @router.get("/rounds.csv", dependencies=supervisor, response_class=StreamingResponse)
+    @router.get("/rounds.csv", dependencies=supervisor_only, response_class=StreamingResponse)
     def rounds_spreadsheet(evening: EveningQuery = None) -> StreamingResponse:
-        return csv_response(rounds_csv(require_recorder(board).store, evening), "rounds")
+        store = require_recorder(runtime).store
+        return csv_response(rounds_csv(store, evening), "rounds")
 
-    @router.get("/accounts.csv", dependencies=supervisor, response_class=StreamingResponse)
+    @router.get("/accounts.csv", dependencies=supervisor_only, response_class=StreamingResponse)
     def accounts_spreadsheet(evening: EveningQuery = None) -> StreamingResponse:
-        return csv_response(accounts_csv(require_recorder(board).store, evening), "accounts")
+        store = require_recorder(runtime).store
+        return csv_response(accounts_csv(store, evening), "accounts")
 
     return router
+
+
+def _is_on_table(runtime: TableRuntime, label: str) -> bool:
+    state = runtime.state
+    report = state["round"]
+    return not state["cleared"] and report is not None and str(report["round"]) == label

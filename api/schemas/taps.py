@@ -1,4 +1,4 @@
-"""Each of a dealer's taps as it arrives, and what it then does at the desk."""
+"""The form of each of a dealer's taps. Each parses its fields, and hands them to the session."""
 
 from typing import ClassVar, Literal
 
@@ -16,15 +16,25 @@ from paigow.table.session.taps import ledger_taps, play_taps, tile_taps
 
 
 class TapForm(Form):
-    route: ClassVar[str]
+    """The base of all taps. Each direct subclass is served as a route."""
+
+    route: ClassVar[str]  # under /api/
     words: ClassVar[str]  # for the button that undoes it
 
-    def act(self, desk: Session) -> Undo | None:
+    def act(self, session: Session) -> Undo | None:
+        """Apply the tap, and return what undoes any change that it made outside the ledger."""
         raise NotImplementedError
 
 
-def _seat(desk: Session, typed: str) -> str:
-    return find_seat(typed, desk.game.table.seat_names, what="")
+def _find_seat(session: Session, name: str) -> str:
+    return find_seat(name, session.game.table.seat_names, what="")
+
+
+class UndoForm(Form):
+    tap: int
+
+
+# Taps on a seat's tiles.
 
 
 class SettleTile(TapForm):
@@ -37,9 +47,10 @@ class SettleTile(TapForm):
     tile: int
     face: str | None
 
-    def act(self, desk: Session) -> Undo:
+    def act(self, session: Session) -> Undo:
         face = None if self.face is None else Tile.parse(self.face)
-        return tile_taps.settle_tile(desk, self.round, _seat(desk, self.seat), self.tile, face)
+        seat = _find_seat(session, self.seat)
+        return tile_taps.settle_tile(session, self.round, seat, self.tile, face)
 
 
 class SettleGroup(TapForm):
@@ -51,8 +62,9 @@ class SettleGroup(TapForm):
     seat: str
     tiles: tuple[int, int]
 
-    def act(self, desk: Session) -> Undo:
-        return tile_taps.settle_groups(desk, self.round, _seat(desk, self.seat), self.tiles)
+    def act(self, session: Session) -> Undo:
+        seat = _find_seat(session, self.seat)
+        return tile_taps.settle_groups(session, self.round, seat, self.tiles)
 
 
 class EnterHand(TapForm):
@@ -64,9 +76,10 @@ class EnterHand(TapForm):
     seat: str
     hands: str
 
-    def act(self, desk: Session) -> Undo:
-        setting = parse_setting(self.hands, desk.game.table.rules.hands_each)
-        return tile_taps.enter_hand(desk, self.round, _seat(desk, self.seat), setting)
+    def act(self, session: Session) -> Undo:
+        setting = parse_setting(self.hands, session.game.table.rules.hands_each)
+        seat = _find_seat(session, self.seat)
+        return tile_taps.enter_hand(session, self.round, seat, setting)
 
 
 class HouseHand(TapForm):
@@ -77,8 +90,11 @@ class HouseHand(TapForm):
     round: int
     reset: bool
 
-    def act(self, desk: Session) -> Undo:
-        return tile_taps.rule_on_house_hand(desk, self.round, reset=self.reset)
+    def act(self, session: Session) -> Undo:
+        return tile_taps.rule_on_house_hand(session, self.round, reset=self.reset)
+
+
+# Taps on the course of play.
 
 
 class NameBanker(TapForm):
@@ -91,10 +107,10 @@ class NameBanker(TapForm):
     round: int | None = None
     co_bank: bool = False
 
-    def act(self, desk: Session) -> Undo:
-        pile = parse_int(self.pile, 1, desk.game.table.rules.piles, "the pile")
-        seat = _seat(desk, self.seat)
-        return play_taps.name_banker(desk, self.round, seat, pile, co_bank=self.co_bank)
+    def act(self, session: Session) -> Undo:
+        pile = parse_int(self.pile, 1, session.game.table.rules.piles, "the pile")
+        seat = _find_seat(session, self.seat)
+        return play_taps.name_banker(session, self.round, seat, pile, co_bank=self.co_bank)
 
 
 class SeatsFit(TapForm):
@@ -103,8 +119,8 @@ class SeatsFit(TapForm):
     route = "seats-fit"
     words = "the outlines"
 
-    def act(self, desk: Session) -> Undo:
-        return play_taps.confirm_seats(desk)
+    def act(self, session: Session) -> Undo:
+        return play_taps.confirm_seats(session)
 
 
 class Dice(TapForm):
@@ -113,8 +129,8 @@ class Dice(TapForm):
     round: int
     dice: list[int] = Field(max_length=4)
 
-    def act(self, desk: Session) -> Undo:
-        return play_taps.give_dice(desk, self.round, self.dice)
+    def act(self, session: Session) -> Undo:
+        return play_taps.give_dice(session, self.round, self.dice)
 
 
 class Pause(TapForm):
@@ -122,8 +138,8 @@ class Pause(TapForm):
     words = "the pause"
     paused: bool
 
-    def act(self, desk: Session) -> Undo:
-        return play_taps.pause(desk, paused=self.paused)
+    def act(self, session: Session) -> Undo:
+        return play_taps.pause(session, paused=self.paused)
 
 
 class CheckSet(TapForm):
@@ -131,17 +147,19 @@ class CheckSet(TapForm):
     words = "the set check"
     asked: bool
 
-    def act(self, desk: Session) -> Undo:
-        return play_taps.check_set(desk, asked=self.asked)
+    def act(self, session: Session) -> Undo:
+        return play_taps.check_set(session, asked=self.asked)
 
 
 class StakePlace(Form):
+    """The fields that say whose stake is meant: a seat's own, or an onlooker's on that seat."""
+
     seat: str
     onlooker: TextOrNumber | None = None
 
-    def place(self, desk: Session) -> Place:
-        onlooker = OWN if self.onlooker is None else desk.ledger.resolve_person(self.onlooker)
-        return _seat(desk, self.seat), onlooker
+    def place(self, session: Session) -> Place:
+        onlooker = OWN if self.onlooker is None else session.ledger.resolve_person(self.onlooker)
+        return _find_seat(session, self.seat), onlooker
 
 
 class MissedStake(StakePlace):
@@ -162,10 +180,11 @@ class MissedRound(TapForm):
     results: list[MissedResult] = Field(max_length=16)
     stakes: list[MissedStake] = Field([], max_length=200)
 
-    def act(self, desk: Session) -> Undo:
-        results = {_seat(desk, each.seat): each.result for each in self.results}
-        stakes = {each.place(desk): parse_amount(each.amount, "a stake") for each in self.stakes}
-        return play_taps.enter_missed_round(desk, _seat(desk, self.banker), results, stakes)
+    def act(self, session: Session) -> Undo:
+        results = {_find_seat(session, each.seat): each.result for each in self.results}
+        stakes = {each.place(session): parse_amount(each.amount, "a stake") for each in self.stakes}
+        banker = _find_seat(session, self.banker)
+        return play_taps.enter_missed_round(session, banker, results, stakes)
 
 
 class EndEvening(TapForm):
@@ -174,8 +193,11 @@ class EndEvening(TapForm):
     route = "end-evening"
     words = "the evening's end"
 
-    def act(self, desk: Session) -> Undo:
-        return play_taps.end_evening(desk)
+    def act(self, session: Session) -> Undo:
+        return play_taps.end_evening(session)
+
+
+# Taps on the ledger.
 
 
 class SeatPlayer(TapForm):
@@ -187,8 +209,9 @@ class SeatPlayer(TapForm):
     player: TextOrNumber | None
     was: str | None
 
-    def act(self, desk: Session) -> Undo:
-        return ledger_taps.seat_player(desk, _seat(desk, self.seat), self.player, self.was)
+    def act(self, session: Session) -> Undo:
+        seat = _find_seat(session, self.seat)
+        return ledger_taps.seat_player(session, seat, self.player, self.was)
 
 
 class Stake(TapForm, StakePlace):
@@ -200,9 +223,10 @@ class Stake(TapForm, StakePlace):
     amount: TextOrNumber
     was: TextOrNumber | None = None
 
-    def act(self, desk: Session) -> None:
-        amount, was = parse_amount(self.amount, "a stake"), parse_optional_amount(self.was, "was")
-        ledger_taps.set_stake(desk, self.round, self.place(desk), amount, was)
+    def act(self, session: Session) -> None:
+        amount = parse_amount(self.amount, "a stake")
+        was = parse_optional_amount(self.was, "was")
+        ledger_taps.set_stake(session, self.round, self.place(session), amount, was)
 
 
 class LetStand(TapForm, StakePlace):
@@ -210,8 +234,8 @@ class LetStand(TapForm, StakePlace):
     words = "the ruling"
     round: TextOrNumber
 
-    def act(self, desk: Session) -> None:
-        ledger_taps.let_stand(desk, self.round, self.place(desk))
+    def act(self, session: Session) -> None:
+        ledger_taps.let_stand(session, self.round, self.place(session))
 
 
 class RuleOnSeat(TapForm):
@@ -223,8 +247,9 @@ class RuleOnSeat(TapForm):
     seat: str
     ruling: Ruling | None
 
-    def act(self, desk: Session) -> None:
-        ledger_taps.rule_on_seat(desk, self.round, _seat(desk, self.seat), self.ruling)
+    def act(self, session: Session) -> None:
+        seat = _find_seat(session, self.seat)
+        ledger_taps.rule_on_seat(session, self.round, seat, self.ruling)
 
 
 class VoidRound(TapForm):
@@ -232,8 +257,8 @@ class VoidRound(TapForm):
     words = "the ruling"
     round: TextOrNumber
 
-    def act(self, desk: Session) -> Undo:
-        return ledger_taps.void_round(desk, self.round)
+    def act(self, session: Session) -> Undo:
+        return ledger_taps.void_round(session, self.round)
 
 
 class Sampling(TapForm):
@@ -241,8 +266,9 @@ class Sampling(TapForm):
     words = "the sampling"
     percent: int
 
-    def act(self, desk: Session) -> Undo:
-        return ledger_taps.set_sampling(desk, parse_int(self.percent, 0, 100, "the percentage"))
+    def act(self, session: Session) -> Undo:
+        percent = parse_int(self.percent, 0, 100, "the percentage")
+        return ledger_taps.set_sampling(session, percent)
 
 
 class SampleAnswer(TapForm):
@@ -251,8 +277,8 @@ class SampleAnswer(TapForm):
     round: TextOrNumber
     right: bool
 
-    def act(self, desk: Session) -> None:
-        ledger_taps.answer_sample(desk, self.round, right=self.right)
+    def act(self, session: Session) -> None:
+        ledger_taps.answer_sample(session, self.round, right=self.right)
 
 
 class HandOver(TapForm):
@@ -260,8 +286,8 @@ class HandOver(TapForm):
     words = "the dealer"
     name: TextOrNumber
 
-    def act(self, desk: Session) -> None:
-        ledger_taps.hand_over(desk, parse_name(self.name, "a name"))
+    def act(self, session: Session) -> None:
+        ledger_taps.hand_over(session, parse_name(self.name, "a name"))
 
 
 class Limit(TapForm):
@@ -269,8 +295,8 @@ class Limit(TapForm):
     words = "the limit"
     limit: TextOrNumber | None
 
-    def act(self, desk: Session) -> None:
-        ledger_taps.set_limit(desk, parse_optional_amount(self.limit, "the limit"))
+    def act(self, session: Session) -> None:
+        ledger_taps.set_limit(session, parse_optional_amount(self.limit, "the limit"))
 
 
 class PlayFor(TapForm):
@@ -278,5 +304,5 @@ class PlayFor(TapForm):
     words = "playing for stakes"
     stakes: Literal["money", "verdicts"]
 
-    def act(self, desk: Session) -> None:
-        ledger_taps.play_for(desk, money=self.stakes == "money")
+    def act(self, session: Session) -> None:
+        ledger_taps.play_for(session, money=self.stakes == "money")

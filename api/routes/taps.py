@@ -1,0 +1,76 @@
+"""A route for each of a dealer's taps, and one that undoes the last."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Request
+
+from paigow.api.auth.access import Access
+from paigow.api.http.bodies import JsonRoute
+from paigow.api.schemas.taps import TapForm, UndoForm
+from paigow.common.forms import Form
+from paigow.common.json_types import JsonObject
+from paigow.runtime.live.table_runtime import TableRuntime
+from paigow.table.session.events import Event
+from paigow.table.session.session import Session
+
+IdempotencyKey = Annotated[str, Header(alias="Idempotency-Key", max_length=100)]
+
+
+def tap_routes(runtime: TableRuntime, access: Access) -> APIRouter:
+    """Build the taps' routes. Each answers with the new state."""
+    router = APIRouter(prefix="/api", route_class=JsonRoute)
+
+    def apply_tap(
+        request: Request,
+        key: str,
+        form: Form,
+        route: str,
+        words: str,
+        act: Callable[[Session], None],
+    ) -> JsonObject:
+        """Run `act`, and emit the tap as an event of the round that it names or the one in play."""
+        given = form.model_dump(mode="json")
+        login = access.name_of(request)
+
+        def change(session: Session) -> None:
+            label = str(given.get("round") or _label_in_play(session))
+            event = Event(
+                "tap",
+                {"round": label, "tap": route, "words": words, "given": given, "login": login},
+            )
+            session.emit_before(event, lambda: act(session))
+
+        return runtime.tap(key, change)
+
+    # FastAPI finds the form in an annotation, where mypy allows a variable only if it is Any.
+    def add_route(form_class: Any) -> None:
+        def tap(form: form_class, request: Request, key: IdempotencyKey = "") -> JsonObject:
+            def act(session: Session) -> None:
+                session.tap(form.words, form.act)
+
+            return apply_tap(request, key, form, form.route, form.words, act)
+
+        path = f"/{form_class.route}"
+        router.post(path, name=form_class.__name__, description=form_class.__doc__)(tap)
+
+    for form_class in TapForm.__subclasses__():
+        add_route(form_class)
+
+    @router.post("/undo")
+    def undo(form: UndoForm, request: Request, key: IdempotencyKey = "") -> JsonObject:
+        """Take back the last tap, which the state's `evening.undo` names."""
+
+        def act(session: Session) -> None:
+            session.undo(form.tap)
+
+        return apply_tap(request, key, form, "undo", "undoing the last", act)
+
+    return router
+
+
+def _label_in_play(session: Session) -> str:
+    """Return the label of the round on the table, or else of the next."""
+    if session.game.round_is_on_table and (entry := session.latest_entry):
+        return entry.label
+    return session.ledger.coming.label

@@ -1,0 +1,15 @@
+"""The forms of the review page: a picture's labels, and a request to have them proposed."""
+
+from pydantic import BaseModel, Field
+
+from paigow.datasets.store.annotations import MAX_TILES, Status, TileMark
+
+
+class Labels(BaseModel, extra="forbid"):
+    revision: int = Field(ge=0, le=10**12)  # of the picture when these labels were made
+    status: Status
+    tiles: list[TileMark] = Field(max_length=MAX_TILES)
+
+
+class Proposal(BaseModel, extra="forbid"):
+    tile: TileMark | None = None  # only its box is read
