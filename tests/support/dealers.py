@@ -10,18 +10,23 @@ _BETWEEN_TAPS_MS = 360  # any quicker in one place is a double tap
 
 
 class Dealer:
+    """Drives the dealer's page and what its camera sees, and counts the taps."""
+
     def __init__(self, page, camera):
-        self.page, self.camera, self.taps = page, camera, 0
+        self.page = page
+        self.camera = camera
+        self.taps = 0
 
     def tap(self, *names):
-        """Buttons, by the start of their names. In a dialog only its own count."""
+        """Click buttons, by the start of their names. In a dialog only its own count."""
         for name in names:
             self.page.wait_for_timeout(_BETWEEN_TAPS_MS)
             within = self.page.locator("body:not(:has(dialog[open])), dialog[open]")
             exact = within.get_by_role("button", name=name, exact=True)
             loose = within.get_by_role("button", name=name)
             expect(loose.first).to_be_visible()
-            (exact if exact.count() else loose).first.click()
+            matches = exact if exact.count() else loose
+            matches.first.click()
             self.taps += 1
 
     def type(self, label, text):
@@ -39,6 +44,7 @@ class Dealer:
         expect(self.page.locator("#seats")).to_contain_text(f"{name} at")
 
     def show(self, hands, *steps):
+        """Lay these hands face up, and wait for these steps of the settlement."""
         self.camera.image_rgb = table_rgb(**hands)
         self.expect_steps(*steps)
 
@@ -46,6 +52,7 @@ class Dealer:
         expect(self.page.locator("#ledger .steps li")).to_have_text(list(steps))
 
     def sweep(self):
+        """Clear the table, and wait for the round to end."""
         self.camera.image_rgb = table_rgb()
         expect(self.page.locator("#live .round h2")).to_contain_text("is over")
 
@@ -58,6 +65,7 @@ class Dealer:
 
 
 def drop_file(page, name, content):
+    """Drop a file on the page, as if dragged from the desktop."""
     transfer = page.evaluate_handle(
         """([name, bytes]) => {
             const transfer = new DataTransfer();

@@ -29,14 +29,16 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def connect(home):
-    """Gives a client of a server on every address, logged in if a role is named."""
+    """Yield a function that gives a client of one server, logged in if a role is named."""
     with (
         network_camera(with_a_crumb(table_rgb(**FIRST), "east", 0)) as camera,
-        serving("serve", "--host", "0.0.0.0", "--home", home, "--source", camera.address) as shown,
+        serving(
+            "serve", "--host", "0.0.0.0", "--home", home, "--source", camera.address
+        ) as address,
     ):
-        assert shown.startswith("https://")
+        assert address.startswith("https://")
         trust = ssl.create_default_context(cafile=home / "certificate.pem")
-        local = str(httpx.URL(shown).copy_with(host="127.0.0.1"))
+        local = str(httpx.URL(address).copy_with(host="127.0.0.1"))
 
         def connect(role=None):
             client = httpx.Client(base_url=local, verify=trust, timeout=60, trust_env=False)
@@ -49,18 +51,18 @@ def connect(home):
 
 
 def test_without_a_login_only_the_login_page_and_health_answer(connect):
-    stranger = connect()
-    routes = stranger.get("openapi.json").json()["paths"]
+    anonymous = connect()
+    routes = anonymous.get("openapi.json").json()["paths"]
 
     unguarded = {
         path
         for path, methods in routes.items()
         for method in methods
-        if stranger.request(method, re.sub("{.*?}", "1", path), json={}).status_code != 401
+        if anonymous.request(method, re.sub("{.*?}", "1", path), json={}).status_code != 401
     }
 
     assert unguarded == {"/api/login", "/api/logout", "/healthz"}
-    assert stranger.get("setup").headers["location"] == "login?next=setup"
+    assert anonymous.get("setup").headers["location"] == "login?next=setup"
 
 
 @pytest.mark.parametrize(

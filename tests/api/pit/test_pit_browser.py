@@ -26,17 +26,21 @@ def port():
 def test_a_dispute_goes_from_a_table_to_the_pit_and_its_correction_comes_back(
     page, dealer, camera, postgres, port, tmp_path, axe_faults
 ):
-    url, home, own_pass = new_database(postgres), tmp_path / "pit", tmp_path / "pass.toml"
-    at_pit, address = ("--home", home, "--database", url.shown), f"https://127.0.0.1:{port}"
-    paigow("pit", "add", "<b>Jade</b>", "--address", address, "--out", own_pass, *at_pit)
-    PitUsers(database := Database(url)).put("wu", "supervisor", "a long word")
+    url = new_database(postgres)
+    home = tmp_path / "pit"
+    pass_file = tmp_path / "pass.toml"
+    at_pit = "--home", home, "--database", url.shown
+    address = f"https://127.0.0.1:{port}"
+    paigow("pit", "add", "<b>Jade</b>", "--address", address, "--out", pass_file, *at_pit)
+    database = Database(url)
+    PitUsers(database).put("wu", "supervisor", "a long word")
     database.close()
-    assert "PRIVATE" not in own_pass.read_text()
+    assert "PRIVATE" not in pass_file.read_text()
     (tmp_path / "table.toml").write_text(table_toml(AREAS))
     secure = "--login", "--cert", home / "certificate.pem"
 
     with serving(
-        "serve", "--source", camera.address, "--home", tmp_path, "--pit", own_pass
+        "serve", "--source", camera.address, "--home", tmp_path, "--pit", pass_file
     ) as table:
         page.goto(table)
         dealer.tap("Stake of east", "25")

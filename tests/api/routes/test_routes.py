@@ -1,3 +1,5 @@
+"""A table's routes over HTTP: uploads, the event stream, taps, and their refusals."""
+
 import json
 import re
 import socket
@@ -33,7 +35,8 @@ def client(stills):
         yield client
 
 
-def begun_upload(client, length):
+def begin_upload(client, length):
+    """Send an upload's headers but not its body, and return the connection."""
     address = urlsplit(str(client.base_url))
     connection = socket.create_connection((address.hostname, address.port), timeout=20)
     head = f"POST /api/read HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n"
@@ -42,9 +45,9 @@ def begun_upload(client, length):
 
 
 def test_a_photo_is_read_and_judged_against_the_banker_named(client, stills):
-    answer = client.post(
-        "/api/read?banker=West", content=(stills / "round.png").read_bytes()
-    ).json()
+    photo = (stills / "round.png").read_bytes()
+
+    answer = client.post("/api/read?banker=West", content=photo).json()
 
     assert sum(tile["face"] != "back" for tile in answer["tiles"]) == 16
     assert answer["round"]["banker"]["seat"] == "west"
@@ -63,14 +66,14 @@ def test_a_bad_upload_names_its_cause(client, query, body, cause):
 
 
 def test_an_oversized_upload_is_refused_before_it_is_sent(client):
-    with begun_upload(client, 64_000_001) as connection:
+    with begin_upload(client, 64_000_001) as connection:
         assert b" 413 " in connection.recv(100)
 
 
 def test_an_oversized_upload_of_unstated_length_is_refused(client):
-    assert (
-        client.post("/api/read", content=(bytes(1_000_000) for _ in range(65))).status_code == 413
-    )
+    megabytes = (bytes(1_000_000) for _ in range(65))
+
+    assert client.post("/api/read", content=megabytes).status_code == 413
 
 
 def test_a_mistyped_page_leads_to_the_first_and_a_missing_round_still_says_so(client):
@@ -81,6 +84,15 @@ def test_a_mistyped_page_leads_to_the_first_and_a_missing_round_still_says_so(cl
     assert "no round 9" in client.get("/api/rounds/9/export", headers=typed).text
 
 
+def test_the_two_seat_forms_keep_their_published_names(client):
+    schemas = client.get("/openapi.json").json()["components"]["schemas"]
+
+    assert [name for name in schemas if name.endswith("SeatForm")] == [
+        "paigow__api__case_routes__SeatForm",
+        "paigow__api__setup_routes__SeatForm",
+    ]
+
+
 def test_a_page_from_another_host_name_is_refused(client):
     assert client.get("/", headers={"Host": "elsewhere.invalid"}).status_code == 400
 
@@ -88,13 +100,13 @@ def test_a_page_from_another_host_name_is_refused(client):
 def test_a_fifth_upload_at_once_is_told_to_wait(client):
     with ExitStack() as stack:
         for _ in range(4):
-            assert b" 100 " in stack.enter_context(begun_upload(client, 10)).recv(100)
+            assert b" 100 " in stack.enter_context(begin_upload(client, 10)).recv(100)
 
         assert client.post("/api/read", content=b"words").status_code == 429
 
 
-def events(address, query="", **headers):
-    """Each as (id, kind, fields)."""
+def read_events(address, query="", **headers):
+    """Yield each event of the stream as (id, kind, fields)."""
     url = f"{address}api/events?pictures=false{query}"
     with httpx.stream("GET", url, headers=headers, timeout=20, trust_env=False) as stream:
         parts = {}
@@ -111,18 +123,16 @@ def test_a_recording_is_streamed_and_a_client_resumes_after_its_last_event(tmp_p
     write_video(tmp_path / "a.mp4", [Frame(image, n / 5) for n, image in enumerate(images)])
 
     def until_over(stream):
-        told = (event for event in stream if event[0])
-        return list(takewhile(lambda event: event[1] != "round_over", told))
+        with_ids = (event for event in stream if event[0])
+        return list(takewhile(lambda event: event[1] != "round_over", with_ids))
 
     with serving("serve", "--source", tmp_path / "a.mp4", "--home", tmp_path) as address:
-        told = until_over(events(address))
+        sent = until_over(read_events(address))
 
-        assert [fields["outcome"] for _, kind, fields in told if kind == "outcome"] == [
-            "lose",
-            "push",
-        ]
-        assert until_over(events(address, **{"Last-Event-ID": told[2][0]})) == told[3:]
-        assert until_over(events(address, "&after=0000-5")) == told
+        outcomes = [fields["outcome"] for _, kind, fields in sent if kind == "outcome"]
+        assert outcomes == ["lose", "push"]
+        assert until_over(read_events(address, **{"Last-Event-ID": sent[2][0]})) == sent[3:]
+        assert until_over(read_events(address, "&after=0000-5")) == sent
 
 
 @pytest.mark.parametrize(
@@ -163,6 +173,14 @@ def test_a_quiet_stream_has_heartbeats_and_does_not_hold_up_ctrl_c():
         assert "event: heartbeat" in lines
 
 
+def wait_for_status(runtime, status):
+    for _ in range(3000):
+        if runtime.state["status"] == status:
+            return
+        time.sleep(0.01)
+    pytest.fail(f"the status is {runtime.state['status']}, not {status}")
+
+
 @pytest.mark.parametrize(
     ("fault", "problem"), [(InputError("cut off"), "cut off"), (KeyError(), "internal fault")]
 )
@@ -171,30 +189,30 @@ def test_a_feed_that_fails_says_so(reader, fault, problem):
 
     def frames(stop):
         yield None
-        statuses.append(board.state["status"])
+        statuses.append(runtime.state["status"])
         raise fault
 
-    board = TableRuntime(reader, None)
-    board.start(Feed("camera", frames))
-    assert any(time.sleep(0.01) or board.state["status"] == "failed" for _ in range(3000))
+    runtime = TableRuntime(reader, None)
+    runtime.start(Feed("camera", frames))
+    wait_for_status(runtime, "failed")
 
     assert statuses == ["lost"]
-    assert problem in board.state["problem"]
+    assert problem in runtime.state["problem"]
 
 
 @pytest.mark.parametrize(("gap_s", "holds"), [(5, []), (60, ["banker"])])
 def test_a_camera_lost_for_a_rounds_length_puts_the_banker_in_doubt(reader, gap_s, holds):
     seats = tuple(Seat(name, area) for name, area in AREAS.items())
     frames = [Frame(table_rgb(**FIRST), n / 5) for n in range(4)] + [Frame(table_rgb(), gap_s)]
-    board = TableRuntime(reader, replace(TABLE, seats=seats))
+    runtime = TableRuntime(reader, replace(TABLE, seats=seats))
 
-    board.start(Feed("camera", lambda stop: frames, buffer=LatestFrameBuffer()))
+    runtime.start(Feed("camera", lambda stop: frames, buffer=LatestFrameBuffer()))
 
-    assert any(time.sleep(0.01) or board.state["status"] == "ended" for _ in range(3000))
-    assert [hold["kind"] for hold in board.state["holds"]] == holds
+    wait_for_status(runtime, "ended")
+    assert [hold["kind"] for hold in runtime.state["holds"]] == holds
 
 
-def test_tablets_acting_at_once_leave_one_true_book_which_viewers_do_not_see(client):
+def test_tablets_acting_at_once_leave_one_true_ledger_which_viewers_do_not_see(client):
     def add_one(key):
         amount = "0"
         while True:
@@ -204,18 +222,18 @@ def test_tablets_acting_at_once_leave_one_true_book_which_viewers_do_not_see(cli
                 return int(answer.json()["evening"]["coming"]["seats"][1]["stakes"][0]["amount"])
             amount = re.search(r"changed to (\d+)", answer.json()["detail"])[1]
 
-    missed = {"banker": "south", "results": [{"seat": "east", "result": "win"}]}
+    def enter_missed_round(key):
+        missed = {"banker": "south", "results": [{"seat": "east", "result": "win"}]}
+        client.post("/api/missed-round", json=missed, headers={"Idempotency-Key": key})
+
     with ThreadPoolExecutor(8) as pool:
         stake = max(pool.map(add_one, map(str, range(8))))
-        once = {"Idempotency-Key": "once"}
-        list(
-            pool.map(lambda _: client.post("/api/missed-round", json=missed, headers=once), "abcd")
-        )
+        list(pool.map(enter_missed_round, ["once"] * 4))
 
     assert client.get("/api/sheet").json()["payments"] == [
         {"from": "south", "to": "east", "amount": str(stake)}
     ]
-    assert "amount" not in json.dumps(next(events(client.base_url, "&view=players")))
+    assert "amount" not in json.dumps(next(read_events(client.base_url, "&view=players")))
     seats = [{"name": name, "area": area} for name, area in AREAS.items()]
     other_game = {"rules": "casino", "banker": "south", "seats": seats}
     assert "would lose the accounts" in client.post("/api/setup/table", json=other_game).text

@@ -1,3 +1,5 @@
+"""The rules' routes, against the commands that they mirror."""
+
 import shlex
 import tomllib
 from pathlib import Path

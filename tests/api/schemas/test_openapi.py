@@ -23,24 +23,30 @@ LIKELY = {
 }
 
 
-def drive(address, headers):
-    schema = schemathesis.openapi.from_dict(
-        httpx.get(f"{address}openapi.json", trust_env=False).json()
-    )
+def mix_in_likely_values(fields, rng):
+    for key in sorted(LIKELY.keys() & fields.keys()):
+        if rng.random() < 0.8:
+            fields[key] = LIKELY[key]
+
+
+def fuzz_routes(address, headers):
+    """Send valid and invalid requests to each route, and return the number of routes."""
+    document = httpx.get(f"{address}openapi.json", trust_env=False).json()
+    schema = schemathesis.openapi.from_dict(document)
     operations = [each.ok() for each in schema.get_all_operations()]
     # A stream never ends. Other tests read it.
     for operation in (each for each in operations if each.path != "/api/events"):
-        sound, unsound = (operation.as_strategy(mode) for mode in GenerationMode)
+        valid, invalid = (operation.as_strategy(mode) for mode in GenerationMode)
 
         @settings(
             max_examples=settings.default.max_examples // 7,
             suppress_health_check=list(HealthCheck),
         )
-        @given(sound | unsound if operation.body or operation.query else sound, st.randoms())
-        def ask(case, chance):
+        @given(valid | invalid if operation.body or operation.query else valid, st.randoms())
+        def send(case, rng):
             for part in (case.path_parameters, case.query, case.body):
-                for key in sorted(LIKELY.keys() & part.keys()) if isinstance(part, dict) else ():
-                    part[key] = LIKELY[key] if chance.random() < 0.8 else part[key]
+                if isinstance(part, dict):
+                    mix_in_likely_values(part, rng)
             if isinstance(case.body, dict) and isinstance(case.body.get("source"), str):
                 # A source may be any address or camera, and none but a missing file is tried.
                 case.body["source"] = "missing/" + case.body["source"].replace(":", "")
@@ -49,22 +55,25 @@ def drive(address, headers):
 
             assert answer.status_code < 500, answer.text
 
-        ask()
+        send()
     return len(operations)
 
 
-def test_a_tables_routes(tmp_path):
+def test_no_route_of_a_table_fails_on_any_input(tmp_path):
     (tmp_path / "table.toml").write_text(table_toml(CASINO))
     stored = "--store", copy_of("store-2", tmp_path), "--dataset", copy_of("dataset-1", tmp_path)
     arguments = "--home", tmp_path, "--source", SAMPLES / "tile.png", "--keep-days", 36500
 
     with serving("serve", *stored, *arguments) as address:
-        assert drive(address, {}) > 50
+        assert fuzz_routes(address, {}) > 50
 
 
-def test_a_pits_routes(postgres):
-    (database := Database(url := new_database(postgres))).migrate()
-    add_table(database, "Jade", (tokens := []).append)
+def test_no_route_of_a_pit_fails_on_any_input(postgres):
+    url = new_database(postgres)
+    database = Database(url)
+    database.migrate()
+    tokens = []
+    add_table(database, "Jade", tokens.append)
     database.close()
     bearer = {"Authorization": f"Bearer {tokens[0]}"}
 
@@ -72,4 +81,4 @@ def test_a_pits_routes(postgres):
         delivery = {"content": (SAMPLES / "delivery-1.json").read_bytes(), "headers": bearer}
         httpx.post(f"{address}api/intake/events", trust_env=False, **delivery).raise_for_status()
 
-        assert drive(address, bearer) > 15
+        assert fuzz_routes(address, bearer) > 15

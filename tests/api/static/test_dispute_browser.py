@@ -8,7 +8,7 @@ import httpx
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from paigow.api.auth.users import HomeUsers
@@ -31,11 +31,13 @@ def sign(page, dealer, *taps):
 
 
 def sideways_heic(image_rgb):
-    """As a phone saves it: turned, with the turn stated both by the container and in EXIF."""
+    """Encode as a phone does: turned, with the turn stated both by the container and in EXIF."""
     pillow_heif.register_heif_opener()
-    picture, exif = Image.fromarray(np.rot90(image_rgb)), Image.Exif()
-    exif[0x0112] = 6
-    picture.save(content := io.BytesIO(), "HEIF", quality=90, exif=exif.tobytes())
+    picture = Image.fromarray(np.rot90(image_rgb))
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    content = io.BytesIO()
+    picture.save(content, "HEIF", quality=90, exif=exif.tobytes())
     return content.getvalue()
 
 
@@ -102,7 +104,8 @@ def test_the_real_set_is_proposed_as_sixteen_pairs_or_eight_seats(reader, shared
 
 @pytest.mark.parametrize("kind", ["heic", "mp4"])
 def test_a_phones_photo_or_video_becomes_a_case(page, dealer, tmp_path, kind):
-    path, shown = tmp_path / f"upload.{kind}", FIRST | {"west": "4-4 4-4 5-5 6-3"}
+    path = tmp_path / f"upload.{kind}"
+    shown = FIRST | {"west": "4-4 4-4 5-5 6-3"}
     if kind == "heic":
         path.write_bytes(sideways_heic(table_rgb(**shown)))
     else:
@@ -143,26 +146,25 @@ def test_pictures_wait_for_the_rounds_end_and_corrections_for_a_supervisor(camer
     with serving("serve", "--login", "--source", camera.address, "--home", tmp_path) as address:
 
         def ask(role, route, **request):
-            method, auth = "POST" if request else "GET", (role, "a long word")
+            method = "POST" if request else "GET"
+            auth = role, "a long word"
             url = f"{address}api/{route}"
             return httpx.request(method, url, auth=auth, timeout=60, trust_env=False, **request)
 
-        def once_there_are_pictures(role):
+        def wait_for_picture_route(role):
             answers = (ask(role, "rounds/1").json().get("media") for _ in range(2000))
             return f"rounds/1/media/{next(filter(None, answers))[0]['file']}"
 
-        picture = once_there_are_pictures("supervisor")
+        picture = wait_for_picture_route("supervisor")
         statuses = [ask(role, picture).status_code for role in ("viewer", "dealer", "supervisor")]
         assert (statuses, ask("dealer", "rounds/1").json()["media"]) == ([403, 403, 200], None)
         camera.image_rgb = table_rgb()
-        assert ask("dealer", once_there_are_pictures("dealer")).status_code == 200
+        assert ask("dealer", wait_for_picture_route("dealer")).status_code == 200
 
         void = signed | {"change": {"void": True}}
         assert ask("dealer", "rounds/1/correction", json=void).status_code == 403
-        assert (
-            "changed since"
-            in ask("supervisor", "rounds/1/correction", json=void | {"seen": 1}).text
-        )
+        stale = ask("supervisor", "rounds/1/correction", json=void | {"seen": 1})
+        assert "changed since" in stale.text
         assert "empty" in ask("supervisor", "rounds/1/correction", json=void | {"reason": " "}).text
         events = ask("supervisor", "rounds/1/correction", json=void).json()["events"]
         assert [e["fields"]["login"] for e in events if e["kind"] == "correction"] == ["supervisor"]

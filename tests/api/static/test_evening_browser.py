@@ -52,7 +52,8 @@ def test_a_traditional_evening(page, camera, table, dealer):
     camera.is_on = False
     expect(page.locator("#alarm")).to_contain_text("Camera lost")
     time.sleep(13.5)
-    camera.image_rgb, camera.is_on = table_rgb(**EAST_BEATS_ALL), True
+    camera.image_rgb = table_rgb(**EAST_BEATS_ALL)
+    camera.is_on = True
     expect(page.locator("#alerts")).to_contain_text("a round may have been missed")
     expect(page.locator("#live .badge")).to_have_text(["banker", "unsure", "unsure"])
 
@@ -114,7 +115,7 @@ def test_a_casino_evening(page, open_table, dealer):
     dealer.expect_accounts(Bo="+52.75", Cy="-1.75", house="-51")
 
 
-def lay(camera, *things):
+def put_on_table(camera, *things):
     camera.image_rgb = on_felt(things, SIZE_WH, TILE_PX).image_rgb
 
 
@@ -124,11 +125,11 @@ def test_the_set_is_checked(page, camera, open_table):
         replace(row(str(face))[0], xy=np.array([place % 16 * 1.4 - 10.5, place // 16 * 3 - 3.0]))
         for place, face in enumerate(FULL_SET)
     ]
-    lay(camera, *spread[:-1])
+    put_on_table(camera, *spread[:-1])
     expect(page.locator(".set-check")).to_contain_text(f"Missing: {FULL_SET[-1]}.")
-    lay(camera, *spread)
+    put_on_table(camera, *spread)
     expect(page.locator(".set-check")).to_contain_text("The set is complete")
-    lay(camera)
+    put_on_table(camera)
     expect(page.locator(".set-check")).to_be_hidden()
     expect(page.locator("#live .round")).to_contain_text("Waiting for tiles")
 
@@ -146,20 +147,21 @@ def test_the_dice_are_read_and_a_late_bet_is_shown(page, camera, open_table, dea
     open_table(with_dice.replace('name = "east"', f'name = "east"\nspot = {box(0.62, 0.5)}'))
 
     rng = np.random.default_rng(1)
-    make, stake = random_dice_make(rng), random_chip(rng, np.array([3.2, 0]))
+    make = random_dice_make(rng)
+    stake = random_chip(rng, np.array([3.2, 0]))
     dice = [
         Die(np.array([x, -4.8]), x, 0.33, 0.33, (0, 0.66), make.rgb, 0, make, top)
         for x, top in ((-1.1, 6), (0, 3), (1.1, 2))
     ]
-    lay(camera, stake)
+    put_on_table(camera, stake)
     page.wait_for_timeout(1000)
-    lay(camera, stake, *dice)
+    put_on_table(camera, stake, *dice)
     expect(page.locator("#dice")).to_have_text("Dice 2 3 6: deal from east")
     late = random_chip(rng, np.array([3.9, 0.7]))
-    lay(camera, stake, late, *dice, *tiles_at(**DEALT))
+    put_on_table(camera, stake, late, *dice, *tiles_at(**DEALT))
     expect(page.locator(".mark.back")).to_have_count(12)
     page.wait_for_timeout(1000)
-    lay(camera, stake, late, *dice, *tiles_at(**FIRST))
+    put_on_table(camera, stake, late, *dice, *tiles_at(**FIRST))
 
     expect(page.locator("#alerts")).to_contain_text("Alert at east: the betting spot changed")
     dealer.tap("Compare the pictures")

@@ -50,7 +50,7 @@ def drag(page, start, end):
     page.mouse.up()
 
 
-def saved(page):
+def expect_saved(page):
     expect(page.locator("#status")).to_contain_text("saved")
 
 
@@ -82,7 +82,7 @@ def test_boxes_and_pips_are_moved_turned_marked_undone_and_carried(page, address
     drag(page, (before.x, before.y), (before.x + 30, before.y + 10))
     page.keyboard.type("}cu")
     page.keyboard.press("Control+z")
-    saved(page)
+    expect_saved(page)
     tile = dataset.picture(1).tiles[2]
     assert (tile.x - before.x, tile.y - before.y) == pytest.approx((30, 10), abs=1)
     assert (tile.face, tile.covered, tile.by) == ("3-1", True, "person")
@@ -101,7 +101,7 @@ def test_boxes_and_pips_are_moved_turned_marked_undone_and_carried(page, address
     page.get_by_role("button", name="Zoom in").click()
     assert page.evaluate("sheet.viewBox.baseVal.width") == 250
     page.keyboard.type("nr")
-    saved(page)
+    expect_saved(page)
     tile = dataset.picture(1).tiles[2]
     assert (tile.length, math.degrees(tile.angle)) == pytest.approx((90, 90), abs=1.5)
     assert (tile.pips[-1].x, tile.pips[-1].red) == (tile.x, True)
@@ -109,7 +109,7 @@ def test_boxes_and_pips_are_moved_turned_marked_undone_and_carried(page, address
     page.get_by_role("button", name="Carry").click()
     expect(page.locator("#status")).to_contain_text("second, not confirmed, saved")
     expect(page.locator("#sheet .mark")).to_have_count(3)
-    saved(page)
+    expect_saved(page)
     assert [(each.face, each.by) for each in dataset.picture(2).tiles][2] == ("3-1", "model")
 
 
@@ -118,7 +118,7 @@ def test_two_people_do_not_overwrite_each_other(page, address, dataset):
     other.goto(address)
     expect(other.locator("#sheet .mark")).to_have_count(3)
     other.keyboard.type("22")
-    saved(other)
+    expect_saved(other)
 
     page.keyboard.type("33")
     page.keyboard.press("Enter")

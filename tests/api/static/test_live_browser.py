@@ -102,7 +102,8 @@ def test_a_killed_or_dark_camera_is_shown_and_play_goes_on_when_it_returns(page,
     expect(page.locator("#alarm")).to_contain_text("Camera lost")
     assert page.request.get(f"{table}healthz").status == 503
 
-    camera.image_rgb, camera.is_on = table_rgb() // 16, True
+    camera.image_rgb = table_rgb() // 16
+    camera.is_on = True
     expect(page.locator("#alarm")).to_contain_text("The picture is dark")
 
     camera.image_rgb = table_rgb(**FIRST)
@@ -121,12 +122,12 @@ def test_a_hidden_tab_gives_up_its_stream_and_misses_no_round(page, camera, tabl
             hidden,
         )
 
-    witness = page.context.new_page()
-    witness.goto(f"{table}display")
+    display = page.context.new_page()
+    display.goto(f"{table}display")
     set_hidden(True)
     for seats, title in ((FIRST, "Round 1."), ({}, "Round 1 is over"), (SECOND, "Round 2.")):
         camera.image_rgb = table_rgb(**seats)
-        expect(witness.locator("#title")).to_contain_text(title)
+        expect(display.locator("#title")).to_contain_text(title)
     expect(page.locator("#history li")).to_have_count(0)
 
     set_hidden(False)
