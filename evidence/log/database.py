@@ -24,48 +24,52 @@ from paigow.common.text import quote_text
 from paigow.evidence.log import schema
 from paigow.evidence.log.postgres import PostgresUrl
 
+# The errors that mean damage.
 # Others, such as a read-only folder or a stopped server, do not mean that the log was changed.
 _SQLITE_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 _POSTGRES_DAMAGE = ("42P01", "42703", "XX001", "XX002")  # no such table or column, or corruption
 _ADVISORY_LOCK = int.from_bytes(b"paigow")
+_SQLITE_BUSY_TIMEOUT_S = 10
 
 
 class DamagedError(InputError):
-    pass
+    """The log was changed or corrupted."""
 
 
 class UnreachableError(InputError):
-    pass
+    """The database cannot be read just now, which says nothing about the log in it."""
 
 
 class UnwritableError(InputError):
-    pass
+    """Events or media could not be written."""
 
 
 class Database:
-    """`is_busy` spares the check that each connection still works, where failures are retried."""
+    """Hands out transactions on a SQLite file or a PostgreSQL database.
+
+    `skip_ping` spares the check that each connection still works, where failures are retried.
+    """
 
     def __init__(self, place: Path | PostgresUrl, *, skip_ping: bool = False) -> None:
         self.is_postgres = isinstance(place, PostgresUrl)
-        self.name = place.shown if isinstance(place, PostgresUrl) else str(place)
-        self.engine = (
-            place.engine(pings=not skip_ping)
-            if isinstance(place, PostgresUrl)
-            else _sqlite_engine(place)
-        )
+        if isinstance(place, PostgresUrl):
+            self.name = place.shown
+            self.engine = place.create_engine(pre_ping=not skip_ping)
+        else:
+            self.name = str(place)
+            self.engine = _create_sqlite_engine(place)
 
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
     def reading(self, *, single_query: bool = False) -> Iterator[Connection]:
-        """All that is read through it is of one moment. A single query needs no transaction."""
+        """Give a connection that reads one snapshot. A single query needs no transaction."""
         try:
             with self.engine.connect() as connection:
                 if self.is_postgres:
-                    connection.execution_options(
-                        isolation_level="AUTOCOMMIT" if single_query else "REPEATABLE READ"
-                    )
+                    level = "AUTOCOMMIT" if single_query else "REPEATABLE READ"
+                    connection.execution_options(isolation_level=level)
                 yield connection
                 connection.commit()  # a rollback would make psycopg forget its prepared queries
         except SQLAlchemyError as error:
@@ -74,7 +78,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """All or nothing. If PostgreSQL is lost during the commit, it may have been all."""
+        """Give a transaction. If PostgreSQL is lost during the commit, it may have gone through."""
         try:
             with self.engine.connect().execution_options(writes=True) as connection:
                 yield connection
@@ -84,7 +88,7 @@ class Database:
 
     @contextmanager
     def writing_exclusively(self) -> Iterator[Connection]:
-        """For writing that several processes may begin at once, but only one should do."""
+        """Give a transaction for work that several processes may begin, but only one should do."""
         with self.writing() as connection:
             if self.is_postgres:
                 connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
@@ -92,7 +96,7 @@ class Database:
             yield connection
 
     def revision(self) -> str | None:
-        """None if it has no tables yet."""
+        """Return the schema's revision, or None if there are no tables yet. Refuse a later one."""
         with self.reading() as connection:
             if not inspect(connection).has_table("alembic_version"):
                 return None
@@ -102,6 +106,7 @@ class Database:
         return found
 
     def migrate(self) -> None:
+        """Create the tables, or upgrade them to the newest revision."""
         if self.revision() == schema.REVISION:
             return
         from alembic import command, config, util
@@ -115,16 +120,17 @@ class Database:
             raise InputError(f"{self.name} cannot be set up or upgraded: {error}") from None
 
 
-def _sqlite_engine(path: Path) -> Engine:
+def _create_sqlite_engine(path: Path) -> Engine:
     # Even to read, SQLite makes files beside a database in WAL mode, unless told that none can.
-    is_sealed = not (os.access(path.parent, os.W_OK) or os.access(f"{path}-wal", os.F_OK))
-    is_sealed &= os.access(path, os.F_OK)
-    address = f"{path.absolute().as_uri()}{'?immutable=1' if is_sealed else ''}"
-    engine = create_engine(
-        "sqlite://",
-        creator=lambda: sqlite3.connect(address, 10, check_same_thread=False, uri=True),
-        poolclass=QueuePool,
-    )
+    may_change = os.access(path.parent, os.W_OK) or os.access(f"{path}-wal", os.F_OK)
+    uri = path.absolute().as_uri()
+    if not may_change and os.access(path, os.F_OK):
+        uri += "?immutable=1"
+
+    def connect() -> sqlite3.Connection:
+        return sqlite3.connect(uri, _SQLITE_BUSY_TIMEOUT_S, check_same_thread=False, uri=True)
+
+    engine = create_engine("sqlite://", creator=connect, poolclass=QueuePool)
 
     @event.listens_for(engine, "connect")
     def set_up(connection: sqlite3.Connection, _: object) -> None:
@@ -152,4 +158,5 @@ def _is_damage(error: SQLAlchemyError) -> bool:
 
 
 def _cause(error: SQLAlchemyError) -> str:
+    """Return the first line of the driver's own message."""
     return str(getattr(error, "orig", None) or error).partition("\n")[0]

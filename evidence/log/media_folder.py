@@ -7,30 +7,42 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import mkstemp
 
-from paigow.common.json_types import Json
-from paigow.evidence.log.chain import PendingEvent, file_hash
+from paigow.common.json_types import JsonObject
+from paigow.evidence.log.bodies import as_media
+from paigow.evidence.log.chain import LoggedEvent, PendingEvent, file_hash
 from paigow.evidence.log.database import UnwritableError
 
-MEDIA_FOLDER, SCRATCH_FOLDER = "media", "scratch"
-_RESERVE_BYTES = 200_000_000  # pictures stop first, so that the log itself can go on
+MEDIA_FOLDER = "media"
+SCRATCH_FOLDER = "scratch"
+_MIN_FREE_BYTES = 200_000_000  # pictures stop first, so that the log itself can go on
+_NAME_HEX_DIGITS = 16  # of a file's SHA-256, which make its name
 
 
 class MediaFolder:
+    """Places a store's media files, and makes the events that log them."""
+
     def __init__(self, store_folder: Path) -> None:
-        self._store, self.scratch = store_folder, store_folder / SCRATCH_FOLDER
+        self._store_folder = store_folder
+        self.scratch = store_folder / SCRATCH_FOLDER
 
     def round_folder(self, label: str) -> Path:
-        """A thousand rounds share a parent, since file managers choke on more."""
-        return self._store / MEDIA_FOLDER / (re.sub(r"\D", "", label)[:-3] or "0") / label
+        """Return a round's folder. A thousand share a parent: file managers choke on more."""
+        thousands = re.sub(r"\D", "", label)[:-3] or "0"
+        return self._store_folder / MEDIA_FOLDER / thousands / label
+
+    def path_of(self, event: LoggedEvent) -> Path:
+        """Return where the file of a media event lies."""
+        return self.round_folder(event.round) / as_media(event.fields)["file"]
 
     def clear_scratch(self) -> None:
+        """Delete whatever an earlier run left half written."""
         shutil.rmtree(self.scratch, ignore_errors=True)
         self.scratch.mkdir()
 
     def scratch_file(self, suffix: str) -> Path:
-        """On the store's own disk. What is left there is cleared at the next start."""
+        """Create an empty file on the store's own disk. If left, it goes at the next start."""
         try:
-            if shutil.disk_usage(self._store).free < _RESERVE_BYTES:
+            if shutil.disk_usage(self._store_folder).free < _MIN_FREE_BYTES:
                 raise UnwritableError("the disk is nearly full")
             handle, name = mkstemp(suffix, dir=self.scratch)
         except OSError as error:
@@ -38,27 +50,26 @@ class MediaFolder:
         os.close(handle)
         return Path(name)
 
-    def move_in(self, label: str, scratch: Path, fields: Json) -> PendingEvent:
-        """Moves a scratch file in. It is evidence once the entry is appended."""
+    def move_in(self, label: str, scratch: Path, fields: JsonObject) -> PendingEvent:
+        """Move a scratch file to a round's folder. It is evidence once the event is appended."""
+        folder = self.round_folder(label)
         try:
             with scratch.open("r+b") as file:
                 digest = file_hash(file)
                 os.fsync(file.fileno())
-            folder, size = self.round_folder(label), scratch.stat().st_size
+            size = scratch.stat().st_size
+            name = f"{digest[:_NAME_HEX_DIGITS]}{scratch.suffix}"
             folder.mkdir(parents=True, exist_ok=True)
-            name = scratch.replace(folder / f"{digest[:16]}{scratch.suffix}").name
+            scratch.replace(folder / name)
         except OSError as error:
             raise UnwritableError(str(error.strerror)) from None
-        for each in (folder, *folder.parents[:3]):
-            with suppress(OSError):  # Windows cannot open a folder
-                handle = os.open(each, os.O_RDONLY)
-                os.fsync(handle)
-                os.close(handle)
-        return PendingEvent(
-            label, "media", {"file": name, "sha256": digest, "bytes": size, **fields}
-        )
+        for changed in (folder, *folder.parents[:3]):  # up to the store's own folder
+            _sync_folder(changed)
+        body = {"file": name, "sha256": digest, "bytes": size, **fields}
+        return PendingEvent(label, "media", body)
 
-    def save(self, label: str, content: bytes, suffix: str, fields: Json) -> PendingEvent:
+    def save(self, label: str, content: bytes, suffix: str, fields: JsonObject) -> PendingEvent:
+        """Write a file into a round's folder, and return the event that logs it."""
         scratch = self.scratch_file(suffix)
         try:
             scratch.write_bytes(content)
@@ -66,3 +77,10 @@ class MediaFolder:
             scratch.unlink()
             raise UnwritableError(str(error.strerror)) from None
         return self.move_in(label, scratch, fields)
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows cannot open a folder
+        handle = os.open(folder, os.O_RDONLY)
+        os.fsync(handle)
+        os.close(handle)

@@ -27,7 +27,8 @@ def _key(name: str, kind: Any) -> Column[Any]:
     return Column(name, kind, primary_key=True, autoincrement=False)
 
 
-def _filled(kind: Any, names: str) -> list[Column[Any]]:
+def _required(kind: Any, names: str) -> list[Column[Any]]:
+    """Return a NOT NULL column for each of the names, which spaces separate."""
     return [Column(name, kind, nullable=False) for name in names.split()]
 
 
@@ -36,9 +37,9 @@ events = Table(
     metadata,
     _key("log", Integer),
     _key("seq", BigInteger),
-    *_filled(Text, "previous round kind body_sha256 signature"),
-    *_filled(BigInteger, "time_us"),
-    *_filled(Integer, "nth"),
+    *_required(Text, "previous round kind body_sha256 signature"),
+    *_required(BigInteger, "time_us"),
+    *_required(Integer, "nth"),
     Column("body", Text),  # null once retention has removed it
     Index("events_by_round", "log", "round", "kind", "seq"),
 )
@@ -47,21 +48,22 @@ head = Table(
     "head",
     metadata,
     _key("log", Integer),
-    *_filled(BigInteger, "seq"),
-    *_filled(Text, "hash signature"),
+    *_required(BigInteger, "seq"),
+    *_required(Text, "hash signature"),
 )
 
+# The index of rounds: a row for each, derived from its events.
 rounds = Table(
     "rounds",
     metadata,
     _key("log", Integer),
     _key("id", BigInteger),  # its first seq
-    *_filled(Text, "round marks dealer"),
+    *_required(Text, "round marks dealer"),
     Column("number", BigInteger, nullable=False),  # 0 for a missed round or an uploaded case
-    Column("evening", Integer),  # null unless the round has a page in a book
-    *_filled(BigInteger, "time_us touched_us record_bytes media_bytes"),
-    *_filled(Integer, "events seats unsure alerts corrections"),
-    *_filled(Boolean, "is_held"),
+    Column("evening", Integer),  # null unless the round has an entry in a ledger
+    *_required(BigInteger, "time_us touched_us record_bytes media_bytes"),
+    *_required(Integer, "events seats unsure alerts corrections"),
+    *_required(Boolean, "is_held"),
     Index("rounds_by_label", "log", "round", unique=True),
     Index("rounds_by_evening", "log", "evening"),
     Index("rounds_by_time", "time_us"),
@@ -77,6 +79,7 @@ tags = Table(
     sqlite_with_rowid=False,
 )
 
+# One row: the live session's saved state, as JSON.
 desk = Table("desk", metadata, Column("state", Text, nullable=False))
 
 # The rest stay empty, except in a pit.
@@ -87,7 +90,7 @@ tables = Table(
     _key("log", Integer),
     Column("name", Text, nullable=False),
     Column("token_sha256", Text, nullable=False, unique=True),
-    *_filled(Boolean, "is_revoked"),
+    *_required(Boolean, "is_revoked"),
     Column("public_key", Text),  # from its first event
     Column("heard_us", BigInteger),
     Column("own_seq", BigInteger),  # how far it says that its own log goes
@@ -100,8 +103,8 @@ files = Table(
     metadata,
     _key("log", Integer),
     _key("seq", BigInteger),  # of its media event
-    *_filled(Text, "round sha256"),
-    *_filled(BigInteger, "bytes time_us"),
+    *_required(Text, "round sha256"),
+    *_required(BigInteger, "bytes time_us"),
     Column("state", Text, nullable=False),  # wanted, held, missing or expired
     Index("pit_files_by_state", "state", "log", "seq"),
 )
@@ -112,17 +115,17 @@ chunks = Table(
     _key("log", Integer),
     _key("seq", BigInteger),
     _key("nth", Integer),
-    *_filled(LargeBinary, "content"),
+    *_required(LargeBinary, "content"),
 )
 
 orders = Table(
     "pit_orders",
     metadata,
     _key("id", Text),
-    *_filled(Integer, "log"),
-    *_filled(Text, "round kind form"),
+    *_required(Integer, "log"),
+    *_required(Text, "round kind form"),
     Column("login", Text),
-    *_filled(BigInteger, "time_us"),
+    *_required(BigInteger, "time_us"),
     Column("state", Text, nullable=False),  # waiting, done or refused
     Column("refusal", Text),
     Index("pit_orders_by_state", "state", "log"),
@@ -135,19 +138,19 @@ alerts = Table(
     _key("round", Text),  # empty for a refusal
     _key("kind", Text),
     _key("seats", Text),
-    *_filled(Text, "text"),
-    *_filled(BigInteger, "time_us"),
-    *_filled(Boolean, "is_dismissed"),
+    *_required(Text, "text"),
+    *_required(BigInteger, "time_us"),
+    *_required(Boolean, "is_dismissed"),
 )
 
-users = Table("pit_users", metadata, _key("name", Text), *_filled(Text, "role salt scrypt"))
+users = Table("pit_users", metadata, _key("name", Text), *_required(Text, "role salt scrypt"))
 
 sessions = Table(
     "pit_sessions",
     metadata,
     _key("token_sha256", Text),
-    *_filled(Text, "name salt"),
-    *_filled(BigInteger, "ends_s"),
+    *_required(Text, "name salt"),
+    *_required(BigInteger, "ends_s"),
 )
 
 is_disputed = rounds.c.is_held.is_(True)

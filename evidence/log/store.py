@@ -11,15 +11,17 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from sqlalchemy import Connection, delete, insert, select
 
 from paigow.common.errors import InputError
-from paigow.common.json_types import Json
+from paigow.common.json_types import JsonObject
 from paigow.common.private_files import write_private_file
 from paigow.evidence.log import schema
+from paigow.evidence.log.bodies import StoreJson
 from paigow.evidence.log.chain import (
     FORMAT_VERSION,
     NO_ROUND,
     Head,
     LoggedEvent,
     PendingEvent,
+    public_key_hex,
     sign_event,
     sign_text,
 )
@@ -29,17 +31,22 @@ from paigow.evidence.log.media_folder import SCRATCH_FOLDER
 from paigow.evidence.log.postgres import PostgresUrl
 from paigow.evidence.log.schema import events
 from paigow.evidence.log.store_reader import (
+    ALIVE_FILE,
     KEY_FILE,
+    LOCK_FILE,
     POINTER_FILE,
     SQLITE_FILE,
     StoreReader,
     is_store,
 )
 
-_OWN_FILES = ("lock", "alive", SCRATCH_FOLDER, KEY_FILE)
+# A folder that holds nothing else counts as empty.
+_OWN_FILES = (LOCK_FILE, ALIVE_FILE, SCRATCH_FOLDER, KEY_FILE)
 
 
 class Store(StoreReader):
+    """The one writer of a store, which it creates if need be. `clock` gives nanoseconds."""
+
     def __init__(
         self, folder: Path, url: PostgresUrl | None = None, clock: Callable[[], int] = time.time_ns
     ) -> None:
@@ -48,26 +55,24 @@ class Store(StoreReader):
         self.on_append: Callable[[], None] = lambda: None
         self.forwarded_seq: int | None = None  # how much of it a pit is known to have, if any
         self._clock = clock
-        self._in_doubt: list[
-            tuple[PendingEvent, LoggedEvent]
-        ] = []  # of a commit that was not answered
-        self._landed: list[PendingEvent] = []
+        # The batch of a commit that was not answered, and what such commits turned out to write.
+        self._in_doubt: list[tuple[PendingEvent, LoggedEvent]] = []
+        self._late_commits: list[PendingEvent] = []
         try:
-            self._claim()
-            self._check_is_its_database()
+            self._claim_folder()
+            self._check_database_is_own()
             self.database.migrate()
-            self._key = self._own_key()
-            self.last_head = self._checked_head()
+            self._key = self._load_or_create_key()
+            self.last_head = self._load_verified_head()
             if not self.last_head.seq:
-                public = self._key.public_key().public_bytes_raw().hex()
-                first = {"version": FORMAT_VERSION, "public_key": public}
+                first = StoreJson(version=FORMAT_VERSION, public_key=public_key_hex(self._key))
                 self.append([PendingEvent(NO_ROUND, "store", first)])
             self.save_database_pointer()
         except BaseException:
             self.close()
             raise
 
-    def _claim(self) -> None:
+    def _claim_folder(self) -> None:
         folder = self.folder
         try:
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -79,8 +84,8 @@ class Store(StoreReader):
         except OSError as error:
             raise InputError(f"{folder}: cannot be a store: {error.strerror}") from None
 
-    def _check_is_its_database(self) -> None:
-        """A mistyped name must not begin a new log under a new key, or join another store's."""
+    def _check_database_is_own(self) -> None:
+        """Refuse a mistyped name, which would begin a new log or join another store's."""
         if not self.url:
             return
         has_log = self.database.revision() is not None and self._has_events()
@@ -95,86 +100,98 @@ class Store(StoreReader):
     def _has_events(self) -> bool:
         return bool(self.fetch(self.select_events().limit(1)) or self.head().seq)
 
-    def _own_key(self) -> Ed25519PrivateKey:
+    def _load_or_create_key(self) -> Ed25519PrivateKey:
         if not self._has_events():
-            new = Ed25519PrivateKey.generate()
-            pem = new.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+            key = Ed25519PrivateKey.generate()
+            pem = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
             write_private_file(self.folder / KEY_FILE, pem.decode())
         return self.load_private_key()
 
-    def _checked_head(self) -> Head:
-        """Writing on after a cut would sign for it."""
+    def _load_verified_head(self) -> Head:
+        """Refuse a log whose end was cut off, since writing on would sign for the cut."""
         last = self.fetch(self.select_events().order_by(events.c.seq.desc()).limit(1))
+        query = select(schema.head.c.signature).where(self.owns(schema.head))
         with self.reading() as connection:
-            signed = connection.scalar(
-                select(schema.head.c.signature).where(self.owns(schema.head))
-            )
+            stored_signature = connection.scalar(query)
         head = last[0].head if last else Head(0, "")
-        if signed != (self.sign_head(head) if last else None):
+        expected_signature = self.sign_head(head) if last else None
+        if stored_signature != expected_signature:
             raise DamagedError(f"{self.folder}: the log's end was changed: run `paigow verify`")
         return head
 
     def sign_head(self, head: Head) -> str:
+        """Return the signature which says that the log ends at `head`."""
         return sign_text(self._key, f"head {head}")
 
     def now_us(self) -> int:
+        """Read the store's clock, in microseconds since the epoch."""
         return self._clock() // 1000
 
     def append(
         self,
-        entries: Sequence[PendingEvent],
-        session_state: Json | None = None,
+        batch: Sequence[PendingEvent],
+        session_state: JsonObject | None = None,
         also: Callable[[Connection], object] | None = None,
     ) -> list[LoggedEvent]:
-        """All or nothing, together with the desk's state if that is given."""
+        """Log events, all or nothing. The same transaction saves the state and runs `also`."""
         with self.write_lock:
-            links: list[LoggedEvent] = []
+            logged: list[LoggedEvent] = []
             try:
                 with self.database.writing() as connection:
-                    self._settle_doubt(connection)
-                    links = self._append(connection, entries) if entries else []
+                    self._resolve_doubt(connection)
+                    if batch:
+                        logged = self._write_events(connection, batch)
                     if session_state is not None:
-                        connection.execute(delete(schema.desk))
-                        connection.execute(
-                            insert(schema.desk), {"state": json.dumps(session_state)}
-                        )
+                        _replace_session_state(connection, session_state)
                     if also:
                         also(connection)
             except UnwritableError:
-                self._in_doubt = list(zip(entries, links, strict=False)) or self._in_doubt
+                if logged:
+                    self._in_doubt = list(zip(batch, logged, strict=True))
                 raise
-            if links:
-                self.last_head = links[-1].head
+            if logged:
+                self.last_head = logged[-1].head
                 self.on_append()
-            return links
+            return logged
 
-    def _append(self, connection: Connection, entries: Sequence[PendingEvent]) -> list[LoggedEvent]:
-        index = BatchWriter(connection, self.number, {entry.round for entry in entries})
-        head, links = self.last_head, []
-        for entry in entries:
-            timed = entry._replace(time_us=entry.time_us or self.now_us())
-            links.append(
-                link := sign_event(self._key, head, timed, index.event_count(entry.round) + 1)
-            )
-            index.add(link, entry.fields)
-            head = link.head
-        index.save(self.sign_head(head))
-        return links
+    def _write_events(
+        self, connection: Connection, batch: Sequence[PendingEvent]
+    ) -> list[LoggedEvent]:
+        writer = BatchWriter(connection, self.number, {pending.round for pending in batch})
+        head = self.last_head
+        logged = []
+        for pending in batch:
+            timed = pending._replace(time_us=pending.time_us or self.now_us())
+            event = sign_event(self._key, head, timed, writer.event_count(pending.round) + 1)
+            writer.add(event, pending.fields)
+            logged.append(event)
+            head = event.head
+        writer.save(self.sign_head(head))
+        return logged
 
     def take_late_commits(self) -> list[PendingEvent]:
-        """Entries whose `append` failed, but only in that the commit's answer was lost."""
+        """Return, once, the events whose `append` failed only in that its answer was lost."""
         with self.write_lock:
             if self._in_doubt:
                 with self.database.writing() as connection:
-                    self._settle_doubt(connection)
-            landed, self._landed = self._landed, []
-        return landed
+                    self._resolve_doubt(connection)
+            committed = self._late_commits
+            self._late_commits = []
+        return committed
 
-    def _settle_doubt(self, connection: Connection) -> None:
-        if self._in_doubt:
-            # Locking the row waits for that commit, should it still be under way.
-            query = select(schema.head.c.hash).where(self.owns(schema.head)).with_for_update()
-            if connection.scalar(query) == (last := self._in_doubt[-1][1]).hash:
-                self.last_head = last.head
-                self._landed += (entry for entry, _ in self._in_doubt)
-            self._in_doubt = []
+    def _resolve_doubt(self, connection: Connection) -> None:
+        """Find out whether the commit that was not answered went through."""
+        if not self._in_doubt:
+            return
+        _, last = self._in_doubt[-1]
+        # Locking the row waits for that commit, should it still be under way.
+        query = select(schema.head.c.hash).where(self.owns(schema.head)).with_for_update()
+        if connection.scalar(query) == last.hash:
+            self.last_head = last.head
+            self._late_commits += (pending for pending, _ in self._in_doubt)
+        self._in_doubt = []
+
+
+def _replace_session_state(connection: Connection, state: JsonObject) -> None:
+    connection.execute(delete(schema.desk))
+    connection.execute(insert(schema.desk), {"state": json.dumps(state)})

@@ -82,8 +82,8 @@ def test_a_signed_event_of_the_wrong_shape_spoils_no_shared_page(pit, table_at, 
     store, before = evening.store, evening.store.last_head.seq
     fields = store.latest_event("1", kind).fields
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("paigow.evidence.log.index._note_page", lambda *_: None)
-        patch.setattr("paigow.evidence.log.index._tags", lambda page: ())
+        patch.setattr("paigow.evidence.log.index._apply_entry", lambda *_: None)
+        patch.setattr("paigow.evidence.log.index._entry_tags", lambda entry: ())
         store.append([PendingEvent("1", kind, fields | changes)])
 
     assert send(pit, own_pass, json=delivery(store, before)).status_code == 400
