@@ -1,1 +1,1 @@
-"""Rounds' pictures, clips and uploads."""
+"""Encoding the frames and clips that a store keeps, and reading uploaded photos and videos."""

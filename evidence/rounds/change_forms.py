@@ -1,4 +1,7 @@
-"""What a person gives to dispute or correct a round, at its table or at the pit."""
+"""The forms with which a person disputes or corrects a round, at its table or at the pit.
+
+Their class names and docstrings appear in the OpenAPI schema.
+"""
 
 from dataclasses import replace
 from typing import Literal
@@ -7,8 +10,8 @@ from pydantic import Field, field_validator
 
 from paigow.common.errors import InputError
 from paigow.common.forms import Form, TextOrNumber
-from paigow.common.json_types import Json
 from paigow.common.text import parse_name
+from paigow.evidence.log.bodies import AttributionJson
 from paigow.rules.amounts import parse_amount
 from paigow.rules.hands import parse_setting
 from paigow.table.layout.table import find_seat
@@ -16,21 +19,24 @@ from paigow.table.ledger import corrections
 from paigow.table.ledger.entry import OWN, LedgerEntry, Ruling
 from paigow.table.ledger.ledger import resolve_person, with_ruling, with_stake
 
-_MOST_REASON = 1000
+_MAX_REASON_CHARS = 1000
 
 
 class Signed(Form):
     name: TextOrNumber
-    reason: str = Field(max_length=_MOST_REASON)
+    reason: str = Field(max_length=_MAX_REASON_CHARS)
 
     @field_validator("reason")
     @classmethod
-    def _said(cls, reason: str) -> str:
-        if not (tidy := " ".join(reason.encode(errors="replace").decode().split())):
+    def _clean_reason(cls, reason: str) -> str:
+        encodable = reason.encode(errors="replace").decode()
+        cleaned = " ".join(encodable.split())
+        if not cleaned:
             raise InputError("it cannot be empty")
-        return tidy
+        return cleaned
 
-    def attribution(self, login: str | None) -> Json:
+    def attribution(self, login: str | None) -> AttributionJson:
+        """Check the name, and return who acted and why, as it is logged."""
         return {"name": parse_name(self.name, "a name"), "login": login, "reason": self.reason}
 
 
@@ -46,34 +52,39 @@ class Change(Form):
     ruling: Ruling | Literal["none"] | None = None
     void: bool | None = None
 
-    def apply(self, page: LedgerEntry) -> LedgerEntry:
-        def seat(typed: str | None) -> str:
-            return find_seat(typed or "", page.table.seat_names, what="")
+    def apply(self, entry: LedgerEntry) -> LedgerEntry:
+        """Return the entry with each part that was given corrected."""
+
+        def parse_seat(typed: str | None) -> str:
+            return find_seat(typed or "", entry.table.seat_names, what="")
 
         if self.banker is not None:
-            page = corrections.with_banker(page, seat(self.banker), co_bank=self.co_bank)
+            entry = corrections.with_banker(entry, parse_seat(self.banker), co_bank=self.co_bank)
         if self.hands:
-            each = page.table.rules.hands_each
-            hands = {seat(name): parse_setting(text, each) for name, text in self.hands.items()}
-            page = corrections.with_hands(page, hands)
+            hands_each = entry.table.rules.hands_each
+            hands = {
+                parse_seat(name): parse_setting(text, hands_each)
+                for name, text in self.hands.items()
+            }
+            entry = corrections.with_hands(entry, hands)
         if self.stake is not None:
-            place = (
-                seat(self.seat),
-                OWN if self.onlooker is None else resolve_person(page, self.onlooker),
-            )
-            page = with_stake(page, place, parse_amount(self.stake, "a stake"), late=False)
-            page = corrections.with_stake_standing(page, place)
+            seat = parse_seat(self.seat)
+            who = OWN if self.onlooker is None else resolve_person(entry, self.onlooker)
+            amount = parse_amount(self.stake, "a stake")
+            entry = with_stake(entry, (seat, who), amount, late=False)
+            entry = corrections.with_stake_standing(entry, (seat, who))
         if self.ruling is not None:
-            page = with_ruling(
-                page, seat(self.seat), None if self.ruling == "none" else self.ruling
-            )
-        return page if self.void is None else replace(page, is_void=self.void)
+            ruling = None if self.ruling == "none" else self.ruling
+            entry = with_ruling(entry, parse_seat(self.seat), ruling)
+        if self.void is not None:
+            entry = replace(entry, is_void=self.void)
+        return entry
 
 
 class Correction(Signed):
     change: Change
     seen: int | None = None  # the round's `revision` when it was looked at
 
-    def attribution(self, login: str | None) -> Json:
+    def attribution(self, login: str | None) -> AttributionJson:
         change = self.change.model_dump(mode="json", exclude_defaults=True)
-        return super().attribution(login) | {"change": change}
+        return {**super().attribution(login), "change": change}

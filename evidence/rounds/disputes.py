@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from paigow.common.errors import InputError
-from paigow.common.json_types import Json
+from paigow.evidence.log.bodies import AttributionJson
 from paigow.evidence.log.chain import PendingEvent
 from paigow.evidence.log.store import Store
 from paigow.evidence.rounds.recorder import Recorder, entry_event
@@ -13,66 +13,80 @@ from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.sheet import entry_json
 from paigow.table.session.session import Session
 
+EntryChange = Callable[[LedgerEntry], LedgerEntry]
 
-def open_dispute(store: Store, label: str, signed: Json) -> None:
-    """`signed` says who, and why. The round is then held from deletion."""
+
+def open_dispute(store: Store, label: str, attribution: AttributionJson) -> None:
+    """Mark a round as disputed, unless it is already, which holds it from deletion."""
     with store.write_lock:
-        dossier = RoundRecord.load(store, label)
-        if not dossier.is_disputed:
-            store.append([PendingEvent(dossier.entry.label, "dispute", signed)])
+        record = RoundRecord.load(store, label)
+        if not record.is_disputed:
+            store.append([PendingEvent(record.entry.label, "dispute", attribution)])
 
 
-def close_dispute(store: Store, label: str, signed: Json) -> None:
+def close_dispute(store: Store, label: str, attribution: AttributionJson) -> None:
+    """Close a round's dispute, if it has one open."""
     with store.write_lock:
-        dossier = RoundRecord.load(store, label)
-        if dossier.is_disputed:
-            store.append([PendingEvent(dossier.entry.label, "dispute_closed", signed)])
+        record = RoundRecord.load(store, label)
+        if record.is_disputed:
+            store.append([PendingEvent(record.entry.label, "dispute_closed", attribution)])
 
 
 def correct_round(
     recorder: Recorder,
-    desk: Session | None,
+    session: Session | None,
     label: str,
-    change: Callable[[LedgerEntry], LedgerEntry],
-    signed: Json,
+    change: EntryChange,
+    attribution: AttributionJson,
     *,
     seen_seq: int | None,
 ) -> None:
-    """It is logged first, so one that cannot be recorded changes nothing.
+    """Correct a round in the log, opening a dispute if none is open, and then in the session.
 
-    `seen_seq` is the page that the supervisor was looking at.
+    It is logged first, so one that cannot be recorded changes nothing.
+    `seen_seq` is the revision that the supervisor was looking at.
     """
     store = recorder.store
     with store.write_lock:
-        dossier = RoundRecord.load(store, label)
-        label = dossier.entry.label
-        is_open = desk is not None and desk.ledger.has_played(label)
-        before = desk.ledger.entry(label) if desk and is_open else dossier.entry
-        after = apply_correction(dossier, before, change, seen_seq)
-        effect = {"net_before": entry_json(before)["net"], "net_after": entry_json(after)["net"]}
-        opening = (
-            [] if dossier.is_disputed else [PendingEvent(label, "dispute", _who_and_why(signed))]
-        )
-        page = entry_event(after, dossier.evening, dossier.context.seq)
-        store.append([*opening, PendingEvent(label, "correction", signed | effect), page])
-        recorder.mark_logged(dossier.evening, after)
-    if desk:
-        desk.correct(after)
+        record = RoundRecord.load(store, label)
+        label = record.entry.label
+        before = record.entry
+        if session and session.ledger.has_played(label):
+            before = session.ledger.entry(label)
+        after = apply_correction(record, before, change, seen_seq)
+
+        batch = []
+        if not record.is_disputed:
+            batch.append(PendingEvent(label, "dispute", _who_and_why(attribution)))
+        correction = {
+            **attribution,
+            "net_before": entry_json(before)["net"],
+            "net_after": entry_json(after)["net"],
+        }
+        batch.append(PendingEvent(label, "correction", correction))
+        batch.append(entry_event(after, record.evening, record.context.seq))
+        store.append(batch)
+        recorder.mark_logged(record.evening, after)
+    if session:
+        session.correct(after)
 
 
 def apply_correction(
-    dossier: RoundRecord,
-    before: LedgerEntry,
-    change: Callable[[LedgerEntry], LedgerEntry],
-    seen_seq: int | None,
+    record: RoundRecord, before: LedgerEntry, change: EntryChange, seen_seq: int | None
 ) -> LedgerEntry:
+    """Return the corrected entry. Refuse a change that does nothing, or is out of date."""
     after = change(before)
     if replace(after, entered=before.entered) == before:
         raise InputError("the round already stands so")
-    if seen_seq not in (None, dossier.events_of_kind("page")[-1].seq):
+    if seen_seq not in (None, record.revision):
         raise InputError("the round has changed since you opened it: look again")
     return replace(after, is_corrected=True)
 
 
-def _who_and_why(signed: Json) -> Json:
-    return {key: signed[key] for key in ("name", "login", "reason")}
+def _who_and_why(attribution: AttributionJson) -> AttributionJson:
+    """Leave out the change and the order's id, which belong to the correction alone."""
+    return {
+        "name": attribution["name"],
+        "login": attribution["login"],
+        "reason": attribution["reason"],
+    }

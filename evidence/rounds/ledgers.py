@@ -1,16 +1,19 @@
-"""An evening's book, read back from the log."""
+"""Reading evenings' ledgers back from the log."""
 
 from collections.abc import Iterator
 from functools import cache
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from sqlalchemy import func, select
 
 from paigow.common.errors import InputError
+from paigow.evidence.log.bodies import as_context, as_entry
 from paigow.evidence.log.chain import LoggedEvent, iso_time
 from paigow.evidence.log.event_log import EVENT_COLUMNS, EventLog
 from paigow.evidence.log.schema import events, rounds
 from paigow.evidence.rounds.contexts import table_from_context
+from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.ledger import Ledger
 from paigow.table.ledger.stored_entry import restore_entry
@@ -18,54 +21,72 @@ from paigow.table.ledger.stored_entry import restore_entry
 CASES_EVENING = 0  # the evening of rounds that were uploaded, which belong to no accounts
 
 
+class DatedEntry(NamedTuple):
+    """A stored round's ledger entry, with when it was played."""
+
+    evening: int
+    time: str  # in ISO 8601
+    entry: LedgerEntry
+
+
 def latest_entry_events(log: EventLog, evening: int | None) -> Iterator[tuple[int, LoggedEvent]]:
-    """Each round's time and latest page, of one evening or else of all."""
+    """Yield each round's time in microseconds and its latest "page", of one evening or of all."""
     inner = events.alias()
-    is_own = (inner.c.round == rounds.c.round) & (inner.c.kind == "page")
-    latest = select(func.max(inner.c.seq)).where(log.owns(inner), is_own).scalar_subquery()
-    chosen = rounds.c.evening.is_not(None) if evening is None else rounds.c.evening == evening
+    is_its_entry = (inner.c.round == rounds.c.round) & (inner.c.kind == "page")
+    latest_seq = select(func.max(inner.c.seq)).where(log.owns(inner), is_its_entry)
+    is_wanted = rounds.c.evening.is_not(None) if evening is None else rounds.c.evening == evening
     query = (
         select(rounds.c.time_us, *EVENT_COLUMNS)
         .select_from(rounds)
-        .join(events, log.owns(events) & (events.c.seq == latest))
-        .where(log.owns(rounds), chosen)
+        .join(events, log.owns(events) & (events.c.seq == latest_seq.scalar_subquery()))
+        .where(log.owns(rounds), is_wanted)
+        .order_by(rounds.c.id)
     )
     with log.reading() as connection:
-        yield from (
-            (row[0], LoggedEvent(*row[1:]))
-            for row in connection.execute(query.order_by(rounds.c.id))
-        )
+        for time_us, *columns in connection.execute(query):
+            yield time_us, LoggedEvent._make(columns)
 
 
-def load_entries(log: EventLog, evening: int | None) -> Iterator[tuple[int, str, LedgerEntry]]:
-    """Each with its evening and its time."""
-    table = cache(lambda seq: table_from_context(log.event_at(seq).fields))
-    for time_us, fields in (
-        (time, link.fields) for time, link in latest_entry_events(log, evening)
-    ):
-        yield fields["evening"], iso_time(time_us), restore_entry(table(fields["context"]), fields)
+def load_entries(log: EventLog, evening: int | None) -> Iterator[DatedEntry]:
+    """Yield the entries of one evening or of all, each under the rules that it was played by."""
+
+    @cache
+    def table_at(context_seq: int) -> Table:
+        return table_from_context(as_context(log.event_at(context_seq).fields))
+
+    for time_us, event in latest_entry_events(log, evening):
+        body = as_entry(event.fields)
+        entry = restore_entry(table_at(body["context"]), body)
+        yield DatedEntry(body["evening"], iso_time(time_us), entry)
 
 
-def in_playing_order(pages: list[LedgerEntry]) -> list[LedgerEntry]:
-    return sorted(pages, key=lambda page: (int(page.label.strip(ascii_lowercase)), page.label))
+def in_playing_order(entries: list[LedgerEntry]) -> list[LedgerEntry]:
+    """Sort entries by number, with a missed round such as 12a just after 12."""
+    return sorted(entries, key=lambda entry: (int(entry.label.strip(ascii_lowercase)), entry.label))
 
 
 def load_ledger(log: EventLog, evening: int) -> Ledger:
-    pages = [page for *_, page in load_entries(log, evening)] if evening != CASES_EVENING else []
-    if not pages:
+    """Rebuild an evening's ledger, with its corrections."""
+    entries = []
+    if evening != CASES_EVENING:
+        entries = [dated.entry for dated in load_entries(log, evening)]
+    if not entries:
         raise InputError(f"no rounds of evening {evening} are stored")
-    return Ledger.from_entries(evening, pages[-1].carry_over(), in_playing_order(pages))
+    return Ledger.from_entries(evening, entries[-1].carry_over(), in_playing_order(entries))
 
 
 def last_round_and_evening(log: EventLog) -> tuple[int, int]:
-    """The last round's number, and the last evening's."""
+    """Return the highest round number and the highest evening that are stored, or zeros."""
+    query = select(func.max(rounds.c.number), func.max(rounds.c.evening)).where(log.owns(rounds))
     with log.reading() as connection:
-        query = select(func.max(rounds.c.number), func.max(rounds.c.evening))
-        number, evening = connection.execute(query.where(log.owns(rounds))).one()
+        number, evening = connection.execute(query).one()
     return number or 0, evening or 0
 
 
 def rounds_with_gaps(log: EventLog, evening: int) -> list[str]:
-    query = select(rounds.c.round).where(log.owns(rounds), rounds.c.evening == evening)
+    """Return the labels of an evening's rounds whose evidence was not all recorded in time."""
+    query = select(rounds.c.round).where(
+        log.owns(rounds), rounds.c.evening == evening, rounds.c.marks.contains("unrecorded")
+    )
     with log.reading() as connection:
-        return list(connection.scalars(query.where(rounds.c.marks.contains("unrecorded"))))
+        return list(connection.scalars(query))

@@ -1,4 +1,4 @@
-"""Logging what happens at a desk before it is shown, and taking play up again after a restart."""
+"""Logging a session's events before they are shown, and resuming play after a restart."""
 
 import json
 import math
@@ -7,14 +7,16 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypedDict, cast
 
 from sqlalchemy import select
 
 from paigow.common.errors import InputError
-from paigow.common.json_types import Json
 from paigow.evidence.log import schema
+from paigow.evidence.log.bodies import GapJson, LoggedEntryJson, as_context, as_entry
 from paigow.evidence.log.chain import NO_ROUND, LoggedEvent, PendingEvent
 from paigow.evidence.log.store import Store
+from paigow.evidence.log.store_reader import ALIVE_FILE
 from paigow.evidence.rounds.contexts import build_context, is_same_game
 from paigow.evidence.rounds.ledgers import (
     in_playing_order,
@@ -26,187 +28,258 @@ from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.ledger import Ledger
 from paigow.table.ledger.stored_entry import restore_entry, store_entry
 from paigow.table.session.events import Event
-from paigow.table.session.saved_state import resume_session, store_session
+from paigow.table.session.saved_state import SavedSessionJson, resume_session, store_session
 from paigow.table.session.session import Session
 
-_RETRY_S = _PULSE_S = 2.0
-_GAPS_SHOWN = 20
-_MOST_WAITING = 5000  # events held in memory while the log cannot be written
+_RETRY_S = 2.0  # after a write has failed, before the next is tried
+_MAX_WAITING_EVENTS = 5000  # held in memory while the log cannot be written
+_MAX_GAPS_SHOWN = 20  # rounds, in the table's state
+_ALIVE_INTERVAL_S = 2.0  # between touches of the store's ALIVE_FILE
+
+
+class RecordedSessionJson(SavedSessionJson):
+    """The live session's state, as a store saves it."""
+
+    context: int  # the seq of the context that was in force
+
+
+class RecorderStatusJson(TypedDict):
+    trouble: str | None
+    unrecorded: list[str]  # the labels of the latest rounds with gaps
 
 
 class Recorder:
-    """One that is not `live` replays a recording, and leaves a live table's saved state alone."""
+    """Keeps a store in step with a session: its events, its ledger and its saved state.
+
+    One that is not `live` replays a recording, and leaves a live table's saved state alone.
+    """
 
     def __init__(self, store: Store, models: dict[str, str], *, live: bool = True) -> None:
-        self.store, self.models, self._live = store, models, live
-        self.log_error = self.media_error = ""
-        self.unrecorded: deque[str] = deque(maxlen=_MOST_WAITING)  # rounds with gaps, this run
-        self._waiting: deque[PendingEvent] = deque(maxlen=_MOST_WAITING)
-        self._gaps: deque[PendingEvent] = deque(maxlen=_MOST_WAITING)
-        self._context: tuple[Table | None, int] = None, 0
-        self._book: Ledger | None = None
-        self._logged: dict[int, dict[str, LedgerEntry]] = {}  # by evening
-        self._may_differ = False  # from the log, although the book is the one last logged
-        self._state: Json | None = None
-        self._failed_s = self._pulse_s = -math.inf
+        self.store = store
+        self.models = models
+        self.log_error = ""
+        self.media_error = ""
+        self.unrecorded: deque[str] = deque(maxlen=_MAX_WAITING_EVENTS)  # this run's gapped rounds
+        self._live = live
+        self._failed_s = -math.inf
+        self._marked_alive_s = -math.inf
+        # What is still to be logged.
+        self._waiting: deque[PendingEvent] = deque(maxlen=_MAX_WAITING_EVENTS)
+        self._waiting_gaps: deque[PendingEvent] = deque(maxlen=_MAX_WAITING_EVENTS)
+        # What the store is known to hold.
+        self._logged_context: tuple[Table, int] | None = None  # a table, and its context's seq
+        self._logged_ledger: Ledger | None = None
+        self._logged_entries: dict[int, dict[str, LedgerEntry]] = {}  # by evening and label
+        self._saved_state: RecordedSessionJson | None = None
+        self._log_may_differ = False  # from `_logged_ledger`, after a commit that came late
 
-    def to_json(self) -> Json:
-        trouble = self.log_error or self.media_error or None
-        return {"trouble": trouble, "unrecorded": list(self.unrecorded)[-_GAPS_SHOWN:]}
+    def to_json(self) -> RecorderStatusJson:
+        return {
+            "trouble": self.log_error or self.media_error or None,
+            "unrecorded": list(self.unrecorded)[-_MAX_GAPS_SHOWN:],
+        }
 
     def open_session(self, table: Table) -> Session:
-        """As it was left, if this is the same game. Otherwise a new evening begins."""
-        desk = self._resumed_or_new(table)
-        self._book = None
-        desk.next_evening = lambda: (
-            max(last_round_and_evening(self.store)[1], desk.ledger.evening) + 1
-        )
-        desk.is_label_taken = lambda label: self.store.latest_event(label, "page") is not None
-        return desk
-
-    def _resumed_or_new(self, table: Table) -> Session:
-        number, evening = last_round_and_evening(self.store)
+        """Resume the saved session if it is of the same game, or else begin a new evening."""
+        last_number, last_evening = last_round_and_evening(self.store)
         saved = load_saved_session(self.store)
-        context = self.store.event_at(saved["context"]).fields if saved else None
-        if (
-            self._live
-            and saved
-            and context
-            and is_same_game(context, build_context(table, self.models))
-        ):
-            pages = [
-                restore_entry(table, e.fields)
-                for _, e in latest_entry_events(self.store, saved["evening"])
-            ]
-            desk = resume_session(table, saved, in_playing_order(pages), number + 1)
-            self._logged = {desk.ledger.evening: {page.label: page for page in pages}}
-            if saved["latest"] and not saved["latest"]["is_over"]:
-                self.note_gap(str(saved["latest"]["number"]), "the server stopped during the round")
-            if desk.game.latest:
-                desk.game.note_gap(self._seconds_away())
-            return desk
-        desk = Session(table, first_number=number + 1)
-        evening = max(evening, saved["evening"] if saved else 0) + 1
-        desk.ledger = replace(desk.ledger, evening=evening)
-        return desk
+        if saved and self._can_resume(saved, table):
+            session = self._resume(table, saved, last_number + 1)
+        else:
+            session = Session(table, first_number=last_number + 1)
+            evening = max(last_evening, saved["evening"] if saved else 0) + 1
+            session.ledger = replace(session.ledger, evening=evening)
+        self._logged_ledger = None
 
-    def _seconds_away(self) -> float:
+        def next_evening() -> int:
+            _, stored_evening = last_round_and_evening(self.store)
+            return max(stored_evening, session.ledger.evening) + 1
+
+        session.next_evening = next_evening
+        session.is_label_taken = lambda label: self.store.latest_event(label, "page") is not None
+        return session
+
+    def _can_resume(self, saved: RecordedSessionJson, table: Table) -> bool:
+        context = as_context(self.store.event_at(saved["context"]).fields)
+        if not (self._live and context):
+            return False
+        return is_same_game(context, build_context(table, self.models))
+
+    def _resume(self, table: Table, saved: RecordedSessionJson, next_number: int) -> Session:
+        entries = [
+            restore_entry(table, as_entry(event.fields))
+            for _, event in latest_entry_events(self.store, saved["evening"])
+        ]
+        session = resume_session(table, saved, in_playing_order(entries), next_number)
+        self._logged_entries = {session.ledger.evening: _by_label(entries)}
+        latest = saved["latest"]
+        if latest and not latest["is_over"]:
+            self.note_gap(str(latest["number"]), "the server stopped during the round")
+        if session.game.latest:
+            session.game.note_gap(self._seconds_since_alive())
+        return session
+
+    def _seconds_since_alive(self) -> float:
         try:
-            return time.time() - (self.store.folder / "alive").stat().st_mtime
+            return time.time() - (self.store.folder / ALIVE_FILE).stat().st_mtime
         except OSError:
             return math.inf
 
     def mark_alive(self) -> None:
-        """While the table is watched, so that a restart can tell for how long it was not."""
-        if time.monotonic() - self._pulse_s >= _PULSE_S:
-            self._pulse_s = time.monotonic()
+        """Note that the table is watched, so that a restart can tell for how long it was not."""
+        if time.monotonic() - self._marked_alive_s >= _ALIVE_INTERVAL_S:
+            self._marked_alive_s = time.monotonic()
             with suppress(OSError):
-                (self.store.folder / "alive").touch()
+                (self.store.folder / ALIVE_FILE).touch()
 
-    def record(self, desk: Session, news: Sequence[Event]) -> list[Event]:
-        """The news as it may now be shown: each with its `seq`, or else marked `unrecorded`."""
+    def record(self, session: Session, events: Sequence[Event]) -> list[Event]:
+        """Log the events, and whatever has changed in the session.
+
+        Return the events as they may now be shown: each with its `seq`, or marked `unrecorded`.
+        """
         now_us = self.store.now_us()
-        self._waiting += (
-            PendingEvent(str(e.fields["round"]), e.kind, e.fields, now_us) for e in news
-        )
-        links = self._write(desk)
-        if links is None:
-            for label in {str(event.fields["round"]) for event in news}:
+        for event in events:
+            self._waiting.append(PendingEvent(_label_of(event), event.kind, event.fields, now_us))
+        logged = self._flush(session)
+        if logged is None:
+            for label in {_label_of(event) for event in events}:
                 self.note_gap(label, self.log_error)
-            return [Event(event.kind, event.fields | {"unrecorded": True}) for event in news]
-        told = zip(news, links[len(links) - len(news) :], strict=False)
-        return [Event(event.kind, event.fields | {"seq": link.seq}) for event, link in told]
-
-    def note_gap(self, label: str, cause: str) -> None:
-        """Some of this round's evidence was not kept when it should have been."""
-        if label not in self.unrecorded:
-            self.unrecorded.append(label)
-            self._gaps.append(PendingEvent(label, "gap", {"cause": cause}, self.store.now_us()))
-
-    def _write(self, desk: Session) -> list[LoggedEvent] | None:
-        """Ending with the waiting events. None if they could not be written."""
-        if time.monotonic() - self._failed_s < _RETRY_S:
-            return None
-        book, links = desk.ledger, []
-        try:
-            self._allow_for(self.store.take_late_commits())
-            has_changed = self._may_differ or book is not self._book
-            gaps = list(self._gaps)
-            context = self.context_seq(desk.game.table)
-            state = store_session(desk) | {"context": context} if self._live else None
-            pages = self._changed_pages(book, context) if has_changed else []
-            if (entries := [*gaps, *pages, *self._waiting]) or state != self._state:
-                links = self.store.append(entries, state)
-        except InputError as error:
-            self.log_error, self._failed_s = str(error), time.monotonic()
-            return None
-        if has_changed:
-            # The evening before is remembered too, since ending it can be undone.
-            before = {self._book.evening: self._logged[self._book.evening]} if self._book else {}
-            self._logged = before | {book.evening: {page.label: page for page in book.entries}}
-        for _ in gaps:
-            self._gaps.popleft()
-        self._waiting.clear()
-        self._book, self._state, self._may_differ, self.log_error = book, state, False, ""
-        return links
-
-    def _allow_for(self, landed: list[PendingEvent]) -> None:
-        """No event is then logged twice, and pages are logged again as the desk has them."""
-        for entry in landed:
-            for queue in (self._waiting, self._gaps):
-                if entry in queue:
-                    queue.remove(entry)
-            for pages in self._logged.values() if entry.kind == "page" else ():
-                pages.pop(entry.round, None)
-            self._may_differ = True
-
-    def _changed_pages(self, book: Ledger, context: int) -> list[PendingEvent]:
-        logged = self._logged.get(book.evening, {})
-        gone = logged.keys() - {page.label for page in book.entries}
-        changed = (
-            p for p in book.entries if logged.get(p.label) is not p and logged.get(p.label) != p
-        )
+            return [Event(event.kind, {**event.fields, "unrecorded": True}) for event in events]
+        newest = logged[len(logged) - len(events) :]
         return [
-            *(PendingEvent(label, "withdrawn", {}) for label in sorted(gone)),
-            *(entry_event(p, book.evening, self._context_of(p.label) or context) for p in changed),
+            Event(event.kind, {**event.fields, "seq": signed.seq})
+            for event, signed in zip(events, newest, strict=False)
         ]
 
-    def _context_of(self, label: str) -> int:
-        """A round keeps the one that it began under."""
+    def note_gap(self, label: str, cause: str) -> None:
+        """Note, once for a round, that some of its evidence was not kept when it should be."""
+        if label not in self.unrecorded:
+            self.unrecorded.append(label)
+            gap = PendingEvent(label, "gap", GapJson(cause=cause), self.store.now_us())
+            self._waiting_gaps.append(gap)
+
+    def _flush(self, session: Session) -> list[LoggedEvent] | None:
+        """Write all that is due, with the waiting events last. Return None if it cannot be."""
+        if time.monotonic() - self._failed_s < _RETRY_S:
+            return None
+        ledger = session.ledger
+        logged = []
+        try:
+            self._discount_late_commits()
+            has_changed = self._log_may_differ or ledger is not self._logged_ledger
+            gaps = list(self._waiting_gaps)  # other threads may add more meanwhile
+            context_seq = self.context_seq(session.game.table)
+            state = _state_to_save(session, context_seq) if self._live else None
+            changes = self._ledger_changes(ledger, context_seq) if has_changed else []
+            batch = [*gaps, *changes, *self._waiting]
+            if batch or state != self._saved_state:
+                logged = self.store.append(batch, state)
+        except InputError as error:
+            self.log_error = str(error)
+            self._failed_s = time.monotonic()
+            return None
+
+        if has_changed:
+            self._remember_entries(ledger)
+        for _ in gaps:
+            self._waiting_gaps.popleft()
+        self._waiting.clear()
+        self._logged_ledger = ledger
+        self._saved_state = state
+        self._log_may_differ = False
+        self.log_error = ""
+        return logged
+
+    def _remember_entries(self, ledger: Ledger) -> None:
+        remembered = {}
+        if self._logged_ledger:
+            # The evening before is remembered too, since ending it can be undone.
+            evening = self._logged_ledger.evening
+            remembered[evening] = self._logged_entries[evening]
+        remembered[ledger.evening] = _by_label(ledger.entries)
+        self._logged_entries = remembered
+
+    def _discount_late_commits(self) -> None:
+        """Allow for writes that seemed to fail but did not.
+
+        No event is then logged twice, and entries are logged again as the session has them.
+        """
+        for committed in self.store.take_late_commits():
+            for queue in (self._waiting, self._waiting_gaps):
+                if committed in queue:
+                    queue.remove(committed)
+            if committed.kind == "page":
+                for entries in self._logged_entries.values():
+                    entries.pop(committed.round, None)
+            self._log_may_differ = True
+
+    def _ledger_changes(self, ledger: Ledger, context_seq: int) -> list[PendingEvent]:
+        """Return an event for each entry that has left the ledger, or is new or changed."""
+        logged = self._logged_entries.get(ledger.evening, {})
+        withdrawn = logged.keys() - {entry.label for entry in ledger.entries}
+        changes = [PendingEvent(label, "withdrawn", {}) for label in sorted(withdrawn)]
+        for entry in ledger.entries:
+            before = logged.get(entry.label)
+            if before is not entry and before != entry:  # identity first, which is quicker
+                own_context_seq = self._earlier_context_seq(entry.label) or context_seq
+                changes.append(entry_event(entry, ledger.evening, own_context_seq))
+        return changes
+
+    def _earlier_context_seq(self, label: str) -> int:
+        """Return the context that a round began under, which it keeps, or 0 for a new round."""
         earlier = self.store.latest_event(label, "page")
-        return int(earlier.fields.get("context", 0)) if earlier else 0
+        return int(as_entry(earlier.fields).get("context", 0)) if earlier else 0
 
     def context_seq(self, table: Table) -> int:
-        """The event that holds what is in force at this table."""
-        if self._context[0] is not table:
-            fields, last = (
-                build_context(table, self.models),
-                self.store.latest_event(NO_ROUND, "context"),
-            )
-            if not (last and last.fields == fields):
-                (last,) = self.store.append([PendingEvent(NO_ROUND, "context", fields)])
-            self._context = table, last.seq
-        return self._context[1]
+        """Return the seq of the context in force at this table, logging it if it is new."""
+        if self._logged_context:
+            logged_table, seq = self._logged_context
+            if logged_table is table:
+                return seq
+        context = build_context(table, self.models)
+        event = self.store.latest_event(NO_ROUND, "context")
+        if event is None or event.fields != context:
+            (event,) = self.store.append([PendingEvent(NO_ROUND, "context", context)])
+        self._logged_context = table, event.seq
+        return event.seq
 
     def use_models(self, models: dict[str, str]) -> None:
-        self.models, self._context = models, (None, 0)
+        """Log later rounds as read by the models with these hashes."""
+        self.models = models
+        self._logged_context = None
 
-    def mark_logged(self, evening: int, page: LedgerEntry) -> None:
-        if evening in self._logged:
-            self._logged[evening][page.label] = page
+    def mark_logged(self, evening: int, entry: LedgerEntry) -> None:
+        """Note that the caller has logged this entry, so that it is not logged again."""
+        if evening in self._logged_entries:
+            self._logged_entries[evening][entry.label] = entry
 
 
-def seqs_of(news: Sequence[Event]) -> list[int]:
-    return [seq for event in news if isinstance(seq := event.fields.get("seq"), int)]
+def seqs_of(events: Sequence[Event]) -> list[int]:
+    """Return the seqs of those events from `Recorder.record` that were logged."""
+    seqs = (event.fields.get("seq") for event in events)
+    return [seq for seq in seqs if isinstance(seq, int)]
 
 
-def load_saved_session(store: Store) -> Json | None:
+def load_saved_session(store: Store) -> RecordedSessionJson | None:
+    """Read the state that a live table last saved, if one has used this store."""
     with store.reading() as connection:
-        saved: Json | None = json.loads(connection.scalar(select(schema.desk.c.state)) or "null")
-    return saved
+        text = connection.scalar(select(schema.desk.c.state))
+    return cast(RecordedSessionJson, json.loads(text)) if text else None
 
 
-def entry_event(page: LedgerEntry, evening: int, context: int) -> PendingEvent:
-    return PendingEvent(
-        page.label, "page", store_entry(page) | {"evening": evening, "context": context}
-    )
+def entry_event(entry: LedgerEntry, evening: int, context_seq: int) -> PendingEvent:
+    """Return the "page" event that logs a ledger entry."""
+    body: LoggedEntryJson = {**store_entry(entry), "evening": evening, "context": context_seq}
+    return PendingEvent(entry.label, "page", body)
+
+
+def _state_to_save(session: Session, context_seq: int) -> RecordedSessionJson:
+    return {**store_session(session), "context": context_seq}
+
+
+def _label_of(event: Event) -> str:
+    return str(event.fields["round"])
+
+
+def _by_label(entries: Sequence[LedgerEntry]) -> dict[str, LedgerEntry]:
+    return {entry.label: entry for entry in entries}

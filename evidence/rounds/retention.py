@@ -1,4 +1,4 @@
-"""Keeping a store open for a table, and within its age and size."""
+"""Keeping a table's store within its age and size, for as long as it is open."""
 
 import logging
 import shutil
@@ -9,22 +9,27 @@ from functools import partial
 from pathlib import Path
 from threading import Event, Thread
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import ColumnElement, Connection, func, select, update
 
 from paigow.common.errors import InputError
+from paigow.evidence.log.bodies import ExpiryJson, as_expiry
 from paigow.evidence.log.chain import DAY_US, NO_ROUND, PendingEvent
 from paigow.evidence.log.postgres import PostgresUrl
 from paigow.evidence.log.schema import events, rounds
 from paigow.evidence.log.store import Store
 from paigow.evidence.rounds.contexts import hash_models
 from paigow.evidence.rounds.recorder import Recorder, load_saved_session
+from paigow.table.session.saved_state import SavedSessionJson
 
-_EVERY_S = 300.0
-_AT_ONCE = 200
+_CHECK_INTERVAL_S = 300.0
+_MAX_ROUNDS_PER_BATCH = 200  # play cannot be logged while a batch is
+_BATCH_PAUSE_S = 0.1  # so play gets a turn before the next
 
 
 @dataclass(frozen=True, slots=True)
 class RetentionPolicy:
+    """Where a table keeps its evidence, for how long, and up to what size."""
+
     folder: Path
     days: float
     gigabytes: float
@@ -34,78 +39,92 @@ class RetentionPolicy:
 
 
 @contextmanager
-def open_recorder(keeping: RetentionPolicy | None, models: Path) -> Iterator[Recorder | None]:
-    if keeping is None:
+def open_recorder(policy: RetentionPolicy | None, models: Path) -> Iterator[Recorder | None]:
+    """Open a store for recording, and expire its old rounds meanwhile. No policy, no recorder."""
+    if policy is None:
         yield None
         return
-    stop = Event()
-
-    def tidy() -> None:
-        while not stop.is_set():
-            try:
-                has_more = expire_rounds(store, keeping) > 0
-            except InputError as error:
-                has_more = False
-                logging.getLogger(__name__).warning("old rounds were not deleted: %s", error)
-            stop.wait(0.1 if has_more else _EVERY_S)
-
-    with closing(Store(keeping.folder, keeping.database)) as store:
-        store.forwarded_seq = 0 if keeping.pit_pass else None
-        tidier = Thread(target=tidy, daemon=True)
-        tidier.start()
+    with closing(Store(policy.folder, policy.database)) as store:
+        store.forwarded_seq = 0 if policy.pit_pass else None
+        stop = Event()
+        cleaner = Thread(target=_expire_until_stopped, args=(store, policy, stop), daemon=True)
+        cleaner.start()
         try:
-            yield Recorder(store, hash_models(models), live=keeping.resumes)
+            yield Recorder(store, hash_models(models), live=policy.resumes)
         finally:
             stop.set()
-            tidier.join()
+            cleaner.join()
 
 
-def expire_rounds(store: Store, keeping: RetentionPolicy) -> int:
-    """Deletes some of the oldest rounds, if any are due, and says of how many.
+def _expire_until_stopped(store: Store, policy: RetentionPolicy, stop: Event) -> None:
+    while not stop.is_set():
+        try:
+            may_have_more = expire_rounds(store, policy) > 0
+        except InputError as error:
+            may_have_more = False
+            logging.getLogger(__name__).warning("old rounds were not deleted: %s", error)
+        stop.wait(_BATCH_PAUSE_S if may_have_more else _CHECK_INTERVAL_S)
+
+
+def expire_rounds(store: Store, policy: RetentionPolicy) -> int:
+    """Delete some of the oldest rounds, if any are due, and return how many.
 
     A disputed round stays whole. Those of the open evening lose only their pictures, since its
     accounts rest on them, and so do those that a pit has yet to get.
     Each event keeps its hash, so the chain still verifies.
     """
     with store.write_lock:  # or a dispute might be opened between choosing and deleting
-        due = _due(store, keeping)
-        gone = [entry.round for entry in due if entry.fields["records"]]
-        if due:
-            store.append(due, also=partial(_remove_bodies, store, gone))
-    for entry in due:
-        shutil.rmtree(store.media.round_folder(entry.round), ignore_errors=True)
-    return len(due)
+        expiries = _plan_expiries(store, policy)
+        emptied = [expiry.round for expiry in expiries if as_expiry(expiry.fields)["records"]]
+        if expiries:
+            store.append(expiries, also=partial(_remove_bodies, store, emptied))
+    for expiry in expiries:
+        shutil.rmtree(store.media.round_folder(expiry.round), ignore_errors=True)
+    return len(expiries)
 
 
-def _due(store: Store, keeping: RetentionPolicy) -> list[PendingEvent]:
-    saved, column = load_saved_session(store), rounds.c
-    is_needed = func.coalesce(column.evening, -1) == (saved["evening"] if saved else -2)
-    if store.forwarded_seq is not None:
-        unsent = store.owns(events) & (events.c.seq > store.forwarded_seq)
-        is_needed |= column.round.in_(select(events.c.round).where(unsent))
-    coming = saved["coming"]["label"] if saved else NO_ROUND
-    has_something = (column.media_bytes > 0) | ((column.record_bytes > 0) & ~is_needed)
-    query = (
-        select(column.round, column.touched_us, column.media_bytes, column.record_bytes, is_needed)
-        .where(store.owns(rounds), has_something, ~column.is_held)
-        .where(column.round.not_in([NO_ROUND, coming]))
+def _plan_expiries(store: Store, policy: RetentionPolicy) -> list[PendingEvent]:
+    """Return an "expired" event for each of the oldest rounds that is too old, or over the size."""
+    saved = load_saved_session(store)
+    coming_label = saved["coming"]["label"] if saved else NO_ROUND
+    needs_records = _needs_records(store, saved)
+    column = rounds.c
+    can_shrink = (column.media_bytes > 0) | ((column.record_bytes > 0) & ~needs_records)
+    oldest_query = (
+        select(column.round, column.touched_us, column.media_bytes, column.record_bytes)
+        .add_columns(needs_records)
+        .where(store.owns(rounds), can_shrink, ~column.is_held)
+        .where(column.round.not_in([NO_ROUND, coming_label]))
         .order_by(column.touched_us)
-        .limit(_AT_ONCE)
+        .limit(_MAX_ROUNDS_PER_BATCH)
     )
+    size_query = select(func.sum(column.media_bytes + column.record_bytes))
     with store.reading() as connection:
-        size = select(func.sum(column.media_bytes + column.record_bytes))
-        held_bytes = int(connection.scalar(size.where(store.owns(rounds))) or 0)
-        oldest = connection.execute(query).all()
-    excess, due = held_bytes - keeping.gigabytes * 1e9, []
+        total_bytes = int(connection.scalar(size_query.where(store.owns(rounds))) or 0)
+        oldest = connection.execute(oldest_query).all()
+
+    excess_bytes = total_bytes - policy.gigabytes * 1e9
+    expiries = []
     for label, touched_us, media_bytes, record_bytes, records_stay in oldest:
-        is_old = store.now_us() - touched_us > keeping.days * DAY_US
-        if is_old or excess > 0:
-            fields = {"records": not records_stay, "for": "age" if is_old else "size"}
-            due.append(PendingEvent(label, "expired", fields))
-            excess -= media_bytes + record_bytes * (not records_stay)
-    return due
+        is_old = store.now_us() - touched_us > policy.days * DAY_US
+        if is_old or excess_bytes > 0:
+            body: ExpiryJson = {"records": not records_stay, "for": "age" if is_old else "size"}
+            expiries.append(PendingEvent(label, "expired", body))
+            excess_bytes -= media_bytes if records_stay else media_bytes + record_bytes
+    return expiries
+
+
+def _needs_records(store: Store, saved: SavedSessionJson | None) -> ColumnElement[bool]:
+    """Return the condition that a round is of the open evening, or not yet all at the pit."""
+    # Two numbers that no evening has, so that the comparison is false and never NULL.
+    open_evening = saved["evening"] if saved else -2
+    is_needed = func.coalesce(rounds.c.evening, -1) == open_evening
+    if store.forwarded_seq is not None:
+        is_unsent = store.owns(events) & (events.c.seq > store.forwarded_seq)
+        is_needed |= rounds.c.round.in_(select(events.c.round).where(is_unsent))
+    return is_needed
 
 
 def _remove_bodies(store: Store, labels: list[str], connection: Connection) -> None:
-    own = store.owns(events) & events.c.round.in_(labels) & (events.c.kind != "expired")
-    connection.execute(update(events).where(own).values(body=None))
+    is_due = store.owns(events) & events.c.round.in_(labels) & (events.c.kind != "expired")
+    connection.execute(update(events).where(is_due).values(body=None))

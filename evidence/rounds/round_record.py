@@ -1,10 +1,12 @@
-"""All that is known of one round, put together from its events."""
+"""All that is known of one stored round, put together from its events."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypedDict
 
 from paigow.common.errors import InputError
-from paigow.common.json_types import Json
+from paigow.common.json_types import JsonObject
+from paigow.evidence.log.bodies import as_context, as_entry, as_gap, as_media
 from paigow.evidence.log.chain import LoggedEvent, iso_time, parse_public_key
 from paigow.evidence.log.event_log import EventLog, parse_round_label
 from paigow.evidence.rounds.contexts import table_from_context
@@ -13,105 +15,179 @@ from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.sheet import entry_json
 from paigow.table.ledger.stored_entry import restore_entry
 
-_BOOKKEEPING = ("page", "media")
+_KINDS_SHOWN_APART = ("page", "media")  # and so left out of the list of what happened
 
 
 class NoSuchRoundError(InputError):
-    pass
+    """The round was never stored, or has been withdrawn or deleted."""
+
+
+class RecordedEventJson(TypedDict):
+    seq: int
+    time: str
+    kind: str
+    fields: JsonObject
+
+
+class RoundRecordJson(TypedDict):
+    """A round as its page and its report show it. `report.html` uses these keys as names."""
+
+    round: str
+    revision: int
+    evening: int
+    time: str
+    page: JsonObject  # the ledger entry as it stands
+    original: JsonObject | None  # and as it was before any correction
+    rules: str
+    tiles_each: int
+    house: str | None
+    disputed: bool
+    gaps: list[str]  # their causes
+    expired: bool
+    fault: str | None
+    key: str
+    models: dict[str, str]
+    events: list[RecordedEventJson]
+    media: list[JsonObject] | None
 
 
 @dataclass(frozen=True)
 class RoundRecord:
+    """One round's events, with the context that it was played under and the log's public key."""
+
     events: list[LoggedEvent]
     context: LoggedEvent
     key: str
-    media: list[LoggedEvent]  # whose files are kept
+    media: list[LoggedEvent]  # those whose files are kept
 
     @classmethod
     def load(cls, log: EventLog, typed: str) -> "RoundRecord":
-        links = log.round_events(label := parse_round_label(typed))
-        last = [link for link in links if link.kind in ("page", "withdrawn")][-1:]
-        if last and last[0].body is None:
+        """Read a round from a log, by its label as a person typed it."""
+        label = parse_round_label(typed)
+        events = log.round_events(label)
+        versions = [event for event in events if event.kind in ("page", "withdrawn")]
+        if versions and versions[-1].body is None:
             raise NoSuchRoundError(f"round {label} has been deleted for its age or for space")
-        if not last or last[0].kind == "withdrawn":
+        if not versions or versions[-1].kind == "withdrawn":
             raise NoSuchRoundError(f"no round {label} is stored")
-        context = log.event_at(last[0].fields["context"])
-        return cls(links, context, log.public_key, log.kept_media(links))
+        context = log.event_at(as_entry(versions[-1].fields)["context"])
+        return cls(events, context, log.public_key, log.kept_media(events))
 
     def events_of_kind(self, *kinds: str) -> list[LoggedEvent]:
-        return [link for link in self.events if link.kind in kinds and link.body]
+        """Return its events of these kinds that still have their bodies."""
+        return [event for event in self.events if event.kind in kinds and event.body]
+
+    def media_of_role(self, role: str) -> list[LoggedEvent]:
+        """Return the events of its kept files that have this role, such as "frame" or "clip"."""
+        return [event for event in self.media if as_media(event.fields)["role"] == role]
+
+    def find_media(self, file_name: str) -> LoggedEvent | None:
+        """Return the event that logged one of its kept files, if there is one of this name."""
+        for event in self.media:
+            if as_media(event.fields)["file"] == file_name:
+                return event
+        return None
+
+    @property
+    def revision(self) -> int:
+        """Return the seq of its latest entry, which changes whenever the round does."""
+        return self.events_of_kind("page")[-1].seq
 
     @property
     def evening(self) -> int:
-        return int(self.events_of_kind("page")[-1].fields["evening"])
+        latest = self.events_of_kind("page")[-1]
+        return int(as_entry(latest.fields)["evening"])
 
     @cached_property
     def entry(self) -> LedgerEntry:
-        return self._restored(self.events_of_kind("page")[-1])
+        """Return its ledger entry as it now stands."""
+        return self._restore_entry(self.events_of_kind("page")[-1])
 
     @property
     def original(self) -> LedgerEntry | None:
-        """As it stood before its first correction, if it has one."""
-        first = next((link.seq for link in self.events_of_kind("correction")), 0)
-        before = [link for link in self.events_of_kind("page") if link.seq < first]
-        return self._restored(before[-1]) if before else None
+        """Return its entry as it stood before its first correction, if it has had one."""
+        corrections = self.events_of_kind("correction")
+        if not corrections:
+            return None
+        earlier = [event for event in self.events_of_kind("page") if event.seq < corrections[0].seq]
+        return self._restore_entry(earlier[-1]) if earlier else None
 
-    def _restored(self, link: LoggedEvent) -> LedgerEntry:
-        return restore_entry(table_from_context(self.context.fields), link.fields)
+    def _restore_entry(self, event: LoggedEvent) -> LedgerEntry:
+        table = table_from_context(as_context(self.context.fields))
+        return restore_entry(table, as_entry(event.fields))
 
     @property
     def is_disputed(self) -> bool:
-        return [link.kind for link in self.events_of_kind("dispute", "dispute_closed")][-1:] == [
-            "dispute"
-        ]
+        steps = self.events_of_kind("dispute", "dispute_closed")
+        return bool(steps) and steps[-1].kind == "dispute"
 
     @property
     def fault(self) -> str | None:
-        """Of its own events only. `verify` checks the media and the chain."""
+        """Return what is wrong with its own events. `verify` checks the media and the chain."""
         key = parse_public_key(self.key)
-        for nth, link in enumerate(self.events, start=1):
-            if link.nth != nth:
-                return f"an event before {link.describe()} is missing"
-        faults = ((link, link.find_fault(key)) for link in (self.context, *self.events))
-        return next((f"{link.describe()}: {fault}" for link, fault in faults if fault), None)
+        for nth, event in enumerate(self.events, start=1):
+            if event.nth != nth:
+                return f"an event before {event.describe()} is missing"
+        for event in (self.context, *self.events):
+            if fault := event.find_fault(key):
+                return f"{event.describe()}: {fault}"
+        return None
 
-    def to_json(self, *, with_media: bool = True) -> Json:
-        context, original = self.context.fields, self.original
+    def to_json(self, *, with_media: bool = True) -> RoundRecordJson:
+        context = as_context(self.context.fields)
+        original = self.original
         return {
             "round": self.entry.label,
-            "revision": self.events_of_kind("page")[-1].seq,
+            "revision": self.revision,
             "evening": self.evening,
             "time": iso_time(self.events_of_kind("page")[0].time_us),
-            "page": judged_json(self.entry),
-            "original": original and judged_json(original),
+            "page": _explained_entry_json(self.entry),
+            "original": _explained_entry_json(original) if original else None,
             "rules": context["rules"],
             "tiles_each": self.entry.table.rules.tiles_each,
             "house": self.entry.table.house_seat,
             "disputed": self.is_disputed,
-            "gaps": [link.fields["cause"] for link in self.events_of_kind("gap")],
+            "gaps": [as_gap(event.fields)["cause"] for event in self.events_of_kind("gap")],
             "expired": bool(self.events_of_kind("expired")),
             "fault": self.fault,
             "key": self.key,
             "models": context["models"],
             "events": [
-                {"seq": e.seq, "time": iso_time(e.time_us), "kind": e.kind, "fields": e.fields}
-                for e in self.events
-                if e.body and e.kind not in _BOOKKEEPING
+                _event_json(event)
+                for event in self.events
+                if event.body and event.kind not in _KINDS_SHOWN_APART
             ],
-            "media": [link.fields | {"seq": link.seq} for link in self.media]
-            if with_media
-            else None,
+            "media": self._media_json() if with_media else None,
         }
 
+    def _media_json(self) -> list[JsonObject]:
+        return [{**event.fields, "seq": event.seq} for event in self.media]
 
-def judged_json(page: LedgerEntry) -> Json:
-    """With each comparison in words."""
-    fields: Json = entry_json(page)
-    bank = page.hands.get(page.banker)
-    for seat in fields["seats"]:
-        own = page.hands.get(seat["seat"])
-        is_judged = own and bank and page.verdicts.get(seat["seat"])
-        verdict = judge(page.table.rules, own, bank).to_json() if own and bank and is_judged else {}
-        seat |= {key: verdict.get(key) for key in ("high", "low", "why")}
-        seat["shown"] = seat["seat"] in (page.banker, *page.verdicts, *page.rulings)
-    return fields
+
+def _event_json(event: LoggedEvent) -> RecordedEventJson:
+    return {
+        "seq": event.seq,
+        "time": iso_time(event.time_us),
+        "kind": event.kind,
+        "fields": event.fields,
+    }
+
+
+def _explained_entry_json(entry: LedgerEntry) -> JsonObject:
+    """Return the entry as the sheet has it, with each seat's comparisons in words."""
+    plain = entry_json(entry)
+    shown = {entry.banker, *entry.verdicts, *entry.rulings}
+    seats = [
+        {**seat, **_comparisons_json(entry, seat["seat"]), "shown": seat["seat"] in shown}
+        for seat in plain["seats"]
+    ]
+    return {**plain, "seats": seats}
+
+
+def _comparisons_json(entry: LedgerEntry, seat: str) -> JsonObject:
+    own = entry.hands.get(seat)
+    bank = entry.hands.get(entry.banker)
+    if not (own and bank and entry.verdicts.get(seat)):
+        return {"high": None, "low": None, "why": None}
+    verdict = judge(entry.table.rules, own, bank).to_json()
+    return {"high": verdict["high"], "low": verdict["low"], "why": verdict["why"]}

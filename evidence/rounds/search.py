@@ -1,23 +1,50 @@
-"""Finding rounds, the newest first."""
+"""Finding a log's rounds, the newest first."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, select
 
-from paigow.common.json_types import Json
+from paigow.evidence.log.bodies import LoggedEntryJson, as_entry
 from paigow.evidence.log.chain import iso_time
 from paigow.evidence.log.event_log import EventLog
 from paigow.evidence.log.index import ANY, alert_tag, seat_tag
 from paigow.evidence.log.schema import events, is_disputed, rounds, tags
 
-PAGE_SIZE = 50
+PAGE_SIZE = 50  # rounds in one answer
+
+
+class SeatSummaryJson(TypedDict):
+    seat: str
+    player: NotRequired[str | None]
+    outcome: NotRequired[str]  # the banker has none
+
+
+class EntrySummaryJson(TypedDict):
+    round: str
+    evening: int | None
+    banker: SeatSummaryJson
+    seats: list[SeatSummaryJson]
+    alerts: list[str]  # their kinds
+
+
+class RoundSummaryJson(EntrySummaryJson):
+    time: str
+    held: bool  # from deletion, by an open dispute
+    marks: list[str]
+
+
+class SearchResultJson(TypedDict):
+    rounds: list[RoundSummaryJson]
+    more: int | None  # the `before` that gives the next page, if there is one
 
 
 @dataclass(frozen=True, slots=True)
 class RoundFilter:
+    """What a search asks for. A round must meet all that is given."""
+
     since_us: int | None = None
     until_us: int | None = None
     who: str = ""  # a seat, a player or an onlooker
@@ -26,80 +53,115 @@ class RoundFilter:
     disputed: bool = False
 
     def tags(self) -> list[str]:
-        """The rarer first."""
-        needed = [alert_tag(self.alert)] if self.alert else []
+        """Return the tags that a round must have, the rarer first."""
+        needed = []
+        if self.alert:
+            needed.append(alert_tag(self.alert))
         if self.who or self.outcome:
             needed.append(seat_tag(self.who or ANY, self.outcome or ANY))
         return needed
 
-    def times(self) -> list[ColumnElement[bool]]:
-        since = [] if self.since_us is None else [rounds.c.time_us >= self.since_us]
-        return since + ([] if self.until_us is None else [rounds.c.time_us <= self.until_us])
+    def time_conditions(self) -> list[ColumnElement[bool]]:
+        conditions = []
+        if self.since_us is not None:
+            conditions.append(rounds.c.time_us >= self.since_us)
+        if self.until_us is not None:
+            conditions.append(rounds.c.time_us <= self.until_us)
+        return conditions
 
     def conditions(self) -> list[ColumnElement[bool]]:
-        """All but the tags."""
+        """Return the conditions on a round's row, which are all but the tags."""
         # Adding 0 keeps the database from going by the index of evenings, and then sorting them.
-        return [rounds.c.evening + 0 >= 0, *self.times(), *[is_disputed] * self.disputed]
+        is_listed = rounds.c.evening + 0 >= 0
+        conditions = [is_listed, *self.time_conditions()]
+        if self.disputed:
+            conditions.append(is_disputed)
+        return conditions
 
 
-def search_rounds(log: EventLog, wanted: RoundFilter, before: int | None = None) -> Json:
-    """In the log's order, whatever its clock said. `before` is the `more` of the last answer."""
-    query, order = select(rounds).where(log.owns(rounds), *wanted.conditions()), rounds.c.id
+def search_rounds(
+    log: EventLog, wanted: RoundFilter, before: int | None = None
+) -> SearchResultJson:
+    """Return a page of rounds, going back through the log, whatever its clock said.
+
+    `before` is the `more` of the last answer.
+    """
+    query = select(rounds).where(log.owns(rounds), *wanted.conditions())
+    round_id = rounds.c.id
     if needed := wanted.tags():
         # Walking the rarer tag's own index stops at a page's worth, however many rounds there are.
+        rarest, *others = needed
         query = query.join(tags, log.owns(tags) & (tags.c.round_id == rounds.c.id))
-        query, order = (
-            query.where(tags.c.tag == needed[0], *map(has_tag, needed[1:])),
-            tags.c.round_id,
-        )
+        query = query.where(tags.c.tag == rarest, *map(has_tag, others))
+        round_id = tags.c.round_id
     if before is not None:
-        query = query.where(order < before)
+        query = query.where(round_id < before)
     with log.reading() as connection:
-        if times := wanted.times():
-            # Adding 0 here keeps it from going by the primary key, and so through every round.
-            ids = rounds.c.id + 0
-            span = select(func.min(ids), func.max(ids)).where(
-                rounds.c.log + 0 == log.number, *times
-            )
-            first, last = connection.execute(span).one()
-            query = query.where(order.between(first or 0, last or 0))
-        rows = connection.execute(query.order_by(order.desc()).limit(PAGE_SIZE + 1)).all()
-        found = summarize_rounds(connection, rows[:PAGE_SIZE])
-    return {"rounds": found, "more": rows[PAGE_SIZE - 1].id if len(rows) > PAGE_SIZE else None}
+        if times := wanted.time_conditions():
+            first_id, last_id = _id_range(connection, log, times)
+            query = query.where(round_id.between(first_id, last_id))
+        rows = connection.execute(query.order_by(round_id.desc()).limit(PAGE_SIZE + 1)).all()
+        page = rows[:PAGE_SIZE]
+        summaries = summarize_rounds(connection, page)
+    return {"rounds": summaries, "more": page[-1].id if len(rows) > PAGE_SIZE else None}
+
+
+def _id_range(
+    connection: Connection, log: EventLog, times: list[ColumnElement[bool]]
+) -> tuple[int, int]:
+    """Return the lowest and the highest id of the rounds within some times, or zeros."""
+    # Adding 0 keeps the database from going by the primary key, and so through every round.
+    ids = rounds.c.id + 0
+    query = select(func.min(ids), func.max(ids)).where(rounds.c.log + 0 == log.number, *times)
+    first_id, last_id = connection.execute(query).one()
+    return first_id or 0, last_id or 0
 
 
 def has_tag(tag: str) -> ColumnElement[bool]:
+    """Return the condition that a row of `rounds` has a tag."""
     own = tags.alias()
     return exists().where(
         own.c.tag == tag, own.c.log == rounds.c.log, own.c.round_id == rounds.c.id
     )
 
 
-def summarize_rounds(connection: Connection, rows: Sequence[Row[Any]]) -> list[Json]:
-    """Of rows of the list of rounds."""
-    found = []
-    for row in rows:
-        own = (events.c.log == row.log) & (events.c.round == row.round) & (events.c.kind == "page")
-        latest = select(events.c.body).where(own).order_by(events.c.seq.desc()).limit(1)
-        about = {"time": iso_time(row.time_us), "held": row.is_held, "marks": row.marks.split()}
-        page = json.loads(connection.scalar(latest) or "null")
-        found.append((summarize_entry(page) if page else _unreadable(row.round)) | about)
-    return found
+def summarize_rounds(connection: Connection, rows: Sequence[Row[Any]]) -> list[RoundSummaryJson]:
+    """Summarize rows of `rounds`, each from its latest entry."""
+    return [_summarize_round(connection, row) for row in rows]
 
 
-def _unreadable(label: str) -> Json:
-    """It is still listed, so that its own page can say what is wrong."""
+def _summarize_round(connection: Connection, row: Row[Any]) -> RoundSummaryJson:
+    query = (
+        select(events.c.body)
+        .where(events.c.log == row.log, events.c.round == row.round, events.c.kind == "page")
+        .order_by(events.c.seq.desc())
+        .limit(1)
+    )
+    fields = json.loads(connection.scalar(query) or "null")
+    summary = summarize_entry(as_entry(fields)) if fields else _summarize_unreadable(row.round)
+    return {
+        **summary,
+        "time": iso_time(row.time_us),
+        "held": row.is_held,
+        "marks": row.marks.split(),
+    }
+
+
+def _summarize_unreadable(label: str) -> EntrySummaryJson:
+    """Keep a round in the list, so that its own page can say what is wrong."""
     return {"round": label, "evening": None, "banker": {"seat": "?"}, "seats": [], "alerts": []}
 
 
-def summarize_entry(page: Json) -> Json:
-    def seat(name: str) -> Json:
-        return {"seat": name, "player": page["players"].get(name)}
-
+def summarize_entry(entry: LoggedEntryJson) -> EntrySummaryJson:
+    """Return who played a round and how they did, as a list of rounds shows it."""
+    players = entry["players"]
     return {
-        "round": page["label"],
-        "evening": page["evening"],
-        "banker": seat(page["banker"]),
-        "seats": [seat(name) | {"outcome": outcome} for name, outcome in page["outcomes"].items()],
-        "alerts": [alert["kind"] for alert in page["alerts"]],
+        "round": entry["label"],
+        "evening": entry["evening"],
+        "banker": {"seat": entry["banker"], "player": players.get(entry["banker"])},
+        "seats": [
+            {"seat": seat, "player": players.get(seat), "outcome": outcome}
+            for seat, outcome in entry["outcomes"].items()
+        ],
+        "alerts": [alert["kind"] for alert in entry["alerts"]],
     }
