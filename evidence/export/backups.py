@@ -1,7 +1,7 @@
 """Copying a store, even while it is written to. Restoring is the same copy, the other way."""
 
 import shutil
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,50 +15,61 @@ from paigow.evidence.log.postgres import PostgresUrl
 from paigow.evidence.log.store_reader import KEY_FILE, StoreReader
 from paigow.evidence.log.verify import Verification, verify_store
 
-_ROWS_AT_ONCE = 1000
+_STORE_TABLES = (schema.events, schema.head, schema.rounds, schema.tags, schema.desk)
+_ROWS_PER_BATCH = 1000
 
 
 def copy_store(source: StoreReader, target: Path, url: PostgresUrl | None = None) -> Verification:
-    """The copy's log is in its folder, unless `url` is given.
+    """Copy a store to a new folder, and verify the copy. Its log goes to `url`, if that is given.
 
     It appears whole or not at all. One that is altered is kept, and said to be so.
     """
-    source.load_private_key()
+    source.load_private_key()  # refuse a store whose key is missing or wrong
     try:
-        if target.exists() and (not target.is_dir() or any(target.iterdir())):
-            raise InputError(f"{target}: it is in the way. Name a new folder, or move it aside")
-        if source.folder.resolve() in target.resolve().parents:
-            raise InputError(f"{target}: a copy cannot lie inside the store")
+        _check_target(source, target)
         target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=target.parent, prefix=".copying-") as name:
-            (part := Path(name) / "store").mkdir(mode=0o700)
-            # Media goes both before and after, since retention deletes and play adds meanwhile.
-            _copy_new_media(source.folder, part)
-            with closing(StoreReader(part, url)) as copy:
-                _copy_log(source, copy)
-                copy.save_database_pointer()
-            _copy_new_media(source.folder, part)
-            shutil.copy(source.folder / KEY_FILE, part)
-            result = verify_store(part, url=url)
+        with TemporaryDirectory(dir=target.parent, prefix=".copying-") as temporary:
+            staging = Path(temporary) / "store"
+            _copy_contents(source, staging, url)
+            result = verify_store(staging, url=url)
             if target.exists():
                 target.rmdir()
-            part.rename(target)
+            staging.rename(target)
     except (OSError, UnwritableError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{target}: cannot be written: {cause}") from None
     return result
 
 
+def _check_target(source: StoreReader, target: Path) -> None:
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise InputError(f"{target}: it is in the way. Name a new folder, or move it aside")
+    if source.folder.resolve() in target.resolve().parents:
+        raise InputError(f"{target}: a copy cannot lie inside the store")
+
+
+def _copy_contents(source: StoreReader, folder: Path, url: PostgresUrl | None) -> None:
+    folder.mkdir(mode=0o700)
+    # Media goes both before and after, since retention deletes and play adds meanwhile.
+    _copy_new_media(source.folder, folder)
+    with closing(StoreReader(folder, url)) as copy:
+        _copy_log(source, copy)
+        copy.save_database_pointer()
+    _copy_new_media(source.folder, folder)
+    shutil.copy(source.folder / KEY_FILE, folder)
+
+
 def _copy_log(source: StoreReader, copy: StoreReader) -> None:
     copy.database.migrate()
     if copy.head().seq:
         raise InputError(f"{copy.database.name} holds a log already. Name an empty database")
-    with source.reading() as original, copy.database.writing() as new:
-        for table in (schema.events, schema.head, schema.rounds, schema.tags, schema.desk):
-            own = select(table).where(source.owns(table)) if "log" in table.c else select(table)
-            rows = original.execute(own.execution_options(yield_per=_ROWS_AT_ONCE))
-            for some in rows.mappings().partitions():
-                new.execute(insert(table), [dict(row) for row in some])
+    with source.reading() as reading, copy.database.writing() as writing:
+        for table in _STORE_TABLES:
+            query = select(table).execution_options(yield_per=_ROWS_PER_BATCH)
+            if "log" in table.c:
+                query = query.where(source.owns(table))
+            for batch in reading.execute(query).mappings().partitions():
+                writing.execute(insert(table), [dict(row) for row in batch])
 
 
 def _copy_new_media(source: Path, target: Path) -> None:
@@ -66,7 +77,5 @@ def _copy_new_media(source: Path, target: Path) -> None:
         copy = target / path.relative_to(source)
         if not copy.exists():
             copy.parent.mkdir(parents=True, exist_ok=True)
-            try:
+            with suppress(FileNotFoundError):  # retention has just deleted it
                 shutil.copy2(path, copy)
-            except FileNotFoundError:
-                continue
