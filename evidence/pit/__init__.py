@@ -1,1 +1,1 @@
-"""A pit: the copies of many tables' logs, and how a table forwards its own."""
+"""A pit's replicas of many tables' logs, and in `uplink` how a table forwards its own."""

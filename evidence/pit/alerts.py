@@ -1,34 +1,48 @@
-"""What the pit's supervisor should look at: refused deliveries, and alerts in tables' rounds."""
+"""The pit's alerts for its supervisor: refused deliveries, and alerts in tables' rounds."""
 
 import time
+from typing import TypedDict
 
 from sqlalchemy import Connection, delete, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from paigow.common.errors import InputError
-from paigow.common.json_types import Json
 from paigow.evidence.log.chain import NO_ROUND, iso_time
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.schema import alerts
 
-NO_TABLE = 0
-_ROUND_ALERT_US = 3600 * 10**6  # then it is found only by search; a refusal stays until dismissed
-_MOST_SHOWN = 100
-_KEY = ("log", "round", "kind", "seats")
+NO_TABLE = 0  # the log number of a sender that is not known
+
+# A round's alert is then found only by search. A refusal stays until it is dismissed.
+_ROUND_ALERT_LIFE_US = 3600 * 10**6
+_MAX_ALERTS_SHOWN = 100
 
 
 class RefusedError(InputError):
+    """The pit refuses what a table sent. `kind` is that of the alert which this raises."""
+
     def __init__(self, kind: str, text: str, log: int = NO_TABLE) -> None:
         super().__init__(text)
-        self.kind, self.log = kind, log
+        self.kind = kind
+        self.log = log
+
+
+class PitAlertJson(TypedDict):
+    table: int | None
+    round: str | None
+    time: str
+    kind: str
+    seats: str
+    text: str
 
 
 def now_us() -> int:
+    """Read the pit's clock, in microseconds since the epoch."""
     return time.time_ns() // 1000
 
 
 def record_refusal(database: Database, refusal: RefusedError) -> None:
-    """One alert stands for all of its kind from a table, and comes back if it happens again."""
+    """Raise the one alert that stands for all of a table's refusals of this kind."""
     with database.writing() as connection:
         raise_alert(connection, refusal.log, refusal.kind, str(refusal), now_us())
 
@@ -42,33 +56,47 @@ def raise_alert(
     label: str = NO_ROUND,
     seats: str = "",
 ) -> None:
+    """Add an alert, or renew the same one, which then shows again even if it was dismissed."""
     dialect = postgresql if connection.dialect.name == "postgresql" else sqlite
+    key = {"log": log, "round": label, "kind": kind, "seats": seats}
     latest = {"text": text.replace("\0", " "), "time_us": time_us, "is_dismissed": False}
-    new = dialect.insert(alerts).values(log=log, round=label, kind=kind, seats=seats, **latest)
-    connection.execute(new.on_conflict_do_update(index_elements=_KEY, set_=latest))
+    statement = dialect.insert(alerts).values(**key, **latest)
+    connection.execute(statement.on_conflict_do_update(index_elements=list(key), set_=latest))
 
 
-def active_alerts(connection: Connection) -> list[Json]:
-    """Refusals first, and then the newest."""
+def active_alerts(connection: Connection) -> list[PitAlertJson]:
+    """Return the alerts to show: refusals first, and then the newest."""
     is_refusal = alerts.c.round == NO_ROUND
-    is_fresh = is_refusal | (alerts.c.time_us > now_us() - _ROUND_ALERT_US)
-    query = select(alerts).where(~alerts.c.is_dismissed, is_fresh)
-    rows = connection.execute(
-        query.order_by(is_refusal.desc(), alerts.c.time_us.desc()).limit(_MOST_SHOWN)
+    is_recent = alerts.c.time_us > now_us() - _ROUND_ALERT_LIFE_US
+    query = (
+        select(alerts)
+        .where(~alerts.c.is_dismissed, is_refusal | is_recent)
+        .order_by(is_refusal.desc(), alerts.c.time_us.desc())
+        .limit(_MAX_ALERTS_SHOWN)
     )
     return [
-        {"table": row.log or None, "round": row.round or None, "time": iso_time(row.time_us)}
-        | {"kind": row.kind, "seats": row.seats, "text": row.text}
-        for row in rows
+        {
+            "table": row.log or None,
+            "round": row.round or None,
+            "time": iso_time(row.time_us),
+            "kind": row.kind,
+            "seats": row.seats,
+            "text": row.text,
+        }
+        for row in connection.execute(query)
     ]
 
 
 def mark_dismissed(database: Database, log: int, label: str, kind: str, seats: str) -> None:
-    same = (alerts.c[name] == at for name, at in zip(_KEY, (log, label, kind, seats), strict=True))
+    """Hide an alert until it is raised again."""
+    statement = update(alerts).where(
+        alerts.c.log == log, alerts.c.round == label, alerts.c.kind == kind, alerts.c.seats == seats
+    )
     with database.writing() as connection:
-        connection.execute(update(alerts).where(*same).values(is_dismissed=True))
+        connection.execute(statement.values(is_dismissed=True))
 
 
 def delete_old_alerts(connection: Connection) -> None:
-    is_old = alerts.c.time_us < now_us() - _ROUND_ALERT_US
+    """Delete rounds' alerts that are too old to be shown."""
+    is_old = alerts.c.time_us < now_us() - _ROUND_ALERT_LIFE_US
     connection.execute(delete(alerts).where(alerts.c.round != NO_ROUND, is_old))

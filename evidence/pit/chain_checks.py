@@ -1,68 +1,83 @@
-"""Whether a delivery goes on from the pit's copy, as the table signed it."""
+"""Checking that a delivery goes on from the pit's replica, as the table signed it."""
 
 from collections.abc import Mapping
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
+from paigow.evidence.log.bodies import as_expiry, as_store
 from paigow.evidence.log.chain import FORMAT_VERSION, Head, LoggedEvent, is_signed, parse_public_key
 from paigow.evidence.pit.alerts import RefusedError
 from paigow.evidence.pit.messages import Delivery
 
 
 def check_delivery(delivery: Delivery, head: Head, hashes: Mapping[int, str]) -> list[LoggedEvent]:
-    """Those that the copy lacks. `hashes` are the copy's, by seq, as far as the two overlap."""
-    at = Head(delivery.after_seq, delivery.after_hash)
-    if at.seq < (delivery.told_seq or 0) <= head.seq:
-        reached = f"its log ends at event {at.seq}, but once reached {delivery.told_seq}"
-        raise RefusedError("rewritten", reached)
-    if at.seq > head.seq:
-        raise RefusedError("gap", f"event {head.seq + 1} is missing")
-    if at.seq and hashes.get(at.seq) != at.hash:
-        raise _rewritten(at.seq)
-    links = [sent.to_event() for sent in delivery.links]
-    if not links:
+    """Return the delivered events that the replica lacks, or raise RefusedError.
+
+    `head` is the replica's, and so are `hashes`, by seq, as far as the two overlap.
+    """
+    reached = Head(delivery.after_seq, delivery.after_hash)
+    _check_start(reached, delivery.told_seq or 0, head, hashes)
+    events = [sent.to_event() for sent in delivery.links]
+    if not events:
         return []
     key = parse_public_key(delivery.key)
-    for link in links:
-        if link.seq != at.seq + 1:
-            raise RefusedError("gap", f"event {at.seq + 1} is missing")
-        if fault := link.find_fault(key):
-            raise RefusedError("bad_signature", f"{link.describe()}: {fault}")
-        if link.previous != at.hash:
-            raise RefusedError("gap", f"{link.describe()}: it does not follow from the one before")
-        at = link.head
-        if at.seq <= head.seq and hashes.get(at.seq) != at.hash:
-            raise _rewritten(at.seq)
-        if link.seq == 1:
-            _check_first(link, delivery.key)
-    if not is_signed(key, f"head {at}", delivery.head_signature):
+    for event in events:
+        _check_event(event, reached, key)
+        reached = event.head
+        if reached.seq <= head.seq:
+            _check_unchanged(reached, hashes)
+        if event.seq == 1:
+            _check_first_event(event, delivery.key)
+    if not is_signed(key, f"head {reached}", delivery.head_signature):
         raise RefusedError("bad_signature", "the log's head does not fit its signature")
-    _check_expiries(key, links, [sent.to_event() for sent in delivery.expiries])
-    return [link for link in links if link.seq > head.seq]
+    _check_expiries(key, events, [sent.to_event() for sent in delivery.expiries])
+    return [event for event in events if event.seq > head.seq]
 
 
-def _rewritten(seq: int) -> RefusedError:
-    return RefusedError(
-        "rewritten", f"its log up to event {seq} is not the one that it sent before"
-    )
+def _check_start(start: Head, told_seq: int, head: Head, hashes: Mapping[int, str]) -> None:
+    if start.seq < told_seq <= head.seq:
+        raise RefusedError(
+            "rewritten", f"its log ends at event {start.seq}, but once reached {told_seq}"
+        )
+    if start.seq > head.seq:
+        raise RefusedError("gap", f"event {head.seq + 1} is missing")
+    if start.seq:
+        _check_unchanged(start, hashes)
 
 
-def _check_first(link: LoggedEvent, key: str) -> None:
-    if link.fields["version"] != FORMAT_VERSION:
+def _check_event(event: LoggedEvent, after: Head, key: Ed25519PublicKey) -> None:
+    if event.seq != after.seq + 1:
+        raise RefusedError("gap", f"event {after.seq + 1} is missing")
+    if fault := event.find_fault(key):
+        raise RefusedError("bad_signature", f"{event.describe()}: {fault}")
+    if event.previous != after.hash:
+        raise RefusedError("gap", f"{event.describe()}: it does not follow from the one before")
+
+
+def _check_unchanged(sent: Head, hashes: Mapping[int, str]) -> None:
+    if hashes.get(sent.seq) != sent.hash:
+        raise RefusedError(
+            "rewritten", f"its log up to event {sent.seq} is not the one that it sent before"
+        )
+
+
+def _check_first_event(event: LoggedEvent, key: str) -> None:
+    body = as_store(event.fields)
+    if body["version"] != FORMAT_VERSION:
         raise RefusedError("malformed", "its log is of a later format: upgrade the pit")
-    if link.fields["public_key"] != key:
+    if body["public_key"] != key:
         raise RefusedError("bad_signature", "its first event names another key")
 
 
 def _check_expiries(
-    key: Ed25519PublicKey, links: list[LoggedEvent], expiries: list[LoggedEvent]
+    key: Ed25519PublicKey, events: list[LoggedEvent], expiries: list[LoggedEvent]
 ) -> None:
-    """Only retention may leave an event without its content."""
-    expired_at = {
-        each.round: each.seq
-        for each in sorted(expiries)
-        if each.kind == "expired" and not each.find_fault(key) and each.fields.get("records")
-    }
-    for link in links:
-        if link.body is None and expired_at.get(link.round, 0) <= link.seq:
-            raise RefusedError("gap", f"{link.describe()}: its content was removed")
+    """Refuse an event that has no body, unless a signed expiry shows that retention removed it."""
+    expired_seq_by_round = {}
+    for expiry in sorted(expiries):
+        is_genuine = expiry.kind == "expired" and not expiry.find_fault(key)
+        if is_genuine and as_expiry(expiry.fields).get("records"):
+            expired_seq_by_round[expiry.round] = expiry.seq
+    for event in events:
+        if event.body is None and expired_seq_by_round.get(event.round, 0) <= event.seq:
+            raise RefusedError("gap", f"{event.describe()}: its content was removed")

@@ -1,12 +1,13 @@
-"""Taking a table's delivery into the pit's copy of its log. A repeated one changes nothing."""
+"""Taking a table's delivery into the pit's replica of its log. A repeated one changes nothing."""
 
 import json
-from typing import Annotated, Any
+from typing import Annotated, NamedTuple, cast
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, Row, exists, insert, select, update
+from sqlalchemy import Connection, exists, insert, select, update
 
-from paigow.common.json_types import Json
+from paigow.common.json_types import JsonObject
+from paigow.evidence.log.bodies import as_alert, as_entry, as_media
 from paigow.evidence.log.chain import Head, LoggedEvent, iso_time
 from paigow.evidence.log.database import Database
 from paigow.evidence.log.event_log import EVENT_COLUMNS
@@ -19,11 +20,14 @@ from paigow.evidence.pit.files import mark_missing, wanted_files
 from paigow.evidence.pit.messages import Delivery, Receipt, Word
 from paigow.evidence.pit.orders import record_answers, waiting_orders
 from paigow.evidence.rounds.ledgers import CASES_EVENING
-from paigow.evidence.rounds.search import summarize_entry
+from paigow.evidence.rounds.search import EntrySummaryJson, summarize_entry
 
-_CHANGE_TABLE = update(tables).where(tables.c.log == OF_LOG)
-# Most deliveries are heartbeats, which need only this one statement.
-_HEAR = _CHANGE_TABLE.returning(
+_MAX_ALERT_TEXT_CHARS = 1000
+_MAX_ALERT_SEATS_CHARS = 200
+
+_UPDATE_TABLE = update(tables).where(tables.c.log == OF_LOG)
+# Most deliveries are heartbeats, which need only this one statement. It returns a _TableState.
+_RECORD_HEARTBEAT = _UPDATE_TABLE.returning(
     tables.c.public_key,
     tables.c.latest,
     select(head.c.seq).where(head.c.log == OF_LOG).scalar_subquery().label("seq"),
@@ -33,147 +37,219 @@ _HEAR = _CHANGE_TABLE.returning(
 )
 
 
+class LatestRoundJson(EntrySummaryJson):
+    """A table's last round, as the pit keeps it for the overview."""
+
+    time: str
+
+
+class _TableState(NamedTuple):
+    """What the pit knew of a table before this delivery."""
+
+    public_key: str | None
+    latest: str | None  # a LatestRoundJson, as text
+    seq: int | None
+    hash: str | None
+    has_orders: bool
+    wants_files: bool
+
+    @property
+    def head(self) -> Head:
+        return Head(self.seq or 0, self.hash or "")
+
+
+class _CheckedEvent(NamedTuple):
+    event: LoggedEvent
+    fields: JsonObject  # its body, parsed once
+
+
 # A signature shows who wrote an event, not that it is sound. These are the fields that reach the
 # database's columns and the pages that all tables share.
-class _Alert(BaseModel, strict=True):
+class _AlertShape(BaseModel, strict=True):
     kind: Word
     seats: list[Word] = Field(max_length=16)
     text: str
 
 
-class _Wager(BaseModel, strict=True):
+class _WagerShape(BaseModel, strict=True):
     seat: Word
     onlooker: Word
 
 
-class _Page(BaseModel, strict=True):
+class _EntryShape(BaseModel, strict=True):
     label: Annotated[str, Field(pattern=r"^c?[0-9]{1,12}[a-z]?$")]
     evening: int = Field(ge=0, le=10**9)
     banker: Word
     dealer: Word
     players: dict[Word, Word] = Field(max_length=16)
     outcomes: dict[Word, Word] = Field(max_length=16)
-    wagers: list[_Wager] = Field(max_length=200)
-    alerts: list[_Alert] = Field(max_length=200)
+    wagers: list[_WagerShape] = Field(max_length=200)
+    alerts: list[_AlertShape] = Field(max_length=200)
 
 
-class _Media(BaseModel, strict=True):
+class _MediaShape(BaseModel, strict=True):
     sha256: Word
     bytes: int = Field(ge=0, le=10**12)
 
 
-class _Dispute(BaseModel, strict=True):
+class _DisputeShape(BaseModel, strict=True):
     name: Word
     reason: str = Field(max_length=2000)
 
 
-_SHAPES: dict[str, type[BaseModel]] = {
-    "alert": _Alert,
-    "page": _Page,
-    "media": _Media,
-    "dispute": _Dispute,
+_SHAPES_BY_KIND: dict[str, type[BaseModel]] = {
+    "alert": _AlertShape,
+    "page": _EntryShape,
+    "media": _MediaShape,
+    "dispute": _DisputeShape,
 }
 
 
 def receive_delivery(database: Database, log: int, delivery: Delivery) -> Receipt:
-    """If its events are refused, the table's status is still taken."""
-    own, status = {"of_log": log}, delivery.status.model_dump_json()
-    heard = {"heard_us": now_us(), "own_seq": delivery.own_seq, "status": status}
+    """Check and store a delivery. If its events are refused, the table's status is still taken."""
+    heartbeat = {
+        "of_log": log,
+        "heard_us": now_us(),
+        "own_seq": delivery.own_seq,
+        "status": delivery.status.model_dump_json(),
+    }
     with database.writing() as connection:
         # This also locks the table's row, so its deliveries take turns whichever process has them.
-        table = connection.execute(_HEAR, own | heard).one()
+        table = _TableState._make(connection.execute(_RECORD_HEARTBEAT, heartbeat).one())
         if table.public_key not in (None, delivery.key):
             raise RefusedError("other_key", "it signs with another key: is its store new?", log)
-        end = Head(table.seq or 0, table.hash or "")
         try:
-            links = check_delivery(delivery, end, _hashes(connection, log, delivery, end))
-            index, contents = _indexed(connection, log, links)
+            hashes = _overlapping_hashes(connection, log, delivery, table.head)
+            new_events = check_delivery(delivery, table.head, hashes)
+            writer, checked = _prepare_batch(connection, log, new_events)
         except RefusedError as error:
             refusal = RefusedError(error.kind, str(error), log)
         except MALFORMED_ERRORS:
-            refusal = RefusedError("malformed", f"an event after {end.seq} is malformed", log)
+            text = f"an event after {table.head.seq} is malformed"
+            refusal = RefusedError("malformed", text, log)
         else:
-            if index:
-                index.save(delivery.head_signature)
-                _note_contents(connection, log, contents)
-                latest = _latest_round(contents, table.latest)
-                if (delivery.key, latest) != (table.public_key, table.latest):
-                    news = {"public_key": delivery.key, "latest": latest}
-                    connection.execute(_CHANGE_TABLE, own | news)
+            if writer:
+                writer.save(delivery.head_signature)
+                _raise_round_alerts(connection, log, checked)
+                _add_wanted_files(connection, log, checked)
+                _update_table(connection, log, table, delivery.key, checked)
             record_answers(connection, log, delivery.answers)
             mark_missing(connection, log, delivery.missing)
-            return _receipt(connection, log, delivery, table, links)
-    raise refusal
+            return _build_receipt(connection, log, delivery, table, new_events)
+    raise refusal  # outside the transaction, so that the status is committed
 
 
-def _hashes(connection: Connection, log: int, delivery: Delivery, end: Head) -> dict[int, str]:
-    if not 0 < (first := max(delivery.after_seq, 1)) < end.seq:
+def _overlapping_hashes(
+    connection: Connection, log: int, delivery: Delivery, end: Head
+) -> dict[int, str]:
+    """Return the replica's hashes, by seq, of the events that the delivery follows or repeats."""
+    first_seq = max(delivery.after_seq, 1)
+    if first_seq >= end.seq:
         return {end.seq: end.hash}
-    overlap = events.c.seq.between(first, delivery.after_seq + len(delivery.links))
+    overlap = events.c.seq.between(first_seq, delivery.after_seq + len(delivery.links))
     rows = connection.execute(select(*EVENT_COLUMNS).where(events.c.log == log, overlap))
-    return {link.seq: link.hash for link in map(LoggedEvent._make, rows)}
+    return {event.seq: event.hash for event in map(LoggedEvent._make, rows)}
 
 
-def _indexed(
-    connection: Connection, log: int, links: list[LoggedEvent]
-) -> tuple[BatchWriter | None, list[tuple[LoggedEvent, Json]]]:
-    """Nothing is written yet."""
-    if not links:
+def _prepare_batch(
+    connection: Connection, log: int, new_events: list[LoggedEvent]
+) -> tuple[BatchWriter | None, list[_CheckedEvent]]:
+    """Check the events' bodies, and gather them in a writer. Nothing is written yet."""
+    if not new_events:
         return None, []
-    index, contents = BatchWriter(connection, log, {link.round for link in links}), []
-    for link in links:
-        # What a table deletes, the pit keeps.
-        fields = None if link.body is None or link.kind == "expired" else link.fields
+    writer = BatchWriter(connection, log, {event.round for event in new_events})
+    checked = []
+    for event in new_events:
+        # What a table deletes, the pit keeps, so an expiry is only counted.
+        fields = None if event.body is None or event.kind == "expired" else event.fields
         if fields is not None:
-            if shape := _SHAPES.get(link.kind):
-                shape.model_validate(fields)
-            if "\0" in (link.body or "") or (link.kind == "page" and fields["label"] != link.round):
-                raise ValueError
-            contents.append((link, fields))
-        index.add(link, fields)
-    return index, contents
+            _check_body(event, fields)
+            checked.append(_CheckedEvent(event, fields))
+        writer.add(event, fields)
+    return writer, checked
 
 
-def _note_contents(
-    connection: Connection, log: int, contents: list[tuple[LoggedEvent, Json]]
+def _check_body(event: LoggedEvent, fields: JsonObject) -> None:
+    """Raise ValueError for a body that would spoil what all tables share."""
+    if shape := _SHAPES_BY_KIND.get(event.kind):
+        shape.model_validate(fields)
+    if "\0" in (event.body or ""):
+        raise ValueError("PostgreSQL cannot store a NUL")
+    if event.kind == "page" and as_entry(fields)["label"] != event.round:
+        raise ValueError("it is the entry of another round")
+
+
+def _raise_round_alerts(connection: Connection, log: int, checked: list[_CheckedEvent]) -> None:
+    for event, fields in checked:
+        if event.kind == "alert":
+            alert = as_alert(fields)
+            text = alert["text"].encode(errors="replace").decode()[:_MAX_ALERT_TEXT_CHARS]
+            seats = ", ".join(alert["seats"])[:_MAX_ALERT_SEATS_CHARS]
+            raise_alert(connection, log, alert["kind"], text, event.time_us, event.round, seats)
+
+
+def _add_wanted_files(connection: Connection, log: int, checked: list[_CheckedEvent]) -> None:
+    rows = [
+        {
+            "log": log,
+            "seq": event.seq,
+            "round": event.round,
+            "time_us": now_us(),
+            "sha256": as_media(fields)["sha256"],
+            "bytes": as_media(fields)["bytes"],
+            "state": "wanted",
+        }
+        for event, fields in checked
+        if event.kind == "media"
+    ]
+    if rows:
+        connection.execute(insert(files), rows)
+
+
+def _update_table(
+    connection: Connection, log: int, table: _TableState, key: str, checked: list[_CheckedEvent]
 ) -> None:
-    wanted = []
-    for link, fields in contents:
-        if link.kind == "alert":
-            text, seats = fields["text"].encode(errors="replace").decode(), fields["seats"]
-            about = link.round, ", ".join(seats)[:200]
-            raise_alert(connection, log, fields["kind"], text[:1000], link.time_us, *about)
-        elif link.kind == "media":
-            about_file = {"sha256": fields["sha256"], "bytes": fields["bytes"], "state": "wanted"}
-            place = {"log": log, "seq": link.seq, "round": link.round, "time_us": now_us()}
-            wanted.append(place | about_file)
-    if wanted:
-        connection.execute(insert(files), wanted)
+    """Store the table's key and its last round, if either is new."""
+    latest = cast(LatestRoundJson | None, json.loads(table.latest or "null"))
+    for event, fields in checked:
+        latest = _advance_latest_round(latest, event, fields)
+    latest_text = json.dumps(latest) if latest else None
+    if key != table.public_key or latest_text != table.latest:
+        connection.execute(_UPDATE_TABLE, {"of_log": log, "public_key": key, "latest": latest_text})
 
 
-def _latest_round(contents: list[tuple[LoggedEvent, Json]], stored: str | None) -> str | None:
-    latest: Json | None = json.loads(stored or "null")
-    for link, fields in contents:
-        if link.kind == "withdrawn" and latest and latest["round"] == link.round:
-            latest = None
-        elif link.kind == "page" and link.round.isdecimal() and fields["evening"] != CASES_EVENING:
-            if not latest or int(link.round) > int(latest["round"]):
-                latest = {"time": iso_time(link.time_us), "round": link.round}
-            if link.round == latest["round"]:
-                latest |= summarize_entry(fields)
-    return json.dumps(latest) if latest else None
+def _advance_latest_round(
+    latest: LatestRoundJson | None, event: LoggedEvent, fields: JsonObject
+) -> LatestRoundJson | None:
+    """Return a table's last round, given one more event. Missed rounds and cases do not count."""
+    if event.kind == "withdrawn" and latest and latest["round"] == event.round:
+        return None
+    if event.kind != "page" or not event.round.isdecimal():
+        return latest
+    entry = as_entry(fields)
+    if entry["evening"] == CASES_EVENING:
+        return latest
+    if not latest or int(event.round) > int(latest["round"]):
+        return {"time": iso_time(event.time_us), **summarize_entry(entry)}
+    if event.round == latest["round"]:
+        return {"time": latest["time"], **summarize_entry(entry)}
+    return latest
 
 
-def _receipt(
-    connection: Connection, log: int, delivery: Delivery, table: Row[Any], links: list[LoggedEvent]
+def _build_receipt(
+    connection: Connection,
+    log: int,
+    delivery: Delivery,
+    table: _TableState,
+    new_events: list[LoggedEvent],
 ) -> Receipt:
-    receipt = Receipt(seq=links[-1].seq if links else table.seq or 0)
+    receipt = Receipt(seq=new_events[-1].seq if new_events else table.head.seq)
     if delivery.told_seq is None:
         return receipt
-    if table.wants_files or any(link.kind == "media" for link in links):
+    if table.wants_files or any(event.kind == "media" for event in new_events):
         receipt.wanted = wanted_files(connection, log)
-    # Orders go only to a table that has just shown its whole log to be the pit's copy.
-    is_level = receipt.seq == delivery.own_seq == delivery.after_seq + len(delivery.links)
-    if table.has_orders and is_level:
+    # Orders go only to a table that has just shown its whole log to be the pit's replica.
+    is_caught_up = receipt.seq == delivery.own_seq == delivery.after_seq + len(delivery.links)
+    if table.has_orders and is_caught_up:
         receipt.orders = waiting_orders(connection, log)
     return receipt

@@ -1,24 +1,34 @@
-"""What a table and its pit say to each other. Each ignores fields that a later release adds."""
+"""The messages between a table and its pit. Each side ignores fields that a later release adds.
+
+These classes' names and docstrings can appear in the pit's OpenAPI schema.
+"""
 
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from paigow.common.json_types import Json
+from paigow.common.json_types import JsonObject
 from paigow.evidence.log.chain import LoggedEvent
 
-EVENTS_ROUTE, FILES_ROUTE = "api/intake/events", "api/intake/files"
-MAX_EVENTS, MAX_DELIVERY_MEGABYTES, MAX_FILE_MEGABYTES = 500, 16, 500
-MAX_WANTED_FILES, MAX_ORDERS = 50, 20
-HEARTBEAT_S = 4.0
-_LONGEST_TEXT = 300
+EVENTS_ROUTE = "api/intake/events"
+FILES_ROUTE = "api/intake/files"
+HEARTBEAT_S = 4.0  # a table with nothing to send still sends a delivery this often
+
+# Limits that both sides hold to.
+MAX_EVENTS = 500  # in a delivery
+MAX_DELIVERY_MEGABYTES = 16
+MAX_FILE_MEGABYTES = 500
+MAX_WANTED_FILES = 50  # in a receipt, and reported missing in a delivery
+MAX_ORDERS = 20  # in a receipt, and answered in a delivery
+_MAX_SENTENCE_CHARS = 300
 
 Seq = Annotated[int, Field(ge=0, le=10**15)]
 Word = Annotated[str, Field(max_length=128, pattern=r"^[^\x00]*$")]
-Sentence = Annotated[str, Field(max_length=_LONGEST_TEXT, pattern=r"^[^\x00]*$")]
+Sentence = Annotated[str, Field(max_length=_MAX_SENTENCE_CHARS, pattern=r"^[^\x00]*$")]
 OrderKind = Literal["dispute", "close", "correction"]
 
 
+# A LoggedEvent on the wire, with bounds on each field.
 class SentLink(BaseModel):
     seq: Seq
     previous: Word
@@ -43,9 +53,7 @@ class TableStatus(BaseModel, frozen=True):
     dealer: Word = ""
     play: Word = "not_set_up"  # or waiting, showing, paused or checking
     unsure: tuple[Word, ...] = Field(default=(), max_length=16)  # seats, of the round in play
-    holds: tuple[Sentence, ...] = Field(
-        default=(), max_length=10
-    )  # doubts that withhold its verdicts
+    holds: tuple[Sentence, ...] = Field(default=(), max_length=10)  # doubts that withhold verdicts
 
 
 class Order(BaseModel):
@@ -55,37 +63,39 @@ class Order(BaseModel):
     round: Word
     kind: Word
     login: str | None
-    form: Json
+    form: JsonObject
 
 
+# A table's answer to an order, which it has carried out unless it gives a refusal.
 class Answer(BaseModel):
     id: Word
     refusal: Sentence | None = None
 
 
+# What a table sends: its next events, its status, and its answers to the last receipt.
 class Delivery(BaseModel):
     version: Literal[1]
     key: Word
-    told_seq: Seq | None  # how far the pit last said that its copy goes, if it has
+    told_seq: Seq | None  # how far the pit last said that its replica goes, if it has
     after_seq: Seq  # there, unless the table's log is now shorter
     after_hash: Word
     own_seq: Seq
     links: list[SentLink] = Field(max_length=MAX_EVENTS)
     head_signature: Word  # of the log up to the last of them
-    expiries: list[SentLink] = Field(max_length=MAX_EVENTS)  # that excuse links without a body
+    expiries: list[SentLink] = Field(max_length=MAX_EVENTS)  # that excuse events without a body
     status: TableStatus
     answers: list[Answer] = Field(max_length=MAX_ORDERS)
-    missing: list[Seq] = Field(max_length=MAX_WANTED_FILES)  # wanted files that are no longer there
+    missing: list[Seq] = Field(max_length=MAX_WANTED_FILES)  # wanted files that are gone
 
 
+# The pit's reply to a delivery.
 class Receipt(BaseModel):
-    seq: Seq
-    wanted: list[Seq] = Field(
-        default=[], max_length=MAX_WANTED_FILES
-    )  # media events whose files it lacks
+    seq: Seq  # how far its replica now goes
+    # The media events whose files it lacks.
+    wanted: list[Seq] = Field(default=[], max_length=MAX_WANTED_FILES)
     orders: list[Order] = Field(default=[], max_length=MAX_ORDERS)
 
 
 def to_sentence(text: str) -> str:
-    """As the pit takes it."""
-    return "".join(char if char.isprintable() else " " for char in text[:_LONGEST_TEXT])
+    """Cut a text short, and blank out what is not printable, so that it is a valid Sentence."""
+    return "".join(char if char.isprintable() else " " for char in text[:_MAX_SENTENCE_CHARS])

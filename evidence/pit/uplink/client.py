@@ -1,4 +1,4 @@
-"""A table's requests to its pit. They go to no proxy, and follow no redirect."""
+"""A table's HTTP client for its pit. It uses no proxy, and follows no redirect."""
 
 import json
 import os
@@ -7,37 +7,42 @@ from typing import BinaryIO
 import urllib3
 from pydantic import ValidationError
 
-from paigow.common.json_types import Json
+from paigow.common.json_types import JsonObject
 from paigow.evidence.pit.messages import EVENTS_ROUTE, FILES_ROUTE, Receipt, to_sentence
 from paigow.evidence.pit.uplink.pass_file import PitPass
 
-_TIMEOUT = urllib3.Timeout(connect=5, read=15)
-_BLOCK_BYTES = 1 << 18
-_LONGEST_ANSWER_BYTES = 1 << 20
+_CONNECT_TIMEOUT_S = 5
+_READ_TIMEOUT_S = 15
+_CONNECTIONS = 2  # one for deliveries, and one for files
+_UPLOAD_BLOCK_BYTES = 1 << 18
+_MAX_RESPONSE_BYTES = 1 << 20
 
 
 class PitClientError(Exception):
-    pass
+    """The pit cannot be reached, or refuses this table."""
 
 
 class PitClient:
+    """Sends deliveries and files to the pit that a pass names."""
+
     def __init__(self, pit: PitPass) -> None:
         self._path = urllib3.util.parse_url(pit.address).path
         self._credential = {"Authorization": f"Bearer {pit.token}"}
-        secure = {"ssl_context": pit.ssl_context()} if pit.address.startswith("https") else {}
+        tls_options = {"ssl_context": pit.ssl_context()} if pit.address.startswith("https") else {}
         self._pool = urllib3.connection_from_url(
             pit.address,
-            maxsize=2,
-            timeout=_TIMEOUT,
+            maxsize=_CONNECTIONS,
+            timeout=urllib3.Timeout(connect=_CONNECT_TIMEOUT_S, read=_READ_TIMEOUT_S),
             retries=False,
-            blocksize=_BLOCK_BYTES,
-            **secure,
+            blocksize=_UPLOAD_BLOCK_BYTES,
+            **tls_options,
         )
 
     def close(self) -> None:
         self._pool.close()
 
-    def deliver(self, delivery: Json) -> Receipt:
+    def deliver(self, delivery: JsonObject) -> Receipt:
+        """Send a delivery, and return the pit's receipt."""
         body = json.dumps(delivery).encode()
         answer = self._send("POST", EVENTS_ROUTE, body, {"Content-Type": "application/json"})
         try:
@@ -46,6 +51,7 @@ class PitClient:
             raise PitClientError("what answers at its address is not a pit") from None
 
     def upload(self, seq: int, file: BinaryIO) -> None:
+        """Send the file of a media event."""
         size = {"Content-Length": str(os.fstat(file.fileno()).st_size)}
         self._send("PUT", f"{FILES_ROUTE}/{seq}", file, size)
 
@@ -53,34 +59,38 @@ class PitClient:
         self, method: str, route: str, body: bytes | BinaryIO, headers: dict[str, str]
     ) -> bytes:
         try:
-            answer = self._pool.urlopen(
+            response = self._pool.urlopen(
                 method,
                 f"{self._path}{route}",
                 body,
                 headers | self._credential,
                 preload_content=False,
             )
-            content = answer.read(_LONGEST_ANSWER_BYTES)
-            if answer.read(1):
-                answer.close()
-            answer.release_conn()
+            content = response.read(_MAX_RESPONSE_BYTES)
+            if response.read(1):
+                response.close()  # a connection with more left unread cannot be used again
+            response.release_conn()
         except urllib3.exceptions.HTTPError as error:
-            raise PitClientError(f"it cannot be reached: {_cause(error)}") from None
-        if 200 <= answer.status < 300:
-            return content
-        try:
-            cause = to_sentence(str(json.loads(content)["detail"]))
-        except (ValueError, KeyError, TypeError):
-            cause = f"error {answer.status}"
-        how = "it refuses this table" if 400 <= answer.status < 500 else "it cannot be reached"
-        raise PitClientError(f"{how}: {cause}")
+            raise PitClientError(f"it cannot be reached: {_root_cause(error)}") from None
+        if not 200 <= response.status < 300:
+            raise PitClientError(_describe_failure(response.status, content))
+        return content
 
 
-def _cause(error: BaseException) -> str:
-    """Without urllib3's names for its own objects."""
-    inner = error.__cause__ or next((e for e in error.args if isinstance(e, BaseException)), None)
-    if inner:
-        return _cause(inner)
+def _describe_failure(status: int, content: bytes) -> str:
+    try:
+        cause = to_sentence(str(json.loads(content)["detail"]))
+    except (ValueError, KeyError, TypeError):
+        cause = f"error {status}"
+    how = "it refuses this table" if 400 <= status < 500 else "it cannot be reached"
+    return f"{how}: {cause}"
+
+
+def _root_cause(error: BaseException) -> str:
+    """Describe the innermost error, which spares the user urllib3's names for its own objects."""
+    wrapped = (arg for arg in error.args if isinstance(arg, BaseException))
+    if inner := error.__cause__ or next(wrapped, None):
+        return _root_cause(inner)
     if doubt := getattr(error, "verify_message", None):
         return f"its certificate is not trusted ({doubt})"
     return str(getattr(error, "strerror", None) or error)

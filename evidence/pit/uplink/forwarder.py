@@ -1,6 +1,6 @@
-"""A table's side of the link. It reads the store on threads of its own, so play never waits for it.
+"""Forwarding a table's log and media to its pit, on threads of its own, so play never waits.
 
-It remembers nothing between runs: the pit says how far its copy goes, and which files it lacks.
+It remembers nothing between runs: the pit says how far its replica goes, and which files it lacks.
 """
 
 import logging
@@ -8,10 +8,11 @@ import random
 import time
 from collections.abc import Callable
 from functools import partial
-from itertools import accumulate
 from threading import Event, Thread
+from typing import NamedTuple
 
 from paigow.common.errors import InputError
+from paigow.common.json_types import JsonObject
 from paigow.evidence.log.chain import LoggedEvent
 from paigow.evidence.log.database import UnreachableError, UnwritableError
 from paigow.evidence.log.schema import events
@@ -29,69 +30,87 @@ from paigow.evidence.pit.messages import (
 from paigow.evidence.pit.uplink.client import PitClient, PitClientError
 from paigow.evidence.pit.uplink.pass_file import PitPass
 
-FIRST_RETRY_S, MAX_RETRY_S = 0.25, 5.0
-_BATCH_BYTES = 500_000
-_GATHER_S, _FEW_EVENTS = 0.2, 50  # seats are shown in quick turn, and can share a delivery
-_LAST_WORDS_S = 1.0
+# Retrying after a failure.
+FIRST_RETRY_S = 0.25  # the wait doubles with each failure
+MAX_RETRY_S = 5.0
+
+# Batching.
+_MAX_BATCH_BYTES = 500_000  # of bodies; the event that goes over it is still sent
+_GATHER_S = 0.2  # seats are shown in quick turn, and can share a delivery
+_MAX_EVENTS_BEHIND = 50  # any further behind, and deliveries follow each other with no pause
+
+# Closing.
+_CLOSE_TIMEOUT_S = 1.0  # what has not gone by then goes after the next start
+_CLOSE_POLL_S = 0.02
+_MIN_JOIN_S = 0.1  # given to each thread, even once the time is up
+
+
+class _Batch(NamedTuple):
+    """A run of events to deliver, and the event that it follows, as the store now has it."""
+
+    after_seq: int
+    after_hash: str
+    events: list[LoggedEvent]
+
+
+class _WantedFiles(NamedTuple):
+    """The media events whose files the pit lacked, as of when it was asked."""
+
+    asked_s: float
+    seqs: list[int]
 
 
 class Forwarder:
-    """`obey` carries out a supervisor's order, or raises InputError."""
+    """Keeps the pit's replica in step with a store, until it is closed.
 
-    def __init__(self, store: Store, pit: PitPass, obey: Callable[[Order], None]) -> None:
+    `apply_order` carries out a supervisor's order, or raises InputError.
+    """
+
+    def __init__(self, store: Store, pit: PitPass, apply_order: Callable[[Order], None]) -> None:
         self.error = ""
-        self._store, self._obey, self._key = store, obey, store.public_key
-        self._line = PitClient(pit)
+        self._store = store
+        self._apply_order = apply_order
+        self._key = store.public_key
+        self._client = PitClient(pit)
         self._status = TableStatus()
-        self._told_seq: int | None = None
-        self._answers: dict[str, Answer] = {}
-        self._wanted: tuple[float, list[int]] = 0.0, []  # as of when it was asked
-        self._missing: set[int] = set()
-        self._has_news, self._has_files, self._stopping = Event(), Event(), Event()
+        self._told_seq: int | None = None  # how far the pit last said that its replica goes
+        self._answers: dict[str, Answer] = {}  # still to be sent, by their orders' ids
+        self._wanted = _WantedFiles(0.0, [])
+        self._missing: set[int] = set()  # wanted files that are gone, still to be reported
+        self._should_deliver = Event()
+        self._should_upload = Event()
+        self._stopping = Event()
         self._threads = [
-            Thread(target=f, daemon=True) for f in (self._send_events, self._send_files)
+            Thread(target=self._deliver_until_stopped, daemon=True),
+            Thread(target=self._upload_until_stopped, daemon=True),
         ]
-        store.forwarded_seq, store.on_append = 0, self._has_news.set
+        store.forwarded_seq = 0
+        store.on_append = self._should_deliver.set
         for thread in self._threads:
             thread.start()
 
     def set_status(self, status: TableStatus) -> None:
+        """Set what the table says of itself. A change is sent without waiting for a heartbeat."""
         if status != self._status:
             self._status = status
-            self._has_news.set()
+            self._should_deliver.set()
 
     def close(self) -> None:
-        """What has not gone within a second goes after the next start."""
-        deadline_s = time.monotonic() + _LAST_WORDS_S
+        """Give the last events a moment to go, and stop."""
+        deadline_s = time.monotonic() + _CLOSE_TIMEOUT_S
         while self._is_behind() and not self.error and time.monotonic() < deadline_s:
-            time.sleep(0.02)
-        for signal in (self._stopping, self._has_news, self._has_files):
+            time.sleep(_CLOSE_POLL_S)
+        for signal in (self._stopping, self._should_deliver, self._should_upload):
             signal.set()
         for thread in self._threads:
-            thread.join(max(0.1, deadline_s - time.monotonic()))
-        self._line.close()
+            thread.join(max(_MIN_JOIN_S, deadline_s - time.monotonic()))
+        self._client.close()
 
     def _is_behind(self) -> bool:
         return self._told_seq != self._store.last_head.seq
 
-    def _send_events(self) -> None:
-        retry_s = FIRST_RETRY_S
-        while not self._stopping.is_set():
-            self._has_news.clear()
-            if trouble := self._tried(self._deliver):
-                self.error, self._told_seq = trouble, None
-                # At random, or every table would come back to a restarted pit at once.
-                self._stopping.wait(retry_s * random.uniform(0.5, 1))
-                retry_s = min(2 * retry_s, MAX_RETRY_S)
-            elif not self.error:
-                retry_s = FIRST_RETRY_S
-                is_catching_up = self._store.last_head.seq - (self._told_seq or 0) > _FEW_EVENTS
-                if not is_catching_up:
-                    self._has_news.wait(0 if self._is_behind() or self._answers else HEARTBEAT_S)
-                    self._stopping.wait(_GATHER_S)
-
-    def _tried(self, work: Callable[[], None]) -> str:
-        """What went wrong, if anything did."""
+    def _attempt(self, work: Callable[[], None]) -> str:
+        """Do some work, and return what went wrong, if anything did."""
         try:
             work()
         except (PitClientError, InputError) as error:
@@ -102,91 +121,145 @@ class Forwarder:
             return "an internal fault: see the server's output"
         return ""
 
+    def _deliver_until_stopped(self) -> None:
+        retry_s = FIRST_RETRY_S
+        while not self._stopping.is_set():
+            self._should_deliver.clear()
+            if error := self._attempt(self._deliver):
+                self.error = error
+                self._told_seq = None
+                # At random, or every table would come back to a restarted pit at once.
+                self._stopping.wait(retry_s * random.uniform(0.5, 1))
+                retry_s = min(2 * retry_s, MAX_RETRY_S)
+            elif not self.error:
+                retry_s = FIRST_RETRY_S
+                self._wait_for_next_delivery()
+
+    def _wait_for_next_delivery(self) -> None:
+        events_behind = self._store.last_head.seq - (self._told_seq or 0)
+        if events_behind > _MAX_EVENTS_BEHIND:
+            return
+        if not (self._is_behind() or self._answers):
+            self._should_deliver.wait(HEARTBEAT_S)
+        self._stopping.wait(_GATHER_S)
+
     def _deliver(self) -> None:
-        store, told_seq, own_seq = self._store, self._told_seq, self._store.last_head.seq
-        after_seq = min(told_seq or 0, own_seq)
-        after_hash, links = self._batch(after_seq, own_seq if told_seq is not None else 0)
+        """Send one delivery, and act on its receipt. The first only asks how far the pit is."""
+        told_seq = self._told_seq
+        own_seq = self._store.last_head.seq
+        if told_seq is None:
+            batch = self._load_batch(0, 0)
+        else:
+            batch = self._load_batch(min(told_seq, own_seq), own_seq)
         # An order is done only once the events that it led to are at the pit too.
-        is_level = told_seq is not None and after_seq + len(links) == own_seq
-        answers = list(self._answers.values())[:MAX_ORDERS] if is_level else []
-        missing, asked_s = sorted(self._missing.copy())[:MAX_WANTED_FILES], time.monotonic()
-        bare = {link.round for link in links if link.body is None}
-        expiries = filter(None, (store.latest_event(label, "expired") for label in bare))
-        delivery = {
+        is_caught_up = told_seq is not None and batch.after_seq + len(batch.events) == own_seq
+        answers = list(self._answers.values())[:MAX_ORDERS] if is_caught_up else []
+        missing = sorted(self._missing.copy())[:MAX_WANTED_FILES]
+        asked_s = time.monotonic()
+
+        receipt = self._client.deliver(self._delivery(told_seq, own_seq, batch, answers, missing))
+
+        self._told_seq = receipt.seq
+        if told_seq is None:
+            self._should_deliver.set()  # nothing has been compared yet
+            return
+        self.error = ""
+        self._store.forwarded_seq = receipt.seq
+        self._missing.difference_update(missing)
+        wanted = [seq for seq in receipt.wanted if seq not in self._missing]
+        self._wanted = _WantedFiles(asked_s, wanted)
+        if receipt.wanted:
+            self._should_upload.set()
+        for answer in answers:
+            del self._answers[answer.id]
+        for order in receipt.orders:
+            if order.id not in self._answers:
+                self._answers[order.id] = self._carry_out(order)
+
+    def _load_batch(self, after_seq: int, until_seq: int) -> _Batch:
+        span = events.c.seq.between(after_seq, min(until_seq, after_seq + MAX_EVENTS))
+        found = self._store.fetch(self._store.select_events(span).order_by(events.c.seq))
+        after_hash = ""
+        if found and found[0].seq == after_seq:
+            after_hash = found.pop(0).hash
+        if until_seq > after_seq and not found:
+            raise InputError(f"event {after_seq + 1} is missing: run `paigow verify`")
+        return _Batch(after_seq, after_hash, _limit_size(found))
+
+    def _delivery(
+        self,
+        told_seq: int | None,
+        own_seq: int,
+        batch: _Batch,
+        answers: list[Answer],
+        missing: list[int],
+    ) -> JsonObject:
+        """Build the document that the pit parses as a `Delivery`."""
+        emptied_rounds = {event.round for event in batch.events if event.body is None}
+        expiries = [self._store.latest_event(label, "expired") for label in emptied_rounds]
+        return {
             "version": 1,
             "key": self._key,
             "told_seq": told_seq,
-            "after_seq": after_seq,
-            "after_hash": after_hash,
+            "after_seq": batch.after_seq,
+            "after_hash": batch.after_hash,
             "own_seq": own_seq,
-            "links": [link._asdict() for link in links],
-            "head_signature": store.sign_head(links[-1].head) if links else "",
-            "expiries": [link._asdict() for link in expiries],
+            "links": [event._asdict() for event in batch.events],
+            "head_signature": self._store.sign_head(batch.events[-1].head) if batch.events else "",
+            "expiries": [expiry._asdict() for expiry in expiries if expiry],
             "status": self._status.model_dump(),
             "answers": [answer.model_dump() for answer in answers],
             "missing": missing,
         }
-        receipt = self._line.deliver(delivery)
-        self._told_seq = receipt.seq
-        if told_seq is None:
-            self._has_news.set()  # nothing has been compared yet
-            return
-        self.error, store.forwarded_seq = "", receipt.seq
-        self._missing.difference_update(missing)
-        self._wanted = asked_s, [seq for seq in receipt.wanted if seq not in self._missing]
-        if receipt.wanted:
-            self._has_files.set()
-        for each in answers:
-            del self._answers[each.id]
-        for order in receipt.orders:
-            if order.id not in self._answers:
-                self._answers[order.id] = self._answer_to(order)
 
-    def _batch(self, after_seq: int, until_seq: int) -> tuple[str, list[LoggedEvent]]:
-        """The hash of one event, as the store now has it, and some of the events after it."""
-        span = events.c.seq.between(after_seq, min(until_seq, after_seq + MAX_EVENTS))
-        links = self._store.fetch(self._store.select_events(span).order_by(events.c.seq))
-        after_hash = links.pop(0).hash if links and links[0].seq == after_seq else ""
-        if until_seq > after_seq and not links:
-            raise InputError(f"event {after_seq + 1} is missing: run `paigow verify`")
-        sizes = accumulate((len(link.body or "") for link in links), initial=0)
-        return after_hash, [e for e, size in zip(links, sizes, strict=False) if size < _BATCH_BYTES]
-
-    def _answer_to(self, order: Order) -> Answer:
+    def _carry_out(self, order: Order) -> Answer:
+        """Apply an order, unless the log shows that it has been applied."""
         try:
             logged = self._store.round_events(order.round)
-            if not any(link.fields.get("order") == order.id for link in logged):
-                self._obey(order)
+            if not any(event.fields.get("order") == order.id for event in logged):
+                self._apply_order(order)
         except (UnwritableError, UnreachableError):
             raise  # the order is sound, and comes again
         except InputError as error:
             return Answer(id=order.id, refusal=to_sentence(str(error)))
         return Answer(id=order.id)
 
-    def _send_files(self) -> None:
-        sent_s: dict[int, float] = {}
-        while self._has_files.wait() and not self._stopping.is_set():
-            self._has_files.clear()
-            asked_s, wanted = self._wanted
+    def _upload_until_stopped(self) -> None:
+        sent_s: dict[int, float] = {}  # when each file went, by its seq
+        while self._should_upload.wait() and not self._stopping.is_set():
+            self._should_upload.clear()
+            wanted = self._wanted
             # A list that was drawn up while a file was on its way still names that file.
-            sent_s = {seq: at_s for seq, at_s in sent_s.items() if at_s >= asked_s}
-            for seq in (seq for seq in wanted if seq not in sent_s):
+            sent_s = {seq: at_s for seq, at_s in sent_s.items() if at_s >= wanted.asked_s}
+            for seq in wanted.seqs:
+                if seq in sent_s:
+                    continue
                 if self._stopping.is_set() or self.error:
                     break
                 # One that fails is asked for again, and must not hold up the rest.
-                if self._tried(partial(self._send_file, seq)):
+                if self._attempt(partial(self._upload, seq)):
                     self._stopping.wait(FIRST_RETRY_S)
                 else:
                     sent_s[seq] = time.monotonic()
-            if len(wanted) == MAX_WANTED_FILES and sent_s:
-                self._has_news.set()
+            if len(wanted.seqs) == MAX_WANTED_FILES and sent_s:
+                self._should_deliver.set()  # the list was full, so ask for the next
 
-    def _send_file(self, seq: int) -> None:
-        link = self._store.event_at(seq)
+    def _upload(self, seq: int) -> None:
+        event = self._store.event_at(seq)
         try:
-            file = (self._store.media.round_folder(link.round) / link.fields["file"]).open("rb")
+            file = self._store.media.path_of(event).open("rb")
         except (OSError, KeyError):
             self._missing.add(seq)
             return
         with file:
-            self._line.upload(seq, file)
+            self._client.upload(seq, file)
+
+
+def _limit_size(batch: list[LoggedEvent]) -> list[LoggedEvent]:
+    """Cut a batch short after the event that takes it to the limit."""
+    total_bytes = 0
+    for count, event in enumerate(batch, start=1):
+        total_bytes += len(event.body or "")
+        if total_bytes >= _MAX_BATCH_BYTES:
+            return batch[:count]
+    return batch

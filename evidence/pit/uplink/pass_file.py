@@ -4,6 +4,7 @@ import ipaddress
 import re
 import ssl
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +13,6 @@ from urllib3.exceptions import LocationParseError
 from urllib3.util import Url, parse_url
 
 from paigow.common.errors import InputError
-from paigow.common.json_types import Json
 from paigow.common.text import quote_text
 from paigow.common.toml_files import load_toml, parse_section
 
@@ -22,16 +22,20 @@ _PEM = re.compile(r"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re
 
 @dataclass(frozen=True, slots=True)
 class PitPass:
+    """Where a table's pit is, and how each knows the other."""
+
     address: str
     token: str = field(repr=False)
     certificate: str = ""  # in PEM. If there is one, no other is trusted.
 
     def to_toml(self) -> str:
         fields = {"version": PASS_VERSION, "address": self.address, "token": self.token}
-        trusted = {"certificate": self.certificate} if self.certificate else {}
-        return tomli_w.dumps(fields | trusted, multiline_strings=True)
+        if self.certificate:
+            fields["certificate"] = self.certificate
+        return tomli_w.dumps(fields, multiline_strings=True)
 
     def ssl_context(self) -> ssl.SSLContext:
+        """Return a context that trusts the pass's certificate, or else the system's."""
         context = ssl.create_default_context(cadata=self.certificate or None)
         # So that a server's own certificate will do, in place of its authority's.
         context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
@@ -39,18 +43,24 @@ class PitPass:
 
 
 def load_pass(path: Path) -> PitPass:
-    def build(section: Json) -> PitPass:
-        given = parse_section(section, ["address", "token"], ["certificate"])
-        if not re.fullmatch(r"[\w-]{1,200}", token := str(given["token"]).strip(), re.ASCII):
-            raise InputError("its token is not one that `paigow pit add` gave")
-        trusted = extract_certificates(str(given["certificate"])) if "certificate" in given else ""
-        return PitPass(parse_pit_address(str(given["address"])), token, trusted)
+    """Read and check a pass that `paigow pit add` wrote."""
+    return load_toml(path, PASS_VERSION, _parse_pass)
 
-    return load_toml(path, PASS_VERSION, build)
+
+def _parse_pass(document: Mapping[str, object]) -> PitPass:
+    values = parse_section(document, ["address", "token"], ["certificate"])
+    token = str(values["token"]).strip()
+    if not re.fullmatch(r"[\w-]{1,200}", token, re.ASCII):
+        raise InputError("its token is not one that `paigow pit add` gave")
+    certificate = ""
+    if "certificate" in values:
+        certificate = extract_certificates(str(values["certificate"]))
+    return PitPass(parse_pit_address(str(values["address"])), token, certificate)
 
 
 def parse_pit_address(typed: str) -> str:
-    """
+    """Check and normalize a pit's address. Plain HTTP is allowed only to this machine.
+
     >>> parse_pit_address("HTTPS://192.168.1.5:8100")
     'https://192.168.1.5:8100/'
     """
@@ -60,7 +70,7 @@ def parse_pit_address(typed: str) -> str:
         url = Url()
     if url.scheme not in ("http", "https") or not url.host or url.auth or url.query or url.fragment:
         raise InputError("the pit's address is like https://192.168.1.5:8100")
-    if url.scheme == "http" and not _is_this_machine(url.host.strip("[]")):
+    if url.scheme == "http" and not _is_loopback(url.host.strip("[]")):
         raise InputError(
             f"{quote_text(typed, 100)} would carry the credential openly: use https://"
         )
@@ -68,7 +78,7 @@ def parse_pit_address(typed: str) -> str:
 
 
 def extract_certificates(pem: str) -> str:
-    """Without any private key that lay beside them."""
+    """Return the certificates in a PEM text, without any private key that lay beside them."""
     found = "".join(f"{each}\n" for each in _PEM.findall(pem))
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=found)
@@ -77,7 +87,7 @@ def extract_certificates(pem: str) -> str:
     return found
 
 
-def _is_this_machine(host: str) -> bool:
+def _is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
