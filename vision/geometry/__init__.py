@@ -1,1 +1,1 @@
-"""Oriented boxes, perspective and resizing."""
+"""Oriented boxes, perspective, resizing and one-to-one matching."""

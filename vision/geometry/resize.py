@@ -8,7 +8,7 @@ from paigow.vision.arrays import Pixels
 
 
 def downscale(image: Pixels, size_wh: Sequence[int]) -> Pixels:
-    """By halves, which is several times faster than averaging over any other area."""
+    """Resize by repeated halving, which is several times faster than averaging any other area."""
     width, height = size_wh
     while image.shape[1] >= 2 * width and image.shape[0] >= 2 * height:
         halved_wh = (image.shape[1] + 1) // 2, (image.shape[0] + 1) // 2
