@@ -24,11 +24,12 @@ AREAS = {
 
 
 def at_seat(seat):
+    """Return a seat's centre, in tile widths from the middle of the picture."""
     return (np.array(SPOTS[seat]) - 0.5) * SIZE_WH / TILE_PX
 
 
 def tiles_at(**seats):
-    """Each seat's tiles lie in a row, and a slash leaves a gap."""
+    """Lay each seat's tiles in a row, in which a slash leaves a gap."""
     return [
         replace(tile, xy=tile.xy + at_seat(seat) + (place - 2, 0))
         for seat, text in seats.items()
@@ -44,7 +45,7 @@ def table_rgb(**seats):
 
 
 def with_a_crumb(image_rgb, seat, place):
-    """A white speck in the middle of one tile, which then has a pip too many."""
+    """Put a white speck in the middle of one tile, which then has a pip too many."""
     x, y = np.array(SPOTS[seat]) * SIZE_WH + ((place - 2) * TILE_PX, 0)
     return cv2.circle(image_rgb.copy(), (round(x), round(y)), 4, (235, 235, 225), -1)
 
@@ -53,20 +54,25 @@ class Camera:
     """Sends `image_rgb` as MJPEG while `is_on`. While `is_mute` it accepts, and sends nothing."""
 
     def __init__(self, image_rgb):
-        self.image_rgb, self.is_on, self.is_mute, self.address = image_rgb, True, False, ""
+        self.image_rgb = image_rgb
+        self.is_on = True
+        self.is_mute = False
+        self.address = ""
 
     def send(self, viewer):
         rng = np.random.default_rng(0)
         while self.is_on:
             time.sleep(0.08)
             if not self.is_mute:
-                jpeg = preview_jpeg(cv2.add(self.image_rgb, (int(rng.integers(3)),) * 3), 2000)
+                noise = int(rng.integers(3))  # or the camera would pass for frozen
+                jpeg = preview_jpeg(cv2.add(self.image_rgb, (noise,) * 3), 2000)
                 head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
                 viewer.write(head.encode() + jpeg + b"\r\n")
 
 
 @contextmanager
 def network_camera(image_rgb):
+    """Serve a `Camera` on a free port of localhost."""
     camera = Camera(image_rgb)
 
     class Handler(BaseHTTPRequestHandler):

@@ -1,4 +1,4 @@
-"""Pictures and files for tests."""
+"""Rendered pictures, table files and videos for tests."""
 
 import json
 from fractions import Fraction
@@ -17,7 +17,7 @@ MAKE = random_tile_make(np.random.default_rng(3))
 
 
 def row(faces, angle=0.0, start=None):
-    """Tiles touching side by side, about the origin."""
+    """Lay tiles touching side by side, about the origin."""
     names = faces.split()
     start = (1 - len(names)) / 2 if start is None else start
     across = np.array([np.cos(angle), np.sin(angle)])
@@ -28,7 +28,7 @@ def row(faces, angle=0.0, start=None):
 
 
 def on_felt(things, size_wh=(320, 240), tile_px=32):
-    """Seen from straight above through a perfect camera."""
+    """Render things as seen from straight above, through a perfect camera."""
     felt = np.full((size_wh[1], size_wh[0], 3), (30, 120, 70), np.uint8)
     lamp = Lamp(1.0, 0.4, 0.1, 0.4, 0.0, np.zeros(2), 1.0)
     return paint_scene(
@@ -54,6 +54,7 @@ def write_video(path, frames, rotation=0, **options):
             if not index:
                 stream.width, stream.height = frame.size_wh
             picture = av.VideoFrame.from_ndarray(frame.image_rgb, format="rgb24")
-            picture.pts, picture.time_base = round(frame.time_s * 1000), Fraction(1, 1000)
+            picture.pts = round(frame.time_s * 1000)
+            picture.time_base = Fraction(1, 1000)
             container.mux(stream.encode(picture))
         container.mux(stream.encode())

@@ -16,18 +16,28 @@ _ADDRESS = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class CameraAddress:
+    """An address in two forms: one to show and store, and one to connect with."""
+
     redacted_url: str  # without its login, or its query, where some cameras take a password
     full_url: str = field(repr=False)
 
 
 def parse_address(text: str, user: str = "", password: str = "") -> CameraAddress:
-    """A login within the text may be typed plainly or percent-encoded. One beside it is plain."""
+    """Check a camera's address, and join it to its login.
+
+    A login within the text may be typed plainly or percent-encoded. One given beside it is
+    plain, and takes its place.
+    """
     parts = _ADDRESS.fullmatch(text.strip())
     if not parts or not text.isprintable():
         # The text is not quoted: it may hold a password.
         raise InputError("a camera's address is rtsp://, http:// or https://, and then its host")
     scheme, own_user, own_password, host, path, query = parts.groups("")
-    user, password = user or unquote(own_user), password or unquote(own_password)
-    login = f"{quote(user, '')}:{quote(password, '')}@" if user or password else ""
     scheme = scheme.lower()
-    return CameraAddress(f"{scheme}://{host}{path}", f"{scheme}://{login}{host}{path}{query}")
+    user = user or unquote(own_user)
+    password = password or unquote(own_password)
+    login = f"{quote(user, '')}:{quote(password, '')}@" if user or password else ""
+    return CameraAddress(
+        redacted_url=f"{scheme}://{host}{path}",
+        full_url=f"{scheme}://{login}{host}{path}{query}",
+    )

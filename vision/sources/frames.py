@@ -1,4 +1,4 @@
-"""Frames from a picture or video file."""
+"""The `Frame`, and reading frames from a picture or video file."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -12,20 +12,23 @@ import numpy as np
 from paigow.common.errors import InputError
 from paigow.common.files import open_file
 from paigow.vision.arrays import Pixels
-from paigow.vision.sources.images import MAX_MEGAPIXELS, NotAPictureError, load_image
+from paigow.vision.sources.images import MAX_MEGAPIXELS, MAX_PIXELS, NotAPictureError, load_image
 
 # Named, since FFmpeg would also play a text file, or fetch what a playlist points to.
 _CONTAINERS = "mov,mp4,matroska,webm,avi,mpegts,mpeg,flv,asf,ogg,gif"
 # Give it both to `av.open`, which probes with a decoder of its own, and to the stream's decoder.
-PIXEL_LIMIT = {"max_pixels": str(MAX_MEGAPIXELS * 1_000_000)}
+PIXEL_LIMIT = {"max_pixels": str(MAX_PIXELS)}
 _OPTIONS = {"format_whitelist": _CONTAINERS, **PIXEL_LIMIT}
-_MISSING_TAIL_S = 1.0
-_MOST_STRETCH = 3
-_REPLAYED_PER_S, _FRAMES_AHEAD = 6, 8
+_MAX_MISSING_TAIL_S = 1.0  # a file that ends farther short of its stated length is cut off
+_MAX_PIXEL_ASPECT_RATIO = 3  # either way; a more extreme one is not believed
+_REPLAYED_PER_S = 6  # as many as judging needs
+_PREFETCHED_FRAMES = 8
 
 
 @dataclass(frozen=True, slots=True)
 class Frame:
+    """One upright picture, and when it was taken."""
+
     image_rgb: Pixels
     time_s: float
 
@@ -36,36 +39,38 @@ class Frame:
 
 
 def load_still_frame(path: Path) -> Frame | None:
-    """None if the file may be a video instead."""
+    """Return a picture file as a frame, or None if the file may be a video instead."""
     try:
         return Frame(load_image(path), 0.0)
     except NotAPictureError:
         return None
 
 
-def to_upright_rgb(frame: av.VideoFrame, stretch: float) -> Pixels:
-    """As a player shows it. `stretch` is a pixel's width over its height."""
-    image_rgb = frame.reformat(max(1, round(frame.width * stretch)), format="rgb24").to_ndarray()
-    return np.ascontiguousarray(np.rot90(image_rgb, round(frame.rotation / 90)))
+def to_upright_rgb(frame: av.VideoFrame, aspect_ratio: float) -> Pixels:
+    """Return a decoded frame as a player shows it: turned upright, and with square pixels."""
+    width = max(1, round(frame.width * aspect_ratio))
+    image_rgb = frame.reformat(width, format="rgb24").to_ndarray()
+    quarter_turns = round(frame.rotation / 90)
+    return np.ascontiguousarray(np.rot90(image_rgb, quarter_turns))
 
 
 def pixel_aspect_ratio(stream: av.VideoStream) -> float:
-    """Surveillance recorders often store a picture at half its width."""
+    """Return a pixel's width over its height. Surveillance recorders often halve the width."""
     stated = float(stream.sample_aspect_ratio or 1)
-    return stated if 1 / _MOST_STRETCH <= stated <= _MOST_STRETCH else 1.0
+    return stated if 1 / _MAX_PIXEL_ASPECT_RATIO <= stated <= _MAX_PIXEL_ASPECT_RATIO else 1.0
 
 
 def skip_damaged(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
-    """A damaged frame smears those after it, until the next keyframe."""
-    smeared = False
+    """Leave out each damaged frame, and those that it smears until the next keyframe."""
+    is_smeared = False
     for frame in frames:
-        smeared = frame.is_corrupt or (smeared and not frame.key_frame)
-        if not smeared:
+        is_smeared = frame.is_corrupt or (is_smeared and not frame.key_frame)
+        if not is_smeared:
             yield frame
 
 
 def video_frames(path: Path, max_per_s: float = 10) -> Iterator[Frame]:
-    """Upright frames, timed from the first by their own timestamps."""
+    """Yield a video's upright frames, timed from the first by their own timestamps."""
     with open_file(path) as file:
         try:
             container = av.open(file, "r", options=_OPTIONS, metadata_errors="replace")
@@ -75,35 +80,37 @@ def video_frames(path: Path, max_per_s: float = 10) -> Iterator[Frame]:
             stream = container.streams.best("video")  # the first may be a cover picture
             if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
                 raise InputError(f"{path}: there is no video in it that can be decoded")
-            if (
-                stream.width * stream.height * max(1, pixel_aspect_ratio(stream))
-                > MAX_MEGAPIXELS * 1_000_000
-            ):
+            shown_pixels = stream.width * stream.height * max(1, pixel_aspect_ratio(stream))
+            if shown_pixels > MAX_PIXELS:
                 raise InputError(f"{path}: its frames are over {MAX_MEGAPIXELS} megapixels")
             stream.codec_context.options = dict(PIXEL_LIMIT)
-            yield from _decoded(path, container, stream, 1 / max_per_s)
+            yield from _decode_video(path, container, stream, 1 / max_per_s)
 
 
 def prefetch_video_frames(path: Path) -> Iterator[Frame]:
-    """As many as judging needs, decoded on another thread while the last are being read."""
+    """Yield frames at a replay's rate, decoded on another thread while the last are being read."""
     frames = video_frames(path, _REPLAYED_PER_S)
     with ThreadPoolExecutor(1, "decoder") as decoder:
-        ahead = deque(decoder.submit(next, frames, None) for _ in range(_FRAMES_AHEAD))
+        ahead = deque(decoder.submit(next, frames, None) for _ in range(_PREFETCHED_FRAMES))
         while frame := ahead.popleft().result():
             ahead.append(decoder.submit(next, frames, None))
             yield frame
 
 
-def _decoded(
+def _decode_video(
     path: Path, container: av.container.InputContainer, stream: av.VideoStream, gap_s: float
 ) -> Iterator[Frame]:
-    start_s: float | None = None
-    time_s, due_s, reached_s = 0.0, 0.0, 0.0
-    tick_s, stretch = float(stream.time_base or 0), pixel_aspect_ratio(stream)
+    """Yield a frame about every `gap_s`, and then refuse a video that was cut off or damaged."""
+    tick_s = float(stream.time_base or 0)
+    aspect_ratio = pixel_aspect_ratio(stream)
     # AVI has no times of showing, and FFmpeg's guesses at them jump back and forth.
     is_in_stored_order = container.format.name == "avi"
+    start_s: float | None = None
+    time_s = 0.0
+    due_s = 0.0
+    reached_s = 0.0
 
-    def frames() -> Iterator[av.VideoFrame]:
+    def decode_packets() -> Iterator[av.VideoFrame]:
         nonlocal reached_s
         for packet in container.demux():
             # Sound may outlast the picture, so every stream counts toward the file's length.
@@ -114,15 +121,17 @@ def _decoded(
                 yield from stream.decode(packet)
 
     try:
-        for frame in skip_damaged(frames()):
-            if (ticks := frame.dts if is_in_stored_order else frame.pts) is None:
+        for frame in skip_damaged(decode_packets()):
+            ticks = frame.dts if is_in_stored_order else frame.pts
+            if ticks is None:
                 continue
-            start_s = ticks * tick_s if start_s is None else start_s
+            if start_s is None:
+                start_s = ticks * tick_s
             time_s = ticks * tick_s - start_s
             if time_s >= due_s - gap_s / 20:
                 # From when it was due, or a video a little too fast would lose every other frame.
                 due_s = max(due_s, time_s - gap_s * 0.9) + gap_s
-                yield Frame(to_upright_rgb(frame, stretch), time_s)
+                yield Frame(to_upright_rgb(frame, aspect_ratio), time_s)
     except av.FFmpegError as error:
         if start_s is not None:
             raise InputError(
@@ -132,5 +141,6 @@ def _decoded(
         raise InputError(
             f"{path}: the video is cut off, damaged, or over {MAX_MEGAPIXELS} megapixels"
         )
-    if reached_s + _MISSING_TAIL_S < (container.duration or 0) / av.time_base:
+    stated_length_s = (container.duration or 0) / av.time_base
+    if reached_s + _MAX_MISSING_TAIL_S < stated_length_s:
         raise InputError(f"{path}: the video is cut off after {time_s:.1f} s")

@@ -27,18 +27,18 @@ PASSWORD = "p@ss#1"
 
 
 @pytest.fixture
-def watch(monkeypatch):
-    """Opens a source. Waits are shortened, so that losing it takes little time."""
+def open_camera(monkeypatch):
+    """Open a source. Waits are shortened, so that losing it takes little time."""
     monkeypatch.setattr(latest_frame, "_SILENCE_S", 0.3)
     monkeypatch.setattr(camera, "_TIMEOUT_S", 2.0)
     monkeypatch.setattr(camera, "_RETRY_S", 0.2)
     stop = threading.Event()
 
-    def watch(source):
-        handover = latest_frame.LatestFrameBuffer()
-        return camera.live_frames(source, handover, stop), handover
+    def open_camera(source):
+        buffer = latest_frame.LatestFrameBuffer()
+        return camera.live_frames(source, buffer, stop), buffer
 
-    yield watch
+    yield open_camera
     stop.set()
 
 
@@ -46,8 +46,8 @@ def next_picture(frames):
     return next(filter(None, islice(frames, 100)))
 
 
-def problem_of(frames, handover):
-    return next(handover.problem for _ in islice(frames, 400) if handover.problem)
+def problem_of(frames, buffer):
+    return next(buffer.problem for _ in islice(frames, 400) if buffer.problem)
 
 
 @pytest.mark.parametrize(
@@ -75,11 +75,12 @@ def test_a_bad_address_is_refused_without_being_quoted(text):
 
 
 def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_never_converted():
-    handover, converted = latest_frame.LatestFrameBuffer(), []
+    buffer = latest_frame.LatestFrameBuffer()
+    converted = []
     for number in range(50):
-        handover.put(lambda number=number: converted.append(number))
+        buffer.put(lambda number=number: converted.append(number))
 
-    next(handover.frames(threading.Event()))
+    next(buffer.frames(threading.Event()))
 
     assert converted == [49]
 
@@ -91,23 +92,23 @@ def test_frames_after_a_damaged_one_cast_no_vote_until_a_keyframe():
 
 
 @pytest.mark.parametrize("fault", [{"is_on": False}, {"is_mute": True}])
-def test_an_mjpeg_camera_that_drops_or_falls_silent_is_lost_and_then_regained(watch, fault):
+def test_an_mjpeg_camera_that_drops_or_falls_silent_is_lost_and_then_regained(open_camera, fault):
     with network_camera(GREY) as device:
-        frames, handover = watch(parse_address(device.address))
+        frames, buffer = open_camera(parse_address(device.address))
         assert next_picture(frames).size_wh == (64, 48)
 
         vars(device).update(fault)
-        assert "the camera" in problem_of(frames, handover)
+        assert "the camera" in problem_of(frames, buffer)
 
         device.is_on, device.is_mute = True, False
         assert next_picture(frames).size_wh == (64, 48)
 
 
-def test_an_rtsp_server_that_accepts_and_says_nothing_is_given_up_on(watch):
+def test_an_rtsp_server_that_accepts_and_says_nothing_is_given_up_on(open_camera):
     with socket.create_server(("127.0.0.1", 0)) as mute:
-        frames, handover = watch(parse_address(f"rtsp://127.0.0.1:{mute.getsockname()[1]}/a"))
+        frames, buffer = open_camera(parse_address(f"rtsp://127.0.0.1:{mute.getsockname()[1]}/a"))
 
-        assert problem_of(frames, handover) == "the camera does not answer with video"
+        assert problem_of(frames, buffer) == "the camera does not answer with video"
 
 
 @contextmanager
@@ -128,11 +129,11 @@ paths: {{table: {{}}}}
     over = threading.Event()
 
     def publish():
-        whole = parse_address(f"rtsp://127.0.0.1:{port}/table", "admin", PASSWORD).full_url
+        full_url = parse_address(f"rtsp://127.0.0.1:{port}/table", "admin", PASSWORD).full_url
         while not over.wait(0.1):
             with (
                 suppress(av.FFmpegError),
-                av.open(whole, "w", "rtsp", {"rtsp_transport": "tcp"}) as out,
+                av.open(full_url, "w", "rtsp", {"rtsp_transport": "tcp"}) as out,
             ):
                 stream = out.add_stream("libx264", 20, {"tune": "zerolatency", "g": "5"})
                 stream.height, stream.width = GREY.shape[:2]
@@ -152,23 +153,25 @@ paths: {{table: {{}}}}
             server.kill()
 
 
-def test_an_rtsp_camera_with_a_password_is_read_killed_and_regained(watch, tmp_path, monkeypatch):
+def test_an_rtsp_camera_with_a_password_is_read_killed_and_regained(
+    open_camera, tmp_path, monkeypatch
+):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    frames, handover = watch(parse_address(f"rtsp://admin:{PASSWORD}@127.0.0.1:{port}/table"))
+    frames, buffer = open_camera(parse_address(f"rtsp://admin:{PASSWORD}@127.0.0.1:{port}/table"))
 
     for _ in range(2):
         with rtsp_camera(tmp_path, port):
             assert np.abs(next_picture(frames).image_rgb.astype(int) - GREY).max() < 5
-        assert "the camera" in problem_of(frames, handover)
+        assert "the camera" in problem_of(frames, buffer)
 
     monkeypatch.setattr(camera, "_TIMEOUT_S", 10.0)  # the server stalls a wrong password
     with rtsp_camera(tmp_path, port):
-        frames, handover = watch(parse_address(f"rtsp://admin:wrong@127.0.0.1:{port}/table"))
-        assert any("refused the user name" in handover.problem for _ in islice(frames, 100))
+        frames, buffer = open_camera(parse_address(f"rtsp://admin:wrong@127.0.0.1:{port}/table"))
+        assert any("refused the user name" in buffer.problem for _ in islice(frames, 100))
 
 
-def test_a_usb_camera_is_asked_for_mjpg_and_reopened_if_its_read_hangs(watch, monkeypatch):
+def test_a_usb_camera_is_asked_for_mjpg_and_reopened_if_its_read_hangs(open_camera, monkeypatch):
     opened, released = [], threading.Event()
 
     class Capture:
@@ -187,11 +190,11 @@ def test_a_usb_camera_is_asked_for_mjpg_and_reopened_if_its_read_hangs(watch, mo
             pass
 
     monkeypatch.setattr(cv2, "VideoCapture", Capture)
-    frames, handover = watch(0)
+    frames, buffer = open_camera(0)
 
     frame, *_ = (next_picture(frames) for _ in range(3))
     released.set()
 
     assert opened[1].asked[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter.fourcc(*"MJPG")
     assert (frame.size_wh, frame.image_rgb[0, 0].tolist()) == ((640, 480), [0, 0, 255])
-    assert 0 < handover.per_s < 11
+    assert 0 < buffer.per_s < 11
