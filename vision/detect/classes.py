@@ -7,4 +7,6 @@ PIP_CLASSES = ("white", "red")
 DICE_CLASSES = ("pip", *"123456")  # a top face's pips, and that face as a whole
 # "part" is a covered tile or a box astride tiles; "none" is anything else.
 FACE_CLASSES = (*map(str, FACES), "back", "part", "none")
-BACK, PART, NONE = range(len(FACES), len(FACE_CLASSES))
+BACK = FACE_CLASSES.index("back")
+PART = FACE_CLASSES.index("part")
+NONE = FACE_CLASSES.index("none")

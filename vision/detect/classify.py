@@ -1,6 +1,9 @@
-"""Deciding what each candidate is, and whether that is sure."""
+"""Deciding what each candidate is, and whether that is sure.
 
-import math
+Three readers have a say: the finder, the face classifier and the pip detector. Each check here
+returns its reason for doubt, in words for the log, or None if it has none.
+"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,21 +13,15 @@ import numpy as np
 from paigow.rules import Tile
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats, Pixels
+from paigow.vision.detect import thresholds
 from paigow.vision.detect.classes import BACK, NONE, PART
 from paigow.vision.detect.finder import Candidate
 from paigow.vision.detect.networks import Networks
-from paigow.vision.detect.pips import BOLD_SCORE, PLAIN_SCORE, Pips, decode_pips, match_faces
-from paigow.vision.geometry.boxes import cut_crop
+from paigow.vision.detect.pips import Pips, decode_pips, match_faces
+from paigow.vision.geometry.boxes import Box, cut_crop
 from paigow.vision.sighting import Sighting
 
-SURE_PROBABILITY, _CERTAIN_CHANCE = 0.9, 0.97
-_TRUSTED_SCORE = 0.5  # below this the finder alone is not believed
-_TRUSTED_BACK_SCORE = 0.8
-_STUBBY_WIDTHS = 2.2
-_COLOURLESS_SPREAD = 12
-_CROPS_AT_ONCE = 64
-# In shares of a box. Pips are looked for this far out, short of the crop's own edge.
-_NEAR = (0.9, 0.65)
+_BATCH_CROPS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,114 +30,202 @@ class TileHypothesis:
 
     candidate: Candidate
     probabilities: Floats  # one for each of FACE_CLASSES
-    pips: Pips
+    pips: Pips  # all that are in the crop, however faint
     coloured: bool
-    disputed: bool = False  # another way of cutting it and its neighbour reads as well
+    ambiguity: str | None = None  # why it and a neighbour may have been cut the wrong way
+
+    @property
+    def box(self) -> Box:
+        return self.candidate.box
 
     @cached_property
     def face(self) -> Tile | None:
+        """The classifier's best face, or None for a back."""
         best = int(self.probabilities[: BACK + 1].argmax())
         return None if best == BACK else FACES[best]
 
     @cached_property
     def probability(self) -> float:
+        """The classifier's probability for `face`."""
         return float(self.probabilities[: BACK + 1].max())
 
-    @cached_property
-    def readers_agree(self) -> bool:
-        if self.probability < SURE_PROBABILITY or self.candidate.face_up != (self.face is not None):
-            return False
-        if self.face is None:
-            return not len(self.own_pips.shares) and self.candidate.score >= _TRUSTED_BACK_SCORE
-        if self.probability < _CERTAIN_CHANCE:
-            return match_faces(self.own_pips, coloured=self.coloured) == [self.face]
-        # Where the classifier is certain, dim or tinted pips are enough to bear it out.
-        return any(
-            match_faces(pips, coloured=self.coloured, warm=True) == [self.face]
-            for pips in (self.own_pips, self.pips.within_box())
-        )
+    @property
+    def is_likely(self) -> bool:
+        return self.probability > thresholds.LIKELY_PROBABILITY
 
     @cached_property
     def own_pips(self) -> Pips:
-        return self.pips.within_box().at_least(PLAIN_SCORE)
+        """The plainly seen pips within the box."""
+        return self.pips.within_box().at_least(thresholds.PLAIN_PIP_SCORE)
 
     @cached_property
     def near_pips_px(self) -> Floats:
-        """A rough surface gives faint false pips, so outside the box only bold ones count."""
-        shares = np.vstack([self.own_pips.shares, self.pips.at_least(BOLD_SCORE).shares])
-        return self.candidate.box.to_picture(shares[(np.abs(shares) < _NEAR).all(1)])
+        """The centres of its own pips, and of the bold ones in or just beside the box."""
+        bold_pips = self.pips.at_least(thresholds.BOLD_PIP_SCORE)
+        shares = np.vstack([self.own_pips.shares, bold_pips.shares])
+        is_near = (np.abs(shares) < thresholds.NEAR_PIP_SHARES).all(1)
+        return self.box.to_picture(shares[is_near])
+
+    @property
+    def readers_agree(self) -> bool:
+        return self.disagreement is None
 
     @cached_property
+    def disagreement(self) -> str | None:
+        """Why the three readers do not bear each other out."""
+        if self.probability < thresholds.SURE_PROBABILITY:
+            return (
+                f"the face classifier is only {self.probability:.1%} sure, "
+                f"and needs {thresholds.SURE_PROBABILITY:.0%}"
+            )
+        if self.candidate.face_up != (self.face is not None):
+            side = "up" if self.candidate.face_up else "down"
+            return f"the finder sees it lying face {side}, and the face classifier does not"
+        return self._check_back() if self.face is None else self._check_pips()
+
+    @property
     def is_tile(self) -> bool:
-        """Any dark patch looks a little like a back, so a doubtful back is no tile at all."""
+        return self.rejection is None
+
+    @cached_property
+    def rejection(self) -> str | None:
+        """Why the box is not taken for a tile at all, not even an unsure one."""
         if self.face is None and not self.candidate.face_up:
-            return self.readers_agree
-        if not len(self.own_pips.shares):
-            return False
-        if self.face and self.probability > 0.5:
-            return True
-        found = self.candidate.face_up and self.candidate.score >= _TRUSTED_SCORE
-        return found and bool(self.probabilities[NONE] < 0.5)
+            # Any dark patch looks a little like a back, so a doubtful back is no tile.
+            return self.disagreement
+        if not self.own_pips.count:
+            return "it shows no pips, and is not plainly a back"
+        if self.face and self.is_likely:
+            return None
+        # With no likely face, it is a tile only on the finder's word.
+        if not self.candidate.face_up:
+            return f"the finder sees a back, and its best face is {self.probability:.1%} likely"
+        if self.candidate.score < thresholds.TRUSTED_FINDER_SCORE:
+            return (
+                f"no face is likely, and {self._score_shortfall(thresholds.TRUSTED_FINDER_SCORE)}"
+            )
+        if self.probabilities[NONE] < thresholds.LIKELY_PROBABILITY:
+            return None
+        return f"the face classifier is {self.probabilities[NONE]:.1%} sure that it is no tile"
+
+    def to_sighting(self, doubt: str | None) -> Sighting:
+        """Return it as a sighting, which is sure if there is no doubt."""
+        sure = doubt is None
+        corners_px = tuple((x, y) for x, y in self.box.corners().tolist())
+        confidence = self.probability if sure else self.probability / 2
+        return Sighting(self.face, corners_px, confidence, sure, doubt=doubt)
+
+    def _check_back(self) -> str | None:
+        if self.own_pips.count:
+            return f"a back has no pips, but it shows {self.own_pips.count}"
+        if self.candidate.score < thresholds.TRUSTED_BACK_SCORE:
+            return f"it may be a shadow: {self._score_shortfall(thresholds.TRUSTED_BACK_SCORE)}"
+        return None
+
+    def _check_pips(self) -> str | None:
+        # Where the classifier is certain, dim or tinted pips are enough to bear it out.
+        is_certain = self.probability >= thresholds.CERTAIN_PROBABILITY
+        faces = match_faces(self.own_pips, coloured=self.coloured, warm=is_certain)
+        if faces == [self.face]:
+            return None
+        if is_certain:
+            with_faint_pips = self.pips.within_box()
+            if match_faces(with_faint_pips, coloured=self.coloured, warm=True) == [self.face]:
+                return None
+        matched = " or ".join(map(str, faces)) or "no face"
+        reds = self.own_pips.red.sum()
+        return f"the pips seen on it ({self.own_pips.count}, with {reds} red) form {matched}"
+
+    def _score_shortfall(self, needed: float) -> str:
+        return f"the finder is only {self.candidate.score:.1%} sure, and needs {needed:.0%}"
 
 
 def classify_crops(
     networks: Networks, image_rgb: Pixels, candidates: Sequence[Candidate]
 ) -> list[TileHypothesis]:
-    testimonies = []
-    for start in range(0, len(candidates), _CROPS_AT_ONCE):
-        batch = candidates[start : start + _CROPS_AT_ONCE]
+    """Run the face classifier and the pip detector on each candidate's crop."""
+    hypotheses = []
+    for start in range(0, len(candidates), _BATCH_CROPS):
+        batch = candidates[start : start + _BATCH_CROPS]
         crops = np.stack([cut_crop(image_rgb, candidate.box) for candidate in batch])
-        testimonies += [
-            TileHypothesis(candidate, chances, decode_pips(rows.T), _is_coloured(crop))
-            for candidate, crop, chances, rows in zip(
-                batch, crops, networks.faces(crops), networks.pips(crops), strict=True
-            )
-        ]
-    return testimonies
+        results = zip(batch, crops, networks.faces(crops), networks.pips(crops), strict=True)
+        for candidate, crop, probabilities, pip_output in results:
+            pips = decode_pips(pip_output.T)
+            hypotheses.append(TileHypothesis(candidate, probabilities, pips, _is_coloured(crop)))
+    return hypotheses
+
+
+def classify_boxes(
+    networks: Networks, image_rgb: Pixels, boxes: Sequence[Box]
+) -> list[TileHypothesis]:
+    """Classify boxes that the finder did not give, taking each for a face-up tile."""
+    candidates = [Candidate(box, face_up=True, score=1) for box in boxes]
+    return classify_crops(networks, image_rgb, candidates)
+
+
+def to_sightings(hypotheses: Sequence[TileHypothesis]) -> list[Sighting]:
+    """Return a sighting for each hypothesis that is a tile. It is sure if no check doubts it."""
+    tiles = [hypothesis for hypothesis in hypotheses if hypothesis.is_tile]
+    sightings = []
+    for tile in tiles:
+        doubt = (
+            tile.disagreement
+            or tile.ambiguity
+            or _check_pip_owners(tile, tiles)
+            or _check_stubby_box(tile, hypotheses)
+        )
+        sightings.append(tile.to_sighting(doubt))
+    return sightings
 
 
 def _is_coloured(crop_rgb: Pixels) -> bool:
     red, green, blue = crop_rgb[::3, ::3].transpose(2, 0, 1).astype(np.int16)
-    return bool(np.abs([red - green, green - blue, blue - red]).max() > _COLOURLESS_SPREAD)
+    spread = np.abs([red - green, green - blue, blue - red]).max()
+    return bool(spread > thresholds.MAX_GREY_SPREAD_LEVELS)
 
 
-def to_sightings(testimonies: Sequence[TileHypothesis]) -> list[Sighting]:
-    tiles = [testimony for testimony in testimonies if testimony.is_tile]
-    sightings = []
-    for tile in tiles:
-        sure = (
-            tile.readers_agree
-            and not tile.disputed
-            and _every_pip_has_one_tile(tile, tiles)
-            and not _may_be_crosswise(tile, testimonies)
-        )
-        corners = tuple((x, y) for x, y in tile.candidate.box.corners().tolist())
-        sightings.append(
-            Sighting(tile.face, corners, tile.probability if sure else tile.probability / 2, sure)
-        )
-    return sightings
+def _check_pip_owners(tile: TileHypothesis, tiles: Sequence[TileHypothesis]) -> str | None:
+    """Doubt a tile unless every pip in or beside it belongs to exactly one tile.
 
-
-def _every_pip_has_one_tile(tile: TileHypothesis, tiles: Sequence[TileHypothesis]) -> bool:
-    """The witnesses share a crop, so a misplaced box fools both, but it leaves pips over."""
-    box = tile.candidate.box
+    The readers share a crop, so a misplaced box fools them both, but it leaves pips over.
+    """
+    box = tile.box
     owners = np.zeros(len(tile.near_pips_px), int)
-    for other in (other.candidate.box for other in tiles):
-        if math.hypot(other.x - box.x, other.y - box.y) < 0.85 * (box.length + other.length):
-            owners += (np.abs(other.to_shares(tile.near_pips_px)) < 0.5).all(1)
-    return bool((owners == 1).all())
+    for other in tiles:
+        reach_px = thresholds.PIP_OWNER_REACH_RATIO * (box.length + other.box.length)
+        if box.distance_to(other.box) < reach_px:
+            owners += other.box.contains(tile.near_pips_px)
+    if (owners == 1).all():
+        return None
+    if unowned := np.count_nonzero(owners == 0):
+        return f"its outline may be misplaced: of the pips beside it, no tile holds {unowned}"
+    # A bold pip of its own is listed twice.
+    shared = len(np.unique(tile.near_pips_px[owners > 1], axis=0))
+    return f"its outline may be misplaced: of the pips in or beside it, two tiles share {shared}"
 
 
-def _may_be_crosswise(tile: TileHypothesis, tiles: Sequence[TileHypothesis]) -> bool:
-    """A pair cut the wrong way gives two stubby boxes. If one is no tile, trust neither."""
-    box = tile.candidate.box
-    if box.length > _STUBBY_WIDTHS * box.width:
-        return False
-    beside = (
-        box.to_shares(np.array([other.candidate.box.x, other.candidate.box.y]))
-        for other in tiles
-        if other.probability < 0.5
-        and other.probabilities[PART] > 0.5
-        and len(other.own_pips.shares)
+def _check_stubby_box(tile: TileHypothesis, hypotheses: Sequence[TileHypothesis]) -> str | None:
+    """Doubt a short box that has part of a tile beside it.
+
+    A pair cut the wrong way gives two stubby boxes. If one is no tile, trust neither.
+    """
+    box = tile.box
+    if box.length > thresholds.MAX_STUBBY_LENGTH_WIDTHS * box.width:
+        return None
+    nearest, farthest = thresholds.OTHER_HALF_ACROSS_SHARES
+    for other in filter(_is_part_of_a_tile, hypotheses):
+        across, along = box.to_shares(np.array([other.box.x, other.box.y]))
+        if nearest < abs(across) < farthest and abs(along) < thresholds.OTHER_HALF_ALONG_SHARES:
+            return (
+                f"it is only {box.length / box.width:.1f} widths long and has part of a tile "
+                "beside it, so two tiles may have been divided the wrong way"
+            )
+    return None
+
+
+def _is_part_of_a_tile(hypothesis: TileHypothesis) -> bool:
+    return bool(
+        hypothesis.probability < thresholds.LIKELY_PROBABILITY
+        and hypothesis.probabilities[PART] > thresholds.LIKELY_PROBABILITY
+        and hypothesis.own_pips.count
     )
-    return any(0.6 < abs(across) < 1.3 and abs(along) < 0.2 for across, along in beside)

@@ -1,4 +1,4 @@
-"""The pip witness: which face, if any, do the detected pips spell?"""
+"""Decoding the pip detector's output, and telling which face, if any, the pips form."""
 
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -8,107 +8,125 @@ import numpy as np
 from paigow.rules import Tile
 from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats
-from paigow.vision.geometry.boxes import TILE_IN_CROP_WH, crop_to_shares
-
-FAINT_SCORE, PLAIN_SCORE, BOLD_SCORE = 0.12, 0.4, 0.7
-_SAME_PIP_PX, _SAME_PIP_DIAMETERS = 4, 0.55
-# In shares of the tile's width (across) or length (along).
-_PAIR_LEAST_ACROSS = 0.22
-_PAIR_MOST_ALONG = 0.11
-_CENTRED_ACROSS = 0.2
-_END_ROW_LEAST_ALONG = 0.2
+from paigow.vision.detect import thresholds
+from paigow.vision.geometry.boxes import EDGE_SHARE, TILE_IN_CROP_WH, crop_to_shares
 
 # Pips in each row of a half, from the tile's end inward. A three is a diagonal.
-_ROWS = {1: (1,), 2: (2,), 4: (2, 2), 5: (2, 1, 2), 6: (2, 2, 2)}
-_CROSS_ROWS = (1, 1, 2, 1, 1)
+_HALF_ROWS = {1: (1,), 2: (2,), 4: (2, 2), 5: (2, 1, 2), 6: (2, 2, 2)}
+_CROSSED_THREES_ROWS = (1, 1, 2, 1, 1)  # another way that 3-3 is made
+_RED_HALVES = (1, 4)
 
-Places = list[list[float]]  # shares, in plain lists: numpy is slower on so few
+_Places = list[list[float]]  # shares, in plain lists: numpy is slower on so few
 
 
 @dataclass(frozen=True, slots=True)
 class Pips:
+    """The pips in one crop, as parallel arrays."""
+
     shares: Floats  # (across, along) from the box's centre; its edges are at 0.5
     red: Floats
     scores: Floats
     radii: Floats  # in shares of the box's width
 
+    @property
+    def count(self) -> int:
+        return len(self.shares)
+
     def at_least(self, score: float) -> "Pips":
-        return self._only(self.scores >= score)
+        return self._select(self.scores >= score)
 
     def within_box(self) -> "Pips":
-        return self._only(np.abs(self.shares).max(axis=1) < 0.5)
+        return self._select(np.abs(self.shares).max(axis=1) < EDGE_SHARE)
 
-    def _only(self, kept: Floats) -> "Pips":
-        return Pips(self.shares[kept], self.red[kept], self.scores[kept], self.radii[kept])
+    def _select(self, mask: Floats) -> "Pips":
+        return Pips(self.shares[mask], self.red[mask], self.scores[mask], self.radii[mask])
 
 
 def decode_pips(rows: Floats) -> Pips:
-    """One entry a pip, from a crop's rows of x, y, two sides, white score and red score."""
-    rows = rows[rows[:, 4] + rows[:, 5] >= FAINT_SCORE]
+    """Return one entry a pip, from a crop's rows of x, y, two sides, white score and red score."""
+    rows = rows[rows[:, 4] + rows[:, 5] >= thresholds.FAINT_PIP_SCORE]
     rows = rows[np.argsort(-rows[:, 4:].sum(1))]
-    reach = np.maximum(rows[:, 2:4].min(1) * _SAME_PIP_DIAMETERS, _SAME_PIP_PX)
-    same = np.hypot(rows[:, :1] - rows[:, 0], rows[:, 1:2] - rows[:, 1]) < reach
-    rows = rows[~np.tril(same, -1).any(1)]
-    radii = rows[:, 2] / (2 * TILE_IN_CROP_WH[0])
-    return Pips(crop_to_shares(rows[:, :2]), rows[:, 5] > rows[:, 4], rows[:, 4:].sum(1), radii)
-
-
-def match_faces(pips: Pips, *, coloured: bool, warm: bool = False) -> list[Tile]:
-    """The faces whose pips lie as those within a box do, whichever end is up.
-
-    In `warm` light any white pip may pass for red, unless only colour tells two faces apart.
-    """
-    order = np.argsort(pips.shares[:, 1])
-    places, red = pips.shares[order].tolist(), pips.red[order]
-    if not places or min(-places[0][1], places[-1][1]) < _END_ROW_LEAST_ALONG:
-        return []
-    fits = [
-        (face, red[::way])
-        for face in FACES
-        for way in (1, -1)
-        if face.pips == len(places) and _laid_out_as(places[::way], face)
-    ]
-    # In a grey picture red is only a guess from brightness, but 4-4 and 6-2 differ in nothing else.
-    alone = len({face for face, _ in fits}) == 1
-    return list(
-        dict.fromkeys(
-            face
-            for face, reds in fits
-            if (alone and not coloured) or _coloured_as(reds, face, warm=alone and warm)
-        )
+    diameters_px = rows[:, 2:4].min(1)
+    reach_px = np.maximum(diameters_px * thresholds.SAME_PIP_DIAMETERS, thresholds.SAME_PIP_CROP_PX)
+    distances_px = np.hypot(rows[:, :1] - rows[:, 0], rows[:, 1:2] - rows[:, 1])
+    repeats_a_stronger = np.tril(distances_px < reach_px, -1).any(1)
+    rows = rows[~repeats_a_stronger]
+    return Pips(
+        shares=crop_to_shares(rows[:, :2]),
+        red=rows[:, 5] > rows[:, 4],
+        scores=rows[:, 4:].sum(1),
+        radii=rows[:, 2] / (2 * TILE_IN_CROP_WH[0]),
     )
 
 
-def _coloured_as(red: Floats, face: Tile, *, warm: bool) -> bool:
-    """Glare or a warm lamp may turn a pip or two, but a lone red one must be seen as red."""
+def match_faces(pips: Pips, *, coloured: bool, warm: bool = False) -> list[Tile]:
+    """Return the faces whose pips lie as those within a box do, whichever end is up.
+
+    In `warm` light any white pip may pass for red, unless only colour tells two faces apart.
+    """
+    end_to_end = np.argsort(pips.shares[:, 1])
+    places = pips.shares[end_to_end].tolist()
+    red = pips.red[end_to_end]
+    if not places or min(-places[0][1], places[-1][1]) < thresholds.MIN_END_ROW_ALONG_SHARES:
+        return []
+    layouts = [
+        (face, red[::direction])
+        for face in FACES
+        for direction in (1, -1)
+        if face.pips == len(places) and _has_layout(places[::direction], face)
+    ]
+    # In a grey picture red is only a guess from brightness, but 4-4 and 6-2 differ in nothing else.
+    layout_decides = len({face for face, _ in layouts}) == 1
+    ignores_colour = layout_decides and not coloured
+    faces = [
+        face
+        for face, is_red in layouts
+        if ignores_colour or _has_colours(is_red, face, warm=layout_decides and warm)
+    ]
+    return list(dict.fromkeys(faces))
+
+
+def _has_colours(red: Floats, face: Tile, *, warm: bool) -> bool:
+    """Tell whether the right pips are red, counting from the face's high end.
+
+    Glare or a warm lamp may turn a pip or two, but a lone red one must be seen as red.
+    """
     if face == Tile(6, 6):
-        return red.sum() >= 4 and (warm or red.sum() <= 8)
-    expected = np.array([half in (1, 4) for half in (face.high, face.low) for _ in range(half)])
-    lost_reds, false_reds = int((expected & ~red).sum()), int((red & ~expected).sum())
-    return lost_reds <= expected.sum() // 4 and (warm or false_reds <= (~expected).sum() // 4)
+        reds = int(red.sum())
+        has_too_many = not warm and reds > thresholds.MAX_DOUBLE_SIX_REDS
+        return reds >= thresholds.MIN_DOUBLE_SIX_REDS and not has_too_many
+    halves = (face.high, face.low)
+    expected = np.array([half in _RED_HALVES for half in halves for _ in range(half)])
+    lost_reds = int((expected & ~red).sum())
+    false_reds = int((red & ~expected).sum())
+    max_lost_reds = int(expected.sum()) // thresholds.PIPS_PER_MISCOLOURED_PIP
+    max_false_reds = int((~expected).sum()) // thresholds.PIPS_PER_MISCOLOURED_PIP
+    return lost_reds <= max_lost_reds and (warm or false_reds <= max_false_reds)
 
 
-def _laid_out_as(places: Places, face: Tile) -> bool:
-    if face == Tile(3, 3) and _in_rows(places, _CROSS_ROWS):
+def _has_layout(places: _Places, face: Tile) -> bool:
+    if face == Tile(3, 3) and _forms_rows(places, _CROSSED_THREES_ROWS):
         return True
-    return _is_half(places[: face.high]) and _is_half(places[face.high :])
+    return _forms_half(places[: face.high]) and _forms_half(places[face.high :])
 
 
-def _is_half(places: Places) -> bool:
+def _forms_half(places: _Places) -> bool:
     if len(places) != 3:
-        return _in_rows(places, _ROWS[len(places)])
+        return _forms_rows(places, _HALF_ROWS[len(places)])
     first, middle, last = (across for across, _ in places)
-    slants = abs(last - first) > _PAIR_LEAST_ACROSS and (middle - first) * (last - middle) > 0
-    return slants and abs(middle) < _CENTRED_ACROSS
+    is_slanted = abs(last - first) > thresholds.MIN_PAIR_ACROSS_SHARES
+    is_in_order = (middle - first) * (last - middle) > 0
+    return is_slanted and is_in_order and abs(middle) < thresholds.MAX_CENTRED_ACROSS_SHARES
 
 
-def _in_rows(places: Places, counts: tuple[int, ...]) -> bool:
-    return all(_is_row(places[start:end]) for start, end in pairwise(accumulate(counts, initial=0)))
+def _forms_rows(places: _Places, counts: tuple[int, ...]) -> bool:
+    bounds = pairwise(accumulate(counts, initial=0))
+    return all(_forms_row(places[start:end]) for start, end in bounds)
 
 
-def _is_row(places: Places) -> bool:
+def _forms_row(places: _Places) -> bool:
     if len(places) == 1:
-        return abs(places[0][0]) < _CENTRED_ACROSS
+        return abs(places[0][0]) < thresholds.MAX_CENTRED_ACROSS_SHARES
     (across, along), (other_across, other_along) = places
-    is_level = abs(along - other_along) < _PAIR_MOST_ALONG
-    return is_level and abs(across - other_across) > _PAIR_LEAST_ACROSS
+    is_level = abs(along - other_along) < thresholds.MAX_PAIR_ALONG_SHARES
+    return is_level and abs(across - other_across) > thresholds.MIN_PAIR_ACROSS_SHARES

@@ -1,115 +1,154 @@
-"""Reading every tile in a picture, whatever their size."""
+"""The `Reader`, which finds and reads every tile or die in a picture, whatever their size."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 from paigow.vision.arrays import Pixels
+from paigow.vision.detect import thresholds
 from paigow.vision.detect.ambiguous_pairs import flag_ambiguous_pairs
-from paigow.vision.detect.classify import TileHypothesis, classify_crops, to_sightings
+from paigow.vision.detect.classify import (
+    TileHypothesis,
+    classify_boxes,
+    classify_crops,
+    to_sightings,
+)
+from paigow.vision.detect.detections import Detections
 from paigow.vision.detect.dice import read_dice, search_dice
 from paigow.vision.detect.finder import FINDER_TILE_PX, MAX_INPUT_PX, Candidate, find_tiles
-from paigow.vision.detect.isolated_tiles import drop_stray_backs, may_be_a_four
+from paigow.vision.detect.isolated_tiles import check_lone_ones, drop_stray_backs
 from paigow.vision.detect.networks import load_networks
-from paigow.vision.detect.refine import may_be_miscut, refine_hypotheses
+from paigow.vision.detect.refine import is_taken, may_be_miscut, refine_hypotheses
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import DieSighting, Sighting
 
-_SCALE_STEP = 1.7  # the finder copes with widths over a range of about 2.2
-_HEARD_IN_A_SEARCH = 12
-_NEAR_ENOUGH = (0.95, 1.3)  # to the width that was tried, so that its boxes will do
-
 
 class Reader:
+    """Reads single pictures with the networks of one model folder."""
+
     def __init__(self, model_folder: Path, threads: int | None = None) -> None:
         self._networks = load_networks(model_folder, threads)
 
-    def read_at(self, image_rgb: Pixels, tile_px: float, *, refine: bool = True) -> list[Sighting]:
-        """When the tiles' width is known."""
-        candidates = find_tiles(self._networks.finder, image_rgb, tile_px)
-        return self._decided(image_rgb, candidates, twice=refine)
-
-    def _decided(
-        self, image_rgb: Pixels, found: Sequence[Candidate], *, twice: bool
-    ) -> list[Sighting]:
-        heard = classify_crops(self._networks, image_rgb, found)
-        sightings = to_sightings(flag_ambiguous_pairs(self._networks, image_rgb, heard))
-        if twice and (not all(each.sure for each in sightings) or any(map(may_be_miscut, heard))):
-            heard = refine_hypotheses(self._networks, image_rgb, heard)
-            return to_sightings(flag_ambiguous_pairs(self._networks, image_rgb, heard))
-        return sightings
-
     def read(self, image_rgb: Pixels) -> list[Sighting]:
-        tiles = _in_reading_order(self._searched(image_rgb))
-        faces = sure_faces(tiles)
-        if tiles and not faces:
-            again = partial(self.read_at, tile_px=typical_width(tiles) * 0.9, refine=False)
-            return drop_stray_backs(image_rgb, tiles, again)
-        if {each.face_name for each in faces} == {"1-1"}:
-            ones = self.classify_boxes(
-                image_rgb, [Box.from_corners(each.corners_px) for each in faces]
-            )
-            if may_be_a_four(image_rgb, ones):
-                return [each.as_unsure() if each.face else each for each in tiles]
+        """Return the tiles of a whole picture in reading order, and log any doubts."""
+        tiles = self.detect(image_rgb)
+        tiles.log_doubts()
+        return tiles.kept
+
+    def read_at(self, image_rgb: Pixels, tile_px: float, *, refine: bool = True) -> list[Sighting]:
+        """Return the tiles that one trial at a known width finds. Nothing is logged."""
+        return self.detect_at(image_rgb, tile_px, refine=refine).kept
+
+    def detect(self, image_rgb: Pixels) -> Detections[Sighting]:
+        """Read tiles of any width, leaving it to the caller to log doubts."""
+        found = self._search_widths(image_rgb)
+        tiles = replace(found, kept=_in_reading_order(found.kept))
+        faces = sure_faces(tiles.kept)
+        if tiles.kept and not faces:
+            tile_px = typical_width(tiles.kept) * thresholds.MIRROR_WIDTH_RATIO
+            read_again = partial(self.read_at, tile_px=tile_px, refine=False)
+            return drop_stray_backs(image_rgb, tiles, read_again)
+        if {tile.face_name for tile in faces} == {"1-1"}:
+            boxes = [Box.from_corners(tile.corners_px) for tile in faces]
+            if doubt := check_lone_ones(image_rgb, self.classify_boxes(image_rgb, boxes)):
+                return tiles.map(lambda tile: tile.as_unsure(doubt) if tile.face else tile)
         return tiles
 
-    def _searched(self, image_rgb: Pixels) -> list[Sighting]:
-        """Try widths from a close-up's down, until a face is surely read; then use its width."""
-        best: list[Sighting] = []
-        for tile_px in _widths_to_try(*image_rgb.shape[:2]):
-            candidates = find_tiles(self._networks.finder, image_rgb, tile_px)
-            likeliest = sorted(candidates, key=lambda each: not each.face_up)[:_HEARD_IN_A_SEARCH]
-            best = max(
-                best,
-                to_sightings(classify_crops(self._networks, image_rgb, likeliest)),
-                key=_evidence,
-            )
-            if sure_faces(best):
-                if _NEAR_ENOUGH[0] < typical_width(best) / tile_px < _NEAR_ENOUGH[1]:
-                    return self._decided(image_rgb, candidates, twice=True)
-                break
-        return self.read_at(image_rgb, typical_width(best)) if best else []
+    def detect_at(
+        self, image_rgb: Pixels, tile_px: float, *, refine: bool = True
+    ) -> Detections[Sighting]:
+        """Read tiles of about a known width. With `refine`, doubtful ones are read again."""
+        candidates = find_tiles(self._networks.finder, image_rgb, tile_px)
+        return self._read_candidates(image_rgb, candidates, refine=refine)
 
     def classify_boxes(self, image_rgb: Pixels, boxes: Sequence[Box]) -> list[TileHypothesis]:
-        """What the witnesses make of boxes that are taken for face-up tiles."""
-        return classify_crops(self._networks, image_rgb, [Candidate(box, True, 1) for box in boxes])
+        """Return what the readers make of boxes that are taken for face-up tiles."""
+        return classify_boxes(self._networks, image_rgb, boxes)
+
+    def read_dice(self, image_rgb: Pixels) -> list[DieSighting]:
+        """Return the dice of a whole picture, whatever their width, and log any doubts."""
+        dice = search_dice(self._networks.dice, image_rgb)
+        dice.log_doubts()
+        return dice.kept
+
+    def read_dice_at(self, image_rgb: Pixels, die_px: float) -> list[DieSighting]:
+        """Return the dice that one trial at a known width finds. Nothing is logged."""
+        return read_dice(self._networks.dice, image_rgb, die_px)
 
     def swap_models(self, other: "Reader") -> None:
-        """Whoever holds this reader now reads with the other's models."""
+        """Take the other's models, so that whoever holds this reader now reads with them."""
         self._networks = other._networks
 
-    def read_dice(self, image_rgb: Pixels, die_px: float | None = None) -> list[DieSighting]:
-        detector = self._networks.dice
-        return (
-            read_dice(detector, image_rgb, die_px) if die_px else search_dice(detector, image_rgb)
-        )
+    def _search_widths(self, image_rgb: Pixels) -> Detections[Sighting]:
+        """Try widths from a close-up's down, until a face is surely read; then use its width."""
+        best: list[Sighting] = []
+        narrowest, widest = thresholds.REUSABLE_WIDTH_RATIOS
+        for tile_px in _widths_to_try(image_rgb):
+            candidates = find_tiles(self._networks.finder, image_rgb, tile_px)
+            face_up_first = sorted(candidates, key=lambda candidate: not candidate.face_up)
+            sample = face_up_first[: thresholds.MAX_SEARCH_CANDIDATES]
+            sightings = to_sightings(classify_crops(self._networks, image_rgb, sample))
+            best = max(best, sightings, key=_evidence)
+            if sure_faces(best):
+                if narrowest < typical_width(best) / tile_px < widest:
+                    return self._read_candidates(image_rgb, candidates, refine=True)
+                break
+        if not best:
+            return Detections()
+        return self.detect_at(image_rgb, typical_width(best))
+
+    def _read_candidates(
+        self, image_rgb: Pixels, candidates: Sequence[Candidate], *, refine: bool
+    ) -> Detections[Sighting]:
+        hypotheses = classify_crops(self._networks, image_rgb, candidates)
+        sightings = self._decide(image_rgb, hypotheses)
+        rejected = [hypothesis for hypothesis in hypotheses if not hypothesis.is_tile]
+        all_sure = all(sighting.sure for sighting in sightings)
+        if refine and (not all_sure or any(map(may_be_miscut, rejected))):
+            refined = refine_hypotheses(self._networks, image_rgb, hypotheses)
+            sightings = self._decide(image_rgb, refined)
+            # A rejected box that has given way to tiles is no longer a doubt.
+            tiles = [hypothesis for hypothesis in refined if hypothesis.is_tile]
+            rejected = [each for each in rejected if not is_taken(each.box, tiles)]
+        return Detections(sightings, [each.to_sighting(each.rejection) for each in rejected])
+
+    def _decide(self, image_rgb: Pixels, hypotheses: Sequence[TileHypothesis]) -> list[Sighting]:
+        return to_sightings(flag_ambiguous_pairs(self._networks, image_rgb, hypotheses))
 
 
 def sure_faces(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """Return the tiles that are both face up and sure."""
     return [sighting for sighting in sightings if sighting.sure and sighting.face]
 
 
 def typical_width(sightings: Sequence[Sighting]) -> float:
+    """Return the median width in pixels of the sure faces, or of all if there are none."""
     return median(sighting.width_px for sighting in sure_faces(sightings) or sightings)
 
 
 def _evidence(sightings: Sequence[Sighting]) -> tuple[int, float]:
+    """Rank a trial by its sure faces, and then by its total confidence."""
     return len(sure_faces(sightings)), sum(sighting.confidence for sighting in sightings)
 
 
-def _widths_to_try(*sides_px: int) -> list[float]:
-    widths = [FINDER_TILE_PX * max(1, max(sides_px) / MAX_INPUT_PX)]
-    while widths[-1] * 1.3 < min(min(sides_px), max(sides_px) / 2):
-        widths.append(widths[-1] * _SCALE_STEP)
-    return widths[::-1]
+def _widths_to_try(image_rgb: Pixels) -> list[float]:
+    """Return the tile widths that cover every size that the picture could show, widest first."""
+    short_side_px, long_side_px = sorted(image_rgb.shape[:2])
+    widest_px = min(short_side_px, long_side_px / 2)
+    widths_px: list[float] = [FINDER_TILE_PX * max(1, long_side_px / MAX_INPUT_PX)]
+    while widths_px[-1] * thresholds.TILE_SEARCH_ROOM_RATIO < widest_px:
+        widths_px.append(widths_px[-1] * thresholds.TILE_SEARCH_STEP_RATIO)
+    return widths_px[::-1]
 
 
-def _in_reading_order(sightings: Sequence[Sighting]) -> list[Sighting]:
-    """Top to bottom in bands, and left to right within each."""
+def _in_reading_order(tiles: Sequence[Sighting]) -> list[Sighting]:
+    """Sort tiles top to bottom in bands, and left to right within each."""
     bands: list[list[Sighting]] = []
-    for sighting in sorted(sightings, key=lambda sighting: sighting.centre_px[1]):
-        if not bands or sighting.centre_px[1] - bands[-1][0].centre_px[1] > sighting.width_px * 0.7:
+    for tile in sorted(tiles, key=lambda tile: tile.centre_px[1]):
+        band_height_px = tile.width_px * thresholds.READING_BAND_WIDTHS
+        if not bands or tile.centre_px[1] - bands[-1][0].centre_px[1] > band_height_px:
             bands.append([])
-        bands[-1].append(sighting)
+        bands[-1].append(tile)
     return [tile for band in bands for tile in sorted(band, key=lambda tile: tile.centre_px[0])]

@@ -7,64 +7,78 @@ import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.geometry.resize import downscale
+from paigow.vision.scene import thresholds
 from paigow.vision.sighting import Trouble
 from paigow.vision.sources.frames import Frame
 
-_DARK_LEVEL = 24  # for the brightest thousandth of the picture
-_FROZEN_S = 10.0  # a compressed still scene may repeat exactly until its next keyframe
-_THUMBNAIL_PX = 480
-_CHECK_EVERY_S = 0.5
-_CELLS_WH = (3, 2)
-_TRUSTED_RESPONSE = 0.15
-_LEAST_CELLS = 3
-_STILL_PX = 1.0  # in the thumbnail
-_MOST_MISFIT = 0.3
+_SAMPLE_STEP_PX = 7
+_MIN_THUMBNAIL_PX = 24
 
 
 class CameraHealth:
+    """Checks each frame against those before it."""
+
     def __init__(self) -> None:
         self._sample: Pixels | None = None
         self._changed_s = 0.0
         self._edges: Floats | None = None
-        self._checked_s = -math.inf
+        self._jump_checked_s = -math.inf
 
-    def trouble(self, frame: Frame) -> Trouble | None:
-        sample = frame.image_rgb[::7, ::7].copy()
+    def find_trouble(self, frame: Frame) -> Trouble | None:
+        """Return whether the picture is dark, or has been exactly the same for too long."""
+        sample = frame.image_rgb[::_SAMPLE_STEP_PX, ::_SAMPLE_STEP_PX].copy()
         if self._sample is None or not np.array_equal(sample, self._sample):
-            self._sample, self._changed_s = sample, frame.time_s
-        if np.count_nonzero(sample > _DARK_LEVEL) < sample.size / 1000:
+            self._sample = sample
+            self._changed_s = frame.time_s
+        if np.count_nonzero(sample > thresholds.DARK_LEVELS) < sample.size / thresholds.DARK_ONE_IN:
             return "dark"
-        return "frozen" if frame.time_s - self._changed_s >= _FROZEN_S else None
+        return "frozen" if frame.time_s - self._changed_s >= thresholds.FROZEN_S else None
 
-    def jump_px(self, frame: Frame) -> float:
-        """How far the whole picture has moved since the last check. Play moves only parts of it."""
-        if frame.time_s - self._checked_s < _CHECK_EVERY_S:
+    def measure_jump_px(self, frame: Frame) -> float:
+        """Return how far the whole picture has moved since the last check. Play moves parts."""
+        if frame.time_s - self._jump_checked_s < thresholds.BUMP_CHECK_EVERY_S:
             return 0.0
-        shrink = math.ceil(max(frame.size_wh) / _THUMBNAIL_PX)
-        size_wh = max(frame.size_wh[0] // shrink, 24), max(frame.size_wh[1] // shrink, 24)
+        factor = math.ceil(max(frame.size_wh) / thresholds.BUMP_THUMBNAIL_PX)
+        size_wh = [max(side // factor, _MIN_THUMBNAIL_PX) for side in frame.size_wh]
         grey = cv2.cvtColor(frame.image_rgb, cv2.COLOR_RGB2GRAY)
-        small = downscale(grey, size_wh).astype(np.float32)
-        before, self._edges = self._edges, small - cv2.blur(small, (9, 9))
-        self._checked_s = frame.time_s
-        if before is None or before.shape != small.shape:
+        thumbnail = downscale(grey, size_wh).astype(np.float32)
+        edges_before = self._edges
+        self._edges = thumbnail - cv2.blur(thumbnail, (9, 9))
+        self._jump_checked_s = frame.time_s
+        if edges_before is None or edges_before.shape != thumbnail.shape:
             return 0.0
-        return _common_move(before, self._edges) * shrink
+        return _rigid_move_px(edges_before, self._edges) * factor
 
 
-def _common_move(before: Floats, after: Floats) -> float:
-    """The mean distance, if all the cells that can be followed moved as one rigid picture."""
-    width, height = before.shape[1] // _CELLS_WH[0], before.shape[0] // _CELLS_WH[1]
-    taper = cv2.createHanningWindow((width, height), cv2.CV_32F)
-    centres, moves = [], []
-    for column, row in np.ndindex(*_CELLS_WH):
-        cell = np.s_[row * height : (row + 1) * height, column * width : (column + 1) * width]
-        move, response = cv2.phaseCorrelate(before[cell].copy(), after[cell].copy(), taper)
-        if response >= _TRUSTED_RESPONSE:
-            centres.append(complex((column + 0.5) * width, (row + 0.5) * height))
-            moves.append(complex(*move))
-    if len(moves) < _LEAST_CELLS or np.median(np.abs(moves)) < _STILL_PX:
+def _rigid_move_px(before: Floats, after: Floats) -> float:
+    """Return the cells' mean move if they moved as one rigid picture, or else zero."""
+    centres, moves = _follow_cells(before, after)
+    if len(moves) < thresholds.MIN_FOLLOWED_CELLS:
         return 0.0
-    arms, apart = np.array(centres) - np.mean(centres), np.array(moves) - np.mean(moves)
-    turn = np.vdot(arms, apart).imag / np.vdot(arms, arms).real
-    distance = float(np.abs(moves).mean())
-    return distance if np.abs(apart - 1j * turn * arms).mean() < _MOST_MISFIT * distance else 0.0
+    distances = np.abs(moves)
+    if np.median(distances) < thresholds.MIN_BUMP_PX:
+        return 0.0
+    # Take out the shared shift, and then the small turn that best fits what is left.
+    offsets = centres - centres.mean()
+    own_moves = moves - moves.mean()
+    turn = np.vdot(offsets, own_moves).imag / np.vdot(offsets, offsets).real
+    misfit = np.abs(own_moves - 1j * turn * offsets).mean()
+    distance = float(distances.mean())
+    return distance if misfit < thresholds.MAX_BUMP_MISFIT_RATIO * distance else 0.0
+
+
+def _follow_cells(before: Floats, after: Floats) -> tuple[Floats, Floats]:
+    """Return the centre and the move of each cell that can be followed, as complex numbers."""
+    columns, rows = thresholds.BUMP_CELLS_WH
+    width = before.shape[1] // columns
+    height = before.shape[0] // rows
+    taper = cv2.createHanningWindow((width, height), cv2.CV_32F)
+    centres = []
+    moves = []
+    for column, row in np.ndindex(columns, rows):
+        cell = np.s_[row * height : (row + 1) * height, column * width : (column + 1) * width]
+        (x, y), response = cv2.phaseCorrelate(before[cell].copy(), after[cell].copy(), taper)
+        if response >= thresholds.MIN_CELL_RESPONSE:
+            centres.append(complex((column + 0.5) * width, (row + 0.5) * height))
+            moves.append(complex(x, y))
+    return np.array(centres), np.array(moves)

@@ -1,71 +1,109 @@
-"""Watching the place where the dice are thrown. They are read only once they lie still."""
+"""Watching the area where the dice are thrown. They are read only once they lie still."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from statistics import median
 
 import cv2
 import numpy as np
 
-from paigow.vision.arrays import Floats
-from paigow.vision.detect.dice import SCALES, is_same_die, vote_on_dice
+from paigow.vision.arrays import Floats, Pixels
+from paigow.vision.detect.detections import Detections
+from paigow.vision.detect.dice import is_same_die, vote_on_dice
 from paigow.vision.detect.reader import Reader
+from paigow.vision.detect.thresholds import DIE_VOTE_SCALES
+from paigow.vision.scene import thresholds
 from paigow.vision.scene.motion import MotionGate, crop_around, make_thumbnail
 from paigow.vision.sighting import DieSighting, Throw
 from paigow.vision.sources.frames import Frame
 
-_DIE_WIDTHS = 0.66  # of a tile: 16 mm against 25
-_SCALES_TO_SEARCH = (1.0, 1.5, 0.7)
-_MOST_READS = 14
-_REST_S = 0.12
+_LONE_DIE = "one die alone is a stray, or a chip that looks like a one"
 
 
 class DiceArea:
+    """Reads resting dice once a frame until the reads settle a throw, and numbers the throws."""
+
     def __init__(self, reader: Reader, area_px: Floats) -> None:
-        self._reader, self._area_px = reader, area_px.astype(np.float32)
-        self._rest = MotionGate()
-        self._die_px = 0.0
-        self._reads: list[list[DieSighting]] = []  # since the last change
+        self._reader = reader
+        self._area_px = area_px.astype(np.float32)
+        self._motion = MotionGate()
+        self._die_px = 0.0  # learned from the last sure throw
+        self._reads: list[list[DieSighting]] = []  # since the last change, in the window's pixels
         self._throw: Throw | None = None
-        self._last: Sequence[DieSighting] = ()
-        self._number = 0
+        self._throw_number = 0
+        self._numbered_dice: Sequence[DieSighting] = ()  # those that the number stands for
 
     def update(self, frame: Frame, tile_px: float, *, may_read: bool) -> Throw | None:
-        """None while no dice lie still and in sight."""
-        window, corner = crop_around(frame.image_rgb, self._area_px, 0.1)
-        if self._rest.has_changed(
-            make_thumbnail(window, 1.4 * tile_px * _DIE_WIDTHS), frame.time_s
-        ):
-            self._reads, self._throw = [], None
-        if not may_read or frame.time_s - self._rest.since_s < _REST_S or self._is_decided:
+        """Return the throw, or None while no dice lie still and in sight."""
+        window_rgb, top_left = crop_around(
+            frame.image_rgb, self._area_px, thresholds.DICE_MARGIN_RATIO
+        )
+        detail_px = thresholds.DICE_THUMBNAIL_DIE_RATIO * tile_px * thresholds.DIE_WIDTHS
+        if self._motion.update(make_thumbnail(window_rgb, detail_px), frame.time_s):
+            self._reads = []
+            self._throw = None
+        is_moving = frame.time_s - self._motion.since_s < thresholds.DICE_REST_S
+        if not may_read or is_moving or self._is_decided:
             return self._throw
-        found = [die.width_px for read in self._reads for die in read]
-        scales = SCALES if self._die_px or found else _SCALES_TO_SEARCH
-        die_px = self._die_px or (median(found) if found else tile_px * _DIE_WIDTHS)
-        dice = self._reader.read_dice(window, die_px * scales[len(self._reads) % len(scales)])
-        self._reads.append([die for die in dice if self._holds(die.centre_px + corner)])
-        self._throw = self._decide()
+
+        self._reads.append(self._read(window_rgb, top_left, tile_px))
+        dice = _drop_lone_die(vote_on_dice(self._reads))
+        self._throw = self._decide(dice.kept)
+        if self._is_decided:
+            dice.map(partial(_shift, top_left)).log_doubts()
         return self._throw
 
     @property
     def _is_decided(self) -> bool:
-        most = _MOST_READS if any(self._reads) else len(_SCALES_TO_SEARCH)
-        return self._throw is not None or len(self._reads) >= most
+        if self._throw is not None:
+            return True
+        if any(self._reads):
+            return len(self._reads) >= thresholds.MAX_DICE_READS
+        return len(self._reads) >= len(thresholds.DIE_SEARCH_SCALES)
 
-    def _holds(self, point_px: Floats) -> bool:
+    def _read(self, window_rgb: Pixels, top_left: Floats, tile_px: float) -> list[DieSighting]:
+        """Read the window once, at the next scale, and return the dice within the area."""
+        widths_px = [die.width_px for read in self._reads for die in read]
+        scales: Sequence[float] = DIE_VOTE_SCALES
+        if self._die_px:
+            die_px = self._die_px
+        elif widths_px:
+            die_px = median(widths_px)
+        else:
+            die_px = tile_px * thresholds.DIE_WIDTHS
+            scales = thresholds.DIE_SEARCH_SCALES
+        scale = scales[len(self._reads) % len(scales)]
+        dice = self._reader.read_dice_at(window_rgb, die_px * scale)
+        return [die for die in dice if self._contains(die.centre_px + top_left)]
+
+    def _contains(self, point_px: Floats) -> bool:
         return cv2.pointPolygonTest(self._area_px, point_px.tolist(), False) >= 0
 
-    def _decide(self) -> Throw | None:
-        dice = vote_on_dice(self._reads)
+    def _decide(self, dice: Sequence[DieSighting]) -> Throw | None:
+        """Return the throw once every die is sure, or once there have been enough reads."""
         sure = all(die.sure for die in dice)
-        # One alone is a stray, or a chip that looks like a one.
-        if len(dice) < 2 or (not sure and len(self._reads) < _MOST_READS):
+        if not dice or (not sure and len(self._reads) < thresholds.MAX_DICE_READS):
             return None
-        if len(dice) != len(self._last) or not all(map(self._lay_there, dice)):
-            self._number, self._last = self._number + 1, dice
+        if len(dice) != len(self._numbered_dice) or not all(map(self._lies_as_before, dice)):
+            self._throw_number += 1
+            self._numbered_dice = dice
         if sure:
             self._die_px = median(die.width_px for die in dice)
         values = tuple(sorted(die.value for die in dice))
-        return Throw(self._number, values, sure, self._rest.since_s)
+        return Throw(self._throw_number, values, sure, self._motion.since_s)
 
-    def _lay_there(self, die: DieSighting) -> bool:
-        return any(is_same_die(die, last) and die.value == last.value for last in self._last)
+    def _lies_as_before(self, die: DieSighting) -> bool:
+        return any(is_same_die(die, old) and die.value == old.value for old in self._numbered_dice)
+
+
+def _drop_lone_die(dice: Detections[DieSighting]) -> Detections[DieSighting]:
+    if len(dice.kept) >= thresholds.MIN_DICE:
+        return dice
+    strays = [replace(die, sure=False, doubt=_LONE_DIE) for die in dice.kept]
+    return Detections([], dice.dropped + strays)
+
+
+def _shift(offset_px: Floats, die: DieSighting) -> DieSighting:
+    x, y = (die.centre_px + offset_px).tolist()
+    return replace(die, centre_px=(x, y))

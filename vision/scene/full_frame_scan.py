@@ -1,41 +1,59 @@
-"""Reading the whole picture, since the opening spread may lie anywhere in it."""
+"""Reading the whole frame, since the opening spread may lie anywhere in it."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from paigow.vision.detect.reader import Reader, sure_faces, typical_width
+from paigow.vision.scene import thresholds
 from paigow.vision.scene.motion import MotionGate, make_thumbnail
 from paigow.vision.sighting import Sighting
 from paigow.vision.sources.frames import Frame
 
-_REST_S = 0.5
-_SECOND_TRIES = (0.9, 1.12, 0.8)  # other scales, for tiles that the first read left unsure
-
 
 class FullFrameScanner:
+    """Keeps a reading of the whole frame, and renews it as seldom as it can."""
+
     def __init__(self, reader: Reader) -> None:
-        self._reader, self._rest = reader, MotionGate()
+        self._reader = reader
+        self._motion = MotionGate()
         self._tiles: Sequence[Sighting] = ()
-        self._at_seats: Counter[str] = Counter()
-        self._reads = 0  # of the picture at rest
+        self._seat_faces: Counter[str] = Counter()  # as of the last scan
+        self._reads_at_rest = 0
 
     def update(
-        self, frame: Frame, at_seats: Sequence[Sighting], *, is_still: bool
+        self, frame: Frame, seat_tiles: Sequence[Sighting], *, is_still: bool
     ) -> tuple[Sighting, ...]:
-        """It is read at rest, and at once if the seats' tiles might be taken for a round."""
-        image_rgb = frame.image_rgb
-        if not (is_still and self._reads):
-            thumbnail = make_thumbnail(image_rgb, max(frame.size_wh) / 60)
-            if self._rest.has_changed(thumbnail, frame.time_s):
-                self._reads = 0
-        at_rest = frame.time_s - self._rest.since_s >= _REST_S
-        faces = Counter(tile.face_name for tile in sure_faces(at_seats))
-        if (faces.total() >= 4 and faces - self._at_seats) or (at_rest and not self._reads):
-            self._tiles, self._at_seats = self._reader.read(image_rgb), faces
-            self._reads = int(at_rest)
-        elif 0 < self._reads <= len(_SECOND_TRIES) and not all(tile.sure for tile in self._tiles):
-            tile_px = typical_width(self._tiles) * _SECOND_TRIES[self._reads - 1]
-            again = self._reader.read_at(image_rgb, tile_px)
-            self._tiles = max(self._tiles, again, key=lambda tiles: len(sure_faces(tiles)))
-            self._reads += 1
+        """Return every tile in the frame, as last read.
+
+        It is read at rest, and at once if the seats' tiles might be taken for a round.
+        """
+        if not (is_still and self._reads_at_rest):
+            guessed_tile_px = max(frame.size_wh) / thresholds.FRAME_WIDTHS
+            if self._motion.update(make_thumbnail(frame.image_rgb, guessed_tile_px), frame.time_s):
+                self._reads_at_rest = 0
+        at_rest = frame.time_s - self._motion.since_s >= thresholds.SCAN_REST_S
+        seat_faces = Counter(tile.face_name for tile in sure_faces(seat_tiles))
+        has_new_faces = bool(seat_faces - self._seat_faces)
+        may_be_a_round = has_new_faces and seat_faces.total() >= thresholds.ROUND_LIKE_FACES
+
+        if may_be_a_round or (at_rest and not self._reads_at_rest):
+            self._tiles = self._reader.read(frame.image_rgb)
+            self._seat_faces = seat_faces
+            self._reads_at_rest = 1 if at_rest else 0
+        elif self._should_rescan:
+            self._rescan(frame)
         return tuple(self._tiles)
+
+    @property
+    def _should_rescan(self) -> bool:
+        has_scale_left = 0 < self._reads_at_rest <= len(thresholds.RESCAN_SCALES)
+        return has_scale_left and not all(tile.sure for tile in self._tiles)
+
+    def _rescan(self, frame: Frame) -> None:
+        """Read at the next scale, and keep the result if more faces are sure."""
+        scale = thresholds.RESCAN_SCALES[self._reads_at_rest - 1]
+        tiles = self._reader.detect_at(frame.image_rgb, typical_width(self._tiles) * scale)
+        self._reads_at_rest += 1
+        if len(sure_faces(tiles.kept)) > len(sure_faces(self._tiles)):
+            tiles.log_doubts()
+            self._tiles = tiles.kept

@@ -1,4 +1,4 @@
-"""Are the tiles in a picture large, sharp and lit enough? And if not, what to change."""
+"""Checking that the tiles in a picture are large, sharp and lit enough, with advice if not."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,17 +9,17 @@ import numpy as np
 
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.geometry.boxes import Box
+from paigow.vision.scene import thresholds
 from paigow.vision.sighting import Sighting
 
-_LEAST_WIDTH_PX = 22
-_LEAST_SHARPNESS = 0.22  # the steepest edge, as a share of the tile's contrast for each pixel
-_DIMMEST_PIP, _BRIGHTEST_BODY = 70, 130
-_LEAST_PER_S = 5
 _SAMPLE_WH = (26, 64)
+_BODY_AND_PIP_PERCENTILES = (15, 97)
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """The result of one check: what was measured and, if it failed, what to change."""
+
     topic: str
     ok: bool
     text: str
@@ -28,55 +28,84 @@ class Finding:
 def check_image_quality(
     image_rgb: Pixels, sightings: Sequence[Sighting], per_s: float
 ) -> list[Finding]:
-    """`per_s` is zero where the source has no rate of its own."""
-    height, width = image_rgb.shape[:2]
-    rate = f" at {per_s:.0f} frames a second" if per_s else ""
-    slow = "Add light or use a wired link, to reach at least 5 frames a second."
-    findings = [_finding("camera", f"{width} x {height}{rate}.", 0 < per_s < _LEAST_PER_S, slow)]
-    if not (tiles := [tile for tile in sightings if tile.face]):
+    """Return a finding for each topic. `per_s` is zero where the source has no rate of its own."""
+    camera = _check_camera(image_rgb, per_s)
+    tiles = [tile for tile in sightings if tile.face]
+    if not tiles:
         advice = "Lay some at each seat. If they are there, add light, focus, or come closer."
-        return [*findings, _finding("tiles", "No face-up tile was found.", True, advice)]
-    narrowest = min(tile.width_px for tile in [tile for tile in tiles if tile.sure] or tiles)
-    samples = [_sample(image_rgb, tile) for tile in tiles]
-    body, pips = np.median([np.percentile(sample, (15, 97)) for sample in samples], axis=0)
-    unsure = sum(not tile.sure for tile in tiles)
-    blurred = median(map(_sharpness, samples)) < _LEAST_SHARPNESS
-    glare = body > _BRIGHTEST_BODY
+        return [camera, _finding("tiles", "No face-up tile was found.", advice, fails=True)]
+    samples = [_sample_face(image_rgb, tile) for tile in tiles]
     return [
-        *findings,
-        _finding(
-            "size",
-            f"The narrowest tile is {narrowest:.0f} px wide.",
-            narrowest < _LEAST_WIDTH_PX,
-            f"Bring the camera closer or raise its resolution, to {_LEAST_WIDTH_PX} px or more.",
-        ),
-        _finding(
-            "sharpness",
-            f"The pips are {'blurred' if blurred else 'sharp'}.",
-            blurred,
-            "Wipe the lens, focus on the table, and then turn autofocus off.",
-        ),
-        _finding(
-            "light",
-            f"Brightness, of 255: the pips {pips:.0f}, and the tiles {body:.0f}.",
-            glare or pips < _DIMMEST_PIP,
-            "Move the lamp aside: the tiles mirror it." if glare else "Add light.",
-        ),
-        _finding(
-            "reading",
-            f"{len(tiles) - unsure} of {len(tiles)} face-up tiles are read for sure.",
-            bool(unsure),
-            "Look for glare, shadow or a busy cloth where a tile is marked with ?.",
-        ),
+        camera,
+        _check_size(tiles),
+        _check_sharpness(samples),
+        _check_light(samples),
+        _check_reading(tiles),
     ]
 
 
-def _finding(topic: str, measured: str, fails: bool, advice: str) -> Finding:
+def _check_camera(image_rgb: Pixels, per_s: float) -> Finding:
+    height, width = image_rgb.shape[:2]
+    rate = f" at {per_s:.0f} frames a second" if per_s else ""
+    min_per_s = thresholds.MIN_FRAMES_PER_S
+    return _finding(
+        "camera",
+        f"{width} x {height}{rate}.",
+        f"Add light or use a wired link, to reach at least {min_per_s} frames a second.",
+        fails=0 < per_s < min_per_s,
+    )
+
+
+def _check_size(tiles: Sequence[Sighting]) -> Finding:
+    sure_tiles = [tile for tile in tiles if tile.sure]
+    narrowest_px = min(tile.width_px for tile in sure_tiles or tiles)
+    min_px = thresholds.MIN_ADVISED_TILE_PX
+    return _finding(
+        "size",
+        f"The narrowest tile is {narrowest_px:.0f} px wide.",
+        f"Bring the camera closer or raise its resolution, to {min_px} px or more.",
+        fails=narrowest_px < min_px,
+    )
+
+
+def _check_sharpness(samples: Sequence[Floats]) -> Finding:
+    is_blurred = median(map(_sharpness, samples)) < thresholds.MIN_SHARPNESS_PER_PX
+    return _finding(
+        "sharpness",
+        f"The pips are {'blurred' if is_blurred else 'sharp'}.",
+        "Wipe the lens, focus on the table, and then turn autofocus off.",
+        fails=is_blurred,
+    )
+
+
+def _check_light(samples: Sequence[Floats]) -> Finding:
+    levels = [np.percentile(sample, _BODY_AND_PIP_PERCENTILES) for sample in samples]
+    body_level, pip_level = np.median(levels, axis=0)
+    has_glare = body_level > thresholds.MAX_BODY_LEVELS
+    return _finding(
+        "light",
+        f"Brightness, of 255: the pips {pip_level:.0f}, and the tiles {body_level:.0f}.",
+        "Move the lamp aside: the tiles mirror it." if has_glare else "Add light.",
+        fails=has_glare or pip_level < thresholds.MIN_PIP_LEVELS,
+    )
+
+
+def _check_reading(tiles: Sequence[Sighting]) -> Finding:
+    sure = sum(tile.sure for tile in tiles)
+    return _finding(
+        "reading",
+        f"{sure} of {len(tiles)} face-up tiles are read for sure.",
+        "Look for glare, shadow or a busy cloth where a tile is marked with ?.",
+        fails=sure < len(tiles),
+    )
+
+
+def _finding(topic: str, measured: str, advice: str, *, fails: bool) -> Finding:
     return Finding(topic, not fails, f"{measured} {advice}" if fails else measured)
 
 
-def _sample(image_rgb: Pixels, tile: Sighting) -> Floats:
-    """The tile's face at a fixed size, in its brightest colour, so that red pips count too."""
+def _sample_face(image_rgb: Pixels, tile: Sighting) -> Floats:
+    """Return the face at a fixed size, in its brightest colour, so that red pips count too."""
     corners = Box.from_corners(tile.corners_px).corners()[:3].astype(np.float32)
     width, height = _SAMPLE_WH
     upright = np.array([[-1, -1], [width, -1], [width, height]], np.float32)
@@ -86,5 +115,7 @@ def _sample(image_rgb: Pixels, tile: Sighting) -> Floats:
 
 
 def _sharpness(sample: Floats) -> float:
+    """Return the steepest edge, as a share of the tile's contrast for each pixel."""
     dark, bright = np.percentile(sample, (5, 99))
-    return float(np.percentile(np.hypot(*np.gradient(sample)), 98) / max(bright - dark, 1))
+    slopes = np.hypot(*np.gradient(sample))
+    return float(np.percentile(slopes, 98) / max(bright - dark, 1))

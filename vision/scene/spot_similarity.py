@@ -1,4 +1,4 @@
-"""Do two small pictures of a betting spot show the same chips?"""
+"""Telling whether two thumbnails of a betting spot show the same chips."""
 
 import math
 from typing import Literal
@@ -8,58 +8,62 @@ import numpy as np
 
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.perspective import translation_matrix
+from paigow.vision.scene import thresholds
 
-_CHANGED_LEVELS, _JOINED_LEVELS, _CLIPPED_LEVEL = 12, 6, 235
-_TOUCHED_LEVELS = 28
-_LEAST_CHANGED_PX = 12
-_MOST_GAIN, _LOOSE_GAIN = 1.3, 0.1
-_TREMBLE_PX = 2.0
-_SMEAR, _DETAIL_WEIGHT = 0.12, 2.0
-_COARSE_PX, _COARSE_LEVELS, _BLURRED_DETAIL = 5.0, 14, 0.75
-_DEFOCUS_PX, _UNEXPLAINED = (0.6, 0.9, 1.3), 0.7
-_NEIGHBOURS, _NEAR = np.ones((3, 3), np.uint8), np.ones((9, 9), np.uint8)
+_MAX_FLICKER = math.log(thresholds.MAX_FLICKER_GAIN)
+_NEIGHBOURS_KERNEL = np.ones((3, 3), np.uint8)
+_NEARBY_KERNEL = np.ones((9, 9), np.uint8)
 
 
 def has_moved(before: Pixels, after: Pixels) -> bool:
-    if cv2.norm(before, after, cv2.NORM_INF) <= _CHANGED_LEVELS:
+    """Tell whether anything in the thumbnail has moved, or the light has jumped."""
+    if cv2.norm(before, after, cv2.NORM_INF) <= thresholds.SPOT_CHANGED_LEVELS:
         return False
-    before, after, flicker = _levelled(before, after)
-    changed = _difference(before, after, flicker) > _CHANGED_LEVELS
-    return flicker > math.log(_MOST_GAIN) or bool(changed.sum() >= _LEAST_CHANGED_PX)
+    before, after, flicker = _match_brightness(before, after)
+    changed = _difference(before, after, flicker) > thresholds.SPOT_CHANGED_LEVELS
+    return flicker > _MAX_FLICKER or bool(changed.sum() >= thresholds.MIN_CHANGED_PX)
 
 
 def compare_spot(
-    before: Pixels, after: Pixels, inside: Pixels
+    before: Pixels, after: Pixels, spot_mask: Pixels
 ) -> Literal["same", "changed", "unclear"]:
-    """`inside` masks the spot. A change that reaches the picture's edge is an arm or its shadow."""
-    before, after, flicker = _levelled(before, after)
-    if flicker > math.log(_MOST_GAIN):
+    """Compare what lies within the spot. An arm, or a change of light or focus, is unclear."""
+    before, after, flicker = _match_brightness(before, after)
+    if flicker > _MAX_FLICKER:
         return "unclear"
-    after = _steadied(after, before, inside)
+    after = _undo_tremble(before, after, spot_mask)
     difference = _difference(before, after, flicker)
-    changed = (difference > _CHANGED_LEVELS) & (inside > 0)
-    if changed.sum() < _LEAST_CHANGED_PX:
+    changed = (difference > thresholds.SPOT_CHANGED_LEVELS) & (spot_mask > 0)
+    if changed.sum() < thresholds.MIN_CHANGED_PX:
         return "same"
-    joined = cv2.dilate((difference > _JOINED_LEVELS).astype(np.uint8), _NEIGHBOURS)
-    islands = np.asarray(cv2.connectedComponents(joined)[1])
-    shore = np.concatenate([islands[0], islands[-1], islands[:, 0], islands[:, -1]])
-    is_covered = np.isin(islands[changed], shore).sum() >= _LEAST_CHANGED_PX
-    return "unclear" if is_covered or _is_refocused(before, after, inside) else "changed"
+    if _reaches_edge(changed, difference) or _is_refocused(before, after, spot_mask):
+        return "unclear"
+    return "changed"
 
 
 def differs_coarsely(before: Pixels, after: Pixels) -> bool:
-    before, after, flicker = _levelled(before, after)
-    coarse = [cv2.resize(each, (8, 8), interpolation=cv2.INTER_AREA) for each in (before, after)]
-    gap = cv2.norm(coarse[0][2:6, 2:6], coarse[1][2:6, 2:6], cv2.NORM_INF)
-    return flicker > math.log(_MOST_GAIN) or gap > _TOUCHED_LEVELS
+    """Tell whether the middle of the thumbnail differs by more than focus could make it."""
+    before, after, flicker = _match_brightness(before, after)
+    gap = cv2.norm(_coarse_middle(before), _coarse_middle(after), cv2.NORM_INF)
+    return flicker > _MAX_FLICKER or gap > thresholds.TOUCHED_LEVELS
 
 
-def _levelled(before: Pixels, after: Pixels) -> tuple[Pixels, Pixels, float]:
-    """As in one light, and by how much that differed. The darker is raised, so both clip alike."""
-    one, other = (cv2.blur(each, (5, 5))[2::5, 2::5].ravel() + 1.0 for each in (before, after))
+def _coarse_middle(thumbnail: Pixels) -> Pixels:
+    return cv2.resize(thumbnail, (8, 8), interpolation=cv2.INTER_AREA)[2:6, 2:6]
+
+
+def _match_brightness(before: Pixels, after: Pixels) -> tuple[Pixels, Pixels, float]:
+    """Return both as in one light, and the flicker: the size of the log of their gain.
+
+    The darker is raised, so that both clip alike.
+    """
+    before_levels = cv2.blur(before, (5, 5))[2::5, 2::5].ravel() + 1.0
+    after_levels = cv2.blur(after, (5, 5))[2::5, 2::5].ravel() + 1.0
     # A median, which chips do not sway, of the brighter half of what has not clipped.
-    levels = np.maximum(one, other) * (np.maximum(one, other) < _CLIPPED_LEVEL)
-    gain = float(np.median((one / other)[levels >= np.median(levels)]))
+    brighter = np.maximum(before_levels, after_levels)
+    unclipped = brighter * (brighter < thresholds.CLIPPED_LEVELS)
+    gains = before_levels / after_levels
+    gain = float(np.median(gains[unclipped >= np.median(unclipped)]))
     return (
         cv2.convertScaleAbs(before, alpha=max(1 / gain, 1)),
         cv2.convertScaleAbs(after, alpha=max(gain, 1)),
@@ -67,45 +71,73 @@ def _levelled(before: Pixels, after: Pixels) -> tuple[Pixels, Pixels, float]:
     )
 
 
-def _steadied(after: Pixels, before: Pixels, inside: Pixels) -> Pixels:
-    """Moved back, if the camera has only trembled."""
-    one, other = (each.sum(2, dtype=np.float32) for each in (before, after))
-    size_wh = one.shape[::-1]
-    (x, y), _ = cv2.phaseCorrelate(one, other, cv2.createHanningWindow(size_wh, cv2.CV_32F))
-    if not math.hypot(x, y) < _TREMBLE_PX:
+def _undo_tremble(before: Pixels, after: Pixels, spot_mask: Pixels) -> Pixels:
+    """Return `after`, moved back if the camera has only trembled."""
+    before_grey = before.sum(2, dtype=np.float32)
+    after_grey = after.sum(2, dtype=np.float32)
+    size_wh = before_grey.shape[::-1]
+    taper = cv2.createHanningWindow(size_wh, cv2.CV_32F)
+    (x, y), _ = cv2.phaseCorrelate(before_grey, after_grey, taper)
+    is_tremble = math.hypot(x, y) < thresholds.MAX_TREMBLE_PX
+    if not is_tremble:
         return after
-    moved = cv2.warpAffine(
-        after, translation_matrix(-x, -y)[:2], size_wh, borderMode=cv2.BORDER_REPLICATE
-    )
+    move_back = translation_matrix(-x, -y)[:2]
+    steadied = cv2.warpAffine(after, move_back, size_wh, borderMode=cv2.BORDER_REPLICATE)
 
-    def fits(part: Pixels, most: float) -> bool:
-        misfits = [cv2.norm(each, before, cv2.NORM_L2, part) for each in (moved, after)]
-        return misfits[0] <= most * misfits[1]
+    def fits(mask: Pixels, max_ratio: float) -> bool:
+        return _misfit(steadied, before, mask) <= max_ratio * _misfit(after, before, mask)
 
     # If the cloth around the spot fits worse for it, then it was the chips that moved.
-    return moved if fits(inside, 0.8) and fits(1 - inside, 1.1) else after
+    spot_fits = fits(spot_mask, thresholds.STEADIED_SPOT_MISFIT_RATIO)
+    if spot_fits and fits(1 - spot_mask, thresholds.STEADIED_CLOTH_MISFIT_RATIO):
+        return steadied
+    return after
 
 
-def _is_refocused(before: Pixels, after: Pixels, inside: Pixels) -> bool:
-    """The same in the large, but one has far less detail, or is nearly the other blurred."""
-    coarse = [cv2.GaussianBlur(each, (0, 0), _COARSE_PX) for each in (before, after)]
-    if cv2.norm(coarse[0], coarse[1], cv2.NORM_INF, inside) > _COARSE_LEVELS:
+def _reaches_edge(changed: Pixels, difference: Pixels) -> bool:
+    """Tell whether the change is joined to the thumbnail's edge, as an arm or its shadow is."""
+    faintly_changed = (difference > thresholds.JOINED_LEVELS).astype(np.uint8)
+    joined = cv2.dilate(faintly_changed, _NEIGHBOURS_KERNEL)
+    labels = np.asarray(cv2.connectedComponents(joined)[1])
+    edge_labels = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    return bool(np.isin(labels[changed], edge_labels).sum() >= thresholds.MIN_CHANGED_PX)
+
+
+def _is_refocused(before: Pixels, after: Pixels, spot_mask: Pixels) -> bool:
+    """Tell whether they are coarsely the same, but one has far less detail or is just blurred."""
+    coarse_before = cv2.GaussianBlur(before, (0, 0), thresholds.SPOT_COARSE_SIGMA_PX)
+    coarse_after = cv2.GaussianBlur(after, (0, 0), thresholds.SPOT_COARSE_SIGMA_PX)
+    coarse_gap = cv2.norm(coarse_before, coarse_after, cv2.NORM_INF, spot_mask)
+    if coarse_gap > thresholds.MAX_SPOT_REFOCUSED_LEVELS:
         return False
-    details = [cv2.norm(e, cv2.blur(e, (3, 3)), cv2.NORM_L2, inside) for e in (before, after)]
+
+    details = [_misfit(each, cv2.blur(each, (3, 3)), spot_mask) for each in (before, after)]
+    if min(details) < thresholds.SPOT_REFOCUSED_DETAIL_RATIO * max(details):
+        return True
     sharp, soft = (before, after) if details[0] > details[1] else (after, before)
-    blurred = (cv2.GaussianBlur(sharp, (0, 0), sigma) for sigma in _DEFOCUS_PX)
-    misfit = min(cv2.norm(each, soft, cv2.NORM_L2, inside) for each in blurred)
-    is_explained = misfit < _UNEXPLAINED * cv2.norm(sharp, soft, cv2.NORM_L2, inside)
-    return is_explained or min(details) < _BLURRED_DETAIL * max(details)
+    blurs = (cv2.GaussianBlur(sharp, (0, 0), sigma) for sigma in thresholds.DEFOCUS_SIGMAS_PX)
+    best_misfit = min(_misfit(blurred, soft, spot_mask) for blurred in blurs)
+    return best_misfit < thresholds.DEFOCUS_MISFIT_RATIO * _misfit(sharp, soft, spot_mask)
+
+
+def _misfit(one: Pixels, other: Pixels, mask: Pixels) -> float:
+    return cv2.norm(one, other, cv2.NORM_L2, mask)
 
 
 def _difference(one: Pixels, other: Pixels, flicker: float) -> Pixels:
-    """In colour, or in fine detail, which is all that tells a chip from one like it beneath."""
-    loose = cv2.convertScaleAbs(np.maximum(one, other), alpha=_LOOSE_GAIN)
-    colour = np.maximum.reduce(cv2.split(cv2.subtract(cv2.absdiff(one, other), loose)))
-    first, second = (cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in (one, other))
-    gap = first.astype(np.float32) - second
-    detail = cv2.convertScaleAbs(gap - cv2.blur(gap, (7, 7)), alpha=_DETAIL_WEIGHT)
+    """Return how much each pixel differs, in colour or in fine detail, whichever is more."""
+    slack = cv2.convertScaleAbs(np.maximum(one, other), alpha=thresholds.COLOUR_SLACK_RATIO)
+    channel_gaps = cv2.subtract(cv2.absdiff(one, other), slack)
+    colour_gap = np.maximum.reduce(cv2.split(channel_gaps))
+
+    one_grey = cv2.cvtColor(one, cv2.COLOR_RGB2GRAY)
+    other_grey = cv2.cvtColor(other, cv2.COLOR_RGB2GRAY)
+    grey_gap = one_grey.astype(np.float32) - other_grey
+    fine_gap = grey_gap - cv2.blur(grey_gap, (7, 7))
+    detail_gap = cv2.convertScaleAbs(fine_gap, alpha=thresholds.DETAIL_WEIGHT)
+
     # Compression smears a bright edge into what lies near it, and clipping bends it.
-    contrast = cv2.morphologyEx(np.maximum(first, second), cv2.MORPH_GRADIENT, _NEAR)
-    return cv2.addWeighted(np.maximum(colour, detail), 1, contrast, -_SMEAR - flicker / 2, 0)
+    brighter_grey = np.maximum(one_grey, other_grey)
+    contrast = cv2.morphologyEx(brighter_grey, cv2.MORPH_GRADIENT, _NEARBY_KERNEL)
+    forgiven_ratio = thresholds.EDGE_SMEAR_RATIO + flicker / 2
+    return cv2.addWeighted(np.maximum(colour_gap, detail_gap), 1, contrast, -forgiven_ratio, 0)

@@ -20,10 +20,10 @@ def thrown(seed):
 
 
 def throws_seen(reader, *scenes):
-    """What the cup last says of each scene, which lasts three seconds."""
-    cup = DiceArea(reader, AREA_PX)
+    """Return what the dice area last says of each scene, which lasts three seconds."""
+    area = DiceArea(reader, AREA_PX)
     return [
-        [cup.update(Frame(image, 3 * n + tick / 6), 32, may_read=True) for tick in range(18)][-1]
+        [area.update(Frame(image, 3 * n + tick / 6), 32, may_read=True) for tick in range(18)][-1]
         for n, image in enumerate(on_felt(things).image_rgb for things in scenes)
     ]
 

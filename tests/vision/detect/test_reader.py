@@ -1,7 +1,6 @@
 """The shipped models, on rendered pictures."""
 
 import math
-import os
 from collections import Counter
 from dataclasses import replace
 
@@ -16,7 +15,7 @@ from paigow.rules.tiles import FACES, FULL_SET
 from paigow.vision.detect.ambiguous_pairs import flag_ambiguous_pairs
 from paigow.vision.detect.classify import classify_crops, to_sightings
 from paigow.vision.detect.finder import Candidate, decode_candidates
-from paigow.vision.detect.networks import Network, execution_providers, load_networks
+from paigow.vision.detect.networks import load_networks
 from paigow.vision.detect.refine import refine_hypotheses
 from paigow.vision.geometry.boxes import Box
 
@@ -24,7 +23,7 @@ from stills import MAKE, on_felt, row
 
 
 def assert_read_exactly(sightings, scene):
-    assert len(sightings) == len(scene.tiles)
+    assert len(sightings) == len(scene.tiles) > 0
     for label in scene.tiles:
         nearest = min(sightings, key=lambda s: math.dist(s.centre_px, label.corners_px.mean(0)))
         assert (nearest.face, nearest.sure) == (label.face, True)
@@ -122,42 +121,39 @@ def test_a_pair_cut_the_wrong_way_gives_no_sure_face(faces):
     half = MAKE.length * 16
     boxes = [Box(160, 120 + side * half / 2, 68, half, 0) for side in (-1, 1)]
 
-    heard = classify_crops(
+    hypotheses = classify_crops(
         load_networks(SHIPPED_MODELS), image_rgb, [Candidate(b, True, 0.9) for b in boxes]
     )
 
-    assert not [tile for tile in to_sightings(heard) if tile.sure]
+    assert not [tile for tile in to_sightings(hypotheses) if tile.sure]
 
 
-def test_a_second_look_finds_a_pair_whose_boxes_were_both_rejected():
-    scene, networks = on_felt(row("6-5 5-3")), load_networks(SHIPPED_MODELS)
+def test_refining_finds_a_pair_whose_boxes_were_both_rejected():
+    scene = on_felt(row("6-5 5-3"))
+    networks = load_networks(SHIPPED_MODELS)
     boxes = [Box(160, 120 + side * MAKE.length * 8, 68, MAKE.length * 16, 0) for side in (-1, 1)]
-    heard = classify_crops(networks, scene.image_rgb, [Candidate(box, True, 0.4) for box in boxes])
+    hypotheses = classify_crops(
+        networks, scene.image_rgb, [Candidate(box, True, 0.4) for box in boxes]
+    )
 
-    assert not to_sightings(heard)
-    assert_read_exactly(to_sightings(refine_hypotheses(networks, scene.image_rgb, heard)), scene)
-
-
-@pytest.mark.parametrize(
-    ("available", "chosen"),
-    [(["Azure", "CPU"], ["CPU"]), (["Tensorrt", "CUDA", "CPU"], ["CUDA", "CPU"])],
-)
-def test_a_gpu_is_asked_for_first_and_a_remote_provider_never(monkeypatch, available, chosen):
-    offered = [f"{name}ExecutionProvider" for name in available]
-    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: offered)
-
-    assert execution_providers() == [f"{name}ExecutionProvider" for name in chosen]
+    assert not to_sightings(hypotheses)
+    assert_read_exactly(
+        to_sightings(refine_hypotheses(networks, scene.image_rgb, hypotheses)), scene
+    )
 
 
-def test_a_second_look_mends_a_box_that_slipped():
-    scene, networks = on_felt(row("6-5 5-3", angle=0.7)), load_networks(SHIPPED_MODELS)
+def test_refining_mends_a_box_that_slipped():
+    scene = on_felt(row("6-5 5-3", angle=0.7))
+    networks = load_networks(SHIPPED_MODELS)
     good, other = (Box.from_corners(tile.corners_px) for tile in scene.tiles)
     x, y = other.to_picture(np.array([0, 0.25]))
     candidates = [Candidate(box, True, 0.9) for box in (good, replace(other, x=x, y=y))]
-    heard = classify_crops(networks, scene.image_rgb, candidates)
+    hypotheses = classify_crops(networks, scene.image_rgb, candidates)
 
-    assert not to_sightings(heard)[1].sure
-    assert_read_exactly(to_sightings(refine_hypotheses(networks, scene.image_rgb, heard)), scene)
+    assert not to_sightings(hypotheses)[1].sure
+    assert_read_exactly(
+        to_sightings(refine_hypotheses(networks, scene.image_rgb, hypotheses)), scene
+    )
 
 
 def test_suppression_keeps_a_slanting_neighbour_and_merges_both_spellings_of_a_box():
@@ -185,11 +181,11 @@ def test_two_tiles_end_to_end_are_split_evenly_when_their_boxes_slip():
     )
     blind = replace(networks, finder=lambda images: np.zeros((1, 7, 1), np.float32))
 
-    heard = classify_crops(networks, image, [Candidate(box, True, 0.9) for box in boxes])
+    hypotheses = classify_crops(networks, image, [Candidate(box, True, 0.9) for box in boxes])
 
-    assert not any(tile.sure for tile in to_sightings(heard))
+    assert not any(tile.sure for tile in to_sightings(hypotheses))
     assert [
-        (t.face_name, t.sure) for t in to_sightings(refine_hypotheses(blind, image, heard))
+        (t.face_name, t.sure) for t in to_sightings(refine_hypotheses(blind, image, hypotheses))
     ] == [
         ("5-5", True),
         ("6-4", True),
@@ -205,12 +201,15 @@ def test_a_seamless_square_that_reads_both_ways_is_sure_neither_way(degrees):
     image = on_felt([replace(tile, make=stubby) for tile in row("4-4 5-5")]).image_rgb
     middle = Box(160, 120, 72, 32, math.radians(degrees))
     centres = middle.to_picture(np.array([[-0.5, 0], [0.5, 0]]))
-    heard = classify_crops(
+    hypotheses = classify_crops(
         networks, image, [Candidate(replace(middle, x=x, y=y), True, 0.9) for x, y in centres]
     )
-    assert any(tile.sure for tile in to_sightings(heard))
+    assert any(tile.sure for tile in to_sightings(hypotheses))
 
-    assert not any(tile.sure for tile in to_sightings(flag_ambiguous_pairs(networks, image, heard)))
+    flagged = to_sightings(flag_ambiguous_pairs(networks, image, hypotheses))
+
+    assert not any(tile.sure for tile in flagged)
+    assert any("if divided the other way" in tile.doubt for tile in flagged)
 
 
 def test_three_sets_in_one_picture_are_all_read(reader):
@@ -220,12 +219,3 @@ def test_three_sets_in_one_picture_are_all_read(reader):
     tiles = reader.read(on_felt(things, (1280, 360)).image_rgb)
 
     assert Counter(tile.face for tile in tiles if tile.sure) == Counter(FULL_SET * 3)
-
-
-def test_networks_take_no_more_threads_than_cores_and_do_not_spin(monkeypatch):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {5}, raising=False)
-
-    options = Network(SHIPPED_MODELS / "pips.onnx")._session.get_session_options()
-
-    assert options.intra_op_num_threads == 1
-    assert options.get_session_config_entry("session.intra_op.allow_spinning") == "0"

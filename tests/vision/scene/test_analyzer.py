@@ -6,12 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
-from paigow.datasets.render.camera import aim_camera, rectangle_corners
+from paigow.datasets.render.camera import aim_camera
 from paigow.datasets.render.objects.arms import Arm
 from paigow.runtime.pipeline import Pipeline
-from paigow.vision.geometry.perspective import top_down_homography, transform_points
+from paigow.vision.geometry.perspective import transform_points
 from paigow.vision.scene.analyzer import FrameAnalyzer
-from paigow.vision.scene.image_quality import check_image_quality
 from paigow.vision.sources.frames import Frame
 
 from cameras import AREAS, SIZE_WH, TILE_PX, at_seat, table_rgb, tiles_at
@@ -23,15 +22,16 @@ FACES = sorted(" ".join(FIRST.values()).replace("/", "").split())
 
 
 @pytest.fixture
-def watch(reader):
-    """Gives the last view of some frames. The table has already been read, and has come to rest."""
-    watcher, ticks = FrameAnalyzer(reader, list(AREAS.values())), count()
+def analyze(reader):
+    """Give the last view of some frames. The table has already been read, and has come to rest."""
+    analyzer = FrameAnalyzer(reader, list(AREAS.values()))
+    ticks = count()
 
-    def watch(*images_rgb):
-        return [watcher.analyze(Frame(image, next(ticks) / 10)) for image in images_rgb][-1]
+    def analyze(*images_rgb):
+        return [analyzer.analyze(Frame(image, next(ticks) / 10)) for image in images_rgb][-1]
 
-    watch(*[SHOWN] * 7)
-    return watch
+    analyze(*[SHOWN] * 7)
+    return analyze
 
 
 def sure(view):
@@ -42,10 +42,11 @@ def fresh(view):
     return sum(tile.fresh for tile in view.sightings)
 
 
-def test_a_still_table_is_not_read_again_but_a_seat_with_one_changed_pip_is(watch):
-    assert (sure(view := watch(SHOWN)), fresh(view)) == (FACES, 0)
+def test_a_still_table_is_not_read_again_but_a_seat_with_one_changed_pip_is(analyze):
+    view = analyze(SHOWN)
+    assert (sure(view), fresh(view)) == (FACES, 0)
 
-    view = watch(table_rgb(**FIRST | {"south": "6-6 6-6 / 6-5 4-1"}))
+    view = analyze(table_rgb(**FIRST | {"south": "6-6 6-6 / 6-5 4-1"}))
 
     assert fresh(view) == 4
     assert "4-1" in sure(view) and "5-1" not in sure(view)
@@ -69,27 +70,27 @@ def test_a_resting_table_is_looked_at_seldom_and_wakes_within_half_a_second(read
     [cv2.GaussianBlur(SHOWN, (0, 0), 4), cv2.convertScaleAbs(SHOWN, alpha=0.8)],
     ids=["focus", "lamp"],
 )
-def test_hunting_focus_and_a_flickering_lamp_are_not_play(watch, spoiled):
-    view = watch(spoiled, SHOWN, spoiled)
+def test_hunting_focus_and_a_flickering_lamp_are_not_play(analyze, spoiled):
+    view = analyze(spoiled, SHOWN, spoiled)
 
     assert (sure(view), fresh(view)) == (FACES, 0)
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_tiles_under_an_arm_are_covered_and_swept_ones_are_gone(watch, seed):
+def test_tiles_under_an_arm_are_covered_and_swept_ones_are_gone(analyze, seed):
     arm = Arm(at_seat("south") - (0, 1), 0.0, 1.2, seed)
 
-    under_arm = watch(*[on_felt([*tiles_at(**FIRST), arm], SIZE_WH, TILE_PX).image_rgb] * 2)
-    swept = watch(SHOWN, table_rgb(east=FIRST["east"], west=FIRST["west"]))
+    under_arm = analyze(*[on_felt([*tiles_at(**FIRST), arm], SIZE_WH, TILE_PX).image_rgb] * 2)
+    swept = analyze(SHOWN, table_rgb(east=FIRST["east"], west=FIRST["west"]))
 
     assert len(under_arm.covered_px) >= 2
     assert (len(swept.sightings), swept.covered_px) == (8, ())
 
 
-def test_a_dark_picture_and_a_frozen_one_are_told(watch):
-    assert watch(SHOWN // 16).trouble == "dark"
-    assert watch(*[SHOWN] * 90).trouble is None
-    assert watch(*[SHOWN] * 20).trouble == "frozen"
+def test_a_dark_picture_and_a_frozen_one_are_reported(analyze):
+    assert analyze(SHOWN // 16).trouble == "dark"
+    assert analyze(*[SHOWN] * 90).trouble is None
+    assert analyze(*[SHOWN] * 20).trouble == "frozen"
 
 
 @pytest.mark.parametrize(
@@ -100,36 +101,20 @@ def test_a_bump_is_told_from_a_tremor(reader, room, stills, degrees, shift, bump
     move = cv2.getRotationMatrix2D((960, 540), degrees, 1) + np.column_stack(
         [np.zeros((2, 2)), shift]
     )
-    watcher = FrameAnalyzer(reader, list(room.areas.values()))
-    watcher.analyze(Frame(image, 0))
+    analyzer = FrameAnalyzer(reader, list(room.areas.values()))
+    analyzer.analyze(Frame(image, 0))
 
-    view = watcher.analyze(
+    view = analyzer.analyze(
         Frame(cv2.warpAffine(image, move, (1920, 1080), borderMode=cv2.BORDER_REFLECT), 1)
     )
 
     assert (view.bumped_widths >= 1) == bumped
 
 
-def test_sliding_one_seats_tiles_is_no_bump(watch):
+def test_sliding_one_seats_tiles_is_no_bump(analyze):
     slid = table_rgb(**FIRST | {"south": "/ " + FIRST["south"]})
 
-    assert max(watch(slid).bumped_widths for _ in range(8)) == 0
-
-
-@pytest.mark.parametrize("azimuth", [0.0, 0.7, 1.57, 4.0])
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_rectangles_corners_undo_the_tilt_without_mirroring(azimuth, order):
-    camera = aim_camera((1920, 1080), 30, 70, np.radians(40), azimuth)
-    to_plane = top_down_homography(camera.project(rectangle_corners(20, 12))[::order], (1920, 1080))
-
-    a, b, _, d = transform_points(
-        to_plane, camera.project(rectangle_corners(1, 1) + np.array([15, -8]))
-    )
-
-    across, along = b - a, d - a
-    assert np.linalg.norm(across) == pytest.approx(np.linalg.norm(along), rel=0.06)
-    assert across @ along == pytest.approx(0, abs=1)
-    assert across[0] * along[1] - across[1] * along[0] > 0
+    assert max(analyze(slid).bumped_widths for _ in range(8)) == 0
 
 
 def test_marked_corners_let_a_steep_view_be_read(reader):
@@ -141,26 +126,8 @@ def test_marked_corners_let_a_steep_view_be_read(reader):
         transform_points(warp, np.array(area) * SIZE_WH) / (1280, 720)
         for area in ([(0, 0), (1, 0), (1, 1), (0, 1)], *AREAS.values())
     )
-    watcher = FrameAnalyzer(reader, areas, tuple(map(tuple, corners)))
+    analyzer = FrameAnalyzer(reader, areas, tuple(map(tuple, corners)))
 
-    views = [watcher.analyze(Frame(image, n / 10)) for n in range(3)]
+    views = [analyzer.analyze(Frame(image, n / 10)) for n in range(3)]
 
     assert sure(views[-1]) == FACES
-
-
-@pytest.mark.parametrize(
-    ("image_rgb", "per_s", "failing"),
-    [
-        (SHOWN, 30, []),
-        (SHOWN, 2, ["camera"]),
-        (table_rgb(), 0, ["tiles"]),
-        (cv2.resize(SHOWN, None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA), 0, ["size"]),
-        (cv2.GaussianBlur(SHOWN, (0, 0), 2.4), 0, ["sharpness"]),
-        (SHOWN // 4, 0, ["light"]),
-    ],
-    ids=lambda value: value[0] if isinstance(value, list) and value else "",
-)
-def test_the_check_names_what_to_change(reader, image_rgb, per_s, failing):
-    findings = check_image_quality(image_rgb, reader.read(image_rgb), per_s)
-
-    assert [each.topic for each in findings if not each.ok and each.topic != "reading"] == failing

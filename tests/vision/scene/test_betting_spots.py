@@ -22,21 +22,21 @@ def picture(*things):
     return on_felt(things).image_rgb
 
 
-def lies(*pictures):
-    """For each, after two seconds: the number of its lie, or None if the spot is not clear."""
+def arrangements(*pictures):
+    """Return each picture's arrangement after two seconds, or None if the spot is not clear."""
     spot = BettingSpot(AREA_PX)
-    looks = [
+    sightings = [
         [spot.update(Frame(image, 2 * n + tick / 6)) for tick in range(12)][-1]
         for n, image in enumerate(pictures)
     ]
-    return [look and look.arrangement for look in looks]
+    return [sighting.arrangement if sighting else None for sighting in sightings]
 
 
 @pytest.mark.parametrize("after", [[STAKE, ON_TOP], [STAKE, BESIDE], []])
 def test_a_chip_added_or_taken_is_a_change_and_putting_it_right_is_seen(after):
     hand = picture(STAKE, ARM)
 
-    before, _, changed, _, restored = lies(
+    before, _, changed, _, restored = arrangements(
         picture(STAKE), hand, picture(*after), hand, picture(STAKE)
     )
 
@@ -57,7 +57,7 @@ def test_a_chip_added_or_taken_is_a_change_and_putting_it_right_is_seen(after):
     ids=["arm", "focus", "no focus", "flicker", "shadow", "tremble", "tile beside it"],
 )
 def test_nothing_else_is_a_change(spoiled):
-    before, during, after = lies(picture(STAKE), spoiled(), picture(STAKE))
+    before, during, after = arrangements(picture(STAKE), spoiled(), picture(STAKE))
 
     assert during in (None, before) and after == before is not None
 
@@ -65,6 +65,6 @@ def test_nothing_else_is_a_change(spoiled):
 def test_a_lasting_change_of_light_does_not_blind_it():
     dim = [picture(*things) // 2 for things in ([STAKE], [STAKE, BESIDE])]
 
-    before, *_, rested, changed = lies(picture(STAKE), *[dim[0]] * 4, dim[1])
+    before, *_, rested, changed = arrangements(picture(STAKE), *[dim[0]] * 4, dim[1])
 
     assert rested == before and changed not in (None, before)

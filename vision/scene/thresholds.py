@@ -1,0 +1,124 @@
+"""The thresholds that decide what has changed from frame to frame, and when to read it again.
+
+They are tuned together, so after changing one, measure the model card's staged rounds again.
+
+`LEVELS` are 8-bit brightness levels, `WIDTHS` are widths of a tile, and a `GAIN` is one
+brightness over another. `PX` are pixels of the thumbnail that a group works on, unless it says
+otherwise.
+"""
+
+# Has anything moved? (motion.py)
+
+THUMBNAIL_TILE_PX = 7  # a tile's width in a thumbnail, where one changed pip must still show
+CHANGED_LEVELS = 16  # a pixel that differs by more has changed, once flicker is taken out
+COARSE_BLUR_SIGMA_PX = 2.5  # blurs away the detail that a change of focus alters,
+MAX_REFOCUSED_LEVELS = 8  # after which a refocused picture differs by no more than this,
+REFOCUSED_DETAIL_RATIO = 0.75  # and has less than this share of the detail that it had
+
+# The whole frame (analyzer.py)
+
+FRAME_THUMBNAIL_PX = 240  # roughly; it only has to tell whether the table is at rest
+IDLE_AFTER_S = 3.0  # a table that has lain still for this long is analyzed less often
+IDLE_WAIT_S = 0.45  # nothing can be played in so short a time without being seen
+FRAME_WIDTHS = 60  # until a tile is read, suppose that the frame spans a table,
+MIN_GUESSED_TILE_PX = 22  # but that tiles are wide enough to read, in the frame's own pixels
+SAME_TILE_WIDTHS = 0.4  # two zones' tiles that are centred this close are one
+SHOWING_SEATS = 2  # with faces at so many seats a verdict may be due, and must not wait for dice
+
+# When to read a zone (zone.py)
+
+AGREEING_FACE_READS = 5  # a track needs five votes to outweigh one misread
+AGREEING_FACELESS_READS = 2  # for backs or bare table, where there is no face to vote on
+WHOLE_AREA_READ = 3  # the read after so many at rest takes in all of the area
+MAX_FACE_READS = 16  # faces that still disagree are then read only now and then,
+MAX_FACELESS_READS = WHOLE_AREA_READ + 1  # as is a zone with none, once it has been read whole
+DOUBTFUL_REREAD_S = 0.5  # that is, this often
+SETTLED_REREAD_S = 3.0  # a zone whose reads agree is checked after this long,
+CONFIRMED_REREAD_S = 10.0  # and from then on this often
+WHOLE_AREA_EVERY_S = 3.0  # in between, only what is near the tiles and the last change is read
+EMPTY_REREAD_S = 0.3  # between reads of an empty area, where change is mostly a passing arm
+
+# At what scale to read a zone (zone.py)
+
+ZONE_MARGIN_WIDTHS = 1.8  # so that a tile whose centre is just inside is seen whole
+ZONE_SCALES = (1.0, 0.9, 1.1, 0.82, 0.95, 1.2, 0.86, 1.05)  # so that votes share no misplaced box
+SEARCH_EVERY_S = 1.0  # between searches through all widths, while the width is unknown
+SEARCH_AGAIN_S = 60.0  # and once it is known, since a search is slow
+MIN_FACES_FOR_WIDTH = 2  # one sure face alone may be part of a larger tile
+OWN_WIDTH_RATIOS = (0.87, 1.15)  # a zone keeps its width while its tiles are this near to it
+SHARED_WIDTH_RATIOS = (0.7, 1.4)  # likewise for the width that all zones share
+
+# Is a tile's place covered, or bare? (occlusion.py)
+
+MAX_COVERED_S = 30.0  # chips may be put where a tile lay
+REPLACED_OVERLAP = 0.3  # the share of a place that tiles in sight must fill, to take it over
+BARE_GAINS = (0.5, 1.7)  # shadow and glare change the table's brightness this much,
+MAX_BARE_TINT_RATIO = 0.16  # but no channel strays farther than this from the mean gain
+DARK_OFFSET_LEVELS = 12  # added to both colours, so that a dark channel gives no wild ratio
+
+# Scanning the full frame for the opening spread (full_frame_scan.py)
+
+SCAN_REST_S = 0.5  # a scan is slow, so it waits for the frame to lie still,
+ROUND_LIKE_FACES = 4  # unless the seats show so many faces that they might be taken for a round
+RESCAN_SCALES = (0.9, 1.12, 0.8)  # other scales, for tiles that the first read left unsure
+
+# The dice area (dice_area.py)
+
+DIE_WIDTHS = 0.66  # 16 mm against a tile's 25
+DICE_MARGIN_RATIO = 0.1  # of the area's shorter side, so that a die on its edge is seen whole
+DICE_THUMBNAIL_DIE_RATIO = 1.4  # the thumbnail is made as if for a tile so many dice wide
+DICE_REST_S = 0.12  # dice are read only once they lie still
+DIE_SEARCH_SCALES = (1.0, 1.5, 0.7)  # tried until a die is found; if none is, the area is empty
+MAX_DICE_READS = 14  # a throw that is still in doubt is then handed on as unsure
+MIN_DICE = 2  # one alone is a stray, or a chip that looks like a one
+
+# Watching a betting spot (betting_spots.py)
+
+SPOT_MARGIN_RATIO = 0.4  # of the spot's size: chips stay within it, and an arm must cross it
+SPOT_THUMBNAIL_PX = 96  # its longer side, margin included
+SPOT_BLUR_SIGMA_PX = 0.8  # smooths it, so that noise is not change
+SPOT_REST_S = 0.3  # a spot is compared only once it is still,
+SPOT_RECHECK_S = 1.0  # and then this often
+MAX_SPOT_COVERED_S = 6.0  # after this, what covers the spot is taken to belong there
+REMEMBERED_ARRANGEMENTS = 4  # so that chips that are put back as they lay are recognised
+
+# Comparing two thumbnails of a betting spot (spot_similarity.py)
+
+SPOT_CHANGED_LEVELS = 12  # a pixel that differs by more has changed,
+MIN_CHANGED_PX = 12  # and so many changed pixels are a change
+JOINED_LEVELS = 6  # a fainter difference is enough to join a change to the thumbnail's edge
+TOUCHED_LEVELS = 28  # a coarse difference this large may be a hand at the chips
+CLIPPED_LEVELS = 235  # a brighter pixel may have clipped, so it cannot tell the light's gain
+MAX_FLICKER_GAIN = 1.3  # light that differs by more makes a comparison unclear
+COLOUR_SLACK_RATIO = 0.1  # of a pixel's brightness, which is forgiven as uneven light
+DETAIL_WEIGHT = 2.0  # against colour: detail is all that tells a chip from one like it beneath
+EDGE_SMEAR_RATIO = 0.12  # of the contrast nearby, which is forgiven as compression's smear
+MAX_TREMBLE_PX = 2.0  # a smaller shift may be the camera's, and is undone
+STEADIED_SPOT_MISFIT_RATIO = 0.8  # if the spot then fits this much better,
+STEADIED_CLOTH_MISFIT_RATIO = 1.1  # and the cloth around it hardly worse
+SPOT_COARSE_SIGMA_PX = 5.0  # blurs away the detail that a change of focus alters,
+MAX_SPOT_REFOCUSED_LEVELS = 14  # after which a refocused spot differs by no more than this
+SPOT_REFOCUSED_DETAIL_RATIO = 0.75  # it then has less than this share of the other's detail,
+DEFOCUS_SIGMAS_PX = (0.6, 0.9, 1.3)  # or else one of these blurs of the other
+DEFOCUS_MISFIT_RATIO = 0.7  # leaves less than this share of their difference
+
+# A dark, frozen or bumped camera (camera_health.py)
+
+DARK_LEVELS = 24  # a frame is dark unless enough of it is brighter:
+DARK_ONE_IN = 1000  # one sample in so many
+FROZEN_S = 10.0  # a compressed still scene may repeat exactly until its next keyframe
+BUMP_CHECK_EVERY_S = 0.5  # each check is against the last, so no bump falls between
+BUMP_THUMBNAIL_PX = 480  # its longer side, at most
+BUMP_CELLS_WH = (3, 2)  # each is followed by itself, since play moves only some of them
+MIN_CELL_RESPONSE = 0.15  # of phase correlation, from 0 to 1: a weaker cell cannot be followed
+MIN_FOLLOWED_CELLS = 3  # fewer cannot show that the whole picture moved
+MIN_BUMP_PX = 1.0  # a smaller median move is a tremor
+MAX_BUMP_MISFIT_RATIO = 0.3  # of the mean move: how far cells may stray from one rigid move
+
+# The advice that is given when a camera is set up (image_quality.py)
+
+MIN_ADVISED_TILE_PX = 22  # the narrowest tile's width, in the frame's own pixels
+MIN_SHARPNESS_PER_PX = 0.22  # the steepest edge, as a share of the tile's contrast
+MIN_PIP_LEVELS = 70  # dimmer pips need more light
+MAX_BODY_LEVELS = 130  # a black tile that looks brighter is mirroring the lamp
+MIN_FRAMES_PER_S = 5  # a slower camera needs more light or a better link
