@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from paigow.bench import cli
+from paigow.bench import cli as bench
 from paigow.commands.groups import camera, dataset, evidence, pit, rules, server, training
 from paigow.commands.output import BAD_INPUT, print_error
 from paigow.common.errors import InputError
@@ -18,7 +18,7 @@ root_group = click.Group(
         **rules.group.commands,
         **server.group.commands,
         **training.group.commands,
-        "bench": cli.group,
+        "bench": bench.group,
         "dataset": dataset.group,
         "pit": pit.group,
     },
@@ -28,6 +28,7 @@ click.version_option(package_name="paigow")(root_group)
 
 
 def main() -> None:
+    """Run the command line. Bad input ends it with one line on standard error."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal cannot show must not cost a verdict.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,5 +1,6 @@
-"""`paigow demo`."""
+"""`paigow demo`: rendered rounds, played through the real models into the dashboard."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,17 +21,18 @@ _FRAMES_PER_S = 6
 _LINGER_S = 6.0  # time for a person to read the verdicts
 
 
-def run(seed: int | None, rules: str, models: Path, network: ServerOptions) -> None:
-    room = random_staged_table(DEMO_SEED if seed is None else seed, load_preset(rules))
-    frames = Film(room).frames(stage_rounds(room, 0, _LINGER_S), _FRAMES_PER_S)
-    reader, feed = Reader(models), Feed("rendered", lambda stop: in_real_time(frames, stop))
+def run(seed: int | None, rules: str, models: Path, server_options: ServerOptions) -> None:
+    """Serve rendered rounds until stopped, with a store and a dataset that are then deleted."""
+    staged_table = random_staged_table(DEMO_SEED if seed is None else seed, load_preset(rules))
+    film = Film(staged_table)
+    frames = film.frames(stage_rounds(staged_table, 0, _LINGER_S), _FRAMES_PER_S)
+    reader = Reader(models)
+    feed = Feed("rendered", lambda stop: in_real_time(frames, stop))
     print("These rounds are rendered, not filmed. The real models read them from their pixels.")
-    with (
-        TemporaryDirectory() as folder,
-        open_recorder(
-            RetentionPolicy(Path(folder, "evidence"), days=1, gigabytes=1), models
-        ) as recorder,
-    ):
-        board = TableRuntime(reader, make_table_layout(room), recorder)
-        board.collector = PictureCollector(Path(folder, "dataset"), reader)
-        serve_table(board, room.rules, None, network, lambda: board.start(feed))
+    with TemporaryDirectory() as folder:
+        retention = RetentionPolicy(Path(folder, "evidence"), days=1, gigabytes=1)
+        with open_recorder(retention, models) as recorder:
+            runtime = TableRuntime(reader, make_table_layout(staged_table), recorder)
+            runtime.collector = PictureCollector(Path(folder, "dataset"), reader)
+            start_feed = partial(runtime.start, feed)
+            serve_table(runtime, staged_table.rules, None, server_options, start_feed)

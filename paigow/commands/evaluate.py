@@ -1,4 +1,4 @@
-"""`paigow evaluate`."""
+"""`paigow evaluate`: scoring the models on labelled pictures, or on rendered sets or rounds."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -29,9 +29,13 @@ from paigow.runtime.replay import play
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.images import check_saveable, load_image, save_image
 
+_ONLY_ROW = ""  # of the score table, when pictures are read only as they are
+
 
 @dataclass(frozen=True, slots=True)
-class _Report:
+class _FolderReport:
+    """The scores of a folder's pictures, and of its kept rounds if it has any."""
+
     pictures: PictureScore | ScoreTable
     rounds: KeptRoundsScore
 
@@ -44,91 +48,111 @@ class _Report:
 
 
 def run_on_pictures(
-    folder: Path, sheet: Path, plots: Path | None, worsened: bool, models: Path, as_json: bool
+    folder: Path,
+    sheet: Path,
+    plots: Path | None,
+    with_conditions: bool,
+    models: Path,
+    as_json: bool,
 ) -> int:
-    faults: list[InputError] = []
-    outputs = [sheet, *([plots] if plots else [])]
-
-    def shots() -> Iterator[LabelledImage]:
-        faults.clear()
-        return (
-            load_validation_images(Dataset(folder))
-            if is_dataset(folder)
-            else _listed(folder, outputs, faults)
-        )
-
+    """Score a folder of labelled pictures or a dataset, and return the exit status."""
+    outputs = [sheet, plots] if plots else [sheet]
     for path in outputs:
         check_saveable(path)
     reader = Reader(models)
-    scores, cells = _scored(
-        reader, apply_conditions(shots()) if worsened else (("", s) for s in shots())
-    )
-    rounds = replay_kept_rounds(folder, reader, play)
-    if not (scores.rows or rounds.results or faults):
-        raise InputError(f"{folder}: it has no confirmed picture held back, and no kept round")
-    for fault in faults:
-        print_error(fault)
-    print_result(
-        _Report(scores if worsened else scores.rows.get("", PictureScore()), rounds), as_json
-    )
-    _save_sheet(sheet, cells, as_json)
-    if plots:
-        from paigow.models.evaluate.plots import plot_sweeps
+    unreadable: list[InputError] = []
 
-        with progress_bar(transient=True) as progress:
-            plot_sweeps(run_sweeps(reader, progress.track(shots(), description="worsening")), plots)
-    has_failed = rounds.count("right") < len(rounds.results)
-    return BAD_INPUT if faults else CHECK_FAILED if has_failed else DONE
+    def load_samples() -> Iterator[LabelledImage]:
+        unreadable.clear()
+        if is_dataset(folder):
+            return load_validation_images(Dataset(folder))
+        return _load_listed_images(folder, outputs, unreadable)
+
+    if with_conditions:
+        scores, cells = _score_samples(reader, apply_conditions(load_samples()))
+    else:
+        scores, cells = _score_samples(reader, ((_ONLY_ROW, each) for each in load_samples()))
+    rounds = replay_kept_rounds(folder, reader, play)
+    if not (scores.rows or rounds.results or unreadable):
+        raise InputError(f"{folder}: it has no confirmed picture held back, and no kept round")
+
+    for error in unreadable:
+        print_error(error)
+    pictures = scores if with_conditions else scores.rows.get(_ONLY_ROW, PictureScore())
+    print_result(_FolderReport(pictures, rounds), as_json)
+    _save_contact_sheet(sheet, cells, as_json)
+    if plots:
+        _save_plots(plots, reader, load_samples())
+
+    if unreadable:
+        return BAD_INPUT
+    return CHECK_FAILED if rounds.count("right") < len(rounds.results) else DONE
 
 
 def run_on_styles(count: int, sheet: Path, models: Path, as_json: bool) -> None:
+    """Score `count` rendered sets of each style."""
     check_saveable(sheet)
-    scores, cells = _scored(Reader(models), render_style_samples(count))
+    scores, cells = _score_samples(Reader(models), render_style_samples(count))
     print_result(scores, as_json)
-    _save_sheet(sheet, cells, as_json)
-
-
-def _scored(
-    reader: Reader, shots: Iterable[tuple[str, LabelledImage]]
-) -> tuple[ScoreTable, list[Image]]:
-    scores, sure, others = ScoreTable(), list[Image](), list[Image]()
-    with progress_bar(transient=True) as progress:
-        for row, shot in progress.track(shots, description="reading"):
-            for miss in scores.add(row, reader, shot):
-                cells = sure if miss.reading and miss.reading.sure else others
-                if len(cells) < MAX_CELLS:
-                    cells.append(draw_miss_cell(shot.image_rgb, shot.labels.image or row, miss))
-    return scores, [*sure, *others][:MAX_CELLS]
-
-
-def _save_sheet(sheet: Path, cells: list[Image], as_json: bool) -> None:
-    save_image(sheet, draw_contact_sheet(cells))
-    if not as_json:
-        print(f"contact sheet of {len(cells)} misses: {sheet}")
-
-
-def _listed(folder: Path, outputs: list[Path], faults: list[InputError]) -> Iterator[LabelledImage]:
-    pictures = load_labels(folder)
-    read = {(folder / picture.image).resolve() for picture in pictures}
-    if clashes := [path for path in outputs if path.resolve() in read]:
-        raise InputError(f"that would overwrite {clashes[0]}, which is being read")
-    for picture in pictures:
-        try:
-            yield LabelledImage(load_image(folder / picture.image), picture)
-        except InputError as error:
-            faults.append(error)
+    _save_contact_sheet(sheet, cells, as_json)
 
 
 def run_on_rounds(
     rounds: int, first_seed: int, models: Path | None, crops: Path | None, as_json: bool
 ) -> None:
-    trial, score = (
-        RoundTrial(play, models, load_photographed_sprites(crops) if crops else None),
-        RoundScore(),
-    )
+    """Score staged rounds. With no `models` nothing is filmed, and misreads are injected."""
+    sprites = load_photographed_sprites(crops) if crops else None
+    trial = RoundTrial(play, models, sprites)
+    score = RoundScore()
     with progress_bar(transient=True) as progress:
         task = progress.add_task("playing", total=rounds)
         for table_score in trial.score_tables(rounds, first_seed):
             score.merge(table_score)
             progress.update(task, completed=score.counts["rounds"])
     print_result(score, as_json)
+
+
+def _load_listed_images(
+    folder: Path, outputs: list[Path], unreadable: list[InputError]
+) -> Iterator[LabelledImage]:
+    """Yield the pictures that labels.jsonl lists, and note in `unreadable` those that fail."""
+    pictures = load_labels(folder)
+    inputs = {(folder / picture.image).resolve() for picture in pictures}
+    if clashes := [path for path in outputs if path.resolve() in inputs]:
+        raise InputError(f"that would overwrite {clashes[0]}, which is being read")
+    for picture in pictures:
+        try:
+            yield LabelledImage(load_image(folder / picture.image), picture)
+        except InputError as error:
+            unreadable.append(error)
+
+
+def _score_samples(
+    reader: Reader, samples: Iterable[tuple[str, LabelledImage]]
+) -> tuple[ScoreTable, list[Image]]:
+    """Score each sample in its row. Also return cells that show the misses, the sure ones first."""
+    scores = ScoreTable()
+    sure_cells: list[Image] = []
+    other_cells: list[Image] = []
+    with progress_bar(transient=True) as progress:
+        for row, sample in progress.track(samples, description="reading"):
+            for miss in scores.add(row, reader, sample):
+                cells = sure_cells if miss.reading and miss.reading.sure else other_cells
+                if len(cells) < MAX_CELLS:
+                    caption = sample.labels.image or row
+                    cells.append(draw_miss_cell(sample.image_rgb, caption, miss))
+    return scores, (sure_cells + other_cells)[:MAX_CELLS]
+
+
+def _save_contact_sheet(path: Path, cells: list[Image], as_json: bool) -> None:
+    save_image(path, draw_contact_sheet(cells))
+    if not as_json:
+        print(f"contact sheet of {len(cells)} misses: {path}")
+
+
+def _save_plots(path: Path, reader: Reader, samples: Iterable[LabelledImage]) -> None:
+    from paigow.models.evaluate.plots import plot_sweeps  # matplotlib is slow to load
+
+    with progress_bar(transient=True) as progress:
+        sweeps = run_sweeps(reader, progress.track(samples, description="worsening"))
+        plot_sweeps(sweeps, path)

@@ -1,13 +1,18 @@
-"""Results go to standard output; errors go to standard error."""
+"""What commands give back: results on standard output, errors on standard error, and a status."""
 
 import json
 import sys
 from typing import NamedTuple, Protocol
 
-DONE, CHECK_FAILED, BAD_INPUT = 0, 1, 2
+# Exit statuses.
+DONE = 0
+CHECK_FAILED = 1
+BAD_INPUT = 2
 
 
 class Result(Protocol):
+    """Anything that a command can print, as JSON or as text."""
+
     def to_json(self) -> object: ...
 
     def describe(self) -> str: ...
@@ -27,8 +32,11 @@ class PlainResult(NamedTuple):
 
 
 def print_result(result: Result, as_json: bool) -> None:
-    print(json.dumps(result.to_json()) if as_json else result.describe(), flush=True)
+    """Print a result at once, so that a program reading a pipe gets each as it comes."""
+    text = json.dumps(result.to_json()) if as_json else result.describe()
+    print(text, flush=True)
 
 
 def print_error(problem: object) -> None:
+    """Print a problem as one line on standard error."""
     print("paigow:", " ".join(str(problem).splitlines()), file=sys.stderr)

@@ -5,6 +5,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 
 def progress_bar(*, transient: bool) -> Progress:
+    """Make a progress bar. A transient one is drawn only on a terminal, and erased when done."""
     console = Console(stderr=True)
     return Progress(
         *Progress.get_default_columns(),

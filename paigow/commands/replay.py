@@ -1,4 +1,4 @@
-"""`paigow replay`."""
+"""`paigow replay`: judging the rounds of a video, a folder or a picture."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -22,14 +22,14 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class _Stored:
-    """A replay counts from 1, whatever the store held before."""
+class _StoredRound:
+    """A round as the replay numbers it, from 1, with its number in the store."""
 
     report: RoundReport
     stored_as: int
 
     def to_json(self) -> object:
-        return self.report.to_json() | {"stored_as": str(self.stored_as)}
+        return {**self.report.to_json(), "stored_as": str(self.stored_as)}
 
     def describe(self) -> str:
         return f"{self.report.describe()}\nstored as round {self.stored_as}"
@@ -43,39 +43,46 @@ def run(
     models: Path,
     as_json: bool,
 ) -> None:
-    table, picture = load_table(table_file), None if is_folder(source) else load_still_frame(source)
-    reader = Reader(models, None if picture else 1)  # a video's decoder takes the other core
-    frames = (
-        frames_from_stills(load_folder_pictures(source))
-        if is_folder(source)
-        else prefetch_video_frames(source)
-    )
-    results: Iterable[RoundReport | _Stored]
+    """Print each round of the source as it ends, and keep it in `store` if one is given."""
+    table = load_table(table_file)
+    picture = None if is_folder(source) else load_still_frame(source)
+    threads = None if picture else 1  # a video's decoder takes the other core
+    reader = Reader(models, threads)
+    frames: Iterable[Frame]
+    if is_folder(source):
+        frames = frames_from_stills(load_folder_pictures(source))
+    else:
+        frames = prefetch_video_frames(source)
+
+    results: Iterable[RoundReport | _StoredRound]
     if store:
-        results = _stored(store, database, models, table, reader, picture or frames)
+        results = _store_and_judge(store, database, models, table, reader, picture or frames)
     elif picture:
-        results = [_judged(table, reader, picture)]
+        results = [_judge_still(table, reader, picture)]
     else:
         results = replay_rounds(table, FrameAnalyzer.for_table(reader, table), frames)
-    result = None
+
+    has_rounds = False
     for result in results:
         print_result(result, as_json)
-    if result is None:
+        has_rounds = True
+    if not has_rounds:
         print_error(f"{source}: no round was shown at this table's seats")
 
 
-def _judged(table: Table, reader: Reader, picture: Frame) -> RoundReport:
+def _judge_still(table: Table, reader: Reader, picture: Frame) -> RoundReport:
     return judge_picture(table, read_still(reader, picture), picture.size_wh)
 
 
-def _stored(
+def _store_and_judge(
     folder: Path,
     database: "PostgresUrl | None",
     models: Path,
     table: Table,
     reader: Reader,
-    seen: Frame | Iterable[Frame],
-) -> Iterator[_Stored]:
+    source: Frame | Iterable[Frame],
+) -> Iterator[_StoredRound]:
+    # The database's libraries are slow to load, and a plain replay needs none.
     from paigow.evidence.log.store import Store
     from paigow.evidence.rounds.contexts import hash_models
     from paigow.evidence.rounds.ledgers import last_round_and_evening
@@ -83,14 +90,15 @@ def _stored(
     from paigow.runtime.stored_replay import store_picture, store_rounds
 
     with closing(Store(folder, database)) as store:
-        recorder, (earlier, _) = (
-            Recorder(store, hash_models(models), live=False),
-            last_round_and_evening(store),
-        )
+        recorder = Recorder(store, hash_models(models), live=False)
+        earlier_rounds, _ = last_round_and_evening(store)
         reports: Iterable[RoundReport]
-        if isinstance(seen, Frame):
-            reports = [store_picture(recorder, table, seen, _judged(table, reader, seen))]
+        if isinstance(source, Frame):
+            report = _judge_still(table, reader, source)
+            reports = [store_picture(recorder, table, source, report)]
         else:
-            reports = store_rounds(recorder, table, FrameAnalyzer.for_table(reader, table), seen)
+            analyzer = FrameAnalyzer.for_table(reader, table)
+            reports = store_rounds(recorder, table, analyzer, source)
         for report in reports:
-            yield _Stored(replace(report, number=report.number - earlier), report.number)
+            renumbered = replace(report, number=report.number - earlier_rounds)
+            yield _StoredRound(renumbered, stored_as=report.number)

@@ -1,7 +1,8 @@
-"""`paigow serve` and `paigow dataset review`."""
+"""`paigow serve` and `paigow dataset review`: putting a table's server together."""
 
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from paigow.api.http.server import ServerOptions
@@ -25,59 +26,71 @@ from paigow.vision.detect.reader import Reader
 
 @dataclass(frozen=True, slots=True)
 class LearningOptions:
+    """Which models a server reads with, and where it keeps pictures to improve them."""
+
     models: Path
-    follows_promotions: bool
+    follows_promotions: bool  # takes up newly promoted models between rounds
     dataset: Path
-    collects: bool = False
+    collects: bool = False  # adds unsure and corrected pictures to the dataset
 
 
 def run(
     source: str | None,
     password: str,
     table_file: Path | None,
-    rules: str | None,
+    rules_name: str | None,
     learning: LearningOptions,
-    network: ServerOptions,
+    server_options: ServerOptions,
     phone_port: int,
-    keeping: RetentionPolicy | None,
+    retention: RetentionPolicy | None,
 ) -> None:
-    if table_file and rules:
+    """Watch a table and serve its dashboard until stopped. With no `retention`, store nothing."""
+    if table_file and rules_name:
         raise InputError("give --table or --rules, not both: a table file names its rules")
-    path = table_file or network.home / "table.toml"
-    table = load_table(path) if table_file or (path.exists() and not rules) else None
-    in_force = table.rules if table else ruleset(rules or "traditional")
-    pit = load_pass(keeping.pit_pass) if keeping and keeping.pit_pass else None
+    home = server_options.home
+    table_path = table_file or home / "table.toml"
+    has_table = table_file or (table_path.exists() and not rules_name)
+    table = load_table(table_path) if has_table else None
+    rules = table.rules if table else ruleset(rules_name or "traditional")
+    pit_pass = load_pass(retention.pit_pass) if retention and retention.pit_pass else None
     reader = Reader(learning.models)
-    with open_recorder(keeping, learning.models) as recorder:
-        board = TableRuntime(reader, table, recorder)
-        _let_learn(board, learning, network.home)
-        rig = CameraSetup(board, path, PhoneCamera(network.home, phone_port))
-        with link_to_pit(board, recorder, pit) if pit and recorder else nullcontext():
-            serve_table(board, in_force, rig, network, lambda: _begin(board, rig, source, password))
+
+    with open_recorder(retention, learning.models) as recorder:
+        runtime = TableRuntime(reader, table, recorder)
+        _set_up_learning(runtime, learning, home)
+        camera_setup = CameraSetup(runtime, table_path, PhoneCamera(home, phone_port))
+        start_feed = partial(_start_feed, runtime, camera_setup, source, password)
+        with link_to_pit(runtime, recorder, pit_pass) if pit_pass and recorder else nullcontext():
+            serve_table(runtime, rules, camera_setup, server_options, start_feed)
 
 
-def review(learning: LearningOptions, network: ServerOptions) -> None:
-    Dataset(learning.dataset)
-    board = TableRuntime(Reader(learning.models), None)
-    _let_learn(board, learning, network.home)
-    serve_table(board, ruleset("traditional"), None, network, lambda: board.start(NO_FEED), "label")
+def review(learning: LearningOptions, server_options: ServerOptions) -> None:
+    """Serve the review page of a dataset until stopped, with no camera and no table."""
+    Dataset(learning.dataset)  # so that a folder that is no dataset is refused at once
+    runtime = TableRuntime(Reader(learning.models), None)
+    _set_up_learning(runtime, learning, server_options.home)
+    start_feed = partial(runtime.start, NO_FEED)
+    serve_table(runtime, ruleset("traditional"), None, server_options, start_feed, "label")
 
 
-def _let_learn(board: TableRuntime, learning: LearningOptions, home: Path) -> None:
-    archive = board.recorder.store if board.recorder and learning.collects else None
-    board.collector = PictureCollector(learning.dataset, board.reader, archive)
+def _set_up_learning(runtime: TableRuntime, learning: LearningOptions, home: Path) -> None:
+    store = runtime.recorder.store if runtime.recorder and learning.collects else None
+    runtime.collector = PictureCollector(learning.dataset, runtime.reader, store)
     if learning.follows_promotions:
-        start_model_reloader(board, ModelRegistry(home), learning.models)
+        start_model_reloader(runtime, ModelRegistry(home), learning.models)
 
 
-def _begin(board: TableRuntime, rig: CameraSetup, source: str | None, password: str) -> None:
+def _start_feed(
+    runtime: TableRuntime, camera_setup: CameraSetup, source: str | None, password: str
+) -> None:
+    """Start on the source that was typed, or else the table file's, or else on none."""
     if source:
-        rig.use_source(source, password=password)
-    elif board.table and board.table.source:
+        camera_setup.use_source(source, password=password)
+    elif runtime.table and runtime.table.source:
         try:
-            rig.use_saved_source(board.table.source, password)
+            camera_setup.use_saved_source(runtime.table.source, password)
         except InputError as error:
             # The page is where another source is chosen, so it must still open.
-            board.start(failing_feed(error))
+            runtime.start(failing_feed(error))
     else:
-        board.start(NO_FEED)
+        runtime.start(NO_FEED)

@@ -1,9 +1,9 @@
-"""`paigow enrol`, `train --dataset`, `promote` and `rollback`."""
+"""`paigow enrol`, `train --dataset` and `promote`: fitting the models to a user's own tiles."""
 
 import shlex
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -29,107 +29,148 @@ from paigow.vision.detect.networks import load_networks
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.images import load_image
 
+MIN_ENROLLED = 2  # one to train on, and one to measure by
 MAX_ENROLLED = 12
 
 
+@dataclass(frozen=True, slots=True)
+class _SetPicture:
+    """A picture of the whole set, with a label for every tile."""
+
+    name: str
+    image_rgb: Pixels
+    tiles: list[TileMark]
+
+
 def enrol(
-    images: Sequence[Path], folder: Path, out: Path, start: Path, steps: int | None, as_json: bool
+    images: Sequence[Path],
+    dataset_folder: Path,
+    out: Path,
+    base_models: Path,
+    steps: int | None,
+    as_json: bool,
 ) -> int:
-    if not 2 <= len(images) <= MAX_ENROLLED:
-        raise InputError(f"give 2 to {MAX_ENROLLED} pictures: the last is held back, to measure by")
-    _check_trainable(out, start)
-    reader, labelled = Reader(start), []
-    for path in images:
-        try:
-            image_rgb = load_image(path)
-            with prefix_errors(path):
-                labelled.append((path, image_rgb, label_full_set(reader, image_rgb)))
-        except InputError as error:
-            print_error(error)
-    if len(labelled) < 2:
+    """Add pictures of a whole set to the dataset, fine-tune on it, and return the exit status."""
+    if not MIN_ENROLLED <= len(images) <= MAX_ENROLLED:
+        raise InputError(
+            f"give {MIN_ENROLLED} to {MAX_ENROLLED} pictures: the last is held back, to measure by"
+        )
+    _check_trainable(out, base_models)
+    pictures = _label_set_pictures(Reader(base_models), images)
+    if len(pictures) < MIN_ENROLLED:
         raise InputError(
             "two good pictures are needed. Or label these yourself: `paigow dataset add`,"
             " `paigow dataset review`, then `paigow train --dataset`"
         )
-    dataset = Dataset(folder, create=True)
-    for nth, (path, image_rgb, tiles) in enumerate(labelled, start=1):
-        _keep(dataset, path.stem, image_rgb, tiles, "val" if nth == len(labelled) else "train")
-    status = tune(dataset, out, start, steps, 0, as_json)
-    return BAD_INPUT if len(labelled) < len(images) else status
+    dataset = Dataset(dataset_folder, create=True)
+    for picture in pictures[:-1]:
+        _add_to_dataset(dataset, picture, "train")
+    _add_to_dataset(dataset, pictures[-1], "val")
+    status = fine_tune(dataset, out, base_models, steps, seed=0, as_json=as_json)
+    return BAD_INPUT if len(pictures) < len(images) else status
 
 
-def _keep(
-    dataset: Dataset, name: str, image_rgb: Pixels, tiles: list[TileMark], split: Split
-) -> None:
-    twin = dataset.find_duplicate(image_rgb)
-    if twin and twin.status in TRUSTED:
-        return
-    saved = dataset.save_file(image_rgb)
-    with dataset.transaction() as change:
-        if twin:  # unreviewed, and perhaps on the other side of the split
-            change.set_labels(twin.number, twin.revision, "discarded", twin.tiles)
-        recording = f"enrolled-{saved.file[:8]}"
-        change.add(saved, Origin(name, "enrolment", recording, split), "enrolled", tiles, 0)
-
-
-def tune(
-    dataset: Dataset, out: Path, start: Path, steps: int | None, seed: int, as_json: bool
+def fine_tune(
+    dataset: Dataset, out: Path, base_models: Path, steps: int | None, seed: int, as_json: bool
 ) -> int:
-    _check_trainable(out, start)
+    """Train models further on a dataset, compare before and after, and return the exit status."""
+    _check_trainable(out, base_models)
     pictures = [picture for picture in dataset.pictures(TRUSTED) if picture.split == "train"]
     if not pictures or next(load_validation_images(dataset), None) is None:
         raise InputError(
             f"{dataset.folder}: it needs confirmed pictures both to train on and held back."
             " Confirm some from another recording, or of the tiles laid another way"
         )
-    tuning = FineTuner(start, pictures, out, steps, seed)
-    losses: dict[str, dict[int, float]] = defaultdict(dict)
+    tuner = FineTuner(base_models, pictures, out, steps, seed)
     try:
-        with progress_bar(transient=False) as progress:
-            tasks = {name: progress.add_task(name, total=n) for name, n in tuning.totals.items()}
-            for step in tuning.run():
-                losses[step.network][step.done] = step.loss
-                title = f"{step.network}, loss {step.loss:6.3f}"
-                progress.update(tasks[step.network], completed=step.done, description=title)
+        losses = _run_tuner(tuner)
     except OSError as error:
         raise InputError(f"{out}: cannot be written: {error.strerror}") from None
-    comparison = _compared(start, out, dataset, as_json)
+
+    comparison = _compare_and_print(base_models, out, dataset, as_json)
     before, after = comparison.scores[OWN]
     plot_confusions({"before": before.confusion, "after": after.confusion}, out / "confusion.png")
     if losses:
         plot_losses(losses, out / "losses.png")
     if not as_json:
         print(f"Saved in {out}, with losses.png and confusion.png.")
-        _advise(comparison, out, dataset)
+        _suggest_promotion(comparison, out, dataset)
     return CHECK_FAILED if comparison.faults else DONE
-
-
-def _advise(comparison: Comparison, folder: Path, dataset: Dataset) -> None:
-    line = shlex.join(["paigow", "promote", str(folder), "--dataset", str(dataset.folder)])
-    if not comparison.faults:
-        print(f"To put it to use: {line}")
-    elif not replace(comparison, only_own_tiles=True).faults:
-        print(f"If no other tiles are played at this table: {line} --only-my-tiles")
 
 
 def promote(
     folder: Path,
     dataset: Dataset | None,
-    shelf: ModelRegistry,
+    registry: ModelRegistry,
     as_json: bool,
     *,
     only_own_tiles: bool,
 ) -> int:
-    comparison = _compared(shelf.in_use, folder, dataset, as_json, only_own_tiles=only_own_tiles)
-    outcome = "Not promoted." if comparison.faults else f"Promoted, as {shelf.promote(folder)}."
+    """Put a model folder to use unless it is worse than the one in use. Return the exit status."""
+    comparison = _compare_and_print(
+        registry.in_use, folder, dataset, as_json, only_own_tiles=only_own_tiles
+    )
+    if comparison.faults:
+        if not as_json:
+            print("Not promoted.")
+            if dataset:
+                _suggest_promotion(comparison, folder, dataset)
+        return CHECK_FAILED
+    promoted = registry.promote(folder)
     if not as_json:
-        print(outcome)
-        if comparison.faults and dataset:
-            _advise(comparison, folder, dataset)
-    return CHECK_FAILED if comparison.faults else DONE
+        print(f"Promoted, as {promoted}.")
+    return DONE
 
 
-def _compared(
+def _check_trainable(out: Path, base_models: Path) -> None:
+    for module in ("torch", "ultralytics", "onnx"):
+        if not find_spec(module):
+            raise missing_extra_error(module)
+    if out.resolve() == base_models.resolve():
+        raise InputError(f"{out}: training starts from these models, so name another folder")
+    load_networks(base_models)  # so that a missing or damaged one is named before any work
+
+
+def _label_set_pictures(reader: Reader, paths: Sequence[Path]) -> list[_SetPicture]:
+    """Label each picture. One that is unreadable, or shows no whole set, is named and left out."""
+    pictures = []
+    for path in paths:
+        try:
+            image_rgb = load_image(path)
+            with prefix_errors(path):
+                tiles = label_full_set(reader, image_rgb)
+            pictures.append(_SetPicture(path.stem, image_rgb, tiles))
+        except InputError as error:
+            print_error(error)
+    return pictures
+
+
+def _add_to_dataset(dataset: Dataset, picture: _SetPicture, split: Split) -> None:
+    """Add a picture, unless the dataset has it already with labels that are trusted."""
+    duplicate = dataset.find_duplicate(picture.image_rgb)
+    if duplicate and duplicate.status in TRUSTED:
+        return
+    saved = dataset.save_file(picture.image_rgb)
+    origin = Origin(picture.name, "enrolment", f"enrolled-{saved.file[:8]}", split)
+    with dataset.transaction() as change:
+        if duplicate:  # unreviewed, and perhaps on the other side of the split
+            change.set_labels(duplicate.number, duplicate.revision, "discarded", duplicate.tiles)
+        change.add(saved, origin, "enrolled", picture.tiles, 0)
+
+
+def _run_tuner(tuner: FineTuner) -> dict[str, dict[int, float]]:
+    """Train to the end under a progress bar, and return each network's loss by step."""
+    losses: dict[str, dict[int, float]] = defaultdict(dict)
+    with progress_bar(transient=False) as progress:
+        tasks = {name: progress.add_task(name, total=steps) for name, steps in tuner.totals.items()}
+        for step in tuner.run():
+            losses[step.network][step.done] = step.loss
+            title = f"{step.network}, loss {step.loss:6.3f}"
+            progress.update(tasks[step.network], completed=step.done, description=title)
+    return losses
+
+
+def _compare_and_print(
     before: Path,
     after: Path,
     dataset: Dataset | None,
@@ -139,17 +180,16 @@ def _compared(
 ) -> Comparison:
     with progress_bar(transient=True) as progress:
         progress.add_task("comparing", total=None)
-        comparison = replace(
-            compare_models(before, after, dataset, play), only_own_tiles=only_own_tiles
-        )
+        comparison = compare_models(before, after, dataset, play)
+    comparison = replace(comparison, only_own_tiles=only_own_tiles)
     print_result(comparison, as_json)
     return comparison
 
 
-def _check_trainable(out: Path, start: Path) -> None:
-    for module in ("torch", "ultralytics", "onnx"):
-        if not find_spec(module):
-            raise missing_extra_error(module)
-    if out.resolve() == start.resolve():
-        raise InputError(f"{out}: training starts from these models, so name another folder")
-    load_networks(start)  # so that a missing or damaged one is named before any work
+def _suggest_promotion(comparison: Comparison, folder: Path, dataset: Dataset) -> None:
+    """Print the `promote` command that would succeed, if there is one."""
+    line = shlex.join(["paigow", "promote", str(folder), "--dataset", str(dataset.folder)])
+    if not comparison.faults:
+        print(f"To put it to use: {line}")
+    elif not replace(comparison, only_own_tiles=True).faults:
+        print(f"If no other tiles are played at this table: {line} --only-my-tiles")

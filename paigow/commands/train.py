@@ -1,4 +1,4 @@
-"""`paigow train`."""
+"""`paigow train`: training the networks from nothing, on rendered scenes."""
 
 from pathlib import Path
 
@@ -9,15 +9,15 @@ from paigow.vision.detect.networks import NETWORK_NAMES
 
 
 def run(folder: Path, only: list[str] | None, steps: int | None, seed: int) -> None:
+    """Train the networks named in `only`, or else all, each from its checkpoint if it has one."""
     for name in only or ():
         if name not in NETWORK_NAMES:
-            raise InputError(
-                f"no network {quote_text(name)}. {suggest_choices(name, NETWORK_NAMES)}"
-            )
+            suggestion = suggest_choices(name, NETWORK_NAMES)
+            raise InputError(f"no network {quote_text(name)}. {suggestion}")
     try:
         (folder / "checkpoints").mkdir(parents=True, exist_ok=True)
         for name in only or NETWORK_NAMES:
-            _train(name, folder, steps, seed)
+            _train_network(name, folder, steps, seed)
     except ModuleNotFoundError as error:
         raise missing_extra_error(error.name) from None
     except OSError as error:
@@ -26,20 +26,21 @@ def run(folder: Path, only: list[str] | None, steps: int | None, seed: int) -> N
 
 
 def missing_extra_error(module: str | None, job: str = "training") -> InputError:
+    """Return the error for a job that needs a module of the `train` extra."""
     return InputError(f'{job} needs {module}: in the checkout, pip install ".[train]"')
 
 
-def _train(name: str, folder: Path, steps: int | None, seed: int) -> None:
+def _train_network(name: str, folder: Path, steps: int | None, seed: int) -> None:
     from paigow.models.train.onnx_export import update_manifest
     from paigow.models.train.trainer import RECIPES, Trainer
 
-    training = Trainer(RECIPES[name], folder / "checkpoints" / f"{name}.pt", seed)
-    total = max(steps or training.recipe.steps, training.step)
-    if training.step:
-        print(f"{name}: resuming at step {training.step}")
+    trainer = Trainer(RECIPES[name], folder / "checkpoints" / f"{name}.pt", seed)
+    total = max(steps or trainer.recipe.steps, trainer.step)
+    if trainer.step:
+        print(f"{name}: resuming at step {trainer.step}")
     with progress_bar(transient=False) as progress:
-        task = progress.add_task(name, total=total, completed=training.step)
-        for loss in training.run(total):
+        task = progress.add_task(name, total=total, completed=trainer.step)
+        for loss in trainer.run(total):
             progress.update(task, advance=1, description=f"{name}, loss {loss:6.3f}")
-    training.export(name, folder)
-    update_manifest(folder, name, seed, training.step)
+    trainer.export(name, folder)
+    update_manifest(folder, name, seed, trainer.step)

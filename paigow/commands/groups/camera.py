@@ -53,7 +53,7 @@ def _replay(
     from paigow.commands.replay import run
 
     if not store and options.is_on_command_line("database"):
-        store = options.store_folder(None, options.home_folder())
+        store = options.store_folder(None)
     run(source, table, store, database, models, as_json)
 
 
@@ -91,9 +91,10 @@ def _evaluate(
     """
     from paigow.commands import evaluate
 
-    if (sightings or crops) and (rounds is None or (sightings and crops)):
+    needs_rounds = sightings or crops
+    if (needs_rounds and rounds is None) or (sightings and crops):
         raise InputError("--sightings and --crops each go with --rounds, and not with each other")
-    if [folder, rounds, styles].count(None) != 2:
+    if sum(given is not None for given in (folder, rounds, styles)) != 1:
         raise InputError("give either a folder of labelled pictures, --rounds or --styles")
     if folder:
         sys.exit(evaluate.run_on_pictures(folder, sheet, plots, conditions, models, as_json))

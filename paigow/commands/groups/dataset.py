@@ -1,8 +1,6 @@
-"""`paigow dataset`."""
+"""The `paigow dataset` commands."""
 
 import sys
-from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,9 +9,7 @@ from click import Choice, argument, option
 
 from paigow.commands.groups import options
 from paigow.commands.groups.options import PATH
-from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, print_error, print_result
-from paigow.common.errors import InputError
-from paigow.common.files import is_folder
+from paigow.commands.output import CHECK_FAILED, DONE, print_result
 
 if TYPE_CHECKING:
     from paigow.evidence.log.postgres import PostgresUrl
@@ -37,26 +33,9 @@ _FORMATS = Choice(["yolo-obb", "yolo", "coco", "cvat", "label-studio"], case_sen
 @options.models
 def _add(folder: Path, files: tuple[Path, ...], every: float, recording: str, models: Path) -> None:
     """Add pictures, videos or folders of pictures, pre-labelled. Near-duplicates are dropped."""
-    from paigow.commands.progress import progress_bar
-    from paigow.datasets.store.dataset import Dataset
-    from paigow.datasets.store.ingest import add_picture, iter_pictures
-    from paigow.vision.detect.reader import Reader
-    from paigow.vision.sources.folder import list_pictures
+    from paigow.commands.dataset import add_files
 
-    reader, dataset, status = Reader(models), Dataset(folder, create=True), DONE
-    paths = [each for path in files for each in (is_folder(path) and list_pictures(path)) or [path]]
-    counts: Counter[bool] = Counter()
-    with progress_bar(transient=True) as progress:
-        for path in progress.track(paths, description="reading"):
-            try:
-                for image_rgb, origin in iter_pictures(path, every):
-                    origin = replace(origin, recording=recording or origin.recording)
-                    counts[add_picture(dataset, reader, image_rgb, origin)[1]] += 1
-            except InputError as error:
-                print_error(error)
-                status = BAD_INPUT
-    print(f"added: {counts[True]}, near-duplicates dropped: {counts[False]}")
-    sys.exit(status)
+    sys.exit(add_files(folder, files, every, recording, models))
 
 
 @group.command("review")
@@ -70,10 +49,9 @@ def _review(folder: Path, host: str, port: int, models: Path, home: Path) -> Non
     from paigow.api.http.server import ServerOptions
     from paigow.commands.serve import LearningOptions, review
 
-    review(
-        LearningOptions(models, not options.is_on_command_line("models"), folder),
-        ServerOptions(host, port, home),
-    )
+    follows_promotions = not options.is_on_command_line("models")
+    learning = LearningOptions(models, follows_promotions, folder)
+    review(learning, ServerOptions(host, port, home))
 
 
 @group.command("check")
@@ -84,7 +62,8 @@ def _check(folder: Path, as_json: bool) -> None:
     from paigow.datasets.store.dataset import Dataset
     from paigow.datasets.store.validation import validate_dataset
 
-    print_result(findings := validate_dataset(Dataset(folder)), as_json)
+    findings = validate_dataset(Dataset(folder))
+    print_result(findings, as_json)
     sys.exit(CHECK_FAILED if findings.faults else DONE)
 
 
@@ -95,14 +74,9 @@ def _check(folder: Path, as_json: bool) -> None:
 @option("--unreviewed", is_flag=True, help="Also the pictures that nobody has confirmed.")
 def _export(folder: Path, out: Path, format_name: str, unreviewed: bool) -> None:
     """Write the confirmed pictures and their labels to the new folder OUT."""
-    from paigow.datasets.formats.exporting import export_dataset
-    from paigow.datasets.store.dataset import Dataset
+    from paigow.commands.dataset import run_export
 
-    pictures = export_dataset(Dataset(folder), out, format_name, unreviewed=unreviewed)
-    splits = Counter(picture.split for picture in pictures)
-    print(f"{out}: pictures to train on: {splits['train']}, held back: {splits['val']}")
-    if len(splits) == 1 and format_name.startswith("yolo"):
-        print_error("one split is empty, so data.yaml validates on the pictures that it trains on")
+    run_export(folder, out, format_name, unreviewed=unreviewed)
 
 
 @group.command("import")
@@ -112,12 +86,9 @@ def _export(folder: Path, out: Path, format_name: str, unreviewed: bool) -> None
 @option("--replace", "overrule", is_flag=True, help="Also over labels that were confirmed here.")
 def _import(folder: Path, source: Path, unreviewed: bool, overrule: bool) -> None:
     """Read a folder, ZIP or label file of any format that export writes: all of it, or nothing."""
-    from paigow.datasets.formats.importing import import_labels
+    from paigow.commands.dataset import run_import
 
-    counts = import_labels(folder, source, overrule=overrule, unreviewed=unreviewed)
-    print("added: {added}, relabelled: {relabelled}, left as they were: {kept}".format(**counts))
-    if counts["kept"] and not overrule:
-        print("Labels that were confirmed here give way only to --replace.")
+    run_import(folder, source, overrule=overrule, unreviewed=unreviewed)
 
 
 @group.command("keep")
@@ -125,14 +96,13 @@ def _import(folder: Path, source: Path, unreviewed: bool, overrule: bool) -> Non
 @argument("label", metavar="ROUND")
 @options.store
 @options.database
-@options.home
-def _keep(
-    folder: Path, label: str, store: Path | None, database: "PostgresUrl | None", home: Path
-) -> None:
+@options.home_for_defaults
+def _keep(folder: Path, label: str, store: Path | None, database: "PostgresUrl | None") -> None:
     """Keep a stored round, as corrected, as a test that `evaluate DIR` replays."""
     from paigow.datasets.store.dataset import Dataset
     from paigow.evidence.export.training_data import keep_round
     from paigow.evidence.log.store_reader import StoreReader
 
-    with StoreReader.open(options.store_folder(store, home), database) as archive:
-        print(keep_round(archive, label, Dataset(folder, create=True).folder))
+    with StoreReader.open(options.store_folder(store), database) as store_reader:
+        dataset = Dataset(folder, create=True)
+        print(keep_round(store_reader, label, dataset.folder))

@@ -21,6 +21,9 @@ from paigow.rules.rulesets import RuleSet, ruleset
 
 group = click.Group()
 
+_EQUALS = re.compile("[=\N{FULLWIDTH EQUALS SIGN}]")
+_COLON = re.compile("[:\N{FULLWIDTH COLON}]")
+
 _rules = option("--rules", default="traditional", help="A preset (also casino, family) or a file.")
 _changes = option(
     "--option", "changes", multiple=True, help="Changes a rule: ties=no_exchange. May repeat."
@@ -53,10 +56,12 @@ def _judge(
     as_json: bool,
 ) -> None:
     """Judge typed hands, say why, and settle any stakes."""
-    in_force = _in_force(rules, changes)
-    stakes, thrown = _stakes(stake, len(player)), split_dice(in_force, dice)
-    backing = parse_bank(in_force, bank, funds, limit)
-    print_result(judge_manual_round(in_force, banker, player, stakes, backing, thrown), as_json)
+    rule_set = _load_rules(rules, changes)
+    stakes = _parse_stakes(stake, len(player))
+    thrown = split_dice(rule_set, dice)
+    backing = parse_bank(rule_set, bank, funds, limit)
+    judged = judge_manual_round(rule_set, banker, player, stakes, backing, thrown)
+    print_result(judged, as_json)
 
 
 @group.command("deal")
@@ -69,8 +74,9 @@ def _deal(
     dice: Sequence[str], players: int | None, rules: str, changes: Sequence[str], as_json: bool
 ) -> None:
     """Say where the dice begin the deal, and the order of showing."""
-    in_force = _in_force(rules, changes)
-    print_result(plan_deal(in_force, split_dice(in_force, " ".join(dice)), players), as_json)
+    rule_set = _load_rules(rules, changes)
+    thrown = split_dice(rule_set, " ".join(dice))
+    print_result(plan_deal(rule_set, thrown, players), as_json)
 
 
 @group.command("evening")
@@ -109,8 +115,9 @@ def _advise(
     from paigow.rules.strategy.advice import advise_from_text
     from paigow.rules.strategy.probabilities import Opponent
 
-    opponent = Opponent(_in_force(rules, changes, house_way))
-    print_result(advise_from_text(opponent, " ".join(tiles), role, " ".join(seen), stake), as_json)
+    opponent = Opponent(_load_rules(rules, changes, house_way))
+    advice = advise_from_text(opponent, " ".join(tiles), role, " ".join(seen), stake)
+    print_result(advice, as_json)
 
 
 @group.command("odds")
@@ -127,7 +134,8 @@ def _odds(
     from paigow.rules.strategy.probabilities import Opponent
 
     amount = parse_optional_amount(stake, "the stake")
-    print_result(exact_odds(Opponent(_in_force(rules, changes, house_way)), amount), as_json)
+    opponent = Opponent(_load_rules(rules, changes, house_way))
+    print_result(exact_odds(opponent, amount), as_json)
 
 
 @group.command("ranks")
@@ -138,7 +146,7 @@ def _ranks(rules: str, changes: Sequence[str], as_json: bool) -> None:
     """Print the chart of hands and tiles, with their names."""
     from paigow.rules.chart import build_chart
 
-    print_result(build_chart(_in_force(rules, changes)), as_json)
+    print_result(build_chart(_load_rules(rules, changes)), as_json)
 
 
 @group.command("rules")
@@ -148,12 +156,14 @@ def _print_rules(rules: str, house_way: bool) -> None:
     """Check a rule set and its house way, and print it as a file to edit."""
     from paigow.rules.strategy.house_way import load_house_way
 
-    in_force = ruleset(rules)
-    load_house_way(in_force)
-    print(read_text(in_force.house_way, 1) if house_way else in_force.to_toml(), end="")
+    rule_set = ruleset(rules)
+    load_house_way(rule_set)  # only to check it
+    text = read_text(rule_set.house_way, max_megabytes=1) if house_way else rule_set.to_toml()
+    print(text, end="")
 
 
-def _in_force(name: str, changes: Sequence[str], house_way: Path | None = None) -> RuleSet:
+def _load_rules(name: str, changes: Sequence[str], house_way: Path | None = None) -> RuleSet:
+    """Load the rule set that `--rules`, `--option` and `--house-way` describe."""
     values = {}
     for change in changes:
         key, equals, value = normalize_text(change).partition("=")
@@ -164,18 +174,22 @@ def _in_force(name: str, changes: Sequence[str], house_way: Path | None = None) 
     return replace(rules, house_way=house_way) if house_way else rules
 
 
-def _stakes(texts: Sequence[str], players: int) -> list[ManualStake]:
-    bare, named = [], []
+def _parse_stakes(texts: Sequence[str], players: int) -> list[ManualStake]:
+    """Parse each `--stake`. Bare amounts go to the seats in turn, and come first."""
+    bare_amounts = []
+    named_stakes = []
     for text in texts:
-        *place, amount = re.split("[=\N{FULLWIDTH EQUALS SIGN}]", text, maxsplit=1)
-        if place:
-            seat, *who = re.split("[:\N{FULLWIDTH COLON}]", place[0], maxsplit=1)
-            named.append(ManualStake(seat, amount, *who))
+        parts = _EQUALS.split(text, maxsplit=1)
+        if len(parts) == 1:
+            bare_amounts.append(text)
         else:
-            bare.append(amount)
-    if bare and len(bare) != players:
+            place, amount = parts
+            seat, *onlooker = _COLON.split(place, maxsplit=1)
+            named_stakes.append(ManualStake(seat, amount, *onlooker))
+    if bare_amounts and len(bare_amounts) != players:
         raise InputError(
-            f"--stake gives {len(bare)} of {players} players' stakes: give one for each,"
+            f"--stake gives {len(bare_amounts)} of {players} players' stakes: give one for each,"
             " or name the seats, as in --stake 1=10"
         )
-    return [ManualStake(str(n), amount) for n, amount in enumerate(bare, start=1)] + named
+    in_turn = [ManualStake(str(seat), amount) for seat, amount in enumerate(bare_amounts, start=1)]
+    return in_turn + named_stakes

@@ -1,21 +1,17 @@
 """The commands that serve the dashboard, and say who may log in to it."""
 
 import os
-import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from click import IntRange, argument, option
+from click import IntRange, option
 
 from paigow.commands.groups import options
-from paigow.commands.groups.options import PATH, Command
+from paigow.commands.groups.options import PATH
 from paigow.common.errors import InputError
-from paigow.common.text import parse_choice
 
 if TYPE_CHECKING:
-    from paigow.api.auth.users import UserStore
     from paigow.evidence.log.postgres import PostgresUrl
 
 group = click.Group()
@@ -83,19 +79,22 @@ def _serve(
 
     if (store or pit) and no_store:
         raise InputError(f"give {'--store' if store else '--pit'} or --no-store, not both")
-    # A recording that is tried twice should not carry its bank on from the first time.
-    resumes = bool(store) or not (source and os.path.isfile(source))  # noqa: PTH113
-    folder = options.store_folder(store, home)
-    keeping = RetentionPolicy(folder, keep_days, keep_gigabytes, resumes, database, pit)
-    network = ServerOptions(host, port, home, login, certificate_from_options(cert, key))
+    retention = None
+    if not no_store:
+        # A recording that is tried twice should not carry its bank on from the first time.
+        is_recording = source is not None and os.path.isfile(source)  # noqa: PTH113
+        resumes = store is not None or not is_recording
+        folder = options.store_folder(store)
+        retention = RetentionPolicy(folder, keep_days, keep_gigabytes, resumes, database, pit)
+    server_options = ServerOptions(host, port, home, login, certificate_from_options(cert, key))
     password = os.environ.get("PAIGOW_CAMERA_PASSWORD", "")
-    own = dataset or options.home_dataset()
     learning = LearningOptions(
-        models, not options.is_on_command_line("models"), own, not no_collect
+        models,
+        follows_promotions=not options.is_on_command_line("models"),
+        dataset=options.dataset_folder(dataset),
+        collects=not no_collect,
     )
-    run(
-        source, password, table, rules, learning, network, phone_port, None if no_store else keeping
-    )
+    run(source, password, table, rules, learning, server_options, phone_port, retention)
 
 
 @group.command("demo")
@@ -113,37 +112,12 @@ def _demo(seed: int | None, rules: str, models: Path, host: str, port: int, home
     run(seed, rules, models, ServerOptions(host, port, home))
 
 
-def user_options(roles: str) -> Callable[[Command], Command]:
-    def add(command: Command) -> Command:
-        command = option("--remove", is_flag=True)(command)
-        command = option("--role", help=f"{roles}. Asks for the user's new password.")(command)
-        return argument("name", required=False)(command)
-
-    return add
-
-
 @group.command("user")
-@user_options("viewer, dealer or supervisor")
+@options.user_change("viewer, dealer or supervisor")
 @options.home
 def _user(name: str | None, role: str | None, remove: bool, home: Path) -> None:
     """List the dashboard's users, or add, change or remove one."""
     from paigow.api.auth.users import HomeUsers
+    from paigow.commands import users
 
-    change_users(HomeUsers(home), name, role, remove=remove)
-
-
-def change_users(users: "UserStore", name: str | None, role: str | None, *, remove: bool) -> None:
-    if bool(name) != (bool(role) != remove) or (role and remove):
-        raise InputError("give a name with either --role or --remove, or nothing to list the users")
-    if name and role:
-        users.put(name, parse_choice(role, users.roles, "no role"), _new_password())
-    elif name:
-        users.remove(name)
-    for each, user in users.all().items():
-        print(f"{each}: {user.role}")
-
-
-def _new_password() -> str:
-    if sys.stdin.isatty():
-        return str(click.prompt("Password", hide_input=True, confirmation_prompt=True))
-    return sys.stdin.readline().rstrip("\r\n")
+    users.run(HomeUsers(home), name, role, remove=remove)

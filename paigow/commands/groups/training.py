@@ -37,7 +37,7 @@ def _enrol(
     """
     from paigow.commands.teach import enrol
 
-    sys.exit(enrol(images, dataset or options.home_dataset(), out, models, steps, as_json))
+    sys.exit(enrol(images, options.dataset_folder(dataset), out, models, steps, as_json))
 
 
 @group.command("train")
@@ -62,12 +62,12 @@ def _train(
     The models and their checkpoints go in FOLDER, by default runs/models.
     """
     if dataset:
-        from paigow.commands.teach import tune
+        from paigow.commands.teach import fine_tune
         from paigow.datasets.store.dataset import Dataset
 
         if only:
             raise InputError("--only does not go with --dataset")
-        sys.exit(tune(Dataset(dataset), folder, models, steps, seed, as_json))
+        sys.exit(fine_tune(Dataset(dataset), folder, models, steps, seed, as_json))
     from paigow.commands.train import run
 
     if as_json or options.is_on_command_line("models"):
@@ -91,15 +91,17 @@ def _promote(
     from paigow.commands.teach import promote
     from paigow.datasets.store.dataset import Dataset, is_dataset
 
-    own = dataset or options.home_dataset()
-    held_back = Dataset(own) if dataset or is_dataset(own) else None
-    sys.exit(promote(folder, held_back, ModelRegistry(home), as_json, only_own_tiles=only_my_tiles))
+    dataset_folder = options.dataset_folder(dataset)
+    # One that was named must open, where the home folder's may simply not exist yet.
+    own_pictures = Dataset(dataset_folder) if dataset or is_dataset(dataset_folder) else None
+    registry = ModelRegistry(home)
+    sys.exit(promote(folder, own_pictures, registry, as_json, only_own_tiles=only_my_tiles))
 
 
 @group.command("rollback")
 @options.home
 def _rollback(home: Path) -> None:
     """Go back to the models that were in use before the last promotion."""
-    shelf = ModelRegistry(home)
-    earlier = shelf.roll_back()
-    print(f"Now in use: {shelf.in_use}\nThe other models stay in {earlier}")
+    registry = ModelRegistry(home)
+    withdrawn = registry.roll_back()
+    print(f"Now in use: {registry.in_use}\nThe other models stay in {withdrawn}")
