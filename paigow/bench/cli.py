@@ -1,4 +1,4 @@
-"""`paigow bench`."""
+"""The `paigow bench` commands. Each imports its benchmark only when it runs."""
 
 from pathlib import Path
 

@@ -2,25 +2,31 @@
 
 import gc
 import json
-import resource
 import shutil
 import time
 from collections import deque
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, dataclass
 from http.client import HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
+from typing import NamedTuple
 
 import numpy as np
+from rich.progress import Progress
 from sqlalchemy import func, select
 
-from paigow.bench.common import fetch, fetch_metrics, parse_process_metric, run_server
+from paigow.bench.common import fetch, run_server
 from paigow.bench.postgres import find_postgres_programs, local_postgres
-from paigow.bench.simulated_tables import ROUND_S, SimulatedTable, record_script, timetable
+from paigow.bench.simulated_tables import (
+    ROUND_S,
+    Script,
+    SimulatedTable,
+    record_script,
+    schedule_steps,
+)
 from paigow.commands.progress import progress_bar
 from paigow.common.errors import InputError
 from paigow.evidence.log import schema
@@ -31,13 +37,16 @@ from paigow.evidence.pit.files import LogReplica
 from paigow.evidence.pit.roster import add_table
 from paigow.evidence.pit.uplink.pass_file import PitPass
 
-_SETTLE_S = 120.0
-_PLAYERS = 8  # threads that play the tables, so that one's wait for the disk holds up few others
-_FILES_EACH = 8  # open at once for a table: its store, its lock and its sockets
+_CATCH_UP_TIMEOUT_S = 120.0
+_PLAYER_THREADS = 8  # that play the tables, so that one's wait for the disk holds up few others
+_OPEN_FILES_PER_TABLE = 8  # its store, its lock and its sockets
+_SPARE_OPEN_FILES = 256
 
 
 @dataclass(frozen=True, slots=True)
 class PitTimes:
+    """The figures of `bench pit`. Its times are None if no event was due."""
+
     p95_seconds: float | None
     lost: int  # events that the pit's copy lacks, or holds in another form
     lost_files: int
@@ -62,156 +71,210 @@ class PitTimes:
         return "\n".join(f"{name}: {value}" for name, value in values if value is not None)
 
 
+class _AwaitedEvent(NamedTuple):
+    seq: int
+    due_s: float  # by the monotonic clock
+
+
 class _Viewer:
-    """Follows the stream as the pit's page does."""
+    """Follows the pit's stream as its page does, and notes how late each event is shown."""
 
     def __init__(self, address: str, tables: int) -> None:
-        self.awaited = [deque[tuple[int, float]]() for _ in range(tables)]  # seqs, and when due
-        self.shown, self.delays_s = [0] * tables, list[float]()
+        self.shown_seqs = [0] * tables
+        self._awaited = [deque[_AwaitedEvent]() for _ in range(tables)]
+        self._delays_s: list[float] = []
         Thread(target=self._follow, args=(address,), daemon=True).start()
+
+    def expect(self, table_index: int, seq: int, due_s: float) -> None:
+        self._awaited[table_index].append(_AwaitedEvent(seq, due_s))
+
+    def delays_s(self) -> list[float]:
+        """Return every expected event's delay. One not yet shown has waited at least until now."""
+        now_s = time.monotonic()
+        unshown_s = [now_s - event.due_s for awaited in self._awaited for event in awaited]
+        return self._delays_s + unshown_s
 
     def _follow(self, address: str) -> None:
         with suppress(OSError, HTTPException), fetch(f"{address}api/events") as stream:
-            for line in map(bytes.decode, stream):
+            for line in stream:
                 now_s = time.monotonic()
-                for table in json.loads(line[5:]).get("tables", ()) if line[:5] == "data:" else ():
-                    place = table["table"] - 1
-                    self.shown[place] = Head.parse(table["head"]).seq if table["head"] else 0
-                    awaited = self.awaited[place]
-                    while awaited and awaited[0][0] <= self.shown[place]:
-                        self.delays_s.append(now_s - awaited.popleft()[1])
+                if not line.startswith(b"data:"):
+                    continue
+                state = json.loads(line.removeprefix(b"data:"))
+                for table in state.get("tables", ()):
+                    seq = Head.parse(table["head"]).seq if table["head"] else 0
+                    self._note_shown(table["table"] - 1, seq, now_s)
+
+    def _note_shown(self, table_index: int, seq: int, now_s: float) -> None:
+        self.shown_seqs[table_index] = seq
+        awaited = self._awaited[table_index]
+        while awaited and awaited[0].seq <= seq:
+            self._delays_s.append(now_s - awaited.popleft().due_s)
 
 
-def time_pit(count: int, seconds: float, media_megabytes: float) -> PitTimes:
-    rounds = count * seconds / ROUND_S
-    with TemporaryDirectory() as name, ExitStack() as stack:
-        folder = Path(name)
-        _make_room(folder, count, rounds * media_megabytes)
+def time_pit(table_count: int, seconds: float, media_megabytes: float) -> PitTimes:
+    """Play simulated tables into a real pit for some seconds, and measure how it keeps up."""
+    rounds = table_count * seconds / ROUND_S
+    with TemporaryDirectory() as scratch, ExitStack() as stack:
+        folder = Path(scratch)
+        _check_disk_space(folder, table_count, rounds * media_megabytes)
+        _raise_open_file_limit(table_count)
         script = record_script(folder / "script")
-        url, database_cpu_s = stack.enter_context(_postgres_if_any())
+
+        programs = find_postgres_programs()
+        postgres = stack.enter_context(local_postgres(programs)) if programs else None
+        url = PostgresUrl.parse(postgres.url()) if postgres else None
         database = stack.enter_context(closing(Database(url or folder / "pit.db")))
         database.migrate()
-        where = [f"--database={url.shown}"] if url else []
-        address = stack.enter_context(run_server("pit", "serve", "--home", folder, *where))
-        closer, tables = stack.enter_context(ThreadPoolExecutor(_PLAYERS)), list[SimulatedTable]()
-        stack.callback(lambda: list(closer.map(SimulatedTable.close, tables)))
+        database_option = [f"--database={url.shown}"] if url else []
+        pit = stack.enter_context(run_server("pit", "serve", "--home", folder, *database_option))
+
+        tables: list[SimulatedTable] = []
+        stack.callback(_close_tables, tables)
         progress = stack.enter_context(progress_bar(transient=True))
-        for place in progress.track(range(count), description="opening tables"):
-            add_table(database, f"Table {place + 1}", (tokens := list[str]()).append)
-            own, pit = folder / "tables" / str(place), PitPass(address, tokens[0])
-            tables.append(SimulatedTable(own, pit, script, round(media_megabytes * 1e6)))
-        viewer = _Viewer(address, count)
-        _settle(viewer, tables, database)
+        media_bytes = round(media_megabytes * 1e6)
+        for index in progress.track(range(table_count), description="opening tables"):
+            pit_pass = _admit_table(database, f"Table {index + 1}", pit.address)
+            store_folder = folder / "tables" / str(index)
+            tables.append(SimulatedTable(store_folder, pit_pass, script, media_bytes))
+        viewer = _Viewer(pit.address, table_count)
+        _wait_until_caught_up(viewer, tables, database)
         gc.freeze()
 
-        samples, own_cpu_s, began_s = (
-            [fetch_metrics(address)],
-            time.process_time(),
-            time.monotonic(),
-        )
-        task = progress.add_task("playing", total=seconds)
-        with ExitStack() as playing:
-            players = [playing.enter_context(ThreadPoolExecutor(1)) for _ in range(_PLAYERS)]
-            plays, seqs = [], [table.store.last_head.seq for table in tables]
-            for at_s, place, number, step in timetable(script, count, seconds):
-                time.sleep(max(0, began_s + at_s - time.monotonic()))
-                for _ in range(len(step.entries) or 1):
-                    seqs[place] += 1
-                    viewer.awaited[place].append((seqs[place], began_s + at_s))
-                plays.append(players[place % _PLAYERS].submit(tables[place].play, number, step))
-                progress.update(task, completed=at_s)
-            for play in plays:
-                play.result()
-        _settle(viewer, tables, database)
-        samples.append(fetch_metrics(address))
-        own_cpu_s, took_s = (
-            time.process_time() - own_cpu_s,
-            max(time.monotonic() - began_s, seconds),
-        )
+        pit_before = pit.usage()
+        began_cpu_s = time.process_time()
+        began_s = time.monotonic()
+        _play_tables(tables, script, began_s, seconds, viewer, progress)
+        _wait_until_caught_up(viewer, tables, database)
+        pit_after = pit.usage()
+        tables_cpu_s = time.process_time() - began_cpu_s
+        took_s = max(time.monotonic() - began_s, seconds)
 
-        lost, lost_files = _losses(tables, database)
-        # What was never shown has waited at least until now.
-        unshown_s = [time.monotonic() - due_s for each in viewer.awaited for _, due_s in each]
-        record_bytes = _record_bytes(database) if url else None
-    delays_s, pit_cpu_s = (
-        viewer.delays_s + unshown_s,
-        parse_process_metric(samples, "cpu_seconds_total") or [0],
-    )
-    median, p95, slowest = (
-        np.percentile(delays_s, [50, 95, 100]).round(3).tolist() if delays_s else [None] * 3
-    )
+        lost_events, lost_files = _count_losses(tables, database)
+        delays_s = viewer.delays_s()
+        record_bytes = _measure_record_bytes(database) if postgres else None
+
     return PitTimes(
-        *(p95, lost, lost_files, median, slowest, count, len(delays_s), round(rounds, 1)),
-        media_megabytes,
-        database="postgresql" if url else "sqlite",
-        pit_cores=round((pit_cpu_s[-1] - pit_cpu_s[0]) / took_s, 3),
-        database_cores=round(database_cpu_s[0] / took_s, 3) if url else None,
-        tables_cores=round(own_cpu_s / took_s, 3),
-        pit_megabytes=round(
-            max(parse_process_metric(samples, "resident_memory_bytes"), default=0) / 1e6
-        ),
-        record_kilobytes=record_bytes and round(record_bytes / rounds / 1e3, 1),
+        p95_seconds=_percentile(delays_s, 95),
+        lost=lost_events,
+        lost_files=lost_files,
+        median_seconds=_percentile(delays_s, 50),
+        slowest_seconds=_percentile(delays_s, 100),
+        tables=table_count,
+        events=len(delays_s),
+        rounds=round(rounds, 1),
+        media_megabytes=media_megabytes,
+        database="postgresql" if postgres else "sqlite",
+        pit_cores=round((pit_after.cpu_s - pit_before.cpu_s) / took_s, 3),
+        database_cores=round(postgres.cpu_s / took_s, 3) if postgres else None,
+        tables_cores=round(tables_cpu_s / took_s, 3),
+        pit_megabytes=round(max(pit_before.resident_megabytes, pit_after.resident_megabytes)),
+        record_kilobytes=None if record_bytes is None else round(record_bytes / rounds / 1e3, 1),
     )
 
 
-def _make_room(folder: Path, tables: int, media_megabytes: float) -> None:
+def _check_disk_space(folder: Path, table_count: int, media_megabytes: float) -> None:
     # The media lies at the tables, in the database, and for a while in its write-ahead log.
-    needed, free = (
-        2.1 * media_megabytes + min(media_megabytes, 1000) + tables + 300,
-        shutil.disk_usage(folder).free / 1e6,
-    )
-    if needed > free:
+    write_ahead_megabytes = min(media_megabytes, 1000)
+    needed_megabytes = 2.1 * media_megabytes + write_ahead_megabytes + table_count + 300
+    if needed_megabytes > shutil.disk_usage(folder).free / 1e6:
         raise InputError(
-            f"this needs {needed:.0f} MB in {folder.parent}: give less --media-megabytes"
+            f"this needs {needed_megabytes:.0f} MB in {folder.parent}: give less --media-megabytes"
         )
-    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if allowed < (wanted := _FILES_EACH * tables + 256):
-        if 0 <= most < wanted:
-            raise InputError(
-                f"{tables} tables need {wanted} open files, and only {most} are allowed"
-            )
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
-@contextmanager
-def _postgres_if_any() -> Iterator[tuple[PostgresUrl | None, list[float]]]:
-    """The list is given the server's CPU seconds, once it has stopped."""
-    cpu_s: list[float] = []
-    if (programs := find_postgres_programs()) is None:
-        yield None, cpu_s
+def _raise_open_file_limit(table_count: int) -> None:
+    """Let this process, and the pit that it starts, open enough files, where Unix limits them."""
+    try:
+        import resource  # psutil cannot set limits on macOS
+    except ImportError:
         return
-    with local_postgres(programs) as server:
-        yield PostgresUrl.parse(server.url()), cpu_s
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu_s.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+    needed = _OPEN_FILES_PER_TABLE * table_count + _SPARE_OPEN_FILES
+    soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft_limit >= needed:
+        return
+    if 0 <= hard_limit < needed:
+        raise InputError(
+            f"{table_count} tables need {needed} open files, and only {hard_limit} are allowed"
+        )
+    resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard_limit))
 
 
-def _settle(viewer: _Viewer, tables: list[SimulatedTable], database: Database) -> None:
-    deadline_s = time.monotonic() + _SETTLE_S
-    wanted = select(func.count()).where(schema.files.c.state == "wanted")
+def _admit_table(database: Database, name: str, pit_address: str) -> PitPass:
+    tokens: list[str] = []
+    add_table(database, name, tokens.append)
+    return PitPass(pit_address, tokens[0])
+
+
+def _close_tables(tables: list[SimulatedTable]) -> None:
+    with ThreadPoolExecutor(_PLAYER_THREADS) as pool:
+        list(pool.map(SimulatedTable.close, tables))
+
+
+def _play_tables(
+    tables: list[SimulatedTable],
+    script: Script,
+    began_s: float,
+    seconds: float,
+    viewer: _Viewer,
+    progress: Progress,
+) -> None:
+    """Play each table's steps when they are due, and tell the viewer which events to expect."""
+    task = progress.add_task("playing", total=seconds)
+    seqs = [table.store.last_head.seq for table in tables]
+    with ExitStack() as stack:
+        # A table always plays on the same thread, which keeps its steps in order.
+        players = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(_PLAYER_THREADS)]
+        plays = []
+        for scheduled in schedule_steps(script, len(tables), seconds):
+            index = scheduled.table_index
+            due_s = began_s + scheduled.time_s
+            time.sleep(max(0, due_s - time.monotonic()))
+            for _ in range(scheduled.step.event_count):
+                seqs[index] += 1
+                viewer.expect(index, seqs[index], due_s)
+            player = players[index % _PLAYER_THREADS]
+            plays.append(player.submit(tables[index].play, scheduled.round_number, scheduled.step))
+            progress.update(task, completed=scheduled.time_s)
+        for play in plays:
+            play.result()
+
+
+def _wait_until_caught_up(
+    viewer: _Viewer, tables: list[SimulatedTable], database: Database
+) -> None:
+    """Wait until the pit shows every event and has every file, or until the time is up."""
+    deadline_s = time.monotonic() + _CATCH_UP_TIMEOUT_S
+    count_wanted_files = select(func.count()).where(schema.files.c.state == "wanted")
     while time.monotonic() < deadline_s:
-        if viewer.shown == [table.store.last_head.seq for table in tables]:
+        if viewer.shown_seqs == [table.store.last_head.seq for table in tables]:
             with database.reading() as connection:
-                if not connection.scalar(wanted):
+                if not connection.scalar(count_wanted_files):
                     return
         time.sleep(0.1)
 
 
-def _losses(tables: list[SimulatedTable], database: Database) -> tuple[int, int]:
-    events = files = 0
-    for place, table in enumerate(tables):
-        copy, logged = (
-            LogReplica(database, place + 1),
-            table.store.fetch(table.store.select_events()),
-        )
-        events += len(set(logged) - set(copy.fetch(copy.select_events())))
-        files += sum(link.kind == "media" for link in logged) - len(copy.kept_media(logged))
-    return events, files
+def _count_losses(tables: list[SimulatedTable], database: Database) -> tuple[int, int]:
+    """Count the events, and the files, that the tables have and the pit does not."""
+    lost_events = 0
+    lost_files = 0
+    for table_id, table in enumerate(tables, start=1):
+        replica = LogReplica(database, table_id)
+        logged = table.store.fetch(table.store.select_events())
+        copied = replica.fetch(replica.select_events())
+        lost_events += len(set(logged) - set(copied))
+        saved_files = sum(event.kind == "media" for event in logged)
+        lost_files += saved_files - len(replica.kept_media(logged))
+    return lost_events, lost_files
 
 
-def _record_bytes(database: Database) -> int:
-    kept = (schema.events, schema.rounds, schema.tags, schema.files)
+def _measure_record_bytes(database: Database) -> int:
+    """Return PostgreSQL's size of all but the media, with its indexes."""
+    sql_tables = (schema.events, schema.rounds, schema.tags, schema.files)
     with database.reading() as connection:
-        sizes = (select(func.pg_total_relation_size(table.name)) for table in kept)
-        return sum(connection.execute(size).scalar_one() for size in sizes)
+        queries = (select(func.pg_total_relation_size(table.name)) for table in sql_tables)
+        return sum(connection.execute(query).scalar_one() for query in queries)
+
+
+def _percentile(delays_s: list[float], percent: int) -> float | None:
+    return float(np.percentile(delays_s, percent).round(3)) if delays_s else None

@@ -6,14 +6,20 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from paigow.bench.common import browser_page, run_server
+from paigow.bench.common import FRAME_SIZE_WH, browser_page, run_server
+from paigow.bench.gauges import format_ms
 from paigow.datasets.render.scenes.full_sets import full_set_scene
 from paigow.datasets.store.dataset import Dataset, Origin
 from paigow.datasets.store.prelabel import prelabel_picture
 from paigow.models.registry.shipped import SHIPPED_MODELS
 from paigow.vision.detect.reader import Reader
 
-_SCENES, _OPENINGS, _STEPS = 4, 10, 100
+_DISTINCT_PICTURES = 4
+_PICTURES_PER_RECORDING = 50
+_OPENINGS = 10
+_STEPS = 100
+_GLANCE_MS = 200  # a quick reviewer's, at each picture
+
 # Each gives the page's own clock at the first frame drawn after a new picture is in place.
 _NOTE_PICTURES = """
 window.drawn = () => new Promise((resolve) => new MutationObserver((_, observer) => {
@@ -31,6 +37,8 @@ _ACCEPT = """async () => {
 
 @dataclass(frozen=True, slots=True)
 class ReviewTimes:
+    """The figures of `bench review`. A step is accepting a picture, and drawing the next."""
+
     pictures: int
     first_open_seconds: float  # in a browser that has only just started
     median_open_seconds: float
@@ -41,42 +49,56 @@ class ReviewTimes:
         return asdict(self)
 
     def describe(self) -> str:
-        first, opening, step, slow = (f"{s * 1000:.0f} ms" for s in list(asdict(self).values())[1:])
+        first = format_ms(self.first_open_seconds)
+        opening = format_ms(self.median_open_seconds)
+        step = format_ms(self.median_step_seconds)
+        slow_step = format_ms(self.p95_step_seconds)
         return (
             f"{self.pictures} pictures at 1080p, with 32 tiles each\n"
             f"opening the page: median {opening}, and {first} in a browser just started\n"
-            f"accepting and drawing the next: median {step}, 95th percentile {slow}"
+            f"accepting and drawing the next: median {step}, 95th percentile {slow_step}"
         )
 
 
 def time_review(pictures: int) -> ReviewTimes:
+    """Fill a dataset, and time opening its review page and stepping through it."""
+    openings_s = []
+    steps_s = []
     with browser_page() as page, TemporaryDirectory() as scratch:
-        _fill(dataset := Dataset(Path(scratch, "dataset"), create=True), pictures)
-        with run_server("dataset", "review", dataset.folder, "--home", scratch) as address:
+        dataset = Dataset(Path(scratch, "dataset"), create=True)
+        _fill_dataset(dataset, pictures)
+        with run_server("dataset", "review", dataset.folder, "--home", scratch) as server:
             page.add_init_script(_NOTE_PICTURES)
-            openings, steps = [], []
             for _ in range(_OPENINGS):
-                page.goto(address)
-                openings.append(page.evaluate("opened") / 1000)
+                page.goto(server.address)
+                openings_s.append(page.evaluate("opened") / 1000)
                 page.evaluate(_ACCEPT)  # so that the next opening is on another picture
-                page.wait_for_timeout(200)
+                page.wait_for_timeout(_GLANCE_MS)
             for _ in range(_STEPS):
-                page.wait_for_timeout(200)  # a quick reviewer's glance
-                steps.append(page.evaluate(_ACCEPT) / 1000)
-    median, p95 = np.percentile(steps, [50, 95]).tolist()
-    return ReviewTimes(pictures, openings[0], float(np.median(openings[1:])), median, p95)
+                page.wait_for_timeout(_GLANCE_MS)
+                steps_s.append(page.evaluate(_ACCEPT) / 1000)
+    median_step_s, p95_step_s = np.percentile(steps_s, [50, 95]).tolist()
+    return ReviewTimes(
+        pictures=pictures,
+        first_open_seconds=openings_s[0],
+        median_open_seconds=float(np.median(openings_s[1:])),
+        median_step_seconds=median_step_s,
+        p95_step_seconds=p95_step_s,
+    )
 
 
-def _fill(dataset: Dataset, pictures: int) -> None:
-    """A few pictures stand for all, though the browser sees each under its own address."""
-    rng, reader = np.random.default_rng(0), Reader(SHIPPED_MODELS)
-    images = [full_set_scene(rng, size_wh=(1920, 1080)).image_rgb for _ in range(_SCENES)]
-    scenes = [
-        (dataset.save_file(image_rgb), prelabel_picture(reader, image_rgb)) for image_rgb in images
-    ]
+def _fill_dataset(dataset: Dataset, pictures: int) -> None:
+    """Add a few pictures over and over. The browser still sees each under its own address."""
+    rng = np.random.default_rng(0)
+    reader = Reader(SHIPPED_MODELS)
+    distinct = []
+    for _ in range(_DISTINCT_PICTURES):
+        image_rgb = full_set_scene(rng, size_wh=FRAME_SIZE_WH).image_rgb
+        distinct.append((dataset.save_file(image_rgb), prelabel_picture(reader, image_rgb)))
     with dataset.transaction() as change:
-        for nth in range(pictures):
-            saved, tiles = scenes[nth % _SCENES]
+        for index in range(pictures):
+            saved, tiles = distinct[index % _DISTINCT_PICTURES]
+            recording = str(index // _PICTURES_PER_RECORDING)
             change.add(
-                saved, Origin(str(nth), "file", str(nth // 50)), "proposed", tiles, rng.random()
+                saved, Origin(str(index), "file", recording), "proposed", tiles, rng.random()
             )

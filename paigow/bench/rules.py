@@ -1,14 +1,14 @@
-"""Timing the rules core."""
+"""Timing the rules: advice, exact odds, and `judge` from a cold start."""
 
 import random
+import shlex
 import statistics
 import subprocess
-import sys
-import time
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
 
+from paigow.bench.common import paigow_command
+from paigow.bench.gauges import time_call
 from paigow.rules import ruleset
 from paigow.rules.rulesets import PRESETS
 from paigow.rules.strategy.advice import advise
@@ -17,14 +17,15 @@ from paigow.rules.tiles import FULL_SET
 
 _DEALS = 200
 _STARTS = 11
-_JUDGE = [
-    *("judge", "--rules", "casino", "--stake", "25"),
-    *("--banker", "6-5 5-1 / 6-6 6-6", "--player", "6-5 4-2 / 1-1 1-1"),
-]
+_JUDGE = shlex.split(
+    'judge --rules casino --stake 25 --banker "6-5 5-1 / 6-6 6-6" --player "6-5 4-2 / 1-1 1-1"'
+)
 
 
 @dataclass(frozen=True, slots=True)
 class RulesTimes:
+    """The figures of `bench rules`."""
+
     advice_slowest_seconds: float
     odds_slowest_seconds: float
     judge_median_seconds: float
@@ -42,21 +43,16 @@ class RulesTimes:
 
 
 def time_rules() -> RulesTimes:
-    opponent, rng = Opponent(ruleset("casino")), random.Random(0)
+    """Time advice in this process, and `odds` and `judge` each in a new one."""
+    opponent = Opponent(ruleset("casino"))
+    rng = random.Random(0)
     deals = [rng.sample(FULL_SET, 4) for _ in range(_DEALS)]
-    return RulesTimes(
-        max(_seconds(partial(advise, opponent, deal, "player")) for deal in deals),
-        max(_command_seconds("odds", "--rules", name) for name in PRESETS),
-        statistics.median(_command_seconds(*_JUDGE) for _ in range(_STARTS)),
-    )
+    advice_s = [time_call(partial(advise, opponent, deal, "player")) for deal in deals]
+    odds_s = [_time_command("odds", "--rules", name) for name in PRESETS]
+    judge_s = [_time_command(*_JUDGE) for _ in range(_STARTS)]
+    return RulesTimes(max(advice_s), max(odds_s), statistics.median(judge_s))
 
 
-def _command_seconds(*arguments: str) -> float:
-    command = [sys.executable, "-m", "paigow", *arguments]
-    return _seconds(partial(subprocess.run, command, check=True, capture_output=True))
-
-
-def _seconds(job: Callable[[], object]) -> float:
-    began_s = time.perf_counter()
-    job()
-    return time.perf_counter() - began_s
+def _time_command(*arguments: str) -> float:
+    command = paigow_command(*arguments)
+    return time_call(lambda: subprocess.run(command, check=True, capture_output=True))

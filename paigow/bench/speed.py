@@ -1,16 +1,16 @@
-"""`paigow bench`: reading a frame and a recording, beside the plain way to do each."""
+"""Timing the reading of a frame and of a recording, beside the plain way to do each."""
 
 import multiprocessing
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import ParamSpec, TypeVar
 
 import cv2
 import numpy as np
@@ -18,13 +18,13 @@ import numpy as np
 from paigow.bench import speed_jobs as jobs
 from paigow.bench.common import (
     BITS_PER_FRAME,
+    FRAME_SIZE_WH,
     FRAMES_PER_S,
-    fetch_metrics,
     film_play,
-    parse_process_metric,
+    paigow_command,
     run_server,
 )
-from paigow.bench.speed_jobs import Figures
+from paigow.bench.gauges import format_ms, median_seconds
 from paigow.commands.train import missing_extra_error
 from paigow.common.errors import InputError
 from paigow.common.text import format_columns
@@ -40,134 +40,199 @@ from paigow.vision.sources.frames import Frame, video_frames
 from paigow.vision.sources.h264_writer import write_h264
 from paigow.vision.sources.images import save_image
 
-_TILE_PX, _ROUNDS = 30, 4
-_STILL_LAP_S, _SETTLING_S, _STILL_S = 4, 12, 20
+_ROUNDS = 4
+_TILE_PX = 30
+_PHOTO_SIZE_WH = (9248, 5202)  # 48 megapixels
+_COLD_STARTS = 5
+
+_STILL_FILM_S = 4  # played over and over
+_STILL_WARM_UP_S = 12
+_STILL_MEASURED_S = 20
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class StillFigures:
+    """Serving a live table on which nothing moves."""
+
+    cores: float
+    decoding_cores: float  # what only decoding its stream takes
+    megabytes: float
+
+
+@dataclass(frozen=True, slots=True)
+class Ratios:
+    """How reading compares with plain ultralytics, and with only decoding."""
+
+    frame_times_faster: float
+    searched_frame_times_faster: float
+    replay_times_faster: float
+    replay_times_decoding: float
 
 
 @dataclass(frozen=True, slots=True)
 class Speeds:
-    parts: dict[str, Figures]
+    """The figures of `paigow bench`."""
+
+    frame: jobs.FrameFigures
+    baseline: jobs.BaselineFigures
+    replay: jobs.ReplayFigures
+    decode: jobs.DecodeFigures
+    still: StillFigures
+    photo: jobs.PhotoFigures
 
     @property
-    def ratios(self) -> Figures:
-        frame, plain, replay, decode = (
-            self.parts[k] for k in ("frame", "baseline", "replay", "decode")
+    def ratios(self) -> Ratios:
+        predict_s = self.baseline.predict_seconds
+        replayed_per_s = self.decode.frames / self.replay.seconds
+        return Ratios(
+            frame_times_faster=predict_s / self.frame.seconds,
+            searched_frame_times_faster=predict_s / self.frame.searching_seconds,
+            replay_times_faster=replayed_per_s / self.baseline.tracked_per_second,
+            replay_times_decoding=self.replay.seconds / self.decode.seconds,
         )
-        return {
-            "frame_times_faster": plain["predict_seconds"] / frame["seconds"],
-            "searched_frame_times_faster": plain["predict_seconds"] / frame["searching_seconds"],
-            "replay_times_faster": decode["frames"]
-            / replay["seconds"]
-            / plain["tracked_per_second"],
-            "replay_times_decoding": replay["seconds"] / decode["seconds"],
-        }
 
     def to_json(self) -> object:
-        return {**self.ratios, **self.parts}
+        return asdict(self.ratios) | asdict(self)
 
     def describe(self) -> str:
-        frame, plain, replay, decode, still, photo = self.parts.values()
-        faster, searched, replayed, decoding = (f"{ratio:.1f}" for ratio in self.ratios.values())
+        return format_columns(self._frame_rows() + self._replay_rows() + self._other_rows())
 
-        def ms(seconds: float) -> str:
-            return f"{seconds * 1000:.0f} ms"
-
-        deciding_s = frame["seconds"] - frame["finding_seconds"] - frame["witness_seconds"]
-        rows = [
-            ["ultralytics predict", ms(plain["predict_seconds"]), f"{plain['megabytes']:.0f} MB"],
+    def _frame_rows(self) -> list[list[str]]:
+        frame = self.frame
+        deciding_s = frame.seconds - frame.finding_seconds - frame.witness_seconds
+        return [
             [
-                f"a frame, {frame['sure_tiles']} tiles sure",
-                ms(frame["seconds"]),
-                f"{faster} times faster, {frame['megabytes']:.0f} MB",
+                "ultralytics predict",
+                format_ms(self.baseline.predict_seconds),
+                f"{self.baseline.megabytes:.0f} MB",
             ],
-            ["  finding", ms(frame["finding_seconds"]), ""],
-            ["  faces and pips", ms(frame["witness_seconds"]), ""],
-            ["  deciding", ms(deciding_s), ""],
+            [
+                f"a frame, {frame.sure_tiles} tiles sure",
+                format_ms(frame.seconds),
+                f"{self.ratios.frame_times_faster:.1f} times faster, {frame.megabytes:.0f} MB",
+            ],
+            ["  finding", format_ms(frame.finding_seconds), ""],
+            ["  faces and pips", format_ms(frame.witness_seconds), ""],
+            ["  deciding", format_ms(deciding_s), ""],
             [
                 "  not told the tiles' width",
-                ms(frame["searching_seconds"]),
-                f"{searched} times faster",
-            ],
-            ["ultralytics track", f"{plain['tracked_per_second']:.2f} frames/s", ""],
-            ["only decoding", f"{decode['seconds']:.1f} s", f"{decode['frames']} frames"],
-            [
-                f"replay, {replay['verdicts']} verdicts",
-                f"{replay['seconds']:.1f} s",
-                f"{replayed} times faster, {decoding} times decoding, {replay['megabytes']:.0f} MB",
-            ],
-            *(
-                [f"  {stage}", f"{replay[f'{stage}_seconds']:.1f} s", ""]
-                for stage in ("waiting", "looking", "judging")
-            ),
-            [
-                "a live, still table",
-                f"{still['cores'] - still['decoding_cores']:.1%} of a core",
-                f"beyond {still['decoding_cores']:.1%} to decode, {still['megabytes']:.0f} MB",
-            ],
-            ["read from a cold start", f"{photo['cold_start_seconds']:.2f} s", ""],
-            [
-                f"48 megapixels, {photo['sure_tiles']} tiles sure",
-                "",
-                f"{photo['megabytes']:.0f} MB",
+                format_ms(frame.searching_seconds),
+                f"{self.ratios.searched_frame_times_faster:.1f} times faster",
             ],
         ]
-        return format_columns(rows)
+
+    def _replay_rows(self) -> list[list[str]]:
+        replay = self.replay
+        remarks = (
+            f"{self.ratios.replay_times_faster:.1f} times faster,"
+            f" {self.ratios.replay_times_decoding:.1f} times decoding, {replay.megabytes:.0f} MB"
+        )
+        return [
+            ["ultralytics track", f"{self.baseline.tracked_per_second:.2f} frames/s", ""],
+            ["only decoding", f"{self.decode.seconds:.1f} s", f"{self.decode.frames} frames"],
+            [f"replay, {replay.verdicts} verdicts", f"{replay.seconds:.1f} s", remarks],
+            ["  waiting", f"{replay.waiting_seconds:.1f} s", ""],
+            ["  looking", f"{replay.looking_seconds:.1f} s", ""],
+            ["  judging", f"{replay.judging_seconds:.1f} s", ""],
+        ]
+
+    def _other_rows(self) -> list[list[str]]:
+        still = self.still
+        photo = self.photo
+        return [
+            [
+                "a live, still table",
+                f"{still.cores - still.decoding_cores:.1%} of a core",
+                f"beyond {still.decoding_cores:.1%} to decode, {still.megabytes:.0f} MB",
+            ],
+            ["read from a cold start", f"{photo.cold_start_seconds:.2f} s", ""],
+            [f"48 megapixels, {photo.sure_tiles} tiles sure", "", f"{photo.megabytes:.0f} MB"],
+        ]
 
 
 def time_reading(video: Path | None, table_file: Path | None) -> Speeds:
+    """Run every job in turn, on the given recording or else on a rendered one."""
     if bool(video) != bool(table_file):
         raise InputError("--video and --table go together")
-    if not (find_spec("ultralytics") and find_spec("lap")):
+    if not find_spec("ultralytics"):
         raise missing_extra_error("ultralytics", "the baseline")
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         if video and table_file:
-            load_table(table_file)
-            if len(list(islice(video_frames(video), 2))) < 2:
-                raise InputError(f"{video}: it is too short to time")
+            _check_recording(video, table_file)
         else:
             film_play(folder, _ROUNDS)
-            video, table_file = folder / "play.mp4", folder / "table.toml"
-        scene = full_set_scene(np.random.default_rng(0), tile_px=_TILE_PX, size_wh=(1920, 1080))
-        save_image(frame := folder / "frame.jpg", scene.image_rgb)
-        save_image(large := folder / "large.jpg", cv2.resize(scene.image_rgb, (9248, 5202)))
-        read = [sys.executable, "-m", "paigow", "read", str(frame), f"--home={folder}"]
-        cold_s = jobs.median_seconds(
-            lambda: subprocess.run(read, capture_output=True, check=True), 5
+            video = folder / "play.mp4"
+            table_file = folder / "table.toml"
+
+        scene = full_set_scene(np.random.default_rng(0), tile_px=_TILE_PX, size_wh=FRAME_SIZE_WH)
+        frame = folder / "frame.jpg"
+        photo = folder / "large.jpg"
+        save_image(frame, scene.image_rgb)
+        save_image(photo, cv2.resize(scene.image_rgb, _PHOTO_SIZE_WH))
+
+        cold_start_s = _time_cold_start(frame, folder)
+        return Speeds(
+            frame=_run_in_new_process(jobs.time_frame, frame, _TILE_PX),
+            baseline=_run_in_new_process(jobs.time_baseline, frame, video),
+            replay=_run_in_new_process(jobs.time_replay, video, table_file),
+            decode=_run_in_new_process(jobs.time_decoding, video),
+            still=_measure_still_table(folder / "still"),
+            photo=_run_in_new_process(jobs.measure_photo, photo, cold_start_s),
         )
-        parts = {
-            "frame": _apart(jobs.read_frame, frame, _TILE_PX),
-            "baseline": _apart(jobs.baseline, frame, video),
-            "replay": _apart(jobs.replay, video, table_file),
-            "decode": _apart(jobs.decode, video),
-            "still": _still_table(folder / "still"),
-            "photo": _apart(jobs.read_photo, large) | {"cold_start_seconds": cold_s},
-        }
-    return Speeds(parts)
 
 
-def _apart(job: Callable[..., Figures], *arguments: object) -> Figures:
+def _check_recording(video: Path, table_file: Path) -> None:
+    load_table(table_file)
+    first_frames = list(islice(video_frames(video), 2))
+    if len(first_frames) < 2:
+        raise InputError(f"{video}: it is too short to time")
+
+
+def _time_cold_start(picture: Path, home: Path) -> float:
+    command = paigow_command("read", picture, f"--home={home}")
+    return median_seconds(
+        lambda: subprocess.run(command, capture_output=True, check=True), _COLD_STARTS
+    )
+
+
+def _run_in_new_process(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(job, *arguments).result()
+        return pool.submit(job, *args, **kwargs).result()
 
 
-def _still_table(home: Path) -> Figures:
-    """A shown round that nobody touches, streamed to a server that keeps evidence."""
+def _measure_still_table(home: Path) -> StillFigures:
+    """Stream a shown round that nobody touches to a server that keeps evidence."""
     home.mkdir()
-    room = random_staged_table(DEMO_SEED, ruleset("traditional"))
-    film, staged = Film(room), next(stage_rounds(room, 0))
-    (home / "table.toml").write_text(table_toml(make_table_layout(room)))
-    times_s = np.arange(0, _STILL_LAP_S, 1 / FRAMES_PER_S).tolist()
-    frames = (Frame(film.render_image(staged, staged.shown_s + 0.3), time_s) for time_s in times_s)
-    write_h264(video := home / "still.mp4", frames, BITS_PER_FRAME, FRAMES_PER_S)
-    camera, samples = StreamServer(video, _STILL_LAP_S), []
+    camera = StreamServer(_film_still_table(home), _STILL_FILM_S)
     with camera.running():
-        with run_server("serve", "--home", home, "--source", camera.address) as address:
-            for wait_s in (_SETTLING_S, _STILL_S):
-                time.sleep(wait_s)
-                samples.append(fetch_metrics(address))
-        decoding = _apart(jobs.decode_live, camera.address, _STILL_S / 2)
-    # Only Linux tells a process's own figures.
-    before, after = parse_process_metric(samples, "cpu_seconds_total") or (0, 0)
-    megabytes = max(parse_process_metric(samples, "resident_memory_bytes"), default=0) / 1e6
-    return {"cores": (after - before) / _STILL_S, **decoding, "megabytes": megabytes}
+        with run_server("serve", "--home", home, "--source", camera.address) as server:
+            time.sleep(_STILL_WARM_UP_S)
+            before = server.usage()
+            time.sleep(_STILL_MEASURED_S)
+            after = server.usage()
+        decoding_cores = _run_in_new_process(
+            jobs.measure_decoding_cores, camera.address, _STILL_MEASURED_S / 2
+        )
+    return StillFigures(
+        cores=(after.cpu_s - before.cpu_s) / _STILL_MEASURED_S,
+        decoding_cores=decoding_cores,
+        megabytes=max(before.resident_megabytes, after.resident_megabytes),
+    )
+
+
+def _film_still_table(folder: Path) -> Path:
+    """Write table.toml and a video of a round as it lies shown, and return the video's path."""
+    staged_table = random_staged_table(DEMO_SEED, ruleset("traditional"))
+    film = Film(staged_table)
+    staged = next(stage_rounds(staged_table, 0))
+    (folder / "table.toml").write_text(table_toml(make_table_layout(staged_table)))
+    shown_s = staged.shown_s + 0.3
+    times_s = np.arange(0, _STILL_FILM_S, 1 / FRAMES_PER_S).tolist()
+    frames = (Frame(film.render_image(staged, shown_s), time_s) for time_s in times_s)
+    video = folder / "still.mp4"
+    write_h264(video, frames, BITS_PER_FRAME, FRAMES_PER_S)
+    return video

@@ -1,87 +1,160 @@
-"""The jobs that `paigow bench` times. Each runs in a process of its own, for its peak memory."""
+"""The jobs that `paigow bench` times.
+
+Each runs in a process of its own and imports only what it uses, so that its peak memory is its own.
+"""
 
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from statistics import median
 from typing import TypeVar
 
-from paigow.bench.common import peak_megabytes
+from paigow.bench.gauges import median_seconds, peak_megabytes
 from paigow.models.registry.shipped import SHIPPED_MODELS
 
-_REPEATS, _TRACKED_FRAMES, _OPENING_FRAMES = 15, 30, 90
-_BASELINE, _BASELINE_PX = "yolo11n-obb.yaml", 1920
+_FRAME_REPEATS = 15
+_OPENING_FRAMES = 90  # of a live stream: skipped, since they queued up while it opened
 
-Figures = dict[str, float]
+_BASELINE_MODEL = "yolo11n-obb.yaml"
+_BASELINE_SIZE_PX = 1920
+_BASELINE_REPEATS = 7
+_BASELINE_TRACKED_FRAMES = 30
+
 T = TypeVar("T")
 
 
-def median_seconds(job: Callable[[], object], repeats: int = _REPEATS) -> float:
-    """After one run that is not counted."""
-    times = []
-    for _ in range(repeats + 1):
+@dataclass(frozen=True, slots=True)
+class FrameFigures:
+    """Reading one fresh frame."""
+
+    sure_tiles: int
+    seconds: float  # told the tiles' width
+    searching_seconds: float  # not told it
+    finding_seconds: float  # the finder's part of `seconds`
+    witness_seconds: float  # the face and pip networks' part
+    megabytes: float
+
+
+@dataclass(frozen=True, slots=True)
+class BaselineFigures:
+    """Plain ultralytics, on the same frame and the same video."""
+
+    predict_seconds: float
+    tracked_per_second: float
+    megabytes: float
+
+
+@dataclass(frozen=True, slots=True)
+class ReplayFigures:
+    """Replaying a video. Its three stages add up to `seconds`."""
+
+    seconds: float
+    waiting_seconds: float  # for the decoder
+    looking_seconds: float  # in the analyzer
+    judging_seconds: float  # in all the rest
+    verdicts: int
+    megabytes: float
+
+
+@dataclass(frozen=True, slots=True)
+class DecodeFigures:
+    """Only decoding that video."""
+
+    frames: int
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class PhotoFigures:
+    """Reading a very large photo, and running `paigow read` on a frame."""
+
+    sure_tiles: int
+    megabytes: float
+    cold_start_seconds: float
+
+
+class _Stopwatch:
+    """Adds up the time spent in one stage."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
         began_s = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - began_s)
-    return median(times[1:])
+        yield
+        self.seconds += time.perf_counter() - began_s
+
+    def time_waits(self, items: Iterable[T]) -> Iterator[T]:
+        """Yield the items, counting the time that each takes to come."""
+        began_s = time.perf_counter()
+        for item in items:
+            self.seconds += time.perf_counter() - began_s
+            yield item
+            began_s = time.perf_counter()
 
 
-def read_frame(path: Path, tile_px: float) -> Figures:
+def time_frame(path: Path, tile_px: float) -> FrameFigures:
+    """Time reading a picture whose tiles are `tile_px` wide, whole and by stage."""
     from paigow.vision.detect.classify import classify_crops
     from paigow.vision.detect.finder import find_tiles
     from paigow.vision.detect.networks import load_networks
     from paigow.vision.detect.reader import Reader, sure_faces
     from paigow.vision.sources.images import load_image
 
-    image_rgb, reader, networks = (
-        load_image(path),
-        Reader(SHIPPED_MODELS),
-        load_networks(SHIPPED_MODELS),
-    )
+    image_rgb = load_image(path)
+    reader = Reader(SHIPPED_MODELS)
+    networks = load_networks(SHIPPED_MODELS)
     candidates = find_tiles(networks.finder, image_rgb, tile_px)
-    return {
-        "sure_tiles": len(sure_faces(reader.read_at(image_rgb, tile_px))),
-        "seconds": median_seconds(lambda: reader.read_at(image_rgb, tile_px)),
-        "searching_seconds": median_seconds(lambda: reader.read(image_rgb)),
-        "finding_seconds": median_seconds(lambda: find_tiles(networks.finder, image_rgb, tile_px)),
-        "witness_seconds": median_seconds(lambda: classify_crops(networks, image_rgb, candidates)),
-        "megabytes": peak_megabytes(),
-    }
+    measure = partial(median_seconds, repeats=_FRAME_REPEATS)
+    return FrameFigures(
+        sure_tiles=len(sure_faces(reader.read_at(image_rgb, tile_px))),
+        seconds=measure(lambda: reader.read_at(image_rgb, tile_px)),
+        searching_seconds=measure(lambda: reader.read(image_rgb)),
+        finding_seconds=measure(lambda: find_tiles(networks.finder, image_rgb, tile_px)),
+        witness_seconds=measure(lambda: classify_crops(networks, image_rgb, candidates)),
+        megabytes=peak_megabytes(),
+    )
 
 
-def read_photo(path: Path) -> Figures:
+def measure_photo(path: Path, cold_start_s: float) -> PhotoFigures:
+    """Measure the memory that reading a photo takes. The cold start is timed by the caller."""
     from paigow.vision.detect.reader import Reader, sure_faces
     from paigow.vision.sources.images import load_image
 
-    tiles = sure_faces(Reader(SHIPPED_MODELS).read(load_image(path)))
-    return {"sure_tiles": len(tiles), "megabytes": peak_megabytes()}
+    tiles = Reader(SHIPPED_MODELS).read(load_image(path))
+    return PhotoFigures(len(sure_faces(tiles)), peak_megabytes(), cold_start_s)
 
 
-def decode(video: Path) -> Figures:
-    """Every frame, with the product's own decoder and settings, and nothing done with it."""
+def time_decoding(video: Path) -> DecodeFigures:
+    """Time decoding every frame, with the product's own decoder and settings, and nothing more."""
     import av
 
     began_s = time.perf_counter()
     with av.open(str(video)) as container:
         frames = sum(1 for _ in container.decode(video=0))
-    return {"frames": frames, "seconds": time.perf_counter() - began_s}
+    return DecodeFigures(frames, time.perf_counter() - began_s)
 
 
-def decode_live(address: str, seconds: float) -> Figures:
+def measure_decoding_cores(address: str, seconds: float) -> float:
+    """Return the share of a core that only decoding a live stream takes."""
     import av
 
     with av.open(address) as container:
         frames = container.decode(video=0)
-        next(islice(frames, _OPENING_FRAMES, None))  # past those that waited while it opened
-        began_s, began_cpu_s = time.perf_counter(), time.process_time()
+        next(islice(frames, _OPENING_FRAMES, None))
+        began_s = time.perf_counter()
+        began_cpu_s = time.process_time()
         while time.perf_counter() - began_s < seconds:
             next(frames)
-    return {"decoding_cores": (time.process_time() - began_cpu_s) / seconds}
+    return (time.process_time() - began_cpu_s) / seconds
 
 
-def replay(video: Path, table_file: Path) -> Figures:
+def time_replay(video: Path, table_file: Path) -> ReplayFigures:
+    """Time a video through the pipeline, as `paigow replay` runs it."""
     from paigow.runtime.replay import replay_rounds
     from paigow.table.layout.table import load_table
     from paigow.table.rounds.game import Game
@@ -90,56 +163,51 @@ def replay(video: Path, table_file: Path) -> Figures:
     from paigow.vision.sighting import View
     from paigow.vision.sources.frames import Frame, prefetch_video_frames
 
-    spent: Figures = defaultdict(float)
-
-    def timed(items: Iterable[T], stage: str) -> Iterator[T]:
-        began_s = time.perf_counter()
-        for item in items:
-            spent[stage] += time.perf_counter() - began_s
-            yield item
-            began_s = time.perf_counter()
+    waiting = _Stopwatch()
+    looking = _Stopwatch()
 
     class TimedAnalyzer(FrameAnalyzer):
         def analyze(self, frame: Frame, *, scan_full_frame: bool = False) -> View:
-            began_s = time.perf_counter()
-            view = super().analyze(frame, scan_full_frame=scan_full_frame)
-            spent["looking"] += time.perf_counter() - began_s
-            return view
+            with looking.running():
+                return super().analyze(frame, scan_full_frame=scan_full_frame)
 
-    Game(table := load_table(table_file))  # loads the house way, which is done once
+    table = load_table(table_file)
+    Game(table)  # loads the house way, which is done once
     analyzer = TimedAnalyzer.for_table(Reader(SHIPPED_MODELS, threads=1), table)
     began_s = time.perf_counter()
-    reports = list(replay_rounds(table, analyzer, timed(prefetch_video_frames(video), "frames")))
-    return {
-        "seconds": (seconds := time.perf_counter() - began_s),
-        "waiting_seconds": spent["frames"],
-        "looking_seconds": spent["looking"],
-        "judging_seconds": seconds - spent["frames"] - spent["looking"],
-        "verdicts": sum(bool(seat.verdict) for report in reports for seat in report.players),
-        "megabytes": peak_megabytes(),
-    }
+    frames = waiting.time_waits(prefetch_video_frames(video))
+    reports = list(replay_rounds(table, analyzer, frames))
+    seconds = time.perf_counter() - began_s
+    return ReplayFigures(
+        seconds=seconds,
+        waiting_seconds=waiting.seconds,
+        looking_seconds=looking.seconds,
+        judging_seconds=seconds - waiting.seconds - looking.seconds,
+        verdicts=sum(bool(seat.verdict) for report in reports for seat in report.players),
+        megabytes=peak_megabytes(),
+    )
 
 
-def baseline(path: Path, video: Path) -> Figures:
-    """Its weights are untrained, so it finds nothing, and has the less to sort and track."""
+def time_baseline(path: Path, video: Path) -> BaselineFigures:
+    """Time ultralytics' `predict` on a picture, and its `track` on a video.
+
+    Its weights are untrained, so it finds nothing, and has the less to sort and track.
+    """
     import paigow.models.train.ultralytics_offline  # noqa: F401
 
     # isort: split
     import cv2
     from ultralytics.models import YOLO
 
-    model, image_bgr = YOLO(_BASELINE), cv2.imread(str(path))
+    model = YOLO(_BASELINE_MODEL)
+    image_bgr = cv2.imread(str(path))
     assert image_bgr is not None
     predict_s = median_seconds(
-        lambda: model.predict(image_bgr, imgsz=_BASELINE_PX, device="cpu"), 7
+        lambda: model.predict(image_bgr, imgsz=_BASELINE_SIZE_PX, device="cpu"), _BASELINE_REPEATS
     )
     tracked = model.track(
-        str(video), stream=True, imgsz=_BASELINE_PX, device="cpu", tracker="bytetrack.yaml"
+        str(video), stream=True, imgsz=_BASELINE_SIZE_PX, device="cpu", tracker="bytetrack.yaml"
     )
-    ends_s = [time.perf_counter() for _ in islice(tracked, _TRACKED_FRAMES + 1)]
-    per_s = (len(ends_s) - 1) / (ends_s[-1] - ends_s[0])
-    return {
-        "predict_seconds": predict_s,
-        "tracked_per_second": per_s,
-        "megabytes": peak_megabytes(),
-    }
+    ends_s = [time.perf_counter() for _ in islice(tracked, _BASELINE_TRACKED_FRAMES + 1)]
+    tracked_per_s = (len(ends_s) - 1) / (ends_s[-1] - ends_s[0])
+    return BaselineFigures(predict_s, tracked_per_s, peak_megabytes())
