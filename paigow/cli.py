@@ -6,7 +6,7 @@ import sys
 import click
 
 from paigow.bench import cli as bench
-from paigow.commands.groups import camera, dataset, evidence, pit, rules, server, training
+from paigow.commands.groups import camera, dataset, evidence, options, pit, rules, server, training
 from paigow.commands.output import BAD_INPUT, print_error
 from paigow.common.errors import InputError
 
@@ -24,6 +24,7 @@ root_group = click.Group(
     },
     context_settings={"show_default": True, "max_content_width": 100},
 )
+options.verbose(root_group)
 click.version_option(package_name="paigow")(root_group)
 
 

@@ -8,6 +8,7 @@ from PIL.Image import Image
 
 from paigow.commands.output import BAD_INPUT, CHECK_FAILED, DONE, print_error, print_result
 from paigow.commands.progress import progress_bar
+from paigow.commands.verbose import enable_debug_log, is_debug_log_enabled
 from paigow.common.errors import InputError
 from paigow.datasets.simulate.sprites import load_photographed_sprites
 from paigow.datasets.store.dataset import Dataset, is_dataset
@@ -26,7 +27,10 @@ from paigow.models.evaluate.picture_trials import (
 from paigow.models.evaluate.round_scores import RoundScore
 from paigow.models.evaluate.round_trials import RoundTrial
 from paigow.runtime.replay import play
+from paigow.table.session.session import Session
+from paigow.vision.analyzers import Analyzer, FrameT
 from paigow.vision.detect.reader import Reader
+from paigow.vision.sighting import View
 from paigow.vision.sources.images import check_saveable, load_image, save_image
 
 _ONLY_ROW = ""  # of the score table, when pictures are read only as they are
@@ -102,7 +106,7 @@ def run_on_rounds(
 ) -> None:
     """Score staged rounds. With no `models` nothing is filmed, and misreads are injected."""
     sprites = load_photographed_sprites(crops) if crops else None
-    trial = RoundTrial(play, models, sprites)
+    trial = RoundTrial(_play_verbosely if is_debug_log_enabled() else play, models, sprites)
     score = RoundScore()
     with progress_bar(transient=True) as progress:
         task = progress.add_task("playing", total=rounds)
@@ -110,6 +114,14 @@ def run_on_rounds(
             score.merge(table_score)
             progress.update(task, completed=score.counts["rounds"])
     print_result(score, as_json)
+
+
+def _play_verbosely(
+    session: Session, analyzer: Analyzer[FrameT], frames: Iterable[FrameT]
+) -> Iterator[View]:
+    """Play with the debug log on. This runs in worker processes, which inherit no logging."""
+    enable_debug_log()
+    return play(session, analyzer, frames)
 
 
 def _load_listed_images(

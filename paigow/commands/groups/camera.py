@@ -25,6 +25,7 @@ group = click.Group()
 @option("--dice", is_flag=True, help="Read dice too.")
 @options.models
 @options.as_json
+@options.verbose
 def _read(
     images: tuple[str, ...], overlay: Path | None, dice: bool, models: Path, as_json: bool
 ) -> None:
@@ -41,6 +42,7 @@ def _read(
 @options.database
 @options.models
 @options.as_json
+@options.verbose
 def _replay(
     source: Path,
     table: Path,
@@ -71,6 +73,7 @@ def _replay(
 @option("--seed", type=IntRange(0), default=1000, help="The first film's seed.")
 @options.models
 @options.as_json
+@options.verbose
 def _evaluate(
     folder: Path | None,
     sheet: Path,

@@ -42,6 +42,24 @@ dataset = click.option(
 )
 
 
+def verbose(command: Command) -> Command:
+    """Add `--verbose`, which takes effect as it is parsed."""
+
+    def enable(_context: click.Context, _option: object, is_given: bool) -> None:
+        if is_given:
+            from paigow.commands.verbose import enable_debug_log
+
+            enable_debug_log()
+
+    return click.option(
+        "--verbose",
+        is_flag=True,
+        expose_value=False,
+        callback=enable,
+        help="Log why a tile or a seat is unsure, to standard error.",
+    )(command)
+
+
 def database_option(variable: str, help_text: str) -> Callable[[Command], Command]:
     """Make a `--database` option that gives a PostgresUrl, and defaults to a variable's value."""
 

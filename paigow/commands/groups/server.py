@@ -47,6 +47,7 @@ group = click.Group()
 @options.dataset
 @option("--no-collect", is_flag=True, help="Add no unsure or corrected pictures to the dataset.")
 @options.home
+@options.verbose
 def _serve(
     source: str | None,
     table: Path | None,
@@ -104,6 +105,7 @@ def _serve(
 @options.host
 @options.port
 @options.home
+@options.verbose
 def _demo(seed: int | None, rules: str, models: Path, host: str, port: int, home: Path) -> None:
     """Play rendered rounds through the models into the dashboard."""
     from paigow.api.http.server import ServerOptions
