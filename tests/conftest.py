@@ -1,3 +1,6 @@
+"""Fixtures for all the tests, and the rule that in CI none may skip."""
+
+import os
 from itertools import islice
 from pathlib import Path
 
@@ -21,9 +24,28 @@ settings.register_profile("long", derandomize=False, max_examples=1500, deadline
 settings.load_profile("seeded")
 
 
+def fail_skip_in_ci(report):
+    """Turn a skip into a failure with the same reason, since CI should have all that tests need."""
+    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        _path, _line, reason = report.longrepr
+        report.outcome = "failed"
+        report.longrepr = f"nothing may skip in CI: {reason.removeprefix('Skipped: ')}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return fail_skip_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return fail_skip_in_ci((yield))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_home(tmp_path_factory):
-    """No test may touch the user's own table file or logins."""
+    """Keep the session's fixtures away from the user's own table file and logins."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PAIGOW_HOME", str(tmp_path_factory.mktemp("home")))
         yield
@@ -31,7 +53,7 @@ def private_home(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
-    """Or one test's server would resume another's evening."""
+    """Give each test a home, or one test's server would resume another's evening."""
     monkeypatch.setenv("PAIGOW_HOME", str(tmp_path_factory.mktemp("home")))
 
 
@@ -48,26 +70,28 @@ def reader():
 
 @pytest.fixture(scope="session")
 def shared():
+    """The folder beside the checkout that holds the measuring pictures."""
     folder = Path(__file__).parents[2] / "shared"
     if not (folder / "photos").is_dir():
-        pytest.skip("the measuring pictures are not beside this checkout")
+        pytest.skip("needs the measuring pictures in ../shared/photos, beside this checkout")
     return folder
 
 
 @pytest.fixture(scope="session")
 def room():
+    """The demo's staged table."""
     return random_staged_table(DEMO_SEED, ruleset("traditional"))
 
 
 @pytest.fixture(scope="session")
 def staged(room):
-    """The room's first rounds."""
+    """Its first three rounds, played without a fault."""
     return list(islice(stage_rounds(room, fault_chance=0), 3))
 
 
 @pytest.fixture(scope="session")
 def stills(room, staged, tmp_path_factory):
-    """A folder with the room's table.toml, and its first round as shown in round.png."""
+    """A folder with its table.toml, and its first round as shown in round.png."""
     folder = tmp_path_factory.mktemp("stills")
     (folder / "table.toml").write_text(table_toml(room.areas))
     save_image(folder / "round.png", Film(room).render_image(staged[0], staged[0].shown_s + 0.3))
