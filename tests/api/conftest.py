@@ -1,3 +1,5 @@
+"""Fixtures for the pages: a browser, a served table with its camera, and axe-core."""
+
 import os
 import shutil
 from contextlib import ExitStack
@@ -8,11 +10,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from cameras import AREAS, network_camera, table_rgb
 from dealers import Dealer
+from manual import ROOT
 from programs import serving
 from stills import table_toml
 
 expect.set_options(timeout=90_000)
-WIDTHS = {"phone": (360, 740), "tablet": (1024, 768), "desktop": (1680, 1000)}
+SCREENS_WH = {"phone": (360, 740), "tablet": (1024, 768), "desktop": (1680, 1000)}
 
 
 @pytest.fixture
@@ -20,7 +23,7 @@ def launch():
     """Starts a Chromium with some flags, and gives its page. No script on it may fail."""
     names = ["chromium", "chromium-browser", "google-chrome"]
     browser_path = next(filter(None, map(shutil.which, names)), None)
-    if not browser_path and not os.environ.get("CI"):
+    if not browser_path:
         pytest.skip("needs Chromium or Chrome on PATH")
     errors = []
     with sync_playwright() as playwright:
@@ -72,23 +75,25 @@ def dealer(page, camera):
     return Dealer(page, camera)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def axe_faults():
-    """What axe-core finds on a page at three widths. Without it, the test runs and then skips."""
-    script = Path(os.environ.get("AXE_CORE", "node_modules/axe-core")) / "axe.min.js"
-    has_axe = script.exists() or os.environ.get("CI")
+    """Gives a function that lists what axe-core finds on a page, on each size of screen."""
+    script = Path(os.environ.get("AXE_CORE") or ROOT / "node_modules/axe-core") / "axe.min.js"
+    if not script.is_file():
+        pytest.skip(f"needs axe-core in {script.parent}: run `npm install`, or set AXE_CORE")
 
-    def faults(page):
+    def find_faults(page):
         if not page.evaluate("'axe' in window"):
             page.evaluate(script.read_text("utf-8"))
-        for device, (width, height) in WIDTHS.items():
+        faults = []
+        for screen, (width, height) in SCREENS_WH.items():
             page.set_viewport_size({"width": width, "height": height})
             result = page.evaluate("axe.run({ resultTypes: ['violations'] })")
-            assert result["passes"]
-            yield from ((device, v["id"], v["nodes"][0]["target"]) for v in result["violations"])
+            assert result["passes"], "axe checked nothing"
+            for violation in result["violations"]:
+                faults.append((screen, violation["id"], violation["nodes"][0]["target"]))
             if page.evaluate("document.documentElement.scrollWidth") > width:
-                yield device, "wider than the screen"
+                faults.append((screen, "wider than the screen", ["html"]))
+        return faults
 
-    yield lambda page: list(faults(page)) if has_axe else []
-    if not has_axe:
-        pytest.skip("accessibility was not checked: run `npm install --no-save axe-core`")
+    return find_faults

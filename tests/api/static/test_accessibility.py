@@ -1,11 +1,16 @@
 """axe-core's checks, on every page and dialog."""
 
+import httpx
 from playwright.sync_api import expect
 
 from cameras import table_rgb, with_a_crumb
+from manual import ROOT
+from programs import serving
+from samples import copy_of
 from stories import FIRST
 
-PAGES = {
+# Each page's address, and something on it that shows that it has been drawn.
+TABLE_PAGES = {
     "display": ".seat",
     "sheet": "#rounds tr",
     "history": "#found li",
@@ -17,6 +22,7 @@ PAGES = {
     "setup": ".editor .outline",
     "login": "#login",
 }
+PIT_PAGES = {"pit": "#tables .card", "reports": "#by-table *"}
 DIALOGS = [
     ["More"],
     ["More", "Enter a missed round"],
@@ -29,7 +35,41 @@ DIALOGS = [
 ]
 
 
-def test_the_pages_pass_axe_at_three_widths(axe_faults, page, camera, table, dealer):
+def visit_each(page, address, pages):
+    """Open each page in turn, and yield its name once it is drawn."""
+    for name, sign in pages.items():
+        page.goto(address + name)
+        expect(page.locator(sign).first).to_be_visible()
+        yield name
+
+
+def test_every_page_is_checked_here():
+    listed = {name.partition("?")[0] for name in TABLE_PAGES | PIT_PAGES}
+
+    assert {path.stem for path in ROOT.glob("api/**/*.html")} == {"table", "phone", *listed}
+
+
+def test_faults_planted_on_a_sound_page_are_reported(axe_faults, page):
+    with serving("serve") as address:
+        page.goto(f"{address}ranks")
+        expect(page.locator(TABLE_PAGES["ranks"]).first).to_be_visible()
+        assert axe_faults(page) == []
+
+        page.locator("main").evaluate("""(main) => {
+            const button = main.appendChild(document.createElement("button"));
+            button.id = "planted";
+            button.style.cssText = "position: absolute; left: 500px; width: 60px; height: 60px";
+        }""")
+
+        assert axe_faults(page) == [
+            ("phone", "button-name", ["#planted"]),
+            ("phone", "wider than the screen", ["html"]),
+            ("tablet", "button-name", ["#planted"]),
+            ("desktop", "button-name", ["#planted"]),
+        ]
+
+
+def test_a_tables_pages_and_dialogs_pass_axe(axe_faults, page, camera, table, dealer):
     faults = []
 
     def check(where):
@@ -41,15 +81,37 @@ def test_the_pages_pass_axe_at_three_widths(axe_faults, page, camera, table, dea
     check("table")
     for taps in DIALOGS:
         dealer.tap(*taps)
+        expect(page.locator("dialog[open]")).to_be_visible()
         check(taps)
         page.keyboard.press("Escape")
     camera.is_on = False
     expect(page.locator("#alarm")).to_be_visible()
     check("lost camera")
     camera.is_on = True
-    for name, sign in PAGES.items():
-        page.goto(table + name)
-        expect(page.locator(sign).first).to_be_visible()
+    for name in visit_each(page, table, TABLE_PAGES):
         check(name)
 
     assert not faults, "\n".join(map(str, faults))
+
+
+def test_a_pits_pages_pass_axe(axe_faults, page, tmp_path):
+    copy_of("pit-2.db", tmp_path).rename(tmp_path / "pit.db")
+
+    with serving("pit", "serve", "--home", tmp_path) as address:
+        faults = {name: axe_faults(page) for name in visit_each(page, address, PIT_PAGES)}
+
+    assert faults == {"pit": [], "reports": []}
+
+
+def test_the_phones_page_passes_axe(axe_faults, launch):
+    phone = launch("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
+
+    with serving("serve", "--source", "phone", "--phone-port", 0) as address:
+        setup = httpx.get(f"{address}api/setup", timeout=60, trust_env=False).json()
+        link = httpx.URL(setup["phone"][0]["link"]).copy_with(host="127.0.0.1")
+        phone.goto(str(link))
+        expect(phone.locator("#status")).to_contain_text("Sending")
+        faults = axe_faults(phone)
+        phone.close()
+
+    assert faults == []
