@@ -1,3 +1,5 @@
+"""The commands that read tiles, run as a user runs them."""
+
 import json
 import shutil
 import socket
@@ -178,7 +180,8 @@ def test_bad_input_gets_one_line(arguments, cause, stills, monkeypatch):
 def test_an_option_that_is_not_a_number_is_refused():
     result = paigow("pit", "serve", "--keep-days", "nan")
 
-    assert (result.returncode, "not a number" in result.stderr) == (2, True)
+    assert result.returncode == 2
+    assert "not a number" in result.stderr
 
 
 def test_a_cameras_password_is_not_repeated():

@@ -34,65 +34,25 @@ from pits import running_pit
 from samples import SAMPLES, copy_of
 
 _TOKEN = re.compile(r'"[^"\n]*"|[\w.+-]+|\s+|.', re.DOTALL)
-_ODD = [
-    *[
-        "0",
-        "-1",
-        "1e999",
-        "-1e-999",
-        "nan",
-        "inf",
-        "NaN",
-        "0x10",
-        "1_0",
-        "true",
-        "null",
-        "[]",
-        "{}",
-        "[[]]",
-        "[0]",
-        ",",
-        "=",
-        ":",
-        "[",
-        "]",
-        "{",
-        "}",
-        "<",
-        ">",
-        "/",
-        "#",
-    ],
-    *[
-        '""',
-        '" "',
-        '"\\u0000"',
-        '"\\ud800"',
-        '"../.."',
-        '"a/b"',
-        '"6-7"',
-        '"nan"',
-        '"1e308"',
-        '"-0"',
-    ],
-    *[
-        "9" * 5000,
-        "[" * 2000,
-        "1979-05-27",
-        "\0",
-        "\n",
-        '"',
-        "&a",
-        "*a",
-        "\N{ARABIC-INDIC DIGIT THREE}",
-    ],
-    *["\N{SUPERSCRIPT TWO}", "\N{FULLWIDTH DIGIT NINE}", "\N{LEFT DOUBLE QUOTATION MARK}"],
+_ODD_VALUES = ["0", "-1", "1e999", "-1e-999", "nan", "inf", "NaN", "0x10", "1_0", "true", "null"]
+_ODD_SYNTAX = ["[]", "{}", "[[]]", "[0]", ",", "=", ":", "[", "]", "{", "}", "<", ">", "/", "#"]
+_ODD_STRINGS = [
+    f'"{text}"'
+    for text in ("", " ", "\\u0000", "\\ud800", "../..", "a/b", "6-7", "nan", "1e308", "-0")
 ]
+_ODD_TEXT = ["9" * 5000, "[" * 2000, "1979-05-27", "\0", "\n", '"', "&a", "*a"]
+_ODD_CHARACTERS = [
+    "\N{ARABIC-INDIC DIGIT THREE}",
+    "\N{SUPERSCRIPT TWO}",
+    "\N{FULLWIDTH DIGIT NINE}",
+    "\N{LEFT DOUBLE QUOTATION MARK}",
+]
+_ODD = _ODD_VALUES + _ODD_SYNTAX + _ODD_STRINGS + _ODD_TEXT + _ODD_CHARACTERS
 
 
 @st.composite
 def spoiled(draw, text):
-    """With a few of its words dropped, repeated or replaced."""
+    """Draw the text with a few of its words dropped, repeated or replaced."""
     tokens = _TOKEN.findall(text)
     values = [place for place, token in enumerate(tokens) if re.match(r'["\w]', token)] or [0]
     for _ in range(draw(st.integers(1, 3))):
@@ -104,6 +64,7 @@ def spoiled(draw, text):
 
 @st.composite
 def spoiled_bytes(draw, content):
+    """Draw the content with a few bytes changed, and sometimes cut in half."""
     content = bytearray(content)
     for _ in range(draw(st.integers(1, 6))):
         # The headers lie at the two ends.
@@ -134,10 +95,9 @@ def test_tiles(text):
         assert parse_setting(" / ".join(map(str, setting))) == setting
 
 
-def with_house_way(path):
-    (rules := path.with_name("own-rules.toml")).write_text(
-        f'version = 1\nhouse_way = "{path.name}"'
-    )
+def load_as_house_way(path):
+    rules = path.with_name("own-rules.toml")
+    rules.write_text(f'version = 1\nhouse_way = "{path.name}"')
     load_house_way.cache_clear()
     load_house_way(ruleset(rules))
 
@@ -145,7 +105,7 @@ def with_house_way(path):
 TYPED_FILES = {
     "table-1.toml": load_table,
     "rules-1.toml": ruleset,
-    "house-way-1.toml": with_house_way,
+    "house-way-1.toml": load_as_house_way,
     "evening-1.toml": play_file,
     "pass-1.toml": load_pass,
 }
@@ -154,9 +114,9 @@ TYPED_FILES = {
 @pytest.mark.parametrize("name", TYPED_FILES)
 @given(data=st.data())
 def test_typed_files(folder, name, data):
-    (path := folder / "typed.toml").write_text(
-        data.draw(spoiled((SAMPLES / name).read_text("utf-8"))), "utf-8"
-    )
+    sound = (SAMPLES / name).read_text("utf-8")
+    path = folder / "typed.toml"
+    path.write_text(data.draw(spoiled(sound)), "utf-8")
 
     with suppress(InputError):
         TYPED_FILES[name](path)
@@ -176,7 +136,8 @@ def test_a_kept_round_and_a_list_of_labels(folder, data):
 
 @pytest.fixture(scope="module")
 def exports(folder):
-    dataset, made = Dataset(copy_of("dataset-1", folder)), {}
+    dataset = Dataset(copy_of("dataset-1", folder))
+    made = {}
     for name in WRITERS:
         export_dataset(dataset, folder / name, name, unreviewed=True)
         paths = filter(Path.is_file, sorted((folder / name).rglob("*")))
@@ -194,7 +155,8 @@ def test_label_imports_are_whole_or_nothing(exports, name, data):
     else:
         content = data.draw(spoiled_bytes(zipped(files)))
     with TemporaryDirectory() as scratch:
-        (source := Path(scratch, "in.zip")).write_bytes(content)
+        source = Path(scratch, "in.zip")
+        source.write_bytes(content)
         try:
             counts = import_labels(Path(scratch, "own"), source, overrule=False, unreviewed=False)
         except InputError:
@@ -214,7 +176,8 @@ def signing_key(folder):
 def test_bundles_even_when_their_keyholder_signs_the_damage(folder, signing_key, data):
     with ZipFile(SAMPLES / "round-1.zip") as bundle:
         files = {name: bundle.read(name) for name in bundle.namelist()}
-    manifest, chosen = files["manifest.json"], data.draw(st.sampled_from(["events", "list", "zip"]))
+    manifest = files["manifest.json"]
+    chosen = data.draw(st.sampled_from(["events", "list", "zip"]))
     if chosen == "events":
         events = data.draw(spoiled(files["events.jsonl"].decode())).encode()
         manifest = manifest.replace(sha256(files["events.jsonl"]).encode(), sha256(events).encode())
@@ -235,12 +198,13 @@ def test_bundles_even_when_their_keyholder_signs_the_damage(folder, signing_key,
 @pytest.mark.parametrize("pattern", ["tile.png", "dataset-1/pictures/*", "dataset-1/*/*/clip.mp4"])
 @given(data=st.data())
 def test_pictures_and_videos(folder, pattern, data):
-    (path := folder / "shot").write_bytes(
-        data.draw(spoiled_bytes(min(SAMPLES.glob(pattern)).read_bytes()))
-    )
+    sound = min(SAMPLES.glob(pattern)).read_bytes()
+    path = folder / "shot"
+    path.write_bytes(data.draw(spoiled_bytes(sound)))
 
     with suppress(InputError):
-        frames = [picture] if (picture := load_still_frame(path)) else list(video_frames(path))
+        picture = load_still_frame(path)
+        frames = [picture] if picture else list(video_frames(path))
         assert all(frame.image_rgb.shape[2] == 3 for frame in frames)
 
 

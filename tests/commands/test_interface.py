@@ -35,16 +35,23 @@ def code_in(cell):
 
 
 def missing_fields(notation, value):
-    """Those of `a b(c d)` that the value lacks."""
-    missing, holders, last = [], [[value]], None
-    for word in re.findall(r"\w+|[()]", notation):
-        if word == "(":
-            inner = (holder.get(last) or [] for holder in holders[-1])
-            holders.append([e for each in inner for e in (each if type(each) is list else [each])])
-        elif word == ")":
-            holders.pop()
-        elif not any((last := word) in holder for holder in holders[-1]):
-            missing.append(word)
+    """Return the fields, written as `a b(c d)`, that the value lacks."""
+    missing = []
+    levels = [[value]]  # at each depth of brackets, the objects that may hold a field
+    field = None
+    for token in re.findall(r"\w+|[()]", notation):
+        if token == "(":
+            children = []
+            for holder in levels[-1]:
+                child = holder.get(field) or []
+                children.extend(child if isinstance(child, list) else [child])
+            levels.append(children)
+        elif token == ")":
+            levels.pop()
+        else:
+            field = token
+            if not any(field in holder for holder in levels[-1]):
+                missing.append(field)
     return missing
 
 
@@ -75,14 +82,16 @@ def test_every_command_and_option_is_listed():
 
 
 def test_commands_give_the_fields_that_are_listed(tmp_path):
-    rng, dice_picture = np.random.default_rng(0), tmp_path / "dice.png"
+    rng = np.random.default_rng(0)
+    dice_picture = tmp_path / "dice.png"
     things = [*throw_dice(rng, random_dice_make(rng), 0.33, 3, 1.2), *row("6-5", start=3.5)]
     save_image(dice_picture, on_felt(things).image_rgb)
     dataset = Dataset(copy_of("dataset-1", tmp_path))
     with dataset.transaction() as change:
         change.set_labels(1, 1, "confirmed", [TileMark.from_box("6-5", Box(50, 50, 30, 30, 0))])
     copy_of("pit-2.db", tmp_path).rename(tmp_path / "pit.db")
-    picture, home = ROOT / "docs/round.jpg", ["--home", tmp_path]
+    picture = ROOT / "docs/round.jpg"
+    home = ["--home", tmp_path]
     arguments = {
         "read": [dice_picture, "--dice"],
         "replay": [picture, "--table", ROOT / "docs/table.toml", "--store", tmp_path / "store"],
@@ -98,16 +107,19 @@ def test_commands_give_the_fields_that_are_listed(tmp_path):
         "pit verify": home,
         "bench pit": ["--tables", 20, "--seconds", 1],
     }
-    for names, _, fields in (each for each in rows(PAGE, "Commands") if each[2]):
-        (name,) = code_in(names)
-
+    listed = {names.strip("`"): fields for names, _, fields in rows(PAGE, "Commands") if fields}
+    assert listed.keys() == arguments.keys()
+    answers = {}
+    for name, fields in listed.items():
         result = CliRunner().invoke(
             root_group, [*name.split(), *map(str, arguments[name]), "--json"]
         )
 
-        answer = json.loads(result.stdout)
-        assert missing_fields(fields, answer) == [], name
-    assert (answer["lost"], answer["lost_files"], answer["p95_seconds"] > 0) == (0, 0, True)
+        answers[name] = json.loads(result.stdout)
+        assert missing_fields(fields, answers[name]) == [], name
+    pit_times = answers["bench pit"]
+    assert (pit_times["lost"], pit_times["lost_files"]) == (0, 0)
+    assert pit_times["p95_seconds"] > 0
 
 
 def check_routes(heading, client, queries):
@@ -120,7 +132,8 @@ def check_routes(heading, client, queries):
     }
     assert sorted(code_in(row[0])[0] for row in rows(PAGE, heading)) == sorted(operations)
     for route, _, takes, gives in rows(PAGE, heading):
-        operation, (method, path) = operations[route.strip("`")], route.strip("`").split()
+        method, path = route.strip("`").split()
+        operation = operations[f"{method} {path}"]
         taken = {each["name"] for each in operation.get("parameters", ())}
         for form in re.findall(r'schemas/(\w+)"', json.dumps(operation.get("requestBody"))):
             taken |= schema["components"]["schemas"][form]["properties"].keys()

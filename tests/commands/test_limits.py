@@ -1,7 +1,6 @@
 """Each stated limit is refused by a process that has too little memory or time to be careless."""
 
 import json
-import resource
 import socket
 import struct
 import subprocess
@@ -33,19 +32,21 @@ for sys.argv[1:] in json.load(sys.stdin):
 """
 
 
-def capped():
+def cap_memory_and_cpu():
+    import resource  # here, so that the tests are still collected where they are skipped
+
     resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))
     resource.setrlimit(resource.RLIMIT_CPU, (90, 90))
 
 
 @pytest.fixture(autouse=True)
 def few_threads(monkeypatch):
-    """Their stacks count as memory."""
+    """Keep the libraries to one thread, since each one's stack counts as memory."""
     for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         monkeypatch.setenv(name, "1")
 
 
-def oversized_files(folder):
+def write_oversized_files(folder):
     def write(name, content, size=None):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with (folder / name).open("wb") as file:
@@ -85,7 +86,7 @@ def oversized_files(folder):
 
 
 def test_files_and_arguments(tmp_path):
-    oversized_files(tmp_path)
+    write_oversized_files(tmp_path)
     causes = {
         "rules huge.toml": "over 1 MB",
         "evening huge.toml": "over 1 MB",
@@ -114,12 +115,17 @@ def test_files_and_arguments(tmp_path):
 
     result = subprocess.run(
         [sys.executable, "-c", _EACH_IN_TURN],
-        **{"input": lines, "cwd": tmp_path, "capture_output": True, "text": True},
-        preexec_fn=capped,
+        input=lines,
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        preexec_fn=cap_memory_and_cpu,
     )
 
     errors = result.stderr.splitlines()
-    assert [(c, e) for c, e in zip(causes.values(), errors, strict=False) if c not in e] == []
+    assert len(errors) == len(causes), result.stderr
+    for cause, error in zip(causes.values(), errors, strict=True):
+        assert cause in error
     assert [line for line in result.stdout.splitlines() if line.isdecimal()] == ["2"] * len(causes)
 
 
@@ -130,7 +136,7 @@ def test_uploads(tmp_path):
     arguments = "serve", "--home", tmp_path, "--source", "phone", "--phone-port", 0
 
     with (
-        serving(*arguments, preexec_fn=capped) as address,
+        serving(*arguments, preexec_fn=cap_memory_and_cpu) as address,
         httpx.Client(base_url=address, timeout=60, trust_env=False, verify=False) as client,
     ):
         link = httpx.URL(client.get("api/setup").json()["phone"][0]["link"])

@@ -20,6 +20,12 @@ from samples import SAMPLES, copy_of
 RUN_HERE = [
     page for page in PAGES if command_lines(page) and page not in ("models.md", "teaching.md")
 ]
+WITH_OUTPUT = [page for page in PAGES if blocks(page, "console")]
+
+
+def test_the_manuals_examples_are_found():
+    assert "commands.md" in RUN_HERE
+    assert "commands.md" in WITH_OUTPUT
 
 
 @pytest.mark.parametrize("page", RUN_HERE)
@@ -43,7 +49,7 @@ def test_the_commands_of_each_page_run(page, tmp_path):
         assert result.returncode == 0, (line, result.stderr)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
+@pytest.mark.parametrize("page", WITH_OUTPUT)
 def test_commands_print_what_is_shown(page):
     for example in blocks(page, "console"):
         command, output = example.replace("\\\n", "").split("\n", 1)
@@ -64,34 +70,42 @@ def test_commands_named_in_passing_have_those_options():
     assert len(named) > 40
 
 
+def anchors_in(path):
+    titles = re.findall("^#+ (.*)", path.read_text("utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", title).replace(" ", "-").lower() for title in titles]
+
+
 def test_every_link_leads_to_a_file_and_its_heading():
-    for page, path in PAGES.items():
-        for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
-            target = path.parent / file if file else path
-            assert target.exists(), (page, file)
-            titles = re.findall("^#+ (.*)", target.read_text("utf-8"), re.M) if heading else [""]
-            assert heading in (re.sub(r"[^\w -]", "", t).replace(" ", "-").lower() for t in titles)
+    links = [
+        (path, file, anchor)
+        for page, path in PAGES.items()
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page))
+    ]
+    assert links
+    for path, file, anchor in links:
+        target = path.parent / file if file else path
+        assert target.exists(), (path.name, file)
+        assert not anchor or anchor in anchors_in(target), (path.name, file, anchor)
 
 
 def test_the_messages_tests_and_files_that_are_named_exist():
     paths = [
-        p
-        for p in ROOT.glob("[a-z]*/**/*")
-        if p.suffix in (".py", ".js") and "node_modules" not in p.parts
+        path
+        for path in ROOT.glob("[a-z]*/**/*")
+        if path.suffix in (".py", ".js") and "node_modules" not in path.parts
     ]
-    own, tests = (
-        "".join(p.read_text("utf-8") for p in paths if p.is_relative_to(ROOT / "tests") == wanted)
-        for wanted in (False, True)
-    )
-    rows = re.findall(r"^\| (`.*?) \|", text_of("troubleshooting.md"), re.M)
+    test_paths = [path for path in paths if path.is_relative_to(ROOT / "tests")]
+    test_source = "".join(path.read_text("utf-8") for path in test_paths)
+    own_source = "".join(path.read_text("utf-8") for path in paths if path not in test_paths)
+    first_cells = re.findall(r"^\| (`.*?) \|", text_of("troubleshooting.md"), re.M)
+    messages = re.findall("`(.*?)`", "".join(first_cells))
+    tests = re.findall("`(test_.*?)`", text_of("traps.md"))
     files = re.findall(r"`([\w/]+\.(?:py|js))`", "".join(map(text_of, PAGES)))
 
-    assert [m for m in re.findall("`(.*?)`", "".join(rows)) if m not in own] == []
-    assert [
-        t for t in re.findall("`(test_.*?)`", text_of("traps.md")) if f"def {t}(" not in tests
-    ] == []
+    assert messages and tests and files
+    assert [message for message in messages if message not in own_source] == []
+    assert [test for test in tests if f"def {test}(" not in test_source] == []
     assert [file for file in files if not any(path.match(file) for path in paths)] == []
-    assert rows and files
 
 
 def test_the_python_example():

@@ -1,3 +1,5 @@
+"""The commands that need only the rules, run as a user runs them."""
+
 import shlex
 import subprocess
 import sys

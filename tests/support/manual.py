@@ -18,16 +18,18 @@ def text_of(page):
 
 
 def blocks(page, language):
+    """Return the text of a page's code blocks in one language."""
     return re.findall(f"```{language}\n(.*?)```", text_of(page), re.DOTALL)
 
 
 def command_lines(page):
+    """Return the `paigow` lines of a page's shell blocks, without their comments."""
     lines = "".join(blocks(page, "sh")).splitlines()
     return [line.partition("  #")[0].strip() for line in lines if line.startswith("paigow ")]
 
 
 def rows(page, heading):
-    """The cells of the first table under a heading."""
+    """Return the cells of the first table under a heading."""
     table = re.search(
         rf"^#+ {heading}\n.*?\n\|---[^\n]*\n(.*?)(\n\n|\Z)", text_of(page), re.S | re.M
     )
@@ -35,7 +37,7 @@ def rows(page, heading):
 
 
 def run_line(line, folder):
-    """In a shell, with `folder` as the reader's home. A server is started and stopped."""
+    """Run a line in a shell, with `folder` as its home. A server is started and stopped."""
     if line.startswith(_SERVERS):
         with serving(*shlex.split(line)[1:], "--home", folder / ".config/paigow", cwd=folder):
             return subprocess.CompletedProcess(line, 0, "", "")

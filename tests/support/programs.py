@@ -9,10 +9,12 @@ from contextlib import contextmanager
 
 
 def command(*arguments):
+    """Return the command line that runs `paigow` in this Python."""
     return [sys.executable, "-m", "paigow", *map(str, arguments)]
 
 
 def paigow(*arguments):
+    """Run a command to its end, and return its status and output."""
     return subprocess.run(command(*arguments), capture_output=True, text=True, timeout=300)
 
 
@@ -37,6 +39,7 @@ BRIEF_PAIGOW = [sys.executable, "-c", _BRIEFLY]
 
 
 def paigow_comparing_briefly(*arguments):
+    """Run a command with its training and its comparison of models cut short."""
     line = [*BRIEF_PAIGOW, *map(str, arguments)]
     return subprocess.run(line, capture_output=True, text=True, timeout=300)
 
@@ -46,16 +49,24 @@ def json_lines(result):
 
 
 def refusal(*arguments):
-    """The one line with which bad input is turned away."""
+    """Run a command that must refuse its input, and return its one line of error."""
     result = paigow(*arguments)
     assert (result.returncode, result.stdout) == (2, "")
     (line,) = result.stderr.splitlines()
     return line
 
 
+def read_address(server):
+    """Wait for a server's process to print its address, and return that."""
+    for line in server.stdout:
+        if address := re.search(r"https?://\S+", line):
+            return address[0]
+    raise AssertionError(f"the server did not start: {server.stderr.read()}")
+
+
 @contextmanager
 def serving(*arguments, port=0, **process):
-    """Yields the dashboard's address, and checks that Ctrl-C then ends the server cleanly."""
+    """Yield a server's address, and check that Ctrl-C then ends the server cleanly."""
     with subprocess.Popen(
         command(*arguments, "--port", port),
         stdout=subprocess.PIPE,
@@ -64,10 +75,7 @@ def serving(*arguments, port=0, **process):
         **process,
     ) as server:
         try:
-            address = next(
-                filter(None, (re.search(r"https?://\S+", line) for line in server.stdout))
-            )
-            yield address[0]
+            yield read_address(server)
             server.send_signal(signal.SIGINT)
             ending = server.wait(20), server.stderr.read()
             assert ending == (0, ""), ending
