@@ -1,1 +1,1 @@
-"""A user's own pictures and their labels."""
+"""A user's own pictures: storing, pre-labelling and checking them, and cutting training data."""

@@ -1,4 +1,4 @@
-"""What is marked on a picture. Places are pixels of the upright picture."""
+"""The labels on a picture: tiles and their pips, in pixels of the upright picture."""
 
 from dataclasses import asdict
 from typing import Annotated, Literal, Self
@@ -13,9 +13,15 @@ from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats
 from paigow.vision.geometry.boxes import Box
 
-BACK, UNREADABLE = "back", "unreadable"
+BACK = "back"
+UNREADABLE = "unreadable"
 CLASSES = (*map(str, FACES), BACK, UNREADABLE)
-MAX_TILES, MAX_PIPS = 500, 24
+
+# Bounds on labels, which may come from any tool.
+MAX_TILES = 500  # in one picture
+MAX_PIPS = 24  # on one tile
+MAX_COORDINATE_PX = 1e6
+MIN_SIZE_PX = 0.1
 
 Labeller = Literal["model", "person"]
 # An enrolled picture's labels are a model's, borne out by their making one whole set.
@@ -24,13 +30,15 @@ Split = Literal["train", "val"]
 TRUSTED: tuple[Status, ...] = ("enrolled", "confirmed")
 WAITING: tuple[Status, ...] = ("unlabelled", "proposed")
 
-_Place = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
-_Size = Annotated[FiniteFloat, Field(ge=0.1, le=1e6)]
+Coordinate = Annotated[FiniteFloat, Field(ge=-MAX_COORDINATE_PX, le=MAX_COORDINATE_PX)]
+_Size = Annotated[FiniteFloat, Field(ge=MIN_SIZE_PX, le=MAX_COORDINATE_PX)]
 
 
 def parse_class_name(text: str) -> str:
-    if normalize_text(text) in CLASSES:
-        return normalize_text(text)
+    """Return the member of CLASSES that the text names, however it is spelled."""
+    name = normalize_text(text)
+    if name in CLASSES:
+        return name
     try:
         return str(Tile.parse(text))
     except InputError:
@@ -40,8 +48,8 @@ def parse_class_name(text: str) -> str:
 
 
 class PipMark(BaseModel, frozen=True, extra="forbid"):
-    x: _Place
-    y: _Place
+    x: Coordinate
+    y: Coordinate
     radius: _Size
     red: bool
 
@@ -50,11 +58,11 @@ class TileMark(BaseModel, frozen=True, extra="forbid"):
     """Its box is as `Box`. No pips means that they are not marked."""
 
     face: Annotated[str, Field(max_length=100), AfterValidator(parse_class_name)]
-    x: _Place
-    y: _Place
+    x: Coordinate
+    y: Coordinate
     length: _Size
     width: _Size
-    angle: _Place
+    angle: Coordinate
     covered: bool = False
     by: Labeller = "person"
     confidence: Annotated[FiniteFloat, Field(ge=0, le=1)] = 1.0
@@ -62,14 +70,15 @@ class TileMark(BaseModel, frozen=True, extra="forbid"):
 
     @classmethod
     def from_box(cls, face: str, box: Box, **details: object) -> Self:
-        place = {
+        """Build a mark from a box, rounded for storage. `details` are its other fields."""
+        geometry = {
             key: round(value, 5 if key == "angle" else 2) for key, value in asdict(box).items()
         }
-        if not all(abs(value) <= 1e6 for value in place.values()):
+        if not all(abs(value) <= MAX_COORDINATE_PX for value in geometry.values()):
             raise InputError("a box lies far outside any picture")
-        if box.width < 0.1:
+        if box.width < MIN_SIZE_PX:
             raise InputError("a box has no size")
-        return cls.model_validate({"face": parse_class_name(face), **place, **details})
+        return cls.model_validate({"face": parse_class_name(face), **geometry, **details})
 
     @property
     def box(self) -> Box:
@@ -77,9 +86,11 @@ class TileMark(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def tile(self) -> Tile | None:
+        """Return its face, or None if it lies face down or cannot be read."""
         return None if self.face in (BACK, UNREADABLE) else FACES[CLASSES.index(self.face)]
 
     @property
     def pips_px(self) -> Floats:
-        """A row each: x, y, radius, 1 if red."""
-        return np.array([[p.x, p.y, p.radius, p.red] for p in self.pips], float).reshape(-1, 4)
+        """Return a row for each pip: x, y, radius, and 1 if it is red."""
+        rows = [[pip.x, pip.y, pip.radius, pip.red] for pip in self.pips]
+        return np.array(rows, float).reshape(-1, 4)

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -25,9 +25,12 @@ from paigow.vision.sources.images import load_image
 
 VERSION = 1
 INDEX = "dataset.db"
-_HELD_BACK_SHARE = 0.2
-_BUSY_S = 10
+_VALIDATION_SHARE = 0.2  # of the recordings
+_BUSY_TIMEOUT_S = 10
+_PICTURES_PER_QUERY = 200
+_MAX_NAME_BYTES = 150
 _TILES = TypeAdapter(tuple[TileMark, ...])
+# The column `sketch` holds the fingerprint.
 _SCHEMA = (
     "CREATE TABLE recordings (recording TEXT PRIMARY KEY, split TEXT NOT NULL)",
     """CREATE TABLE pictures (
@@ -41,20 +44,22 @@ _SCHEMA = (
     "CREATE INDEX by_face ON pictures (status, faces)",
     f"PRAGMA user_version = {VERSION}",
 )
-_PICTURES = """SELECT number, name, file, width, height, recording, split, source, status, revision,
-    tiles FROM pictures JOIN recordings USING (recording)"""
+_SELECT_PICTURES = """SELECT number, name, file, width, height, recording, split, source, status,
+    revision, tiles FROM pictures JOIN recordings USING (recording)"""
 
 
 class NoSuchPictureError(InputError):
-    pass
+    """No picture has the number that was asked for."""
 
 
 class StaleRevisionError(InputError):
-    pass
+    """Someone else has saved the picture since these labels were made."""
 
 
 @dataclass(frozen=True, slots=True)
 class Picture:
+    """One picture of a dataset, with its labels."""
+
     number: int
     name: str  # unique, and safe as a file's stem
     path: Path
@@ -78,6 +83,8 @@ class SavedFile:
 
 @dataclass(frozen=True, slots=True)
 class Origin:
+    """Where a new picture came from."""
+
     name: str
     source: str
     recording: str = ""  # if none, that of a picture of the same scene, or else its own
@@ -89,22 +96,25 @@ def is_dataset(folder: Path) -> bool:
 
 
 def sanitize_name(text: str) -> str:
-    name = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", text)).strip("_.-")
-    return name.encode()[:150].decode(errors="ignore") or "picture"
+    """Return the text as a safe stem for a file's name."""
+    composed = unicodedata.normalize("NFC", text)
+    name = re.sub(r"[^\w.-]+", "_", composed).strip("_.-")
+    return name.encode()[:_MAX_NAME_BYTES].decode(errors="ignore") or "picture"
 
 
 class Dataset:
-    """Threads and processes may share one."""
+    """Reads and changes a dataset's folder. Threads and processes may share one."""
 
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.folder = folder
-        self._sketches, self._sketching = FingerprintIndex(), Lock()
+        self._fingerprint_index = FingerprintIndex()
+        self._fingerprint_lock = Lock()
         if not is_dataset(folder):
             if not create:
                 raise InputError(f"{folder}: not a dataset. `paigow dataset add` makes one")
-            with self._blamed():
+            with self._as_input_errors():
                 (folder / "pictures").mkdir(parents=True, exist_ok=True)
-        with self._connection(writing=create) as database:
+        with self._connect(writing=create) as database:
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if create and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
                 for statement in _SCHEMA:
@@ -113,111 +123,142 @@ class Dataset:
                 raise InputError(f"{folder}: only datasets of version {VERSION} can be read")
 
     def picture(self, number: int) -> Picture:
-        for picture in self._select("number = ?", number):
-            return picture
-        raise NoSuchPictureError(f"the dataset has no picture {number}")
+        """Return the picture with this number, or raise NoSuchPictureError."""
+        found = self._select("number = ?", number)
+        if not found:
+            raise NoSuchPictureError(f"the dataset has no picture {number}")
+        return found[0]
 
     def find_by_name(self, name: str) -> Picture | None:
-        return next(iter(self._select("name = ?", sanitize_name(name))), None)
+        """Return the picture with this name, once it is sanitized, if there is one."""
+        found = self._select("name = ?", sanitize_name(name))
+        return found[0] if found else None
 
     def pictures(self, statuses: Sequence[Status]) -> Iterator[Picture]:
+        """Yield the pictures that have one of the statuses, in the order of their numbers."""
         numbers = sorted(self.queue(statuses))
-        for start in range(0, len(numbers), 200):
-            some = numbers[start : start + 200]
-            yield from self._select(f"number IN ({_slots(some)}) ORDER BY number", *some)
+        for start in range(0, len(numbers), _PICTURES_PER_QUERY):
+            batch = numbers[start : start + _PICTURES_PER_QUERY]
+            yield from self._select(f"number IN ({_placeholders(batch)}) ORDER BY number", *batch)
 
     def queue(self, statuses: Sequence[Status] = WAITING) -> list[int]:
-        """The most doubtful first."""
-        query = f"SELECT number FROM pictures WHERE status IN ({_slots(statuses)})"
-        return [row[0] for row in self._rows(f"{query} ORDER BY doubt DESC, number", *statuses)]
+        """Return pictures' numbers in the order for review, the most doubtful first."""
+        query = f"""SELECT number FROM pictures WHERE status IN ({_placeholders(statuses)})
+            ORDER BY doubt DESC, number"""
+        return [number for (number,) in self._query(query, *statuses)]
 
     def find_by_face(self, face: str, statuses: Sequence[Status]) -> list[int]:
-        query = f"SELECT number FROM pictures WHERE status IN ({_slots(statuses)})"
-        return sorted(row[0] for row in self._rows(f"{query} AND instr(faces, ?)", *statuses, face))
+        """Return the numbers of the pictures in which a tile is labelled with this face."""
+        query = f"""SELECT number FROM pictures WHERE status IN ({_placeholders(statuses)})
+            AND instr(faces, ?)"""
+        return sorted(number for (number,) in self._query(query, *statuses, face))
 
     def next_frame(self, picture: Picture) -> int | None:
+        """Return the number of the recording's next picture that is not discarded, if any."""
         query = """SELECT number FROM pictures WHERE recording = ? AND number > ?
             AND status != 'discarded' ORDER BY number LIMIT 1"""
-        return next((row[0] for row in self._rows(query, picture.recording, picture.number)), None)
+        rows = self._query(query, picture.recording, picture.number)
+        return rows[0][0] if rows else None
 
     def counts(self) -> dict[Status, int]:
-        return dict(self._rows("SELECT status, count(*) FROM pictures GROUP BY status"))
+        """Count the pictures of each status."""
+        return dict(self._query("SELECT status, count(*) FROM pictures GROUP BY status"))
 
     def fingerprints(self, after: int = 0) -> list[tuple[int, bytes]]:
-        return self._rows("SELECT number, sketch FROM pictures WHERE number > ? ORDER BY 1", after)
+        """Return the number and fingerprint of each picture whose number is over `after`."""
+        return self._query("SELECT number, sketch FROM pictures WHERE number > ? ORDER BY 1", after)
 
     def find_duplicate(self, image_rgb: Pixels) -> Picture | None:
-        def is_alike(number: int) -> bool:
+        """Return a stored near-duplicate of the image, if there is one."""
+
+        def is_duplicate(number: int) -> bool:
             path = self.picture(number).path
             return path.exists() and are_near_duplicates(image_rgb, load_image(path))
 
-        with self._fresh_sketches() as sketches:
-            number = sketches.find_duplicate(make_fingerprint(image_rgb), is_alike)
+        with self._updated_index() as index:
+            number = index.find_duplicate(make_fingerprint(image_rgb), is_duplicate)
         return None if number is None else self.picture(number)
 
     def save_file(self, image_rgb: Pixels) -> SavedFile:
-        Image.fromarray(image_rgb).save(jpeg := io.BytesIO(), "JPEG", quality=95, subsampling=0)
-        file = f"{hashlib.sha256(jpeg.getvalue()).hexdigest()[:24]}.jpg"
-        with self._blamed():
-            (part := self.folder / "pictures" / f"{file}.part").write_bytes(jpeg.getvalue())
-            part.replace(part.with_suffix(""))
-        return SavedFile(
-            file, (image_rgb.shape[1], image_rgb.shape[0]), make_fingerprint(image_rgb)
-        )
+        """Write the image as a JPEG named by its hash, for `Transaction.add` to list."""
+        buffer = io.BytesIO()
+        Image.fromarray(image_rgb).save(buffer, "JPEG", quality=95, subsampling=0)
+        jpeg = buffer.getvalue()
+        file = f"{hashlib.sha256(jpeg).hexdigest()[:24]}.jpg"
+        unfinished = self.folder / "pictures" / f"{file}.part"
+        with self._as_input_errors():
+            unfinished.write_bytes(jpeg)
+            unfinished.replace(unfinished.with_suffix(""))
+        height, width = image_rgb.shape[:2]
+        return SavedFile(file, (width, height), make_fingerprint(image_rgb))
 
     def remove_unused(self, files: Sequence[SavedFile]) -> None:
-        used = {row[0] for row in self._rows("SELECT file FROM pictures")}
-        for file in {each.file for each in files} - used:
+        """Delete those of the files that no picture names."""
+        used = {file for (file,) in self._query("SELECT file FROM pictures")}
+        for file in {saved.file for saved in files} - used:
             (self.folder / "pictures" / file).unlink(missing_ok=True)
 
     def find_similar_recording(self, saved: SavedFile) -> str:
-        """Loose pictures of one scene must not land on both sides of the split."""
-        with self._fresh_sketches() as sketches:
-            number = sketches.find_same_scene(saved.fingerprint)
+        """Return the recording of a picture of the same scene, or "" if there is none.
+
+        Loose pictures of one scene must not land on both sides of the split.
+        """
+        with self._updated_index() as index:
+            number = index.find_same_scene(saved.fingerprint)
         return "" if number is None else self.picture(number).recording
 
     @contextmanager
     def transaction(self) -> Iterator["Transaction"]:
-        """All that is done with it is kept, or nothing."""
-        with self._connection(writing=True) as database:
+        """Open a transaction, of which every change is kept, or none."""
+        with self._connect(writing=True) as database:
             yield Transaction(database)
 
     @contextmanager
-    def _fresh_sketches(self) -> Iterator[FingerprintIndex]:
-        with self._sketching:
-            self._sketches.extend(self.fingerprints(after=max(self._sketches.numbers, default=0)))
-            yield self._sketches
+    def _updated_index(self) -> Iterator[FingerprintIndex]:
+        """Lock the index of fingerprints, and add the pictures that it lacks."""
+        with self._fingerprint_lock:
+            newest = max(self._fingerprint_index.numbers, default=0)
+            self._fingerprint_index.extend(self.fingerprints(after=newest))
+            yield self._fingerprint_index
 
     def _select(self, where: str, *values: object) -> list[Picture]:
-        return [self._picture(*row) for row in self._rows(f"{_PICTURES} WHERE {where}", *values)]
+        rows = self._query(f"{_SELECT_PICTURES} WHERE {where}", *values)
+        return [self._parse_row(row) for row in rows]
 
-    def _picture(self, number: int, name: str, file: str, *columns: Any) -> Picture:
-        width, height, recording, side, source, status, revision, tiles = columns
+    def _parse_row(self, row: Sequence[Any]) -> Picture:
+        number, name, file, width, height, recording, split, source, status, revision, tiles = row
         try:
             marks = _TILES.validate_json(tiles)
         except ValueError:
             raise InputError(f"{self.folder}: picture {number}'s labels are damaged") from None
         # A dataset from elsewhere must not lead to files outside itself, here or in an export.
-        name, path = sanitize_name(name), self.folder / "pictures" / sanitize_name(file)
-        recording = sanitize_name(recording)
-        split: Split = "val" if side == "val" else "train"
         return Picture(
-            number, name, path, (width, height), recording, split, source, status, revision, marks
+            number=number,
+            name=sanitize_name(name),
+            path=self.folder / "pictures" / sanitize_name(file),
+            size_wh=(width, height),
+            recording=sanitize_name(recording),
+            split="val" if split == "val" else "train",
+            source=source,
+            status=status,
+            revision=revision,
+            tiles=marks,
         )
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._connection(writing=False) as database:
+    def _query(self, query: str, *values: object) -> list[Any]:
+        with self._connect(writing=False) as database:
             return database.execute(query, values).fetchall()
 
     @contextmanager
-    def _connection(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
-        with self._blamed(), closing(sqlite3.connect(self.folder / INDEX, _BUSY_S)) as database:
+    def _connect(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
+        path = self.folder / INDEX
+        with self._as_input_errors(), closing(sqlite3.connect(path, _BUSY_TIMEOUT_S)) as database:
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             with database:
                 yield database
 
     @contextmanager
-    def _blamed(self) -> Iterator[None]:
+    def _as_input_errors(self) -> Iterator[None]:
         try:
             yield
         except (OSError, sqlite3.Error) as error:
@@ -226,8 +267,10 @@ class Dataset:
 
 
 class Transaction:
+    """Changes a dataset's rows. `Dataset.transaction` opens one."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
-        self._run = database.execute
+        self._execute = database.execute
 
     def add(
         self,
@@ -237,41 +280,59 @@ class Transaction:
         tiles: Sequence[TileMark],
         doubt: float,
     ) -> int:
-        stem = sanitize_name(origin.name)
-        names = chain([stem], (f"{stem[:35]}-{nth}" for nth in count(2)))
-        query = "SELECT 1 FROM pictures WHERE name = ?"
-        name = next(name for name in names if not self._run(query, [name]).fetchone())
+        """List a saved file as a new picture, and return its number."""
+        name = self._find_free_name(origin.name)
         recording = sanitize_name(origin.recording or name)
-        if not self._run("SELECT 1 FROM recordings WHERE recording = ?", [recording]).fetchone():
-            split = origin.split or self._next_split()
-            self._run("INSERT INTO recordings VALUES (?, ?)", (recording, split))
-        row = [name, saved.file, *saved.size_wh, recording, origin.source, status, doubt, 1]
-        row += [_faces(tiles), saved.fingerprint, _TILES.dump_json(tuple(tiles)).decode()]
-        return self._run(f"INSERT INTO pictures VALUES (NULL, {_slots(row)})", row).lastrowid or 0
+        query = "SELECT 1 FROM recordings WHERE recording = ?"
+        if not self._execute(query, [recording]).fetchone():
+            split = origin.split or self._choose_split()
+            self._execute("INSERT INTO recordings VALUES (?, ?)", (recording, split))
+        width, height = saved.size_wh
+        revision = 1
+        row = [name, saved.file, width, height, recording, origin.source, status, doubt, revision]
+        row += [_list_faces(tiles), saved.fingerprint, _dump_tiles(tiles)]
+        cursor = self._execute(f"INSERT INTO pictures VALUES (NULL, {_placeholders(row)})", row)
+        return cursor.lastrowid or 0
 
     def set_labels(
         self, number: int, revision: int, status: Status, tiles: Sequence[TileMark]
     ) -> None:
-        """`revision` is the one that these labels were made from."""
+        """Replace a picture's labels, unless it has changed since `revision`."""
         query = """UPDATE pictures SET status = ?, faces = ?, tiles = ?, revision = revision + 1
             WHERE number = ? AND revision = ?"""
-        marks = _TILES.dump_json(tuple(tiles)).decode()
-        if not self._run(query, (status, _faces(tiles), marks, number, revision)).rowcount:
+        values = (status, _list_faces(tiles), _dump_tiles(tiles), number, revision)
+        if not self._execute(query, values).rowcount:
             raise StaleRevisionError("someone else has changed this picture meanwhile")
 
     def raise_doubt(self, number: int, doubt: float) -> None:
-        self._run("UPDATE pictures SET doubt = max(doubt, ?) WHERE number = ?", (doubt, number))
+        """Move a picture up the queue for review, if its doubt is less than this."""
+        self._execute("UPDATE pictures SET doubt = max(doubt, ?) WHERE number = ?", (doubt, number))
 
-    def _next_split(self) -> Split:
-        """A recording never changes sides, so what is held back was never trained on."""
+    def _find_free_name(self, wanted: str) -> str:
+        stem = sanitize_name(wanted)
+        name = stem
+        suffixes = count(2)
+        while self._execute("SELECT 1 FROM pictures WHERE name = ?", [name]).fetchone():
+            name = f"{stem[:35]}-{next(suffixes)}"
+        return name
+
+    def _choose_split(self) -> Split:
+        """Choose a new recording's split.
+
+        A recording never changes sides, so what is held back was never trained on.
+        """
         query = "SELECT count(*), total(split = 'val') FROM recordings"
-        recordings, held_back = self._run(query).fetchone()
-        return "val" if held_back < _HELD_BACK_SHARE * recordings else "train"
+        recordings, held_back = self._execute(query).fetchone()
+        return "val" if held_back < _VALIDATION_SHARE * recordings else "train"
 
 
-def _faces(tiles: Sequence[TileMark]) -> str:
+def _list_faces(tiles: Sequence[TileMark]) -> str:
     return " ".join(sorted({tile.face for tile in tiles}))
 
 
-def _slots(values: Sequence[object]) -> str:
+def _dump_tiles(tiles: Sequence[TileMark]) -> str:
+    return _TILES.dump_json(tuple(tiles)).decode()
+
+
+def _placeholders(values: Sequence[object]) -> str:
     return ", ".join("?" * len(values))

@@ -1,7 +1,5 @@
 """Labelling a picture of a whole set: each face is there once or twice, so one assignment does."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from paigow.common.errors import InputError
@@ -15,52 +13,65 @@ from paigow.vision.detect.reader import Reader, sure_faces, typical_width
 from paigow.vision.geometry.assignment import assign
 from paigow.vision.geometry.boxes import Box
 
-_OTHER_SCALES = (0.8, 0.9, 1.12, 1.25)
-_SAME_TILE_OVERLAP = 0.35
-_LEAST_CHANCE = 0.02  # of the face that a tile is given
-_LEAST_AGREEING = 16
+_RETRY_SCALES = (0.8, 0.9, 1.12, 1.25)  # of the typical tile's width
+_SAME_TILE_OVERLAP = 0.35  # two boxes that overlap so much are on one tile
+_MIN_AGREED_TILES = 16  # half a set, on which both readers agree
+_MIN_PROBABILITY = 0.02  # of the face that a tile is assigned
 
 
 def label_full_set(reader: Reader, image_rgb: Pixels) -> list[TileMark]:
-    read_rgb, sightings = read_with_recolouring(reader, image_rgb, min_sure_faces=len(FULL_SET) - 2)
-    boxes = [Box.from_corners(each.corners_px) for each in sightings]
-    if 0 < len(sure_faces(sightings)) != len(FULL_SET):
-        again = (reader.read_at(read_rgb, typical_width(sightings) * by) for by in _OTHER_SCALES)
-        boxes += [Box.from_corners(each.corners_px) for found in again for each in found]
-    tiles = list(_one_a_tile(reader.classify_boxes(read_rgb, boxes)))
-    agreeing = sum(tile.readers_agree for tile in tiles)
-    if len(tiles) < len(FULL_SET) or not _LEAST_AGREEING <= agreeing <= len(FULL_SET):
+    """Label all 32 tiles, or raise InputError if the picture does not show one whole set."""
+    tiles = _find_face_up_tiles(reader, image_rgb)
+    agreed = sum(tile.readers_agree for tile in tiles)
+    if len(tiles) < len(FULL_SET) or not _MIN_AGREED_TILES <= agreed <= len(FULL_SET):
         raise InputError(
-            f"{len(tiles)} face-up tiles were found and {agreeing} plainly read, of a set's 32."
+            f"{len(tiles)} face-up tiles were found and {agreed} plainly read, of a set's 32."
             " Lay one whole set face up, a little apart, on a contrasting cloth, in even light"
         )
-    chances = np.array([tile.probabilities for tile in tiles])[
-        :, [FACES.index(f) for f in FULL_SET]
-    ]
-    given = dict(assign(-np.log(chances + 1e-9)))
+    # A row for each tile that was found, and a column for each tile of a set.
+    classes = [FACES.index(face) for face in FULL_SET]
+    probabilities = np.array([tile.probabilities for tile in tiles])[:, classes]
+    column_of = dict(assign(-np.log(probabilities + 1e-9)))
     for row, tile in enumerate(tiles):
-        if tile.readers_agree and (row not in given or FULL_SET[given[row]] != tile.face):
+        if tile.readers_agree and (row not in column_of or FULL_SET[column_of[row]] != tile.face):
             raise InputError(
                 f"it seems to have a {tile.face} too many. If this is one whole set,"
                 " lay the tiles farther apart, and focus"
             )
-    for row, column in given.items():
-        if chances[row, column] < _LEAST_CHANCE:
+    for row, column in column_of.items():
+        if probabilities[row, column] < _MIN_PROBABILITY:
             raise InputError(f"no tile looks like the set's {FULL_SET[column]}: look for glare")
-    marks = (
-        make_tile_mark(tiles[row], FULL_SET[column], float(chances[row, column]))
-        for row, column in given.items()
+    marks = []
+    for row, column in column_of.items():
+        mark = make_tile_mark(tiles[row], FULL_SET[column], float(probabilities[row, column]))
+        # The set bears out each face, but not its pips.
+        if not pips_match_face(mark):
+            mark = mark.model_copy(update={"pips": ()})
+        marks.append(mark)
+    return marks
+
+
+def _find_face_up_tiles(reader: Reader, image_rgb: Pixels) -> list[TileHypothesis]:
+    """Search the picture, and again at other scales if that does not give a whole set."""
+    read_rgb, sightings = read_with_recolouring(reader, image_rgb, min_sure_faces=len(FULL_SET) - 2)
+    found = list(sightings)
+    if len(sure_faces(sightings)) not in (0, len(FULL_SET)):
+        for scale in _RETRY_SCALES:
+            found += reader.read_at(read_rgb, typical_width(sightings) * scale)
+    boxes = [Box.from_corners(sighting.corners_px) for sighting in found]
+    return _suppress_overlaps(reader.classify_boxes(read_rgb, boxes))
+
+
+def _suppress_overlaps(hypotheses: list[TileHypothesis]) -> list[TileHypothesis]:
+    """Keep the best hypothesis for each face-up tile."""
+    best_first = sorted(
+        hypotheses, key=lambda each: (each.readers_agree, each.probability), reverse=True
     )
-    # The set bears out each face, but not its pips.
-    return [m if pips_match_face(m) else m.model_copy(update={"pips": ()}) for m in marks]
-
-
-def _one_a_tile(heard: list[TileHypothesis]) -> Iterator[TileHypothesis]:
-    kept: list[Box] = []
-    for each in sorted(
-        heard, key=lambda each: (each.readers_agree, each.probability), reverse=True
-    ):
-        box = each.candidate.box
-        if each.face and each.is_tile and all(box.overlap(k) < _SAME_TILE_OVERLAP for k in kept):
-            kept.append(box)
-            yield each
+    kept: list[TileHypothesis] = []
+    for hypothesis in best_first:
+        if not (hypothesis.face and hypothesis.is_tile):
+            continue
+        box = hypothesis.candidate.box
+        if all(box.overlap(other.candidate.box) < _SAME_TILE_OVERLAP for other in kept):
+            kept.append(hypothesis)
+    return kept

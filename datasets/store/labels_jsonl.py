@@ -3,50 +3,58 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from paigow.common.errors import InputError
 from paigow.common.files import read_text
 from paigow.common.text import normalize_text
-from paigow.datasets.store.annotations import BACK, UNREADABLE
+from paigow.datasets.store.annotations import BACK, UNREADABLE, Coordinate
 from paigow.rules import Tile
 from paigow.vision.sighting import Sighting
 
-_MOST_MEGABYTES = 64
-_Pixel = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
-_Corners = Annotated[tuple[tuple[_Pixel, _Pixel], ...], Field(min_length=4, max_length=4)]
+_MAX_MEGABYTES = 64
 
 
-def _face_name(text: str) -> str:
-    return (
-        normalize_text(text)
-        if normalize_text(text) in (BACK, UNREADABLE)
-        else str(Tile.parse(text))
-    )
+def _parse_face_name(text: str) -> str:
+    name = normalize_text(text)
+    return name if name in (BACK, UNREADABLE) else str(Tile.parse(text))
+
+
+def _normalize_word(value: object) -> str:
+    return normalize_text(str(value))
+
+
+_Corners = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=4, max_length=4)]
+_Visibility = Annotated[Literal["full", "partial"], BeforeValidator(_normalize_word)]
 
 
 class LabelledTile(BaseModel, frozen=True):
-    face: Annotated[str, AfterValidator(_face_name)]
+    """The ground truth for one tile, with its corners in pixels."""
+
+    face: Annotated[str, AfterValidator(_parse_face_name)]
     corners: _Corners
-    visibility: Annotated[
-        Literal["full", "partial"], BeforeValidator(lambda v: normalize_text(str(v)))
-    ] = "full"
+    visibility: _Visibility = "full"
 
     def to_sighting(self) -> Sighting:
+        """Return the sighting that a perfect reader would give."""
         face = None if self.face in (BACK, UNREADABLE) else Tile.parse(self.face)
         return Sighting(face, self.corners, confidence=1.0, sure=True)
 
 
 class LabelledPicture(BaseModel, frozen=True):
+    """The ground truth for one picture."""
+
     image: str
     tiles: tuple[LabelledTile, ...]
     complete: bool = True  # false where some backs are not labelled
 
 
 def load_labels(folder: Path) -> list[LabelledPicture]:
+    """Read the folder's `labels.jsonl`. A fault is reported with its line."""
     path = folder / "labels.jsonl"
+    lines = read_text(path, _MAX_MEGABYTES).split("\n")
     pictures = []
-    for number, line in enumerate(read_text(path, _MOST_MEGABYTES).split("\n"), start=1):
+    for number, line in enumerate(lines, start=1):
         if not line.strip():
             continue
         try:

@@ -1,4 +1,4 @@
-"""A model's labels for a picture, even of tiles in colours that it does not know."""
+"""Pre-labelling a picture with a model, even where it does not know the tiles' colour."""
 
 from collections.abc import Callable, Sequence
 
@@ -14,91 +14,109 @@ from paigow.vision.detect.reader import Reader, sure_faces
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import Sighting
 
-_CONVINCING_FACES = 4
-_NOTHING_FOUND_DOUBT = 0.4
+_MIN_RECOLOURED_SURE_FACES = 4  # before a recoloured picture's reading is believed
+_RECOLOURED_CONFIDENCE_SHARE = 0.5  # of the reader's own
+_NOTHING_FOUND_DOUBT = 0.4  # on the scale of `score_doubt`
+_MIN_PIP_RADIUS_PX = 0.5
 
 
-def _pale_as_black(image_rgb: Pixels) -> Pixels:
-    """Light and dark change places, and red stays red."""
-    soft = cv2.blur(image_rgb[::3, ::3], (3, 3)).reshape(-1, 3)
-    lightness = soft.sum(1)
-    white = soft[lightness >= np.percentile(lightness, 97)].mean(0) + 1
-    levelled = np.minimum(np.arange(256)[:, None] * 250 / white, 255).astype(np.uint8)
-    image = cv2.LUT(image_rgb, levelled[:, None]).astype(np.int16)
-    flipped: Pixels = image + (255 - image.max(2) - image.min(2))[..., None]
-    return flipped.astype(np.uint8)
+def _recolour_pale_tiles(image_rgb: Pixels) -> Pixels:
+    """Swap light and dark, while red stays red."""
+    samples_rgb = cv2.blur(image_rgb[::3, ::3], (3, 3)).reshape(-1, 3)
+    lightness = samples_rgb.sum(1)
+    white_rgb = samples_rgb[lightness >= np.percentile(lightness, 97)].mean(0) + 1
+    white_balance = np.minimum(np.arange(256)[:, None] * 250 / white_rgb, 255).astype(np.uint8)
+    balanced = cv2.LUT(image_rgb, white_balance[:, None]).astype(np.int16)
+    inverted: Pixels = balanced + (255 - balanced.max(2) - balanced.min(2))[..., None]
+    return inverted.astype(np.uint8)
 
 
-def _coloured_as_black(image_rgb: Pixels) -> Pixels:
-    """Green and blue go dark, while white and red stay."""
-    least = image_rgb.min(2)
-    return np.dstack([image_rgb[..., 0], least, least])
+def _recolour_green_and_blue_tiles(image_rgb: Pixels) -> Pixels:
+    """Darken green and blue, while white and red stay."""
+    darkest = image_rgb.min(2)
+    return np.dstack([image_rgb[..., 0], darkest, darkest])
 
 
 # Each makes some other tiles look like the black ones that the shipped models know.
-RECOLOURINGS: tuple[Callable[[Pixels], Pixels], ...] = (_pale_as_black, _coloured_as_black)
+RECOLOURINGS: tuple[Callable[[Pixels], Pixels], ...] = (
+    _recolour_pale_tiles,
+    _recolour_green_and_blue_tiles,
+)
 
 
 def read_with_recolouring(
     reader: Reader, image_rgb: Pixels, min_sure_faces: int
 ) -> tuple[Pixels, list[Sighting]]:
-    """With the picture as it was read. Disguises are tried if fewer than `enough` are sure."""
-    best = image_rgb, reader.read(image_rgb)
-    for disguise in RECOLOURINGS:
-        if (sure := len(sure_faces(best[1]))) >= min_sure_faces:
+    """Read a picture, and try recolourings while fewer than `min_sure_faces` are sure.
+
+    Return the version of the picture that read best, and its sightings.
+    """
+    best_rgb = image_rgb
+    best_sightings = reader.read(image_rgb)
+    for recolour in RECOLOURINGS:
+        best_count = len(sure_faces(best_sightings))
+        if best_count >= min_sure_faces:
             break
-        sightings = reader.read(disguised_rgb := disguise(image_rgb))
-        if len(sure_faces(sightings)) >= max(sure + 1, _CONVINCING_FACES):
-            best = disguised_rgb, sightings
-    return best
+        recoloured_rgb = recolour(image_rgb)
+        sightings = reader.read(recoloured_rgb)
+        if len(sure_faces(sightings)) >= max(best_count + 1, _MIN_RECOLOURED_SURE_FACES):
+            best_rgb = recoloured_rgb
+            best_sightings = sightings
+    return best_rgb, best_sightings
 
 
 def prelabel_picture(reader: Reader, image_rgb: Pixels) -> list[TileMark]:
+    """Return the model's labels for every tile that it finds."""
     read_rgb, sightings = read_with_recolouring(reader, image_rgb, min_sure_faces=1)
-    trust, sightings = 1.0 if read_rgb is image_rgb else 0.5, sightings[:MAX_TILES]
-    heard = reader.classify_boxes(
-        read_rgb, [Box.from_corners(each.corners_px) for each in sightings]
-    )
-    marks = (
-        make_tile_mark(testimony, sighting.face, sighting.confidence * trust)
-        for sighting, testimony in zip(sightings, heard, strict=True)
-    )
+    sightings = sightings[:MAX_TILES]
+    trust = 1.0 if read_rgb is image_rgb else _RECOLOURED_CONFIDENCE_SHARE
+    boxes = [Box.from_corners(sighting.corners_px) for sighting in sightings]
+    hypotheses = reader.classify_boxes(read_rgb, boxes)
     size_wh = image_rgb.shape[1::-1]
-    return [mark.model_copy(update={"covered": is_cut_off(mark.box, size_wh)}) for mark in marks]
+    marks = []
+    for sighting, hypothesis in zip(sightings, hypotheses, strict=True):
+        mark = make_tile_mark(hypothesis, sighting.face, sighting.confidence * trust)
+        marks.append(mark.model_copy(update={"covered": is_cut_off(mark.box, size_wh)}))
+    return marks
 
 
 def prelabel_box(reader: Reader, image_rgb: Pixels, box: Box) -> TileMark:
-    """The face and the pips within a box that a person drew."""
-    (plain,) = reader.classify_boxes(image_rgb, [box])
-    disguised = (reader.classify_boxes(disguise(image_rgb), [box])[0] for disguise in RECOLOURINGS)
-    best = (
-        plain
-        if plain.readers_agree
-        else next((each for each in disguised if each.readers_agree), plain)
-    )
-    return make_tile_mark(
-        best, best.face, best.probability if best.readers_agree else best.probability / 2
-    )
+    """Return the model's face and pips for a box that a person drew."""
+    (best,) = reader.classify_boxes(image_rgb, [box])
+    for recolour in RECOLOURINGS:
+        if best.readers_agree:
+            break
+        (recoloured,) = reader.classify_boxes(recolour(image_rgb), [box])
+        if recoloured.readers_agree:
+            best = recoloured
+    confidence = best.probability if best.readers_agree else best.probability / 2
+    return make_tile_mark(best, best.face, confidence)
 
 
-def make_tile_mark(testimony: TileHypothesis, face: Tile | None, confidence: float) -> TileMark:
-    box, pips = testimony.candidate.box, testimony.pips.within_box()
-    found = zip(box.to_picture(pips.shares).tolist(), pips.radii, pips.red, strict=True)
-    marks = [
-        PipMark(
-            x=round(x, 1), y=round(y, 1), radius=round(max(r * box.width, 0.5), 1), red=bool(red)
+def make_tile_mark(hypothesis: TileHypothesis, face: Tile | None, confidence: float) -> TileMark:
+    """Label a classified box with this face, and with no more pips than the face has."""
+    box = hypothesis.candidate.box
+    pips = hypothesis.pips.within_box()
+    centres_px = box.to_picture(pips.shares).tolist()
+    pip_marks = []
+    for (x, y), radius_widths, is_red in zip(centres_px, pips.radii, pips.red, strict=True):
+        radius_px = max(radius_widths * box.width, _MIN_PIP_RADIUS_PX)
+        pip_marks.append(
+            PipMark(x=round(x, 1), y=round(y, 1), radius=round(radius_px, 1), red=bool(is_red))
         )
-        for (x, y), r, red in found
-    ]
-    # They come boldest first.
-    boldest = marks[: min(face.pips if face else 0, MAX_PIPS)]
-    name = str(face or BACK)
+    pip_count = min(face.pips, MAX_PIPS) if face else 0
     return TileMark.from_box(
-        name, box, by="model", confidence=round(min(confidence, 1), 3), pips=boldest
+        str(face or BACK),
+        box,
+        by="model",
+        confidence=round(min(confidence, 1), 3),
+        pips=pip_marks[:pip_count],  # they come boldest first
     )
 
 
 def score_doubt(tiles: Sequence[TileMark]) -> float:
-    """That of its most doubtful tile, and a little for each of the others."""
+    """Rate a picture's need for review: its most doubtful tile's, and a little for each tile."""
+    if not tiles:
+        return _NOTHING_FOUND_DOUBT
     doubts = [1 - tile.confidence for tile in tiles]
-    return max(doubts) + sum(doubts) / 100 if doubts else _NOTHING_FOUND_DOUBT
+    return max(doubts) + sum(doubts) / 100

@@ -10,6 +10,7 @@ from stills import on_felt, row
 
 
 def marks_from_scene(scene, **details):
+    """Return a rendered scene's true labels, pips and all."""
     return [
         TileMark.from_box(
             str(tile.face or "back"),
@@ -25,12 +26,15 @@ def add_labelled_picture(
     dataset, name, image_rgb, tiles, status="confirmed", split=None, recording="", doubt=0
 ):
     saved = dataset.save_file(image_rgb)
-    with dataset.transaction() as change:
-        number = change.add(saved, Origin(name, "file", recording, split), status, tiles, doubt)
+    with dataset.transaction() as transaction:
+        number = transaction.add(
+            saved, Origin(name, "file", recording, split), status, tiles, doubt
+        )
     return dataset.picture(number)
 
 
 def add_labelled_row(dataset, name, faces, angle=0.0, status="confirmed", **details):
+    """Render a row of tiles on felt, and add it with its true labels."""
     scene = on_felt(row(faces, angle), (400, 200))
     by = "person" if status == "confirmed" else "model"
     return add_labelled_picture(
@@ -39,6 +43,7 @@ def add_labelled_row(dataset, name, faces, angle=0.0, status="confirmed", **deta
 
 
 def make_small_dataset(folder):
+    """Make a dataset of six pictures: four confirmed, one proposed and one unlabelled."""
     dataset = Dataset(folder, create=True)
     add_labelled_row(dataset, "level", "6-5 4-2 back", split="train")
     add_labelled_row(dataset, "leaning", "6-6 2-1", 0.6, split="val")
@@ -50,6 +55,6 @@ def make_small_dataset(folder):
 
 
 def corner_error_px(corners, others):
-    """Between two sets of corners, in whatever order."""
+    """Return the farthest that any corner lies from the other set, in whatever order they come."""
     gaps = np.linalg.norm(np.reshape(corners, (-1, 1, 2)) - np.reshape(others, (-1, 2)), axis=2)
     return max(gaps.min(0).max(), gaps.min(1).max())

@@ -5,7 +5,7 @@ from collections import Counter
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from paigow.common.errors import InputError
 from paigow.datasets.render.scenes.full_sets import full_set_scene
@@ -35,7 +35,7 @@ def dataset(tmp_path):
     return Dataset(tmp_path / "dataset", create=True)
 
 
-def test_a_copy_is_alike_and_the_same_table_with_one_other_face_is_not():
+def test_a_copy_is_a_near_duplicate_and_the_same_table_with_one_other_face_is_not():
     one, other = (
         on_felt(row(f"6-6 {face}"), (1920, 1080), 28).image_rgb for face in ("6-1", "6-2")
     )
@@ -46,7 +46,8 @@ def test_a_copy_is_alike_and_the_same_table_with_one_other_face_is_not():
 
 
 def test_pictures_are_prelabelled_with_pips_and_the_doubtful_come_first(dataset, reader):
-    plain, doubtful = table_rgb(**SECOND), with_a_crumb(table_rgb(**FIRST), "east", 0)
+    plain = table_rgb(**SECOND)
+    doubtful = with_a_crumb(table_rgb(**FIRST), "east", 0)
 
     added = [
         add_picture(dataset, reader, each, Origin("a", "file")) for each in (plain, doubtful, plain)
@@ -61,8 +62,9 @@ def test_pictures_are_prelabelled_with_pips_and_the_doubtful_come_first(dataset,
 
 
 def test_add_takes_videos_and_sideways_photos_and_names_a_bad_file(tmp_path):
-    scene, exif = on_felt(row("6-5 4-1", 0.3)), Image.Exif()
-    exif[0x0112] = 6
+    scene = on_felt(row("6-5 4-1", 0.3))
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
     Image.fromarray(np.rot90(scene.image_rgb)).save(tmp_path / "=side ways.jpg", exif=exif)
     shown = [FIRST, FIRST, SECOND]
     write_video(tmp_path / "play.mp4", [Frame(table_rgb(**e), 2 * n) for n, e in enumerate(shown)])
@@ -94,11 +96,11 @@ def test_a_fifth_of_the_recordings_are_held_back_whole(dataset):
 
 def test_a_save_from_an_old_revision_is_refused(dataset):
     picture = add_labelled_row(dataset, "a", "6-5")
-    with dataset.transaction() as change:
-        change.set_labels(picture.number, picture.revision, "confirmed", [])
+    with dataset.transaction() as transaction:
+        transaction.set_labels(picture.number, picture.revision, "confirmed", [])
 
-    with pytest.raises(StaleRevisionError), dataset.transaction() as change:
-        change.set_labels(picture.number, picture.revision, "discarded", picture.tiles)
+    with pytest.raises(StaleRevisionError), dataset.transaction() as transaction:
+        transaction.set_labels(picture.number, picture.revision, "discarded", picture.tiles)
     assert dataset.picture(picture.number).tiles == ()
 
 
@@ -141,10 +143,8 @@ def test_check_counts_faces_and_fails_on_a_leak(tmp_path):
     result = paigow("dataset", "check", tmp_path, "--json")
 
     (report,) = json_lines(result)
-    assert (result.returncode, report["faces"]["6-5"]) == (
-        1,
-        {"train": 1, "val": 1, "unreviewed": 0},
-    )
+    assert result.returncode == 1
+    assert report["faces"]["6-5"] == {"train": 1, "val": 1, "unreviewed": 0}
     assert [(fault["picture"], fault["kind"]) for fault in report["faults"]] == [("again", "leak")]
 
 
@@ -155,6 +155,7 @@ def test_an_ivory_set_that_the_models_cannot_read_is_labelled_by_assignment(read
 
     marks = label_full_set(reader, scene.image_rgb)
 
+    assert len(marks) == len(scene.tiles) == 32
     for true in marks_from_scene(scene):
         near = (
             mark for mark in marks if corner_error_px(mark.box.corners(), true.box.corners()) < 12
@@ -170,7 +171,7 @@ def test_the_real_set_is_labelled_whole(reader, shared):
 
 def test_a_set_that_is_short_or_has_a_foreign_tile_is_refused(reader):
     class OneForeign(IvorySet):
-        def dressed(self, rng, tiles):
+        def restyle_tiles(self, rng, tiles):
             six = next(tile.face for tile in tiles if tile.face.pips == 12)
             return [
                 type(t)(six, t.xy, t.angle, t.make, t.seed) if t.face.pips == 3 else t
@@ -185,21 +186,19 @@ def test_a_set_that_is_short_or_has_a_foreign_tile_is_refused(reader):
         label_full_set(reader, table_rgb(**FIRST))
 
 
-def test_tiles_cut_out_or_seen_through_a_window_are_still_what_their_labels_say(reader):
-    scene = full_set_scene(np.random.default_rng(1), tile_px=50)
-    picture, score = (
-        TrainingPicture.from_full_size(scene.image_rgb, marks_from_scene(scene)),
-        PictureScore(),
-    )
-    look, rng = DatasetStyle([picture]), np.random.default_rng(0)
-    scenes = [full_set_scene(rng, look) for _ in range(4)]
+def test_tiles_in_cutouts_and_crops_are_still_what_their_labels_say(reader):
+    original = full_set_scene(np.random.default_rng(1), tile_px=50)
+    picture = TrainingPicture.from_full_size(original.image_rgb, marks_from_scene(original))
+    style = DatasetStyle([picture])
+    rng = np.random.default_rng(0)
+    scenes = [full_set_scene(rng, style) for _ in range(4)]
     scenes += [picture.random_crop(rng, (700, 700), 24) for _ in range(2)]
+    score = PictureScore()
 
-    for each in scenes:
-        score.add(LabelledImage.from_scene(each, "").labels, reader.read(each.image_rgb))
-        whole = [
-            m for m, t in zip(marks_from_scene(each), each.tiles, strict=True) if t.visible > 0.99
-        ]
-        assert all(map(pips_match_face, whole))
+    for scene in scenes:
+        score.add(LabelledImage.from_scene(scene, "").labels, reader.read(scene.image_rgb))
+        marks_and_tiles = zip(marks_from_scene(scene), scene.tiles, strict=True)
+        whole = [mark for mark, tile in marks_and_tiles if tile.visible > 0.99]
+        assert whole and all(map(pips_match_face, whole))
 
     assert score.tiles > 150 and score.right > 0.97 * score.tiles
