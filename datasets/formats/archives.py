@@ -8,14 +8,15 @@ from paigow.common.archives import ZIP_ERRORS, open_zip
 from paigow.common.errors import InputError
 from paigow.common.text import quote_text
 
-_MOST_MEGABYTES = 20_000
-# Pictures hardly shrink, and labels by about ten times.
-_MOST_GROWTH, _ANY_GROWTH_BYTES = 50, 100_000_000
+_MAX_MEGABYTES = 20_000
+_MAX_EXPANSION_RATIO = 50  # pictures hardly shrink, and labels by about ten times
+_RATIO_EXEMPT_BYTES = 100_000_000  # an archive that unpacks to no more may have any ratio
 
 
 def unpack(path: Path, folder: Path) -> None:
-    with open_zip(path, _MOST_MEGABYTES) as archive:
-        _check(path, archive.infolist(), shutil.disk_usage(folder).free)
+    """Extract the archive into the folder, unless it is too large or would write elsewhere."""
+    with open_zip(path, _MAX_MEGABYTES) as archive:
+        _check_members(path, archive.infolist(), shutil.disk_usage(folder).free)
         try:
             for member in archive.infolist():
                 member.filename = member.filename.replace("\\", "/")
@@ -28,11 +29,11 @@ def unpack(path: Path, folder: Path) -> None:
             raise InputError(f"{path}: cannot be unpacked: {error.strerror}") from error
 
 
-def _check(path: Path, members: list[ZipInfo], free_bytes: int) -> None:
-    size = sum(member.file_size for member in members)
-    if size > max(_ANY_GROWTH_BYTES, _MOST_GROWTH * path.stat().st_size):
-        raise InputError(f"{path}: it would unpack to over {_MOST_GROWTH} times its size")
-    if size > free_bytes / 2:
+def _check_members(path: Path, members: list[ZipInfo], free_bytes: int) -> None:
+    unpacked_bytes = sum(member.file_size for member in members)
+    if unpacked_bytes > max(_RATIO_EXEMPT_BYTES, _MAX_EXPANSION_RATIO * path.stat().st_size):
+        raise InputError(f"{path}: it would unpack to over {_MAX_EXPANSION_RATIO} times its size")
+    if unpacked_bytes > free_bytes / 2:
         raise InputError(f"{path}: there is not room to unpack it")
     for member in members:
         name = PureWindowsPath(member.filename)

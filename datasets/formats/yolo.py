@@ -15,11 +15,13 @@ from paigow.datasets.formats.common import (
     UNLABELLED,
     ImportedPicture,
     ImportFolder,
+    copy_picture,
+    guess_split,
+)
+from paigow.datasets.formats.shapes import (
     assign_pips,
     box_from_outline,
     box_from_rectangle,
-    copy_picture,
-    guess_split,
     upright_bounds,
 )
 from paigow.datasets.store.annotations import CLASSES, TileMark, parse_class_name
@@ -27,17 +29,19 @@ from paigow.datasets.store.dataset import Picture
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.images import load_image
 
-_NAME_LISTS = ("classes.txt", "obj.names")
-_LEAST_KEPT = 0.2  # of a box that is cut down to the picture
-# Where a box may stay put while it shrinks, and whether its width and its length then do.
-_SHRINKINGS = [
-    *(((0, end), (0, 1)) for end in (-0.5, 0.5)),
-    *(((side, 0), (1, 0)) for side in (-0.5, 0.5)),
-    *(((side, end), (1, 1)) for side in (-0.5, 0, 0.5) for end in (-0.5, 0, 0.5)),
-]
+_CLASS_LIST_NAMES = ("classes.txt", "obj.names")
+_MIN_KEPT_SHARE = 0.2  # of a box that is cut down to the picture
+# The ways to shrink a box: the point that stays put, in shares across and along it from its
+# centre, and whether its width and its length shrink.
+_SHRINKINGS = (
+    [((0, end), (False, True)) for end in (-0.5, 0.5)]
+    + [((side, 0), (True, False)) for side in (-0.5, 0.5)]
+    + [((side, end), (True, True)) for side in (-0.5, 0, 0.5) for end in (-0.5, 0, 0.5)]
+)
 
 
 def write(pictures: Iterable[Picture], out: Path, *, oriented: bool) -> None:
+    """Write `images/SPLIT/`, `labels/SPLIT/` and `data.yaml`."""
     splits = set()
     for picture in pictures:
         if picture.status == "unlabelled":
@@ -45,102 +49,128 @@ def write(pictures: Iterable[Picture], out: Path, *, oriented: bool) -> None:
             continue
         copy_picture(picture, out / "images" / picture.split)
         splits.add(picture.split)
-        lines = (_line(mark, picture.size_wh, oriented) for mark in picture.tiles)
-        (folder := out / "labels" / picture.split).mkdir(parents=True, exist_ok=True)
+        folder = out / "labels" / picture.split
+        folder.mkdir(parents=True, exist_ok=True)
+        lines = [_format_line(mark, picture.size_wh, oriented) for mark in picture.tiles]
         (folder / f"{picture.name}.txt").write_text("".join(lines))
-    # Both are required. With no `path`, they are found from this file wherever it is moved.
-    train, val = (f"images/{pick(splits, default='train')}" for pick in (min, max))
-    settings = {"train": train, "val": val, "names": dict(enumerate(CLASSES))}
+    # Both splits are required, so one stands in for the other if need be.
+    # With no `path`, they are found from this file wherever it is moved.
+    settings = {
+        "train": "images/val" if splits == {"val"} else "images/train",
+        "val": "images/val" if "val" in splits else "images/train",
+        "names": dict(enumerate(CLASSES)),
+    }
     (out / "data.yaml").write_text(yaml.safe_dump(settings, sort_keys=False))
 
 
-def _line(mark: TileMark, size_wh: tuple[int, int], oriented: bool) -> str:
-    if (box := clip_to_picture(mark.box, size_wh)) is None:
+def _format_line(mark: TileMark, size_wh: tuple[int, int], oriented: bool) -> str:
+    """Return the tile's line, or "" if too little of it is in the picture."""
+    box = clip_to_picture(mark.box, size_wh)
+    if box is None:
         return ""
-    start, end = upright_bounds(mark.box, size_wh)
-    points = box.corners() if oriented else np.array([(start + end) / 2, end - start])
-    shares = np.clip(points / size_wh, 0, 1).ravel()
-    return " ".join([str(CLASSES.index(mark.face)), *(f"{share:.6f}" for share in shares)]) + "\n"
+    if oriented:
+        points_px = box.corners()
+    else:
+        top_left, bottom_right = upright_bounds(mark.box, size_wh)
+        points_px = np.array([(top_left + bottom_right) / 2, bottom_right - top_left])
+    shares = np.clip(points_px / size_wh, 0, 1).ravel()
+    numbers = " ".join(f"{share:.6f}" for share in shares)
+    return f"{CLASSES.index(mark.face)} {numbers}\n"
 
 
 def clip_to_picture(box: Box, size_wh: tuple[int, int]) -> Box | None:
-    """Cut down along its own sides, since moving one corner in would bend it."""
-    corners, fitting = box.corners(), []
-    if (corners >= 0).all() and (corners <= size_wh).all():
+    """Return the largest part of the box that fits the picture, or None if too little does.
+
+    It is cut down along its own sides, since moving one corner in would bend it.
+    """
+    if _fits(box, size_wh):
         return box
+    fitting = []
     for anchor, shrinks in _SHRINKINGS:
-        for kept in np.arange(0.99, _LEAST_KEPT, -0.01):
-            scales = np.where(shrinks, kept, 1)
+        for kept_share in np.arange(0.99, _MIN_KEPT_SHARE, -0.01):
+            scales = np.where(shrinks, kept_share, 1)
             x, y = box.to_picture(np.multiply(anchor, 1 - scales)).tolist()
             cut = replace(box, x=x, y=y, width=box.width * scales[0], length=box.length * scales[1])
-            if ((corners := cut.corners()) >= 0).all() and (corners <= size_wh).all():
+            if _fits(cut, size_wh):
                 fitting.append(cut)
                 break
-    largest = max(fitting, key=lambda each: each.area, default=None)
-    return largest if largest and largest.area >= _LEAST_KEPT * box.area else None
+    largest = max(fitting, key=lambda cut: cut.area, default=None)
+    if largest and largest.area >= _MIN_KEPT_SHARE * box.area:
+        return largest
+    return None
+
+
+def _fits(box: Box, size_wh: tuple[int, int]) -> bool:
+    corners = box.corners()
+    return bool((corners >= 0).all() and (corners <= size_wh).all())
 
 
 def find_class_lists(files: ImportFolder) -> list[Path]:
-    lists = [
-        path for path in files.label_files(".txt", ".names") if path.name.lower() in _NAME_LISTS
-    ]
-    return sorted(files.label_files(".yaml", ".yml"), key=lambda path: path.stem != "data") + lists
+    """Return the files that may name the classes, the likeliest first."""
+    settings = sorted(files.label_files(".yaml", ".yml"), key=lambda path: path.stem != "data")
+    texts = files.label_files(".txt", ".names")
+    return settings + [path for path in texts if path.name.lower() in _CLASS_LIST_NAMES]
 
 
 def read(files: ImportFolder) -> Iterator[ImportedPicture]:
-    names = _names(find_class_lists(files)[0])
-    texts = {_key(path, files): path for path in files.paths if path.suffix.lower() == ".txt"}
-    pictures = [(path, texts.get(_key(path, files))) for path in files.pictures]
-    for path in set(texts.values()) - {labels for _, labels in pictures}:
-        if "labels" in path.relative_to(files.root).parts and path.name.lower() not in _NAME_LISTS:
-            raise InputError(f"{path}: there is no picture for it")
-    for path, labels in pictures:
+    """Yield every picture in the folder. One with no text file is unlabelled."""
+    classes = _read_classes(find_class_lists(files)[0])
+    for path, label_file in _pair_pictures_with_labels(files):
         split = guess_split(path.relative_to(files.root).parent)
-        if labels is None:
+        if label_file is None:
             yield ImportedPicture(str(path), path.stem, path, None, "unlabelled", (), split)
             continue
         height, width = load_image(path).shape[:2]
-        tiles = []
-        for number, line in enumerate(read_text(labels, 1, may_be_empty=True).split("\n"), start=1):
-            with prefix_errors(f"{labels}, line {number}"):
-                tiles += (
-                    [_mark(normalize_text(line).split(), names, (width, height))]
-                    if line.strip()
-                    else []
-                )
-        with prefix_errors(labels):
-            yield ImportedPicture(
-                str(labels), path.stem, path, None, "confirmed", assign_pips(tiles, []), split
-            )
+        tiles = _read_tiles(label_file, classes, (width, height))
+        yield ImportedPicture(str(label_file), path.stem, path, None, "confirmed", tiles, split)
 
 
-def _key(path: Path, files: ImportFolder) -> tuple[str, ...]:
-    """The same for a picture and its labels."""
+def _pair_pictures_with_labels(files: ImportFolder) -> list[tuple[Path, Path | None]]:
+    texts = {
+        _pairing_key(path, files): path for path in files.paths if path.suffix.lower() == ".txt"
+    }
+    pairs = [(path, texts.get(_pairing_key(path, files))) for path in files.pictures]
+    unpaired = set(texts.values()) - {label_file for _, label_file in pairs}
+    for path in unpaired:
+        is_under_labels = "labels" in path.relative_to(files.root).parts
+        if is_under_labels and path.name.lower() not in _CLASS_LIST_NAMES:
+            raise InputError(f"{path}: there is no picture for it")
+    return pairs
+
+
+def _pairing_key(path: Path, files: ImportFolder) -> tuple[str, ...]:
+    """Return a key that is the same for a picture and for its labels."""
     parts = map(normalize_text, path.relative_to(files.root).with_suffix("").parts)
     return tuple("images" if part == "labels" else part for part in parts)
 
 
-def _names(path: Path) -> dict[int, str]:
+def _read_classes(path: Path) -> dict[int, str]:
+    """Return our name for each of the file's classes, by its number."""
     text = read_text(path, 1)
     if path.suffix.lower() in (".txt", ".names"):
-        listed = [
-            (n, str(n - 1), name) for n, name in enumerate(text.rstrip().split("\n"), start=1)
-        ]
+        names = text.rstrip().split("\n")
+        listed = [(index + 1, str(index), name) for index, name in enumerate(names)]
     else:
-        listed = _listed_in_yaml(path, text)
-    names = {}
-    for line, number, name in listed:
+        listed = _list_yaml_classes(path, text)
+    classes = {}
+    for line, number_text, name in listed:
         with prefix_errors(f"{path}, line {line}"):
-            names[parse_int(number, 0, 9999, "a class's number")] = parse_class_name(name)
-    return names
+            face = parse_class_name(name)
+            number = parse_int(number_text, 0, 9999, "a class's number")
+        classes[number] = face
+    return classes
 
 
-def _listed_in_yaml(path: Path, text: str) -> list[tuple[int, str, str]]:
-    """Read as plain text, since YAML would take 6:5 for a number. Nothing in it is run."""
+def _list_yaml_classes(path: Path, text: str) -> list[tuple[int, str, str]]:
+    """Return each class's line, number and name.
+
+    They are read as plain text, since YAML would take 6:5 for a number. Nothing in it is run.
+    """
     try:
         root = yaml.compose(text, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
-        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
+        position = getattr(error, "problem_mark", None)
+        line = getattr(position, "line", 0) + 1
         raise InputError(f"{path}, line {line}: not YAML") from None
     settings = root.value if isinstance(root, yaml.MappingNode) else []
     names = next((node for key, node in settings if key.value == "names"), None)
@@ -149,25 +179,38 @@ def _listed_in_yaml(path: Path, text: str) -> list[tuple[int, str, str]]:
         pairs = [(key.value, node) for key, node in names.value]
     elif isinstance(names, yaml.SequenceNode):
         pairs = [(str(number), node) for number, node in enumerate(names.value)]
-    if not pairs or not all(type(key) is type(node.value) is str for key, node in pairs):
+    are_texts = all(isinstance(key, str) and isinstance(node.value, str) for key, node in pairs)
+    if not pairs or not are_texts:
         raise InputError(f"{path}: it has no list of `names`")
     return [(node.start_mark.line + 1, key, node.value) for key, node in pairs]
 
 
-def _mark(words: list[str], names: dict[int, str], size_wh: tuple[int, int]) -> TileMark:
+def _read_tiles(path: Path, classes: dict[int, str], size_wh: tuple[int, int]) -> list[TileMark]:
+    tiles = []
+    for number, line in enumerate(read_text(path, 1, may_be_empty=True).split("\n"), start=1):
+        if line.strip():
+            with prefix_errors(f"{path}, line {number}"):
+                tiles.append(_parse_line(line, classes, size_wh))
+    with prefix_errors(path):
+        return assign_pips(tiles, [])
+
+
+def _parse_line(line: str, classes: dict[int, str], size_wh: tuple[int, int]) -> TileMark:
+    words = normalize_text(line).split()
     try:
         number, *values = map(float, words)
     except ValueError:
         raise InputError(f"expected numbers, not {quote_text(' '.join(words))}") from None
     if len(values) not in (4, 8):
         raise InputError(f"a class and then 4 or 8 numbers were expected, not {len(values)}")
-    if number not in names:
-        raise InputError(f"unknown class {quote_text(words[0])}: the list has {len(names)} names")
+    if number not in classes:
+        raise InputError(f"unknown class {quote_text(words[0])}: the list has {len(classes)} names")
     if not all(math.isfinite(value) and -0.5 <= value <= 1.5 for value in values):
         raise InputError("places are shares of the picture, from 0 to 1")
-    points = np.reshape(values, (-1, 2)) * size_wh
-    if len(points) == 4:
-        return TileMark.from_box(names[int(number)], box_from_outline(points))
-    (x, y), (across, down) = points.tolist()
-    box = box_from_rectangle(x - across / 2, y - down / 2, across, down, 0)
-    return TileMark.from_box(names[int(number)], box)
+    points_px = np.reshape(values, (-1, 2)) * size_wh
+    if len(points_px) == 4:
+        box = box_from_outline(points_px)
+    else:
+        (x, y), (across, down) = points_px.tolist()
+        box = box_from_rectangle(x - across / 2, y - down / 2, across, down, 0)
+    return TileMark.from_box(classes[int(number)], box)

@@ -56,7 +56,7 @@ def coco_file(**annotation):
 
 YOLO_LINE = "10 " + " ".join(f"{x / 1000} {y / 500}" for x, y in CORNERS) + "\n"
 YOLO_NAMES = 'names:\n  "10": 6:5\n  "2": 1-1\ndownload: exit 1\n'
-FOREIGN = {
+OTHER_TOOLS_FILES = {
     "cvat": {"annotations.xml": CVAT.format(DEGREES)},
     "label-studio": {"export.json": studio_task(rotation=DEGREES)},
     "cvat's coco": {"a.json": coco_file(attributes={"rotation": DEGREES}, segmentation=[])},
@@ -65,7 +65,8 @@ FOREIGN = {
 }
 
 
-def foreign(folder, files, encode=str.encode):
+def write_source(folder, files, encode=str.encode):
+    """Write label files as another tool would, with the one picture that they name."""
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         text = content if isinstance(content, str) else json.dumps(content, indent=1)
@@ -75,8 +76,9 @@ def foreign(folder, files, encode=str.encode):
     return folder
 
 
-def imported(source, folder, **options):
-    import_labels(folder, source, **{"overrule": False, "unreviewed": False} | options)
+def import_pictures(source, folder, overrule=False):
+    """Import into a dataset, and return all its pictures by name."""
+    import_labels(folder, source, overrule=overrule, unreviewed=False)
     return {each.name: each for each in Dataset(folder).pictures((*TRUSTED, *WAITING))}
 
 
@@ -89,10 +91,12 @@ def dataset(tmp_path_factory):
 def test_every_format_round_trips_to_within_a_pixel(dataset, tmp_path, name):
     originals = export_dataset(dataset, tmp_path / "out", name, unreviewed=True)
 
-    copies = imported(tmp_path / "out", tmp_path / "copy")
+    copies = import_pictures(tmp_path / "out", tmp_path / "copy")
 
     assert len(copies) == len(originals) == 6
-    for original, copy in ((each, copies[each.name]) for each in originals):
+    assert sum(len(original.tiles) for original in originals) == 9
+    for original in originals:
+        copy = copies[original.name]
         about = "status", "split", "recording", "size_wh"
         assert [getattr(copy, key) for key in about] == [getattr(original, key) for key in about]
         for one, other in zip(original.tiles, copy.tiles, strict=True):
@@ -109,15 +113,11 @@ def test_every_format_round_trips_to_within_a_pixel(dataset, tmp_path, name):
 @pytest.mark.parametrize("name", ["coco", "cvat", "label-studio"])
 def test_covered_and_unreadable_tiles_stay_so(tmp_path, name):
     tiles = [TileMark.from_box("unreadable", Box(50, 50, 60, 25, 1), covered=True)]
-    add_labelled_picture(
-        dataset := Dataset(tmp_path / "own", create=True),
-        "a",
-        np.zeros((99, 99, 3), "uint8"),
-        tiles,
-    )
+    dataset = Dataset(tmp_path / "own", create=True)
+    add_labelled_picture(dataset, "a", np.zeros((99, 99, 3), "uint8"), tiles)
     export_dataset(dataset, tmp_path / "out", name, unreviewed=False)
 
-    (tile,) = imported(tmp_path / "out", tmp_path / "copy")["a"].tiles
+    (tile,) = import_pictures(tmp_path / "out", tmp_path / "copy")["a"].tiles
 
     assert (tile.face, tile.covered) == ("unreadable", True)
 
@@ -130,15 +130,17 @@ def test_covered_and_unreadable_tiles_stay_so(tmp_path, name):
         lambda t: t.encode("utf-16"),
     ],
 )
-@pytest.mark.parametrize("name", FOREIGN)
+@pytest.mark.parametrize("name", OTHER_TOOLS_FILES)
 def test_each_tools_turned_box_lands_on_known_corners(tmp_path, name, encode):
-    (tile,) = imported(foreign(tmp_path / "in", FOREIGN[name], encode), tmp_path / "own")["a"].tiles
+    source = write_source(tmp_path / "in", OTHER_TOOLS_FILES[name], encode)
+
+    (tile,) = import_pictures(source, tmp_path / "own")["a"].tiles
 
     assert tile.face == "6-5" and corner_error_px(tile.box.corners(), CORNERS) < 0.05
 
 
 def test_a_known_box_is_written_in_each_tools_own_terms(tmp_path):
-    imported(foreign(tmp_path / "in", FOREIGN["yolo-obb"]), tmp_path / "own")
+    import_pictures(write_source(tmp_path / "in", OTHER_TOOLS_FILES["yolo-obb"]), tmp_path / "own")
     for name in ("cvat", "label-studio", "coco"):
         export_dataset(Dataset(tmp_path / "own"), tmp_path / name, name, unreviewed=False)
 
@@ -201,14 +203,14 @@ def test_a_box_over_the_edge_is_cut_down_and_never_bent(x, y, angle):
 )
 def test_a_fault_is_named_with_its_file_and_line(tmp_path, files, message):
     with pytest.raises(InputError, match=re.escape(message)):
-        imported(foreign(tmp_path / "in", files), tmp_path / "own")
+        import_pictures(write_source(tmp_path / "in", files), tmp_path / "own")
 
 
-def test_the_side_list_reads_as_a_spreadsheet_saves_it(tmp_path):
+def test_the_sidecar_reads_as_a_spreadsheet_saves_it(tmp_path):
     listed = 'Pictures\n\n"Status";name;split;recording\nProposed;a;val;friday\n;;;\n'
-    source = foreign(tmp_path / "in", FOREIGN["yolo-obb"] | {"pictures.csv": listed})
+    source = write_source(tmp_path / "in", OTHER_TOOLS_FILES["yolo-obb"] | {"pictures.csv": listed})
 
-    picture = imported(source, tmp_path / "own")["a"]
+    picture = import_pictures(source, tmp_path / "own")["a"]
 
     assert (picture.status, picture.split, picture.recording) == ("proposed", "val", "friday")
     assert picture.tiles[0].by == "model"
@@ -219,7 +221,7 @@ def test_an_import_is_all_or_nothing(dataset, tmp_path):
     (tmp_path / "out" / "images" / "untouched.jpg").write_bytes(b"\xff\xd8\xff cut off")
 
     with pytest.raises(InputError, match=r"untouched\.jpg: the picture is cut off"):
-        imported(tmp_path / "out", tmp_path / "own")
+        import_pictures(tmp_path / "out", tmp_path / "own")
 
     assert not Dataset(tmp_path / "own").counts() and not any(tmp_path.glob("own/pictures/*"))
 
@@ -227,14 +229,18 @@ def test_an_import_is_all_or_nothing(dataset, tmp_path):
 def test_labels_that_come_back_without_pictures_do_not_overrule_a_person_unasked(tmp_path):
     export_dataset(make_small_dataset(tmp_path / "own"), tmp_path / "out", "cvat", unreviewed=True)
     xml = (tmp_path / "out" / "annotations.xml").read_text().replace('"auto"', '"manual"')
-    with zipfile.ZipFile(back := tmp_path / "back.zip", "w") as archive:
+    back = tmp_path / "back.zip"
+    with zipfile.ZipFile(back, "w") as archive:
         archive.writestr("annotations.xml", re.sub('label="(6-5|4-4)"', 'label="2-2"', xml))
 
     def first_faces(pictures):
         return [pictures[name].tiles[0].face for name in ("level", "guessed")], len(pictures)
 
-    assert first_faces(imported(back, tmp_path / "own")) == (["6-5", "2-2"], 6)
-    assert first_faces(imported(back, tmp_path / "own", overrule=True)) == (["2-2", "2-2"], 6)
+    assert first_faces(import_pictures(back, tmp_path / "own")) == (["6-5", "2-2"], 6)
+    assert first_faces(import_pictures(back, tmp_path / "own", overrule=True)) == (
+        ["2-2", "2-2"],
+        6,
+    )
 
 
 @pytest.mark.parametrize("name", ["../escaped.txt", "/escaped.txt", "a\\..\\..\\b", "C:\\b"])
@@ -243,7 +249,7 @@ def test_an_archive_cannot_write_outside(tmp_path, name):
         archive.writestr(name, "x")
 
     with pytest.raises(InputError, match="points outside the archive"):
-        imported(tmp_path / "in.zip", tmp_path / "own")
+        import_pictures(tmp_path / "in.zip", tmp_path / "own")
 
 
 def test_an_archive_cannot_expand_without_limit(tmp_path):
@@ -253,7 +259,7 @@ def test_an_archive_cannot_expand_without_limit(tmp_path):
         archive.writestr("a.txt", bytes(101_000_000))
 
     with pytest.raises(InputError, match="over 50 times its size"):
-        imported(tmp_path / "in.zip", tmp_path / "own")
+        import_pictures(tmp_path / "in.zip", tmp_path / "own")
 
 
 def test_an_export_overwrites_nothing_and_leaves_out_the_unreviewed(dataset, tmp_path):
@@ -274,6 +280,6 @@ def test_an_export_overwrites_nothing_and_leaves_out_the_unreviewed(dataset, tmp
     ],
 )
 def test_classes_go_by_name_whatever_their_numbers(tmp_path, files):
-    (tile,) = imported(foreign(tmp_path / "in", files), tmp_path / "own")["a"].tiles
+    (tile,) = import_pictures(write_source(tmp_path / "in", files), tmp_path / "own")["a"].tiles
 
     assert tile.face == "6-5"
