@@ -15,9 +15,10 @@ from ultralytics.utils.loss import v8OBBLoss
 
 from paigow.vision.detect.classes import DICE_CLASSES, FACE_CLASSES, FINDER_CLASSES, PIP_CLASSES
 
+Layer = list[object]  # ultralytics' [from, repeats, module, arguments]
+
 _FINDER_WIDTH = 64
-# Layers are ultralytics' [from, repeats, module, arguments].
-_FINDER_BACKBONE = [
+_FINDER_BACKBONE: list[Layer] = [
     [-1, 1, "Conv", [16, 3, 2]],
     [-1, 1, "Conv", [32, 3, 2]],
     [-1, 1, "Bottleneck", [32]],
@@ -31,14 +32,15 @@ _FINDER_BACKBONE = [
     [-1, 1, "Conv", [_FINDER_WIDTH, 1, 1]],
     [-1, 2, "Bottleneck", [_FINDER_WIDTH]],
 ]
-_PIP_BACKBONE = [
+_PIP_BACKBONE: list[Layer] = [
     [-1, 1, "Conv", [16, 3, 2]],
     [-1, 1, "Conv", [32, 3, 2]],
     [-1, 2, "Bottleneck", [32]],
 ]
 
 
-def _layout(backbone: list[Any], head: str, arguments: list[int]) -> dict[str, Any]:
+def _make_config(backbone: list[Layer], head: str, arguments: list[int]) -> dict[str, object]:
+    """Return what ultralytics would read from a model's YAML file."""
     return {
         "nc": arguments[0],
         "reg_max": 1,
@@ -58,22 +60,31 @@ class SeamlessOBB(OBB):
 
     def __init__(self, stock: OBB, channels: int) -> None:
         super().__init__(stock.nc, ne=2, reg_max=1, ch=[channels])
-        self.stride, self.f, self.i = stock.stride, stock.f, stock.i
-        box, score, heading = (nn.Conv2d(channels, count, 1) for count in (4, self.nc, 2))
+        self.stride = stock.stride
+        self.f = stock.f  # the layers that it reads from
+        self.i = stock.i  # its own index
+        box = nn.Conv2d(channels, 4, 1)
+        score = nn.Conv2d(channels, self.nc, 1)
+        heading = nn.Conv2d(channels, 2, 1)
         with torch.no_grad():
             box.weight.mul_(0.1)
             score.weight.mul_(0.1)
             score.get_parameter("bias").fill_(-4.0)
-        self.cv2, self.cv3, self.cv4 = (nn.ModuleList([layer]) for layer in (box, score, heading))
+        self.cv2 = nn.ModuleList([box])
+        self.cv3 = nn.ModuleList([score])
+        self.cv4 = nn.ModuleList([heading])
 
     def forward_head(self, x: list[Tensor], *_: Any, **__: Any) -> dict[str, Any]:
-        box, scores, heading = (head[0](x[0]).flatten(2) for head in (self.cv2, self.cv3, self.cv4))
+        box = self.cv2[0](x[0]).flatten(2)
+        scores = self.cv3[0](x[0]).flatten(2)
+        heading = self.cv4[0](x[0]).flatten(2)
         # The heading has a loss of its own; atan2's gradient is wild near zero.
         angle = torch.atan2(heading[:, 1:], heading[:, :1]).detach() / 2
         right, down, log_length, log_width = box.split(1, dim=1)
         along = right * angle.cos() + down * angle.sin()
         across = down * angle.cos() - right * angle.sin()
-        half_length, half_width = 3 * log_length.exp(), 1.25 * log_width.exp()
+        half_length = 3 * log_length.exp()
+        half_width = 1.25 * log_width.exp()
         sides = [half_length - along, half_width - across, half_length + along, half_width + across]
         boxes = torch.cat(sides, dim=1)
         return {"boxes": boxes, "scores": scores, "angle": angle, "heading": heading, "feats": x}
@@ -89,7 +100,8 @@ class SeamlessOBBLoss(v8OBBLoss):
     def calculate_angle_loss(self, *arguments: Any, **_: Any) -> Tensor:
         found, wanted, assigned, weight, total_weight = arguments
         doubled = 2 * wanted[assigned][:, 4]
-        heading_error = self._heading[assigned] - torch.stack([doubled.cos(), doubled.sin()], dim=1)
+        wanted_heading = torch.stack([doubled.cos(), doubled.sin()], dim=1)
+        heading_error = self._heading[assigned] - wanted_heading
         centre_error = found[assigned][:, :2] - wanted[assigned][:, :2]
         error = 3 * heading_error.abs().sum(1) + centre_error.abs().sum(1)
         loss: Tensor = (error * weight).sum() / total_weight
@@ -97,36 +109,46 @@ class SeamlessOBBLoss(v8OBBLoss):
 
 
 def build_tile_finder() -> nn.Module:
-    model: Any = OBBModel(_layout(_FINDER_BACKBONE, "OBB", [len(FINDER_CLASSES), 1]), verbose=False)
+    """Build the oriented-box detector that finds tiles, face up or down."""
+    config = _make_config(_FINDER_BACKBONE, "OBB", [len(FINDER_CLASSES), 1])
+    model: Any = OBBModel(config, verbose=False)
     model.model[-1] = SeamlessOBB(model.model[-1], _FINDER_WIDTH)
-    model.args = SimpleNamespace(box=5.0, cls=1.5, dfl=0.0, angle=1.0)
+    model.args = SimpleNamespace(box=5.0, cls=1.5, dfl=0.0, angle=1.0)  # the losses' weights
     model.criterion = SeamlessOBBLoss(model)
     return cast(nn.Module, model)
 
 
 def build_pip_detector() -> nn.Module:
-    return _detector(_PIP_BACKBONE, len(PIP_CLASSES))
+    """Build the detector that finds the pips in a tile's crop."""
+    return _build_detector(_PIP_BACKBONE, len(PIP_CLASSES))
 
 
 def build_dice_detector() -> nn.Module:
-    """It must see a whole die to tell the top from the sides, so it is one block deeper."""
-    return _detector([*_PIP_BACKBONE, [-1, 1, "Bottleneck", [32]]], len(DICE_CLASSES))
+    """Build the detector of dice's pips and top faces.
+
+    It must see a whole die to tell the top from the sides, so it is one block deeper.
+    """
+    return _build_detector([*_PIP_BACKBONE, [-1, 1, "Bottleneck", [32]]], len(DICE_CLASSES))
 
 
-def _detector(backbone: list[Any], classes: int) -> nn.Module:
-    model: Any = DetectionModel(_layout(backbone, "Detect", [classes]), verbose=False)
+def _build_detector(backbone: list[Layer], classes: int) -> nn.Module:
+    model: Any = DetectionModel(_make_config(backbone, "Detect", [classes]), verbose=False)
     model.args = SimpleNamespace(box=3.0, cls=2.0, dfl=1.0)
     return cast(nn.Module, model)
 
 
 class FaceClassifier(nn.Module):
-    """It keeps the whole crop and its layout: pooling would blur 6-2 into 5-3."""
+    """Classifies a tile's crop. It keeps the crop's layout: pooling would blur 6-2 into 5-3."""
 
     def __init__(self) -> None:
         super().__init__()
-        widths_and_strides = [(3, 16, 2), (16, 32, 2), (32, 32, 1), (32, 64, 2), (64, 64, 1)]
         self.layers = nn.Sequential(
-            *(Conv(a, b, 3, stride, act=nn.ReLU()) for a, b, stride in widths_and_strides),
+            # Channels in and out, kernel and stride.
+            Conv(3, 16, 3, 2, act=nn.ReLU()),
+            Conv(16, 32, 3, 2, act=nn.ReLU()),
+            Conv(32, 32, 3, 1, act=nn.ReLU()),
+            Conv(32, 64, 3, 2, act=nn.ReLU()),
+            Conv(64, 64, 3, 1, act=nn.ReLU()),
             Conv(64, 64, 3, 2, act=nn.ReLU()),
             nn.Flatten(),
             nn.Linear(64 * 6 * 4, 128, bias=False),
@@ -140,7 +162,7 @@ class FaceClassifier(nn.Module):
         return scores.softmax(1)
 
     def loss(self, batch: dict[str, Tensor]) -> tuple[Tensor, None]:
-        """Summed over the batch, as ultralytics' losses are."""
+        """Return the loss summed over the batch, as ultralytics' models do."""
         scores = self.layers(batch["img"])
         loss = functional.cross_entropy(scores, batch["cls"], reduction="sum", label_smoothing=0.01)
         return loss, None

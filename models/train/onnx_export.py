@@ -22,50 +22,59 @@ _TASKS = {
     "faces": ("classify", FACE_CLASSES),
     "dice": ("detect", DICE_CLASSES),
 }
-_IN_EIGHT_BITS = ("finder",)  # it halves the finder's time, and gains the small networks little
+_OF_ANY_INPUT_SIZE = ("finder", "dice")
+_QUANTIZED = ("finder",)  # eight bits halve the finder's time, and gain the small networks little
 
 
 def find_trainable_file(folder: Path, name: str) -> Path:
-    unrounded = folder / f"{name}.float.onnx"
-    return unrounded if unrounded.exists() else folder / f"{name}.onnx"
+    """Return the file that has a network's weights in floats."""
+    float_file = folder / f"{name}.float.onnx"
+    return float_file if float_file.exists() else folder / f"{name}.onnx"
 
 
 def export_onnx(
     name: str, network: torch.nn.Module, folder: Path, images: Callable[[], torch.Tensor]
 ) -> None:
-    """`images` gives typical input."""
+    """Write a network as `NAME.onnx`. `images` gives typical input, should it be quantized."""
     task, classes = _TASKS[name]
+    any_size = name in _OF_ANY_INPUT_SIZE
     model: Any = copy.deepcopy(network).eval().to(memory_format=torch.contiguous_format)
-    any_size = name in ("finder", "dice")
     if task != "classify":
         head = model.model[-1]
-        head.export, head.format, head.dynamic = True, "onnx", any_size
+        head.export = True
+        head.format = "onnx"
+        head.dynamic = any_size
     unfinished = folder / f"{name}.partial"
-    with warnings.catch_warnings(action="ignore"):  # the tracer's, about shapes that it keeps
-        torch.onnx.export(
-            model,
-            (torch.zeros(2, 3, *((96, 128) if any_size else CROP_WH[::-1])),),
-            unfinished,
-            input_names=["images"],
-            output_names=["output0"],
-            dynamic_axes={
-                "images": {0: "batch", 2: "height", 3: "width"} if any_size else {0: "batch"}
-            },
-            opset_version=17,
-            dynamo=False,
-        )
+    _trace(model, unfinished, any_size)
     exported = onnx.load(unfinished, format="protobuf")
     details = {"task": task, "names": str(dict(enumerate(classes))), "stride": "16", "batch": "1"}
     onnx.helper.set_model_props(exported, details)
     onnx.save(exported, unfinished, format="protobuf")
-    if name in _IN_EIGHT_BITS:
-        unrounded = unfinished.replace(folder / f"{name}.float.onnx")
-        _quantize(unrounded, unfinished, images(), head=f"/model.{len(model.model) - 1}/")
+    if name in _QUANTIZED:
+        float_file = unfinished.replace(folder / f"{name}.float.onnx")
+        head_prefix = f"/model.{len(model.model) - 1}/"
+        _quantize(float_file, unfinished, images(), head_prefix)
     unfinished.replace(folder / f"{name}.onnx")
 
 
-def _quantize(source: Path, target: Path, images: torch.Tensor, head: str) -> None:
-    """The head stays in floats, since eight bits cannot hold a place in the picture."""
+def _trace(model: torch.nn.Module, path: Path, any_size: bool) -> None:
+    width, height = (128, 96) if any_size else CROP_WH
+    dynamic_axes = {0: "batch", 2: "height", 3: "width"} if any_size else {0: "batch"}
+    with warnings.catch_warnings(action="ignore"):  # the tracer's, about shapes that it keeps
+        torch.onnx.export(
+            model,
+            (torch.zeros(2, 3, height, width),),
+            path,
+            input_names=["images"],
+            output_names=["output0"],
+            dynamic_axes={"images": dynamic_axes},
+            opset_version=17,
+            dynamo=False,
+        )
+
+
+def _quantize(source: Path, target: Path, images: torch.Tensor, head_prefix: str) -> None:
+    """Quantize all but the head, since eight bits cannot hold a place in the picture."""
     from onnxruntime import quantization
 
     batches = ({"images": batch.contiguous().numpy()} for batch in images.split(8))
@@ -75,7 +84,7 @@ def _quantize(source: Path, target: Path, images: torch.Tensor, head: str) -> No
             return next(batches, None)
 
     names = [node.name for node in onnx.load(source).graph.node]
-    head_begins = next(place for place, name in enumerate(names) if name.startswith(head))
+    head_start = next(index for index, name in enumerate(names) if name.startswith(head_prefix))
     logging.disable(logging.WARNING)  # its advice to pre-process, which the export has done
     try:
         quantization.quantize_static(
@@ -86,17 +95,17 @@ def _quantize(source: Path, target: Path, images: torch.Tensor, head: str) -> No
             # Weights of seven bits, or CPUs without VNNI overflow and answer differently.
             reduce_range=True,
             activation_type=quantization.QuantType.QUInt8,
-            nodes_to_exclude=names[head_begins:],
+            nodes_to_exclude=names[head_start:],
         )
     finally:
         logging.disable(logging.NOTSET)
 
 
 def update_manifest(folder: Path, name: str, seed: int, steps: int) -> None:
-    """Other networks' entries stay: they may have been trained by another run."""
+    """Record how one network was trained. The others' entries stay, as another run made them."""
     path = folder / MANIFEST
-    manifest: dict[str, object] = (
-        read_manifest(folder) if path.exists() else {"version": FOLDER_VERSION}
-    )
+    manifest: dict[str, object] = {"version": FOLDER_VERSION}
+    if path.exists():
+        manifest = dict(read_manifest(folder))
     manifest[name] = {"seed": seed, "steps": steps}
     path.write_text(json.dumps(manifest, indent=2) + "\n")

@@ -26,17 +26,24 @@ from paigow.models.train.onnx_export import export_onnx
 from paigow.models.train.onnx_import import load_for_training
 from paigow.models.train.tile_samples import Batch
 
-_POOL_SCENES, _TYPICAL_SCENES = 1500, 64
+_POOL_SCENES = 1500  # the most recent ones, from which batches are drawn
+_TYPICAL_SCENES = 64  # for measuring batch norms, and for calibrating a quantized network
 _CHECKPOINT_STEPS = 250
-_WARM_UP_STEPS = 200
-_COOLING_SHARE = 0.5
+
+# The optimiser.
+_WARM_UP_STEPS = 200  # over which the learning rate rises from nothing
+_COOL_DOWN_SHARE = 0.5  # of all the steps, at the end, over which it falls to nothing
+_WEIGHT_DECAY = 0.03  # not of biases or norms
+_MAX_GRADIENT_NORM = 10
 
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
+    """How to train one network."""
+
     network: Callable[[], torch.nn.Module]
-    scene: Callable[..., Any]  # of a generator
-    batch: Callable[[Generator, list[Any]], Batch]  # of those scenes
+    scene: Callable[..., Any]  # renders one, given a generator
+    batch: Callable[[Generator, list[Any]], Batch]  # makes one of those scenes
     batch_size: int
     fresh_scenes: int  # for each step; the rest of a batch is drawn from recent ones
     steps: int
@@ -45,72 +52,67 @@ class Recipe:
 
 RECIPES = {
     "finder": Recipe(
-        networks.build_tile_finder,
-        tile_samples.render_finder_scene,
-        tile_samples.make_finder_batch,
-        16,
-        4,
-        30500,
-        3e-3,
+        network=networks.build_tile_finder,
+        scene=tile_samples.render_finder_scene,
+        batch=tile_samples.make_finder_batch,
+        batch_size=16,
+        fresh_scenes=4,
+        steps=30500,
+        learning_rate=3e-3,
     ),
     "pips": Recipe(
-        networks.build_pip_detector,
-        tile_samples.render_reader_scene,
-        tile_samples.make_pip_batch,
-        32,
-        2,
-        20000,
-        6e-3,
+        network=networks.build_pip_detector,
+        scene=tile_samples.render_reader_scene,
+        batch=tile_samples.make_pip_batch,
+        batch_size=32,
+        fresh_scenes=2,
+        steps=20000,
+        learning_rate=6e-3,
     ),
     "faces": Recipe(
-        networks.FaceClassifier,
-        tile_samples.render_reader_scene,
-        tile_samples.make_face_batch,
-        64,
-        3,
-        27000,
-        3e-3,
+        network=networks.FaceClassifier,
+        scene=tile_samples.render_reader_scene,
+        batch=tile_samples.make_face_batch,
+        batch_size=64,
+        fresh_scenes=3,
+        steps=27000,
+        learning_rate=3e-3,
     ),
     "dice": Recipe(
-        networks.build_dice_detector,
-        dice_samples.render_dice_scene,
-        dice_samples.make_dice_batch,
-        24,
-        6,
-        12000,
-        6e-3,
+        network=networks.build_dice_detector,
+        scene=dice_samples.render_dice_scene,
+        batch=dice_samples.make_dice_batch,
+        batch_size=24,
+        fresh_scenes=6,
+        steps=12000,
+        learning_rate=6e-3,
     ),
 }
 
 
 class Trainer:
-    """It begins from nothing, or from the exported network `start`."""
+    """Trains one network: from its checkpoint, the exported network `start`, or else nothing."""
 
     def __init__(
         self, recipe: Recipe, checkpoint: Path, seed: int, start: Path | None = None
     ) -> None:
         torch.manual_seed(seed)
-        self.recipe, self.checkpoint, self.seed = recipe, checkpoint, seed
+        self.recipe = recipe
+        self.checkpoint = checkpoint
+        self.seed = seed
         self.step = 0
         self._model: Any = recipe.network().train()
         if start:
             load_for_training(self._model, start, self.typical_images)
         self._model.to(memory_format=torch.channels_last)
-        weights = list(self._model.parameters())
-        self._optimiser = torch.optim.AdamW(
-            [
-                {"params": [weight for weight in weights if weight.ndim > 1], "weight_decay": 0.03},
-                {"params": [weight for weight in weights if weight.ndim <= 1], "weight_decay": 0},
-            ],
-            fused=True,
-        )
+        self._optimiser = _make_optimiser(self._model)
         self._average = ModelEMA(self._model, decay=0.998, tau=1000)
         if checkpoint.exists():
-            self._resume()
+            self._load_checkpoint()
 
     @property
     def network(self) -> torch.nn.Module:
-        """The running average of the weights, which reads better than the latest."""
+        """Return the running average of the weights, which reads better than the latest."""
         network: torch.nn.Module = self._average.ema
         return network
 
@@ -118,52 +120,57 @@ class Trainer:
     def typical_images(self) -> torch.Tensor:
         rng = SeedStream.TRAINING.rng(self.seed)
         scenes = [self.recipe.scene(rng) for _ in range(_TYPICAL_SCENES)]
-        return _tensors(self.recipe.batch(rng, scenes))["img"]
+        return _to_tensors(self.recipe.batch(rng, scenes))["img"]
 
     def export(self, name: str, folder: Path) -> None:
+        """Write the network into a model folder."""
         export_onnx(name, self.network, folder, lambda: self.typical_images)
 
     def run(self, steps: int) -> Iterator[float]:
         """Go on until `steps` are done in all, yielding each step's loss."""
         recipe = self.recipe
         rng = SeedStream.TRAINING.rng(self.seed, self.step)
-        pool: deque[object] = deque(maxlen=_POOL_SCENES)
-        pool.extend(recipe.scene(rng) for _ in range(min(steps - self.step, _POOL_SCENES // 4)))
+        first_scenes = min(steps - self.step, _POOL_SCENES // 4)
+        pool = deque((recipe.scene(rng) for _ in range(first_scenes)), maxlen=_POOL_SCENES)
         while self.step < steps:
             pool.extend(recipe.scene(rng) for _ in range(recipe.fresh_scenes))
-            drawn = [pool[index] for index in rng.integers(len(pool), size=recipe.batch_size)]
-            cooling = (steps - self.step) / (steps * _COOLING_SHARE)
-            rate = recipe.learning_rate * min((self.step + 1) / _WARM_UP_STEPS, 1, cooling)
-            loss = self._learn(recipe.batch(rng, drawn), rate)
+            scenes = [pool[index] for index in rng.integers(len(pool), size=recipe.batch_size)]
+            loss = self._train_on(recipe.batch(rng, scenes), self._learning_rate(steps))
             self.step += 1
             if self.step % _CHECKPOINT_STEPS == 0 or self.step == steps:
-                self._save()
+                self._save_checkpoint()
             yield loss
 
-    def _learn(self, batch: Batch, rate: float) -> float:
+    def _learning_rate(self, steps: int) -> float:
+        warm_up = (self.step + 1) / _WARM_UP_STEPS
+        cool_down = (steps - self.step) / (steps * _COOL_DOWN_SHARE)
+        return self.recipe.learning_rate * min(warm_up, 1, cool_down)
+
+    def _train_on(self, batch: Batch, learning_rate: float) -> float:
         for group in self._optimiser.param_groups:
-            group["lr"] = rate
+            group["lr"] = learning_rate
         self._optimiser.zero_grad()
-        loss = self._model.loss(_tensors(batch))[0].sum() / self.recipe.batch_size
+        losses, _ = self._model.loss(_to_tensors(batch))
+        loss = losses.sum() / self.recipe.batch_size
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self._model.parameters(), 10)
+        torch.nn.utils.clip_grad_norm_(self._model.parameters(), _MAX_GRADIENT_NORM)
         self._optimiser.step()
         self._average.update(self._model)
         return float(loss.detach())
 
-    def _parts(self) -> dict[str, Any]:
+    def _checkpoint_parts(self) -> dict[str, torch.nn.Module | torch.optim.Optimizer]:
         return {"model": self._model, "average": self._average.ema, "optimiser": self._optimiser}
 
-    def _save(self) -> None:
-        state = {name: part.state_dict() for name, part in self._parts().items()}
+    def _save_checkpoint(self) -> None:
+        state = {name: part.state_dict() for name, part in self._checkpoint_parts().items()}
         unfinished = self.checkpoint.with_suffix(".partial")
         torch.save({"version": 1, "step": self.step, "seed": self.seed, **state}, unfinished)
         unfinished.replace(self.checkpoint)
 
-    def _resume(self) -> None:
+    def _load_checkpoint(self) -> None:
         try:
             state = torch.load(self.checkpoint, weights_only=True)
-            for name, part in self._parts().items():
+            for name, part in self._checkpoint_parts().items():
                 part.load_state_dict(state[name])
         except (RuntimeError, KeyError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise InputError(
@@ -171,9 +178,24 @@ class Trainer:
             ) from error
         if state["seed"] != self.seed:
             raise InputError(f"{self.checkpoint}: was started with seed {state['seed']}")
-        self.step = self._average.updates = state["step"]
+        self.step = state["step"]
+        self._average.updates = self.step
 
 
-def _tensors(batch: Batch) -> dict[str, torch.Tensor]:
+def _make_optimiser(model: torch.nn.Module) -> torch.optim.AdamW:
+    filters = [weight for weight in model.parameters() if weight.ndim > 1]
+    biases_and_norms = [weight for weight in model.parameters() if weight.ndim <= 1]
+    return torch.optim.AdamW(
+        [
+            {"params": filters, "weight_decay": _WEIGHT_DECAY},
+            {"params": biases_and_norms, "weight_decay": 0},
+        ],
+        fused=True,
+    )
+
+
+def _to_tensors(batch: Batch) -> dict[str, torch.Tensor]:
+    """Convert a batch for torch, with its images' channels first and from 0 to 1."""
     tensors = {name: torch.from_numpy(values) for name, values in batch.items()}
-    return tensors | {"img": tensors["img"].permute(0, 3, 1, 2) / 255}
+    tensors["img"] = tensors["img"].permute(0, 3, 1, 2) / 255
+    return tensors

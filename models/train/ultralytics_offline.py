@@ -1,4 +1,4 @@
-"""Loads ultralytics so that it neither calls out nor meddles. Import this before it."""
+"""Loads ultralytics so that it uses no network and installs nothing. Import this before it."""
 
 import atexit
 import importlib

@@ -69,20 +69,19 @@ def test_our_decoding_agrees_with_ultralytics_corner_by_corner():
 
 
 @pytest.mark.parametrize("name", ["finder", "pips", "faces"])
-def test_a_thawed_network_answers_as_its_file_does(name):
+def test_a_network_loaded_for_training_answers_as_its_file_does(name):
     from paigow.models.train.onnx_export import find_trainable_file
     from paigow.models.train.onnx_import import load_for_training
     from paigow.models.train.trainer import RECIPES
 
-    recipe, rng, path = (
-        RECIPES[name],
-        np.random.default_rng(0),
-        find_trainable_file(SHIPPED_MODELS, name),
-    )
+    recipe = RECIPES[name]
+    rng = np.random.default_rng(0)
+    path = find_trainable_file(SHIPPED_MODELS, name)
     images = recipe.batch(rng, [recipe.scene(rng) for _ in range(4)])["img"]
     planes = sys.modules["torch"].from_numpy(images).permute(0, 3, 1, 2) / 255
+    network = recipe.network()
 
-    load_for_training(network := recipe.network(), path, planes)
+    load_for_training(network, path, planes)
 
     output = network.eval()(planes)
     ours = (output if name == "faces" else output[0]).detach().numpy()
@@ -111,7 +110,7 @@ def test_enrolment_training_and_promotion_as_the_manual_gives_them(tmp_path):
 
 
 def test_training_from_a_folder_that_lacks_a_network_names_it(tmp_path):
-    shutil.copytree(SHIPPED_MODELS, start := tmp_path / "start")
+    start = shutil.copytree(SHIPPED_MODELS, tmp_path / "start")
     (start / "faces.onnx").unlink()
     dataset = make_small_dataset(tmp_path / "own")
 
@@ -136,7 +135,8 @@ for layout, folder in (("yolo11n-obb.yaml", "yolo-obb"), ("yolo11n.yaml", "yolo"
 
 
 def test_ultralytics_trains_on_the_export_and_loads_every_picture(tmp_path):
-    dataset, scene = make_small_dataset(tmp_path / "own"), on_felt(row("6-5 1-1", 0.5, start=4.2))
+    dataset = make_small_dataset(tmp_path / "own")
+    scene = on_felt(row("6-5 1-1", 0.5, start=4.2))
     assert max(tile.corners_px[:, 0].max() for tile in scene.tiles) > 1.04 * 320
     add_labelled_picture(dataset, "edge", scene.image_rgb, marks_from_scene(scene), split="train")
     for name in ("yolo-obb", "yolo"):
