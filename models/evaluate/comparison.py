@@ -1,9 +1,10 @@
-"""Is a new model no worse than the one in use? Both read the same held-back pictures."""
+"""Checking that a new model is no worse than the one in use, on the same held-back pictures."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from paigow.common.json_types import JsonObject
 from paigow.common.text import format_columns
 from paigow.datasets.render.sampling import SeedStream
 from paigow.datasets.render.scenes.full_sets import full_set_scene
@@ -17,25 +18,38 @@ from paigow.models.evaluate.picture_scores import PictureScore
 from paigow.table.session.playback import Play
 from paigow.vision.detect.reader import Reader
 
-_SPREADS, _BARE_TABLES = 40, 30
-# Of the rendered tiles, since a few doubtful ones fall either way by chance.
-_RENDERED_SLACK = 0.005
-OWN, RENDERED = "your held-back pictures", "usual tiles, rendered"
+# The rendered pictures that both models read.
+_SPREADS = 40  # of a whole set
+_BARE_TABLES = 30  # with other things on them, but no tiles
+_RENDERED_SLACK_SHARE = 0.005  # of their tiles, since a few doubtful ones fall either way by chance
 
-Pair = tuple[PictureScore, PictureScore]
+OWN = "your held-back pictures"
+RENDERED = "usual tiles, rendered"
+_JSON_KEYS = {OWN: "own", RENDERED: "rendered"}
+_COUNT_TITLES = {
+    "right": "read right",
+    "sure_right": "sure and right",
+    "sure_wrong": "sure and wrong",
+    "sure_phantoms": "invented for sure",
+}
+
+BeforeAndAfter = tuple[PictureScore, PictureScore]
 
 
 @dataclass(slots=True)
 class Comparison:
-    scores: dict[str, Pair] = field(default_factory=dict)  # before and after
+    """Two models' scores, on the OWN and RENDERED pictures and on the kept rounds."""
+
+    scores: dict[str, BeforeAndAfter] = field(default_factory=dict)
     rounds: tuple[KeptRoundsScore, KeptRoundsScore] | None = None
     only_own_tiles: bool = False  # the usual ones may then be missed, but never misread
 
     @property
     def faults(self) -> list[str]:
+        """List the ways in which the new model is worse."""
         faults = []
         for name, (before, after) in self.scores.items():
-            slack = _RENDERED_SLACK * before.tiles if name == RENDERED else 0
+            slack = _RENDERED_SLACK_SHARE * before.tiles if name == RENDERED else 0
             may_miss = self.only_own_tiles and name == RENDERED and OWN in self.scores
             checks = {
                 "more sure and wrong": after.sure_wrong > before.sure_wrong,
@@ -43,71 +57,75 @@ class Comparison:
                 "fewer read right": after.right < before.right - slack and not may_miss,
                 "fewer sure": after.sure_right < before.sure_right - slack and not may_miss,
             }
-            faults += [f"{name}: {fault}" for fault, is_so in checks.items() if is_so]
+            faults += [f"{name}: {fault}" for fault, is_worse in checks.items() if is_worse]
         if self.rounds:
             old, new = self.rounds
             if new.count("wrong") > old.count("wrong") or new.count("right") < old.count("right"):
                 faults.append("kept rounds: more judged wrongly, or fewer rightly")
         return faults
 
-    def to_json(self) -> object:
-        def both(pair: Pair | tuple[KeptRoundsScore, KeptRoundsScore]) -> object:
-            return {"before": pair[0].to_json(), "after": pair[1].to_json()}
-
-        keys = {OWN: "own", RENDERED: "rendered"}
-        parts = {keys[name]: both(pair) for name, pair in self.scores.items()}
-        rounds = {"rounds": both(self.rounds)} if self.rounds else {}
-        return {**parts, **rounds, "no_worse": not self.faults, "faults": self.faults}
+    def to_json(self) -> JsonObject:
+        parts: dict[str, JsonObject] = {}
+        for name, (before, after) in self.scores.items():
+            parts[_JSON_KEYS[name]] = {"before": before.to_json(), "after": after.to_json()}
+        if self.rounds:
+            old, new = self.rounds
+            parts["rounds"] = {"before": old.to_json(), "after": new.to_json()}
+        return {**parts, "no_worse": not self.faults, "faults": self.faults}
 
     def describe(self) -> str:
-        counts = {"right": "read right", "sure_right": "sure and right"}
-        counts |= {"sure_wrong": "sure and wrong", "sure_phantoms": "invented for sure"}
         rows = []
-        for name, pair in self.scores.items():
-            rows.append([f"{name}: {pair[0].tiles} tiles", "before", "after"])
-            rows += [[f"  {counts[k]}", *(str(getattr(each, k)) for each in pair)] for k in counts]
-        for kind in ("right", "wrong") if self.rounds else ():
-            rows.append([f"kept rounds {kind}", *(str(e.count(kind)) for e in self.rounds or ())])
-        verdict = "".join(f"\nWorse on {fault}." for fault in self.faults)
-        on_what = " on your tiles" if self.only_own_tiles else ""
-        return format_columns(rows) + (verdict or f"\nThe new model is no worse{on_what}.")
+        for name, (before, after) in self.scores.items():
+            rows.append([f"{name}: {before.tiles} tiles", "before", "after"])
+            for key, title in _COUNT_TITLES.items():
+                rows.append([f"  {title}", str(getattr(before, key)), str(getattr(after, key))])
+        if self.rounds:
+            old, new = self.rounds
+            for grade in ("right", "wrong"):
+                rows.append([f"kept rounds {grade}", str(old.count(grade)), str(new.count(grade))])
+        lines = [format_columns(rows)]
+        lines += [f"Worse on {fault}." for fault in self.faults]
+        if not self.faults:
+            on_what = " on your tiles" if self.only_own_tiles else ""
+            lines.append(f"The new model is no worse{on_what}.")
+        return "\n".join(lines)
 
 
 def compare_models(before: Path, after: Path, dataset: Dataset | None, play: Play) -> Comparison:
-    readers, comparison = (Reader(before), Reader(after)), Comparison()
-    for name, shots in (
-        (OWN, load_validation_images(dataset) if dataset else ()),
-        (RENDERED, _rendered()),
-    ):
-        if (pair := _scored(readers, shots))[0].pictures:
-            comparison.scores[name] = pair
-    if dataset and (old := replay_kept_rounds(dataset.folder, readers[0], play)).results:
-        comparison.rounds = old, replay_kept_rounds(dataset.folder, readers[1], play)
+    """Score two model folders on rendered pictures, and on all that the dataset holds back."""
+    old_reader = Reader(before)
+    new_reader = Reader(after)
+    comparison = Comparison()
+    own_images = load_validation_images(dataset) if dataset else ()
+    for name, images in ((OWN, own_images), (RENDERED, _render_images())):
+        old_score = PictureScore()
+        new_score = PictureScore()
+        for image in images:
+            old_score.add(image.labels, old_reader.read(image.image_rgb))
+            new_score.add(image.labels, new_reader.read(image.image_rgb))
+        if old_score.pictures:
+            comparison.scores[name] = old_score, new_score
+    if dataset:
+        old_rounds = replay_kept_rounds(dataset.folder, old_reader, play)
+        if old_rounds.results:
+            comparison.rounds = old_rounds, replay_kept_rounds(dataset.folder, new_reader, play)
     return comparison
 
 
 def load_validation_images(dataset: Dataset) -> Iterator[LabelledImage]:
-    """Without any whose near-duplicate is trained on."""
+    """Load the held-back pictures one by one, without any whose near-duplicate is trained on."""
     pictures = list(dataset.pictures(TRUSTED))
-    train, val = ({p.number for p in pictures if p.split == split} for split in ("train", "val"))
+    train = {picture.number for picture in pictures if picture.split == "train"}
+    val = {picture.number for picture in pictures if picture.split == "val"}
     val -= {picture.number for picture, _ in find_leaks(dataset, train, val)}
     return (LabelledImage.from_picture(picture) for picture in pictures if picture.number in val)
 
 
-def _rendered() -> Iterator[LabelledImage]:
-    for nth in range(_SPREADS + _BARE_TABLES):
-        rng = SeedStream.PROMOTION.rng(nth)
-        scene = (
-            full_set_scene(rng)
-            if nth < _SPREADS
-            else training_scene(rng, (400, 300), 28, tiles=False)
-        )
-        yield LabelledImage.from_scene(scene, f"rendered {nth}")
-
-
-def _scored(readers: tuple[Reader, Reader], shots: Iterable[LabelledImage]) -> Pair:
-    pair = PictureScore(), PictureScore()
-    for shot in shots:
-        for score, reader in zip(pair, readers, strict=True):
-            score.add(shot.labels, reader.read(shot.image_rgb))
-    return pair
+def _render_images() -> Iterator[LabelledImage]:
+    for index in range(_SPREADS + _BARE_TABLES):
+        rng = SeedStream.PROMOTION.rng(index)
+        if index < _SPREADS:
+            scene = full_set_scene(rng)
+        else:
+            scene = training_scene(rng, (400, 300), 28, tiles=False)
+        yield LabelledImage.from_scene(scene, f"rendered {index}")

@@ -1,4 +1,4 @@
-"""The same labelled picture as a worse camera would have taken it."""
+"""Labelled images, and the same as a worse camera would have taken them."""
 
 import math
 from collections.abc import Callable
@@ -17,44 +17,50 @@ from paigow.vision.geometry.boxes import OUTSIDE_GREY
 from paigow.vision.geometry.perspective import transform_points, translation_matrix
 from paigow.vision.sources.images import encode_jpeg, load_image
 
+# Shares of a rendered tile that are in sight.
+_WHOLE_SHARE = 0.93  # over this, it counts as fully visible
+_MIN_BACK_SHARE = 0.5  # backs that lie under others are not labelled
+
+_DEFAULT_TILE_PX = 30.0  # for a picture with no tiles
 _DISTANCE_SIDES = 1.5  # from the tilted camera to the table, in the picture's longer sides
+_DARK_NOISE_LEVELS = 4  # the standard deviation with no light at all
 
 
 @dataclass(frozen=True, slots=True)
 class LabelledImage:
+    """An image in memory, with its ground truth."""
+
     image_rgb: Pixels
     labels: LabelledPicture
 
     @classmethod
     def from_scene(cls, scene: Scene, name: str) -> "LabelledImage":
-        tiles = [
-            _label(
-                str(tile.face or BACK),
-                tile.corners_px,
-                tile.visible > 0.93 and tile.shows_every_pip,
-            )
-            for tile in scene.tiles
-            if tile.face or tile.visible > 0.5  # not the backs that lie under others
-        ]
+        """Label a rendered scene with what the renderer knows of it."""
+        tiles = []
+        for tile in scene.tiles:
+            if tile.face or tile.visible > _MIN_BACK_SHARE:
+                is_whole = tile.visible > _WHOLE_SHARE and tile.shows_every_pip
+                tiles.append(_make_label(str(tile.face or BACK), tile.corners_px, is_whole))
         is_complete = len(tiles) == len(scene.tiles)
-        return cls(
-            scene.image_rgb, LabelledPicture(image=name, tiles=tuple(tiles), complete=is_complete)
-        )
+        labels = LabelledPicture(image=name, tiles=tuple(tiles), complete=is_complete)
+        return cls(scene.image_rgb, labels)
 
     @classmethod
     def from_picture(cls, picture: Picture) -> "LabelledImage":
-        tiles = [_label(mark.face, mark.box.corners(), not mark.covered) for mark in picture.tiles]
-        return cls(
-            load_image(picture.path), LabelledPicture(image=picture.name, tiles=tuple(tiles))
+        """Load a dataset's picture."""
+        tiles = tuple(
+            _make_label(mark.face, mark.box.corners(), not mark.covered) for mark in picture.tiles
         )
+        return cls(load_image(picture.path), LabelledPicture(image=picture.name, tiles=tiles))
 
     @property
     def tile_px(self) -> float:
-        widths = [tile.to_sighting().width_px for tile in self.labels.tiles]
-        return float(np.median(widths)) if widths else 30.0
+        """Return the median width of its tiles."""
+        widths_px = [tile.to_sighting().width_px for tile in self.labels.tiles]
+        return float(np.median(widths_px)) if widths_px else _DEFAULT_TILE_PX
 
 
-def _label(face: str, corners_px: Floats, is_whole: bool) -> LabelledTile:
+def _make_label(face: str, corners_px: Floats, is_whole: bool) -> LabelledTile:
     visibility = "full" if is_whole and face != UNREADABLE else "partial"
     return LabelledTile.model_validate(
         {"face": face, "corners": corners_px.tolist(), "visibility": visibility}
@@ -64,49 +70,53 @@ def _label(face: str, corners_px: Floats, is_whole: bool) -> LabelledTile:
 Condition = Callable[[LabelledImage], LabelledImage]
 
 
-def rotate(shot: LabelledImage, degrees: float) -> LabelledImage:
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return _warped(shot, np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
+def rotate(image: LabelledImage, degrees: float) -> LabelledImage:
+    cos = math.cos(math.radians(degrees))
+    sin = math.sin(math.radians(degrees))
+    return _warp(image, np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
 
 
-def tilt(shot: LabelledImage, degrees: float) -> LabelledImage:
-    """The picture is taken for flat, so the tiles show no more of their sides than they did."""
-    height, width = shot.image_rgb.shape[:2]
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    lean = np.array([[1, 0, 0], [0, cos, 0], [0, -sin / (_DISTANCE_SIDES * max(width, height)), 1]])
-    return _warped(shot, lean @ translation_matrix(-width / 2, -height / 2))
+def tilt(image: LabelledImage, degrees: float) -> LabelledImage:
+    """Tilt the camera. The picture is taken for flat, so tiles show no more of their sides."""
+    height, width = image.image_rgb.shape[:2]
+    cos = math.cos(math.radians(degrees))
+    sin = math.sin(math.radians(degrees))
+    distance_px = _DISTANCE_SIDES * max(width, height)
+    lean = np.array([[1, 0, 0], [0, cos, 0], [0, -sin / distance_px, 1]])
+    return _warp(image, lean @ translation_matrix(-width / 2, -height / 2))
 
 
-def rescale(shot: LabelledImage, scale: float) -> LabelledImage:
-    image_rgb = cv2.resize(shot.image_rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    return LabelledImage(image_rgb, _moved(shot.labels, np.diag([scale, scale, 1])))
+def rescale(image: LabelledImage, scale: float) -> LabelledImage:
+    image_rgb = cv2.resize(image.image_rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return LabelledImage(image_rgb, _transform_labels(image.labels, np.diag([scale, scale, 1])))
 
 
-def resize_to_tile_width(shot: LabelledImage, tile_px: float) -> LabelledImage:
-    return rescale(shot, tile_px / shot.tile_px)
+def resize_to_tile_width(image: LabelledImage, tile_px: float) -> LabelledImage:
+    return rescale(image, tile_px / image.tile_px)
 
 
-def blur(shot: LabelledImage, tile_widths: float) -> LabelledImage:
-    sigma_px = max(tile_widths * shot.tile_px, 0.01)
-    return LabelledImage(cv2.GaussianBlur(shot.image_rgb, (0, 0), sigma_px), shot.labels)
+def blur(image: LabelledImage, sigma_widths: float) -> LabelledImage:
+    """Apply a Gaussian blur, whose sigma is given in tile widths."""
+    sigma_px = max(sigma_widths * image.tile_px, 0.01)
+    return LabelledImage(cv2.GaussianBlur(image.image_rgb, (0, 0), sigma_px), image.labels)
 
 
-def relight(shot: LabelledImage, gain_rgb: float | tuple[float, float, float]) -> LabelledImage:
-    """The gains are on pixel values. Less light also shows more of the sensor's noise."""
-    noise = np.random.default_rng(0).standard_normal(shot.image_rgb.shape, np.float32)
-    image = shot.image_rgb * np.array(gain_rgb, np.float32) + noise * 4 * max(
-        0, 1 - np.max(gain_rgb)
-    )
-    return LabelledImage(np.clip(image + 0.5, 0, 255).astype(np.uint8), shot.labels)
+def relight(image: LabelledImage, gain_rgb: float | tuple[float, float, float]) -> LabelledImage:
+    """Multiply the pixels' values. Less light also shows more of the sensor's noise."""
+    noise = np.random.default_rng(0).standard_normal(image.image_rgb.shape, np.float32)
+    darkness = max(0, 1 - np.max(gain_rgb))
+    lit = image.image_rgb * np.array(gain_rgb, np.float32) + noise * _DARK_NOISE_LEVELS * darkness
+    return LabelledImage(np.clip(lit + 0.5, 0, 255).astype(np.uint8), image.labels)
 
 
-def compress(shot: LabelledImage, quality: int) -> LabelledImage:
-    content = np.frombuffer(encode_jpeg(shot.image_rgb, quality), np.uint8)
-    return LabelledImage(np.asarray(cv2.imdecode(content, cv2.IMREAD_COLOR_RGB)), shot.labels)
+def compress(image: LabelledImage, quality: int) -> LabelledImage:
+    """Encode the image as a JPEG, and decode it again."""
+    jpeg = np.frombuffer(encode_jpeg(image.image_rgb, quality), np.uint8)
+    return LabelledImage(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB)), image.labels)
 
 
 CONDITIONS: dict[str, Condition] = {
-    "as taken": lambda shot: shot,
+    "as taken": lambda image: image,
     **{f"turned {angle}°": partial(rotate, degrees=angle) for angle in (17, 45, 90, 152)},
     "half size": partial(rescale, scale=0.5),
     "JPEG quality 40": partial(compress, quality=40),
@@ -116,27 +126,23 @@ CONDITIONS: dict[str, Condition] = {
 }
 
 
-def _warped(shot: LabelledImage, homography: Floats) -> LabelledImage:
-    """On a canvas that holds all of it."""
-    height, width = shot.image_rgb.shape[:2]
+def _warp(image: LabelledImage, homography: Floats) -> LabelledImage:
+    """Warp the image and its labels, onto a canvas that holds all of it."""
+    height, width = image.image_rgb.shape[:2]
     outline = transform_points(homography, [[0, 0], [width, 0], [width, height], [0, height]])
-    homography = translation_matrix(*-outline.min(0)) @ homography
-    image_rgb = cv2.warpPerspective(
-        shot.image_rgb,
-        translation_matrix(-0.5, -0.5) @ homography @ translation_matrix(0.5, 0.5),
-        np.ptp(outline, axis=0).round().astype(int).tolist(),
-        borderValue=(OUTSIDE_GREY,) * 3,
-    )
-    return LabelledImage(image_rgb, _moved(shot.labels, homography))
+    left, top = outline.min(0)
+    homography = translation_matrix(-left, -top) @ homography
+    # Labels count from a pixel's corner, and OpenCV from its centre.
+    for_opencv = translation_matrix(-0.5, -0.5) @ homography @ translation_matrix(0.5, 0.5)
+    size_wh = np.ptp(outline, axis=0).round().astype(int).tolist()
+    grey = (OUTSIDE_GREY,) * 3
+    image_rgb = cv2.warpPerspective(image.image_rgb, for_opencv, size_wh, borderValue=grey)
+    return LabelledImage(image_rgb, _transform_labels(image.labels, homography))
 
 
-def _moved(labels: LabelledPicture, homography: Floats) -> LabelledPicture:
-    tiles = tuple(
-        tile.model_copy(
-            update={
-                "corners": tuple(map(tuple, transform_points(homography, tile.corners).tolist()))
-            }
-        )
-        for tile in labels.tiles
-    )
-    return labels.model_copy(update={"tiles": tiles})
+def _transform_labels(labels: LabelledPicture, homography: Floats) -> LabelledPicture:
+    tiles = []
+    for tile in labels.tiles:
+        corners = tuple((x, y) for x, y in transform_points(homography, tile.corners).tolist())
+        tiles.append(tile.model_copy(update={"corners": corners}))
+    return labels.model_copy(update={"tiles": tuple(tiles)})

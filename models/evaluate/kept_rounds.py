@@ -1,8 +1,11 @@
 """Replaying the rounds that a dataset keeps as tests."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
+from paigow.common.json_types import JsonObject
 from paigow.rules.hands import setting_to_json
 from paigow.table.rounds.kept_round import CLIP, KEPT_FOLDER, RECORD, KeptRound, load_kept_round
 from paigow.table.rounds.reports import RoundReport
@@ -12,49 +15,69 @@ from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import video_frames
 
+Grade = Literal["right", "unsure", "wrong"]
+
+
+@dataclass(frozen=True, slots=True)
+class KeptRoundResult:
+    """How a replay compares with the round that was kept."""
+
+    grade: Grade
+    differences: Sequence[str] = ()
+
 
 @dataclass(slots=True)
 class KeptRoundsScore:
-    results: dict[str, tuple[str, list[str]]] = field(default_factory=dict)  # and what differs
+    """The result of each kept round, by its name."""
 
-    def count(self, result: str) -> int:
-        return sum(each == result for each, _ in self.results.values())
+    results: dict[str, KeptRoundResult] = field(default_factory=dict)
 
-    def to_json(self) -> object:
+    def count(self, grade: Grade) -> int:
+        return sum(result.grade == grade for result in self.results.values())
+
+    def to_json(self) -> list[JsonObject]:
         return [
-            {"round": name, "result": result, "differences": differences}
-            for name, (result, differences) in self.results.items()
+            {"round": name, "result": result.grade, "differences": list(result.differences)}
+            for name, result in self.results.items()
         ]
 
     def describe(self) -> str:
         return "\n".join(
-            "; ".join([f"kept round {name}: {result}", *differences])
-            for name, (result, differences) in self.results.items()
+            "; ".join([f"kept round {name}: {result.grade}", *result.differences])
+            for name, result in self.results.items()
         )
 
 
 def replay_kept_rounds(dataset_folder: Path, reader: Reader, play: Play) -> KeptRoundsScore:
+    """Play each kept round's clip through the caller's pipeline, and grade the verdicts."""
     score = KeptRoundsScore()
-    for folder in sorted(path.parent for path in dataset_folder.glob(f"{KEPT_FOLDER}/*/{RECORD}")):
+    records = dataset_folder.glob(f"{KEPT_FOLDER}/*/{RECORD}")
+    for folder in sorted(record.parent for record in records):
         kept, table = load_kept_round(folder)
         session = Session(table)
         session.game.name_banker(kept.banker, 1, None)
         steps = play(session, FrameAnalyzer.for_table(reader, table), video_frames(folder / CLIP))
-        score.results[folder.name] = _result(kept, list(finished_rounds(session, steps)))
+        reports = list(finished_rounds(session, steps))
+        score.results[folder.name] = _grade(kept, reports)
     return score
 
 
-def _result(kept: KeptRound, reports: list[RoundReport]) -> tuple[str, list[str]]:
-    """`right`, `unsure` or `wrong`. A verdict is right only if every tile behind it is."""
+def _grade(kept: KeptRound, reports: list[RoundReport]) -> KeptRoundResult:
+    """Grade a replay. A verdict is right only if every tile behind it is."""
     if len(reports) != 1:
-        return "wrong" if reports else "unsure", [f"{len(reports)} rounds were seen"]
-    (report,), wrong = reports, []
+        grade: Grade = "wrong" if reports else "unsure"
+        return KeptRoundResult(grade, [f"{len(reports)} rounds were seen"])
+    (report,) = reports
+    wrong = []
     for seat in (report.banker, *report.players):
-        read = setting_to_json(seat.setting or ())
-        if seat.setting and sorted(read) != sorted(kept.hands.get(seat.seat, [])):
-            wrong.append(f"{seat.seat} was read as {' / '.join(map(' '.join, read))}")
+        groups = setting_to_json(seat.setting or ())
+        if seat.setting and sorted(groups) != sorted(kept.hands.get(seat.seat, [])):
+            setting_text = " / ".join(" ".join(group) for group in groups)
+            wrong.append(f"{seat.seat} was read as {setting_text}")
         elif seat.verdict and seat.outcome != kept.outcomes.get(seat.seat):
             wrong.append(f"{seat.seat} was given a {seat.outcome}")
     judged = {seat.seat for seat in report.players if seat.verdict}
     unsure = [f"{seat} has no verdict" for seat in kept.outcomes if seat not in judged]
-    return "wrong" if wrong else "unsure" if unsure else "right", wrong + unsure
+    if wrong:
+        return KeptRoundResult("wrong", wrong + unsure)
+    return KeptRoundResult("unsure" if unsure else "right", unsure)

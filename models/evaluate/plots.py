@@ -5,78 +5,98 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from paigow.common.errors import InputError
+from paigow.models.evaluate.picture_scores import PictureScore
 from paigow.models.evaluate.picture_trials import Sweeps
 from paigow.rules.tiles import FACES
 
-_CONFIDENCE_EDGES = (0.1, 0.2, 0.3, 0.4, 0.47, 0.6)
+_CONFIDENCE_BIN_EDGES = (0.1, 0.2, 0.3, 0.4, 0.47, 0.6)
 _READINGS = (*map(str, FACES), "back", "nothing")
+# Each line of a sweep's chart: the count that it shows, its title and its marker.
+_SWEEP_LINES = (
+    ("right", "read right", "o"),
+    ("sure_right", "sure and right", "s"),
+    ("sure_wrong", "sure and wrong", "x"),
+)
 
 
 def plot_losses(losses: Mapping[str, Mapping[int, float]], path: Path) -> None:
-    """Of each network, by step."""
+    """Chart each network's loss by step, with its moving average."""
     figure = Figure((4 * len(losses), 3), layout="constrained")
-    for axes, (name, by_step) in zip(
-        figure.subplots(1, len(losses), squeeze=False)[0], losses.items(), strict=True
-    ):
-        steps, values, span = list(by_step), list(by_step.values()), len(by_step) // 25 + 1
+    (panels,) = figure.subplots(1, len(losses), squeeze=False)
+    for axes, (name, by_step) in zip(panels, losses.items(), strict=True):
+        steps = list(by_step)
+        values = list(by_step.values())
+        span = len(steps) // 25 + 1
+        averages = np.convolve(values, np.ones(span) / span, "valid")
         axes.plot(steps, values, color="0.8", linewidth=0.5)
-        axes.plot(steps[span - 1 :], np.convolve(values, np.ones(span) / span, "valid"))
+        axes.plot(steps[span - 1 :], averages)
         axes.set(title=name, xlabel="step", ylabel="loss", yscale="log")
     save_figure(figure, path)
 
 
 def plot_confusions(confusions: Mapping[str, Counter[tuple[str, str]]], path: Path) -> None:
-    """Each counts pairs of a label and its reading."""
+    """Draw confusion matrices side by side. Each counts pairs of a label and its reading."""
     figure = Figure((7 * len(confusions), 7.4), layout="constrained")
-    panels = figure.subplots(1, len(confusions), squeeze=False)[0]
-    places: Sequence[int] = range(len(_READINGS))
+    (panels,) = figure.subplots(1, len(confusions), squeeze=False)
+    ticks = range(len(_READINGS))
     for axes, (title, counts) in zip(panels, confusions.items(), strict=True):
-        # Right in green and wrong in red, however few.
-        shades = [
-            [np.sign(counts[a, b]) * (1 if a == b else -1) for b in _READINGS] for a in _READINGS
-        ]
-        axes.imshow(shades, cmap="PiYG", vmin=-2.5, vmax=2.5)
+        shades = np.zeros((len(_READINGS), len(_READINGS)), int)
         for (label, reading), count in counts.items():
-            at = _READINGS.index(reading), _READINGS.index(label)
-            axes.text(*at, str(count), ha="center", va="center", fontsize=7)
-        axes.set_xticks(places, _READINGS, rotation=90)
-        axes.set_yticks(places, _READINGS)
+            row = _READINGS.index(label)
+            column = _READINGS.index(reading)
+            # Right in green and wrong in red, however few.
+            shades[row, column] = np.sign(count) * (1 if label == reading else -1)
+            axes.text(column, row, str(count), ha="center", va="center", fontsize=7)
+        axes.imshow(shades, cmap="PiYG", vmin=-2.5, vmax=2.5)
+        axes.set_xticks(ticks, _READINGS, rotation=90)
+        axes.set_yticks(ticks, _READINGS)
         axes.set(title=title, xlabel="read as", ylabel="label")
     save_figure(figure, path)
 
 
 def plot_sweeps(sweeps: Sweeps, path: Path) -> None:
-    """Accuracy as the pictures worsen, and how confidence bears out over all of them."""
+    """Chart accuracy as the pictures worsen, and how confidence bears out over all of them."""
     figure = Figure((13, 7.5), layout="constrained")
-    *panels, calibration, unused = figure.subplots(2, 3).ravel()
+    *panels, calibration, legend = figure.subplots(2, 3).ravel()
+    confidences = []
     for axes, (name, scores) in zip(panels, sweeps.items(), strict=True):
-        lines = {
-            "right": "read right",
-            "sure_right": "sure and right",
-            "sure_wrong": "sure and wrong",
-        }
-        for (key, title), marker in zip(lines.items(), "osx", strict=True):
-            shares = [100 * getattr(score, key) / max(score.tiles, 1) for score in scores.values()]
-            axes.plot(list(scores), shares, marker=marker, label=title)
-        axes.set(xlabel=name, ylabel="% of tiles", ylim=(-3, 103))
-        axes.set_xscale("log" if name.startswith("light") else "linear")
-        axes.set_xticks(list(scores), [f"{level:g}" for level in scores])
-        axes.grid(alpha=0.3)
-    unused.legend(*panels[0].get_legend_handles_labels(), loc="center")
-    unused.set_axis_off()
-    told = [each for scores in sweeps.values() for s in scores.values() for each in s.confidences]
-    confidences, right = np.reshape(told, (-1, 2)).T
-    bins = np.digitize(confidences, _CONFIDENCE_EDGES)
-    points = [(confidences[bins == n].mean(), right[bins == n].mean()) for n in np.unique(bins)]
-    calibration.plot([0, 1], [0, 1], ":", color="0.5")
-    calibration.plot(*np.reshape(points, (-1, 2)).T, marker="o")
-    for point, count in zip(points, np.unique(bins, return_counts=True)[1], strict=True):
-        calibration.annotate(str(count), point, (3, -10), textcoords="offset points", fontsize=8)
-    calibration.set(xlabel="confidence, with the count of readings", ylabel="share read right")
+        _draw_sweep(axes, name, scores)
+        for score in scores.values():
+            confidences += score.confidences
+    handles, titles = panels[0].get_legend_handles_labels()
+    legend.legend(handles, titles, loc="center")
+    legend.set_axis_off()
+    _draw_calibration(calibration, confidences)
     save_figure(figure, path)
+
+
+def _draw_sweep(axes: Axes, name: str, scores: Mapping[float, PictureScore]) -> None:
+    levels = list(scores)
+    for key, title, marker in _SWEEP_LINES:
+        percents = [100 * getattr(score, key) / max(score.tiles, 1) for score in scores.values()]
+        axes.plot(levels, percents, marker=marker, label=title)
+    axes.set(xlabel=name, ylabel="% of tiles", ylim=(-3, 103))
+    axes.set_xscale("log" if name.startswith("light") else "linear")
+    axes.set_xticks(levels, [f"{level:g}" for level in levels])
+    axes.grid(alpha=0.3)
+
+
+def _draw_calibration(axes: Axes, readings: Sequence[tuple[float, bool]]) -> None:
+    """Draw the share of readings that were right, for each bin of their confidence."""
+    confidences, right = np.reshape(readings, (-1, 2)).T
+    bins = np.digitize(confidences, _CONFIDENCE_BIN_EDGES)
+    used_bins, counts = np.unique(bins, return_counts=True)
+    mean_confidences = [confidences[bins == each].mean() for each in used_bins]
+    right_shares = [right[bins == each].mean() for each in used_bins]
+    axes.plot([0, 1], [0, 1], ":", color="0.5")
+    axes.plot(mean_confidences, right_shares, marker="o")
+    for x, y, count in zip(mean_confidences, right_shares, counts, strict=True):
+        axes.annotate(str(count), (x, y), (3, -10), textcoords="offset points", fontsize=8)
+    axes.set(xlabel="confidence, with the count of readings", ylabel="share read right")
 
 
 def save_figure(figure: Figure, path: Path) -> None:

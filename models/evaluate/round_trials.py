@@ -1,4 +1,4 @@
-"""Running staged tables through the chain, one table to a process."""
+"""Playing staged rounds through the pipeline and scoring them, one table to a process."""
 
 import multiprocessing
 import signal
@@ -26,49 +26,59 @@ from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import video_frames
 from paigow.vision.sources.h264_writer import write_h264
 
+# The play. A table's seed picks from each tuple.
 _RULES_BY_SEED = ("traditional", "casino", "traditional", "casino", "family")
 _ROUNDS_PER_TABLE = 4  # so that the bank passes at each
-_FAULT_CHANCE, _LATE_BET_CHANCE = 0.02, 0.5
-_FRAMES_PER_S, _SIGHTINGS_PER_S = 6, (6, 10, 15)
+_FAULT_CHANCE = 0.02
+_LATE_BET_CHANCE = 0.5
+
+# How it is seen.
+_VIEWS_PER_S_BY_SEED = (6, 10, 15)  # without pixels
+_FRAMES_PER_S = 6
 _BITS_PER_FRAME = 400_000
 
 
 @dataclass(frozen=True, slots=True)
 class RoundTrial:
-    """With no `models` there are no pixels, and misreads are injected instead."""
+    """Stages rounds, films them, and scores what the caller's pipeline makes of the film.
+
+    With no `models` there are no pixels, and misreads are injected instead.
+    """
 
     play: Play
     models: Path | None
-    crops: Mapping[str, list[Sprite]] | None = None
+    crops: Mapping[str, list[Sprite]] | None = None  # photographed tiles, by face
 
     def score_table(self, seed_and_rounds: tuple[int, int]) -> RoundScore:
+        """Score so many rounds at the table that the seed stands for."""
         seed, count = seed_and_rounds
         rules = ruleset(_RULES_BY_SEED[seed % len(_RULES_BY_SEED)])
-        room = random_staged_table(seed, rules, CROP_LENGTH_WIDTHS if self.crops else None)
-        rounds = list(islice(stage_rounds(room, _FAULT_CHANCE, 0, _LATE_BET_CHANCE), count))
-        table = make_table_layout(room)
+        staged = random_staged_table(seed, rules, CROP_LENGTH_WIDTHS if self.crops else None)
+        rounds = list(islice(stage_rounds(staged, _FAULT_CHANCE, 0, _LATE_BET_CHANCE), count))
+        table = make_table_layout(staged)
         session = Session(table)
         if self.models is None:
-            views = synthetic_views(room, rounds, _SIGHTINGS_PER_S[seed % 3])
-            return score_play(
-                room, rounds, session, self.play(session, PassThroughAnalyzer(), views)
-            )
+            views_per_s = _VIEWS_PER_S_BY_SEED[seed % len(_VIEWS_PER_S_BY_SEED)]
+            views = synthetic_views(staged, rounds, views_per_s)
+            steps = self.play(session, PassThroughAnalyzer(), views)
+            return score_play(staged, rounds, session, steps)
         analyzer = FrameAnalyzer.for_table(Reader(self.models, threads=1), table)
         with TemporaryDirectory() as folder:
             video = Path(folder) / "play.mp4"
-            frames = Film(room, self.crops).frames(rounds, _FRAMES_PER_S)
+            frames = Film(staged, self.crops).frames(rounds, _FRAMES_PER_S)
             write_h264(video, frames, _BITS_PER_FRAME, _FRAMES_PER_S)
             steps = self.play(session, analyzer, video_frames(video))
-            return score_play(room, rounds, session, steps, filmed=True)
+            return score_play(staged, rounds, session, steps, filmed=True)
 
     def score_tables(self, rounds: int, first_seed: int) -> Iterator[RoundScore]:
+        """Share the rounds among tables, and yield each table's score in order."""
         starts = range(0, rounds, _ROUNDS_PER_TABLE)
-        counts = [min(_ROUNDS_PER_TABLE, rounds - done) for done in starts]
+        counts = [min(_ROUNDS_PER_TABLE, rounds - start) for start in starts]
         processes = min(len(counts), count_usable_cores())
-        with multiprocessing.get_context("spawn").Pool(processes, _begin_work) as pool:
+        with multiprocessing.get_context("spawn").Pool(processes, _set_up_worker) as pool:
             yield from pool.imap(self.score_table, enumerate(counts, start=first_seed))
 
 
-def _begin_work() -> None:
+def _set_up_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it, once
     cv2.setNumThreads(1)

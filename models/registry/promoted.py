@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from paigow.common.errors import InputError
@@ -13,26 +14,27 @@ _VERSION = 1
 
 
 class ModelRegistry:
+    """Keeps copies of promoted model folders, and the order in which they were promoted."""
+
     def __init__(self, home: Path) -> None:
-        self._list = home / "models" / "promoted.json"
+        self._folder = home / "models"
+        self._list_file = self._folder / "promoted.json"
 
     @property
     def in_use(self) -> Path:
-        names = self._names()
-        return self._list.parent / names[-1] if names else SHIPPED_MODELS
+        """Return the folder that was promoted last, or else the shipped one."""
+        names = self._read_names()
+        return self._folder / names[-1] if names else SHIPPED_MODELS
 
     def promote(self, folder: Path) -> Path:
-        """A copy is taken, so that training in the folder again changes nothing here."""
-        import hashlib
+        """Put a copy of a model folder in use, and return the copy.
 
-        from paigow.vision.detect.networks import MANIFEST, NETWORK_NAMES
+        It is copied so that training in the folder again changes nothing here.
+        """
+        import hashlib  # late, since every command loads this module
 
-        files = {}
-        unrounded = sorted(path.name for path in folder.glob("*.float.onnx"))
-        for name in (*(f"{network}.onnx" for network in NETWORK_NAMES), *unrounded, MANIFEST):
-            with open_file(folder / name) as file:
-                files[name] = file.read()
-        copy = self._list.parent / hashlib.sha256(b"".join(files.values())).hexdigest()[:12]
+        files = _read_model_files(folder)
+        copy = self._folder / hashlib.sha256(b"".join(files.values())).hexdigest()[:12]
         if copy == self.in_use:
             return copy
         try:
@@ -41,33 +43,48 @@ class ModelRegistry:
                 (copy / name).write_bytes(content)
         except OSError as error:
             raise InputError(f"{copy}: cannot be written: {error.strerror}") from None
-        self._save([*self._names(), copy.name])
+        self._write_names([*self._read_names(), copy.name])
         return copy
 
     def roll_back(self) -> Path:
-        """Gives the folder that was in use, which stays where it is."""
-        if not (names := self._names()):
+        """Undo the last promotion. Return the folder that was in use, which stays where it is."""
+        names = self._read_names()
+        if not names:
             raise InputError("the shipped models are in use, so there is nothing to roll back")
-        self._save(names[:-1])
-        return self._list.parent / names[-1]
+        self._write_names(names[:-1])
+        return self._folder / names[-1]
 
-    def _names(self) -> list[str]:
+    def _read_names(self) -> list[str]:
         try:
-            if not self._list.exists():
+            if not self._list_file.exists():
                 return []
         except OSError:
             return []  # a home that cannot be entered has promoted nothing
-        text = read_text(self._list, 1)
-        try:
+        text = read_text(self._list_file, 1)
+        with suppress(ValueError, KeyError, TypeError, RecursionError):
             record = json.loads(text)
             names: list[str] = record["promoted"]
-            if record["version"] == _VERSION and all(re.fullmatch(r"\w+", n) for n in names):
+            if record["version"] == _VERSION and all(re.fullmatch(r"\w+", name) for name in names):
                 return list(names)
-        except (ValueError, KeyError, TypeError, RecursionError):
-            pass
         raise InputError(
-            f"{self._list}: not a list of version {_VERSION}. Remove it to use the shipped models"
+            f"{self._list_file}: not a list of version {_VERSION}."
+            " Remove it to use the shipped models"
         )
 
-    def _save(self, names: list[str]) -> None:
-        write_private_file(self._list, json.dumps({"version": _VERSION, "promoted": names}) + "\n")
+    def _write_names(self, names: list[str]) -> None:
+        record = {"version": _VERSION, "promoted": names}
+        write_private_file(self._list_file, json.dumps(record) + "\n")
+
+
+def _read_model_files(folder: Path) -> dict[str, bytes]:
+    """Return the content of each file of a model folder, by name, always in the same order."""
+    from paigow.vision.detect.networks import MANIFEST, NETWORK_NAMES  # late: it is slow to load
+
+    names = [f"{network}.onnx" for network in NETWORK_NAMES]
+    names += sorted(path.name for path in folder.glob("*.float.onnx"))
+    names.append(MANIFEST)
+    files = {}
+    for name in names:
+        with open_file(folder / name) as file:
+            files[name] = file.read()
+    return files

@@ -10,14 +10,14 @@ from paigow.table.tracking.seat_reading import SeatReading
 from stories import TABLE, tile
 
 
-def labelled(*tiles, complete=True):
+def make_labels(*tiles, complete=True):
     return LabelledPicture(
         image="a.jpg", tiles=[each.to_json() for each in tiles], complete=complete
     )
 
 
 def test_each_kind_of_miss_is_counted():
-    labels = labelled(*(tile("6-5", x) for x in range(100, 600, 100)), tile("back", 600))
+    labels = make_labels(*(tile("6-5", x) for x in range(100, 600, 100)), tile("back", 600))
     readings = [
         tile("6-5", 109),
         tile("6-5?", 200),
@@ -53,7 +53,7 @@ def test_a_tile_found_twice_is_one_phantom_and_an_unlisted_back_is_none():
     score = PictureScore()
 
     score.add(
-        labelled(tile("6-5", 100), complete=False),
+        make_labels(tile("6-5", 100), complete=False),
         [tile("6-5", 100), tile("6-5", 102), tile("back", 300)],
     )
 

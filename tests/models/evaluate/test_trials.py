@@ -13,39 +13,40 @@ from paigow.vision.sources.images import save_image
 from programs import json_lines, paigow
 from stills import on_felt, row
 
-SHOT = LabelledImage.from_scene(on_felt(row("6-5 4-1", 0.4, start=0), (400, 240), 48), "a.png")
+IMAGE = LabelledImage.from_scene(on_felt(row("6-5 4-1", 0.4, start=0), (400, 240), 48), "a.png")
 
 
 @pytest.mark.parametrize("name", CONDITIONS)
 def test_labels_follow_the_picture_under_each_condition(reader, name):
-    changed, score = CONDITIONS[name](SHOT), PictureScore()
+    changed = CONDITIONS[name](IMAGE)
+    score = PictureScore()
 
     misses = score.add(changed.labels, reader.read(changed.image_rgb))
 
     assert (misses, score.sure_right) == ([], 2)
-    assert np.array_equal(changed.image_rgb, SHOT.image_rgb) == (name == "as taken")
+    assert np.array_equal(changed.image_rgb, IMAGE.image_rgb) == (name == "as taken")
 
 
 def test_being_sure_of_what_cannot_be_read_is_wrong(reader):
-    tiles = tuple(tile.model_copy(update={"face": UNREADABLE}) for tile in SHOT.labels.tiles)
+    tiles = tuple(tile.model_copy(update={"face": UNREADABLE}) for tile in IMAGE.labels.tiles)
+    labels = IMAGE.labels.model_copy(update={"tiles": tiles})
+    score = PictureScore()
 
-    (score := PictureScore()).add(
-        SHOT.labels.model_copy(update={"tiles": tiles}), reader.read(SHOT.image_rgb)
-    )
+    score.add(labels, reader.read(IMAGE.image_rgb))
 
     assert (score.sure_wrong, score.tiles) == (2, 0)
 
 
 def test_a_sweep_shows_reading_fail_as_blur_grows(reader):
-    by_blur = run_sweeps(reader, [SHOT])["blur (sigma, in tile widths)"]
+    by_blur = run_sweeps(reader, [IMAGE])["blur (sigma, in tile widths)"]
 
     assert by_blur[0].sure_right == 2 > by_blur[max(by_blur)].sure_right
 
 
 def test_no_rendered_style_is_surely_misread_and_bare_surfaces_stay_bare(reader):
     scores = ScoreTable()
-    for name, shot in render_style_samples(1):
-        scores.add(name, reader, shot)
+    for name, image in render_style_samples(1):
+        scores.add(name, reader, image)
 
     assert sum(score.sure_wrong for score in scores.rows.values()) == 0
     assert (scores.rows["bare surfaces"].pictures, scores.rows["bare surfaces"].phantoms) == (5, 0)
@@ -53,8 +54,8 @@ def test_no_rendered_style_is_surely_misread_and_bare_surfaces_stay_bare(reader)
 
 
 def test_evaluate_gives_each_condition_and_draws_its_plots(tmp_path):
-    save_image(tmp_path / "a.png", SHOT.image_rgb)
-    (tmp_path / "labels.jsonl").write_text(json.dumps(SHOT.labels.model_dump()))
+    save_image(tmp_path / "a.png", IMAGE.image_rgb)
+    (tmp_path / "labels.jsonl").write_text(json.dumps(IMAGE.labels.model_dump()))
     outputs = "--sheet", tmp_path / "sheet.png", "--plots", tmp_path / "plots.png"
 
     (report,) = json_lines(paigow("evaluate", tmp_path, "--conditions", *outputs, "--json"))

@@ -9,7 +9,7 @@ import pytest
 
 from paigow.models.evaluate import comparison
 from paigow.models.evaluate.comparison import OWN, RENDERED, Comparison, compare_models
-from paigow.models.evaluate.kept_rounds import KeptRoundsScore
+from paigow.models.evaluate.kept_rounds import KeptRoundResult, KeptRoundsScore
 from paigow.models.evaluate.picture_scores import PictureScore
 from paigow.models.registry.promoted import ModelRegistry
 from paigow.models.registry.shipped import SHIPPED_MODELS
@@ -25,9 +25,9 @@ GOOD = PictureScore(pictures=40, tiles=1000, right=990, sure_right=980)
 
 
 @pytest.fixture
-def blind(tmp_path):
+def broken_models(tmp_path):
     """A model folder whose face classifier has another activation, and so reads nothing."""
-    folder = shutil.copytree(SHIPPED_MODELS, tmp_path / "blind")
+    folder = shutil.copytree(SHIPPED_MODELS, tmp_path / "broken_models")
     faces = folder / "faces.onnx"
     faces.write_bytes(faces.read_bytes().replace(b"Relu", b"Sign"))
     return folder
@@ -53,7 +53,8 @@ def test_for_ones_own_tiles_the_usual_ones_may_be_missed_but_never_misread():
     def faults(scores):
         return Comparison(scores, only_own_tiles=True).faults
 
-    own, missing = {OWN: (GOOD, GOOD)}, (GOOD, replace(GOOD, right=900, sure_right=800))
+    own = {OWN: (GOOD, GOOD)}
+    missing = GOOD, replace(GOOD, right=900, sure_right=800)
 
     assert not faults(own | {RENDERED: missing})
     assert faults(own | {RENDERED: (GOOD, replace(GOOD, sure_wrong=1))})
@@ -61,30 +62,32 @@ def test_for_ones_own_tiles_the_usual_ones_may_be_missed_but_never_misread():
 
 
 def test_losing_a_kept_round_is_worse():
-    right, unsure = (KeptRoundsScore({"1": (result, [])}) for result in ("right", "unsure"))
+    right = KeptRoundsScore({"1": KeptRoundResult("right")})
+    unsure = KeptRoundsScore({"1": KeptRoundResult("unsure")})
 
-    assert (
-        Comparison(rounds=(right, unsure)).faults and not Comparison(rounds=(unsure, right)).faults
-    )
+    assert Comparison(rounds=(right, unsure)).faults
+    assert not Comparison(rounds=(unsure, right)).faults
 
 
 def test_a_worse_model_is_found_out_on_pictures_that_were_never_trained_on(
-    blind, tmp_path, monkeypatch
+    broken_models, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(comparison, "_SPREADS", 1)
     monkeypatch.setattr(comparison, "_BARE_TABLES", 0)
     dataset = make_small_dataset(tmp_path / "own")
     add_labelled_row(dataset, "leaked", "6-5 4-2 back", split="val")
 
-    result = compare_models(SHIPPED_MODELS, blind, dataset, play)
+    result = compare_models(SHIPPED_MODELS, broken_models, dataset, play)
 
     assert [score.tiles for score in result.scores[OWN]] == [2, 2]
     assert {f"{OWN}: fewer sure", f"{RENDERED}: fewer sure"} <= set(result.faults)
 
 
-def test_promotion_and_roll_back_reach_a_running_server(blind, tmp_path):
-    save_image(photo := tmp_path / "photo.jpg", table_rgb(**FIRST))
-    (shelf := ModelRegistry(tmp_path)).promote(blind)
+def test_promotion_and_roll_back_reach_a_running_server(broken_models, tmp_path):
+    photo = tmp_path / "photo.jpg"
+    save_image(photo, table_rgb(**FIRST))
+    registry = ModelRegistry(tmp_path)
+    registry.promote(broken_models)
 
     with serving("serve", "--home", tmp_path) as address:
 
@@ -106,13 +109,13 @@ def test_promotion_and_roll_back_reach_a_running_server(blind, tmp_path):
         assert comes_to_be_sure_of(0)
 
     assert " 6-6 " not in paigow("read", photo, "--home", tmp_path).stdout
-    shelf.roll_back()
+    registry.roll_back()
     assert " 6-6 " in paigow("read", photo, "--home", tmp_path).stdout
     assert "nothing to roll back" in refusal("rollback", "--home", tmp_path)
 
 
-def test_a_worse_model_is_not_promoted(blind, tmp_path):
-    result = paigow_comparing_briefly("promote", blind, "--home", tmp_path)
+def test_a_worse_model_is_not_promoted(broken_models, tmp_path):
+    result = paigow_comparing_briefly("promote", broken_models, "--home", tmp_path)
 
     assert (result.returncode, result.stdout.splitlines()[-1]) == (1, "Not promoted.")
     assert ModelRegistry(tmp_path).in_use == SHIPPED_MODELS
@@ -130,10 +133,12 @@ def test_a_pickle_is_never_opened(tmp_path):
     assert not (tmp_path / "sprung").exists() and ModelRegistry(tmp_path).in_use == SHIPPED_MODELS
 
 
-def test_a_network_of_another_kind_is_refused(blind):
-    shutil.copyfile(blind / "dice.onnx", blind / "finder.onnx")
+def test_a_network_of_another_kind_is_refused(broken_models):
+    shutil.copyfile(broken_models / "dice.onnx", broken_models / "finder.onnx")
 
-    assert "finder.onnx: not the network that" in refusal("read", "a.jpg", "--models", blind)
+    assert "finder.onnx: not the network that" in refusal(
+        "read", "a.jpg", "--models", broken_models
+    )
 
 
 def test_a_list_of_promotions_cannot_name_another_folder(tmp_path):
