@@ -11,18 +11,18 @@ from stories import FIRST, SECOND
 
 @pytest.fixture(scope="session", params=KINDS)
 def server(request):
-    """None for SQLite."""
+    """Give the PostgreSQL server, or None for SQLite."""
     return request.getfixturevalue("postgres") if request.param == "postgresql" else None
 
 
 @pytest.fixture
 def url(server):
-    return server and new_database(server)
+    return new_database(server) if server else None
 
 
 @pytest.fixture
 def start(tmp_path, url):
-    """Starts an evening on one store, first stopping the one before."""
+    """Give a function that starts an evening on one store, first stopping the one before."""
     with ExitStack() as stack:
 
         def start(*table, **more):
@@ -38,9 +38,10 @@ def start(tmp_path, url):
 
 @pytest.fixture(scope="session")
 def played_store(tmp_path_factory, server):
-    """Two rounds, of which the first was corrected. Not to be changed."""
+    """Give a store of two rounds, of which the first was corrected. Tests must not change it."""
     folder = tmp_path_factory.mktemp("played") / "store"
-    with closing(RecordedEvening(folder, url=server and new_database(server), east=25)) as evening:
+    url = new_database(server) if server else None
+    with closing(RecordedEvening(folder, url=url, east=25)) as evening:
         evening.tap("player", seat="east", player="=<i>東</i>", was="east").play(FIRST, SECOND)
         evening.correct(1, hands={"east": "1-1 1-1 / 6-4 3-1"}, seat="east", stake=30)
     return folder

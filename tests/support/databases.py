@@ -24,6 +24,7 @@ def postgres_server():
 
 
 def new_database(server, options=""):
+    """Create an empty database, and return its URL."""
     name = f"test{next(_NUMBERS)}"
     with psycopg.connect(server.url(), autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name} {options}")
@@ -31,6 +32,7 @@ def new_database(server, options=""):
 
 
 def copy_with_its_log(folder, target, server):
+    """Copy a store's folder, and its PostgreSQL database if it has one."""
     shutil.copytree(folder, target)
     if (folder / POINTER_FILE).exists():
         name = StoreReader(folder).url.shown.partition("?")[0].rpartition("/")[2]

@@ -1,3 +1,5 @@
+"""Exported rounds, spreadsheets and backups."""
+
 import csv
 import io
 import json
@@ -17,13 +19,15 @@ from stores import run_sql
 
 @pytest.fixture(scope="module")
 def exported(played_store):
-    with StoreReader.open(played_store) as archive:
-        write_bundle(archive, "1", content := io.BytesIO())
+    content = io.BytesIO()
+    with StoreReader.open(played_store) as store:
+        write_bundle(store, "1", content)
     with ZipFile(content) as bundle:
         return {name: bundle.read(name) for name in bundle.namelist()}
 
 
-def verdict_on(files, folder):
+def alteration_in(files, folder):
+    """Zip the files, and return what verification finds altered, if anything."""
     with ZipFile(folder / "round.zip", "w") as bundle:
         for name, content in files.items():
             bundle.writestr(name, content)
@@ -39,18 +43,19 @@ def test_the_report_stands_alone_with_the_original_and_names_as_text(exported):
 
 
 def test_any_file_of_an_export_changed_removed_or_added_is_named(exported, tmp_path):
-    assert verdict_on(exported, tmp_path) is None
+    assert alteration_in(exported, tmp_path) is None
+    assert any(name.startswith("media/") for name in exported)
     for name, content in exported.items():
         named = name.removesuffix(".sig")
-        assert named in verdict_on(exported | {name: content + b" "}, tmp_path)
-        assert named in verdict_on({n: c for n, c in exported.items() if n != name}, tmp_path)
-    assert "was added" in verdict_on(exported | {"media/more.jpg": b""}, tmp_path)
+        assert named in alteration_in(exported | {name: content + b" "}, tmp_path)
+        assert named in alteration_in({n: c for n, c in exported.items() if n != name}, tmp_path)
+    assert "was added" in alteration_in(exported | {"media/more.jpg": b""}, tmp_path)
 
 
 def test_an_export_zipped_again_by_a_desktop_still_verifies(exported, tmp_path):
     files = {f"round-1/{name}": content for name, content in exported.items()}
 
-    assert verdict_on(files | {"__MACOSX/._report.html": b"", "round-1/": b""}, tmp_path) is None
+    assert alteration_in(files | {"__MACOSX/._report.html": b"", "round-1/": b""}, tmp_path) is None
 
 
 def test_the_keyholder_cannot_leave_an_event_out_of_an_export(exported, played_store, tmp_path):
@@ -59,23 +64,24 @@ def test_the_keyholder_cannot_leave_an_event_out_of_an_export(exported, played_s
     manifest = json.loads(exported["manifest.json"])
     manifest["files"]["events.jsonl"] = sha256(events)
     text = json.dumps(manifest).encode()
-    with StoreReader.open(played_store) as archive:
-        signed = sign_text(archive.load_private_key(), f"bundle {sha256(text)}")
+    with StoreReader.open(played_store) as store:
+        signed = sign_text(store.load_private_key(), f"bundle {sha256(text)}")
     forged = exported | {"events.jsonl": events, "manifest.json": text, "manifest.sig": signed}
 
-    assert "is missing" in verdict_on(forged, tmp_path)
+    assert "is missing" in alteration_in(forged, tmp_path)
 
 
 def test_an_altered_round_is_not_exported(store_copy):
     run_sql(store_copy, "UPDATE events SET body = replace(body, 'lose', 'win') WHERE round = '1'")
 
-    with StoreReader.open(store_copy) as archive, pytest.raises(InputError, match="was changed"):
-        write_bundle(archive, "1", io.BytesIO())
+    with StoreReader.open(store_copy) as store, pytest.raises(InputError, match="was changed"):
+        write_bundle(store, "1", io.BytesIO())
 
 
 def test_spreadsheets_hold_the_corrected_figures_and_names_stay_text(played_store):
-    with StoreReader.open(played_store) as archive:
-        rounds, accounts = ("".join(make(archive, None)) for make in (rounds_csv, accounts_csv))
+    with StoreReader.open(played_store) as store:
+        rounds = "".join(rounds_csv(store, None))
+        accounts = "".join(accounts_csv(store, None))
 
     assert rounds[0] == accounts[0] == "\N{BYTE ORDER MARK}"
     staked = [row for row in csv.DictReader(io.StringIO(rounds[1:])) if row["stake"]]
@@ -90,9 +96,11 @@ def test_spreadsheets_hold_the_corrected_figures_and_names_stay_text(played_stor
 
 
 def test_the_commands_store_export_back_up_restore_and_verify(stills, tmp_path, url):
-    store, out = tmp_path / "store", tmp_path / "1.zip"
+    store = tmp_path / "store"
+    out = tmp_path / "1.zip"
     replay = "replay", stills / "round.png", "--table", stills / "table.toml", "--store", store
-    (report,) = json_lines(paigow(*replay, "--json", *(["--database", url.shown] if url else [])))
+    database = ["--database", url.shown] if url else []
+    (report,) = json_lines(paigow(*replay, "--json", *database))
     assert (report["round"], report["stored_as"]) == (1, "1")
     (tmp_path / "head.txt").write_text(paigow("head", "--store", store).stdout, "utf-16")
 

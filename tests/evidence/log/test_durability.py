@@ -18,20 +18,21 @@ from paigow.evidence.log.store import Store
 from paigow.evidence.log.verify import verify_store
 from paigow.evidence.rounds import recorder
 from paigow.evidence.rounds.round_record import RoundRecord
-from paigow.evidence.rounds.search import RoundFilter, search_rounds
 
 from databases import new_database
-from stores import run_sql, serve_until_killed
+from stores import listed_rounds, run_sql, serve_until_killed
 from stories import CASINO, CLEARED, FIRST, HIGHS, SECOND, laid
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="starting 200 programs afresh takes too long")
 def test_hard_kills_lose_no_event_that_a_client_had_seen(tmp_path, server):
-    processes, rng = multiprocessing.get_context("forkserver"), random.Random(0)
+    processes = multiprocessing.get_context("forkserver")
+    rng = random.Random(0)
     processes.set_forkserver_preload(["paigow.api.app", "pits", "alembic.command", "pytest"])
     for kill in range(24 if server else 200):
         if kill % 8 == 0:
-            folder, url = tmp_path / str(kill), server and new_database(server)
+            folder = tmp_path / str(kill)
+            url = new_database(server) if server else None
         client, server_end = processes.Pipe(duplex=False)
         table = processes.Process(target=serve_until_killed, args=(folder, url, server_end))
         table.start()
@@ -68,7 +69,7 @@ def test_a_restart_in_mid_round_counts_that_round_once(start, shown):
 
     evening = start().play(FIRST)
 
-    assert [page["round"] for page in evening.sheet["rounds"]] == ["1"]
+    assert [entry["round"] for entry in evening.sheet["rounds"]] == ["1"]
     assert evening.steps == [("collect", "25", "east"), ("return", "10", "west")]
     assert evening.play(SECOND).session.report.pile == 2
     assert RoundRecord.load(evening.store, "1").to_json()["gaps"] == [
@@ -101,10 +102,7 @@ def test_another_game_begins_a_new_evening_and_the_old_one_stays(start):
     evening = start(CASINO).play(FIRST)
 
     assert (evening.balances, evening.sheet["evening"]) == ({}, 2)
-    assert [each["round"] for each in search_rounds(evening.store, RoundFilter())["rounds"]] == [
-        "2",
-        "1",
-    ]
+    assert listed_rounds(evening.store) == ["2", "1"]
 
 
 def test_an_ended_evening_stays_ended_after_a_restart(start):
@@ -122,10 +120,7 @@ def test_a_clock_set_back_does_not_reorder_events(start):
     kinds = [each["kind"] for each in RoundRecord.load(evening.store, "1").to_json()["events"]]
 
     assert (kinds[0], kinds[-1]) == ("round", "round_over")
-    assert [each["round"] for each in search_rounds(evening.store, RoundFilter())["rounds"]] == [
-        "2",
-        "1",
-    ]
+    assert listed_rounds(evening.store) == ["2", "1"]
     assert verify_store(evening.store.folder).altered is None
 
 
@@ -137,16 +132,17 @@ def test_a_second_writer_is_refused(start):
 def test_with_a_full_disk_judging_goes_on_and_the_round_is_marked(start, monkeypatch):
     monkeypatch.setattr(recorder, "_RETRY_S", 0)
     evening = start(east=25).play(FIRST).wait_for_media()
-    usage, most_pages = shutil.disk_usage("."), [1]
+    usage = shutil.disk_usage(".")
+    max_pages = [1]
 
     # SQLite itself then answers as it does on a full disk.
     # PostgreSQL has no such setting, so it is made read-only.
     @event.listens_for(evening.store.database.engine, "checkout")
     def limit(connection, *_):
         if evening.store.url:
-            connection.read_only = most_pages[0] == 1
+            connection.read_only = max_pages[0] == 1
         else:
-            connection.execute(f"PRAGMA max_page_count = {most_pages[0]}")
+            connection.execute(f"PRAGMA max_page_count = {max_pages[0]}")
 
     with monkeypatch.context() as full:
         full.setattr(shutil, "disk_usage", lambda path: usage._replace(free=0))
@@ -154,7 +150,7 @@ def test_with_a_full_disk_judging_goes_on_and_the_round_is_marked(start, monkeyp
     assert re.search("full|read-only", evening.recorder.to_json()["trouble"])
     assert (evening.outcomes["east"], evening.shown[-1].fields["unrecorded"]) == ("win", True)
 
-    most_pages[0] = 10**6
+    max_pages[0] = 10**6
     evening.play(FIRST).wait_for_media().watch(CLEARED)
 
     assert evening.recorder.to_json() == {"trouble": None, "unrecorded": ["2"]}

@@ -1,4 +1,4 @@
-"""What only a log in PostgreSQL can meet."""
+"""Failures that only a log in PostgreSQL can meet."""
 
 from contextlib import closing
 
@@ -22,9 +22,8 @@ from stories import FIRST, SECOND
 @pytest.fixture
 def evening(postgres, tmp_path, monkeypatch):
     monkeypatch.setattr(recorder, "_RETRY_S", 0)
-    with closing(
-        RecordedEvening(tmp_path / "store", url=new_database(postgres), east=25)
-    ) as evening:
+    url = new_database(postgres)
+    with closing(RecordedEvening(tmp_path / "store", url=url, east=25)) as evening:
         yield evening
 
 
@@ -47,7 +46,7 @@ def test_a_commit_whose_answer_is_lost_doubles_no_event(evening):
 
     evening.play(FIRST, SECOND).wait_for_media()
 
-    kinds = [link.kind for link in evening.store.round_events("1")]
+    kinds = [event.kind for event in evening.store.round_events("1")]
     assert (kinds.count("outcome"), kinds.count("round"), kinds.count("gap")) == (2, 1, 1)
     assert verify_store(evening.store.folder).altered is None
 
@@ -59,15 +58,13 @@ def test_a_correction_that_was_said_to_fail_does_not_stand(evening):
         evening.correct(1, void=True)
     evening.caught_up()
 
-    assert (
-        evening.balances["east"]
-        == str(RoundRecord.load(evening.store, "1").entry.net["east"])
-        == "-25"
-    )
+    stored = RoundRecord.load(evening.store, "1").entry
+    assert evening.balances["east"] == str(stored.net["east"]) == "-25"
 
 
 def test_the_wrong_database_is_refused_and_the_key_is_kept(evening, postgres, tmp_path):
-    folder, url = evening.store.folder, evening.store.url
+    folder = evening.store.folder
+    url = evening.store.url
     evening.close()
     key = (folder / "signing-key.pem").read_bytes()
     latin = new_database(postgres, "ENCODING LATIN1 TEMPLATE template0")

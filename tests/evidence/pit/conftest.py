@@ -25,7 +25,10 @@ def pit(url, tmp_path):
 
 @pytest.fixture
 def table_at(tmp_path):
+    """Give a function that starts an evening on the store of that name."""
     with ExitStack() as stack:
-        yield lambda name, **more: stack.enter_context(
-            closing(RecordedEvening(tmp_path / name, **more))
-        )
+
+        def start(name, **more):
+            return stack.enter_context(closing(RecordedEvening(tmp_path / name, **more)))
+
+        yield start

@@ -1,3 +1,5 @@
+"""Tables go on forwarding while the pit, its database and the link are killed."""
+
 import multiprocessing
 import os
 import random
@@ -21,7 +23,7 @@ from databases import new_database, postgres_server
 from pits import FlakyProxy, Pit, all_events, is_caught_up, serve_pit_until_killed, wait_until
 
 
-def kill_outright(server):
+def kill_with_children(server):
     own = server.process.pid
     children = Path(f"/proc/{own}/task/{own}/children")
     for pid in (own, *map(int, children.read_text().split() if children.exists() else ())):
@@ -31,18 +33,18 @@ def kill_outright(server):
 
 
 def test_100_kills_of_the_pit_the_database_or_the_link_lose_and_double_no_event(tmp_path):
-    processes, rng = multiprocessing.get_context("forkserver"), random.Random(0)
+    processes = multiprocessing.get_context("forkserver")
+    rng = random.Random(0)
     processes.set_forkserver_preload(["paigow.api.app", "pits", "alembic.command", "pytest"])
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    script, stop, address = (
-        record_script(tmp_path / "script"),
-        Event(),
-        f"http://127.0.0.1:{port}/",
-    )
+    script = record_script(tmp_path / "script")
+    stop = Event()
+    address = f"http://127.0.0.1:{port}/"
 
     def start_pit():
-        (process := processes.Process(target=serve_pit_until_killed, args=(url, port))).start()
+        process = processes.Process(target=serve_pit_until_killed, args=(url, port))
+        process.start()
         return process
 
     def play():
@@ -61,21 +63,26 @@ def test_100_kills_of_the_pit_the_database_or_the_link_lose_and_double_no_event(
 
     with ExitStack() as stack:
         server = stack.enter_context(postgres_server())
-        database = stack.enter_context(closing(Database(url := new_database(server))))
+        url = new_database(server)
+        database = stack.enter_context(closing(Database(url)))
         database.migrate()
-        pit, wire = Pit(database, address), stack.enter_context(closing(FlakyProxy(port)))
-        admitted, process = [pit.admit(name) for name in "ab"], start_pit()
+        pit = Pit(database, address)
+        proxy = stack.enter_context(closing(FlakyProxy(port)))
+        admitted = [pit.admit(name) for name in "ab"]
+        process = start_pit()
         stack.callback(lambda: process.kill())
         tables = [
-            SimulatedTable(tmp_path / str(n), replace(own, address=wire.address), script, 30_000)
+            SimulatedTable(tmp_path / str(n), replace(own, address=proxy.address), script, 30_000)
             for n, (own, _) in enumerate(admitted)
         ]
         for table in tables:
             stack.callback(table.close)
         stack.callback(stop.set)
-        (player := Thread(target=play)).start()
+        player = Thread(target=play)
+        player.start()
 
-        victims, seen = rng.choices(["pit", "database", "link", "answers"], [2, 2, 1, 1], k=100), 0
+        victims = rng.choices(["pit", "database", "link", "answers"], [2, 2, 1, 1], k=100)
+        seen = 0
         for victim in victims:
             # Each kill comes while events are flowing again.
             seen = wait_until(lambda before=seen: (now := reached()) > before and now)
@@ -85,21 +92,25 @@ def test_100_kills_of_the_pit_the_database_or_the_link_lose_and_double_no_event(
                 process.join()
                 process = start_pit()
             elif victim == "database":
-                kill_outright(server)
+                kill_with_children(server)
                 server.start()
             else:
-                wire.cut() if victim == "link" else setattr(wire, "loses_answers", True)
+                if victim == "link":
+                    proxy.cut()
+                else:
+                    proxy.loses_answers = True
                 time.sleep(0.1)
-                wire.is_up, wire.loses_answers = True, False
+                proxy.is_up = True
+                proxy.loses_answers = False
         stop.set()
         player.join()
 
         assert min(Counter(victims).values()) >= 10
-        for table, (_, copy) in zip(tables, admitted, strict=True):
-            wait_until(lambda table=table, copy=copy: is_caught_up(copy, table.store))
+        for table, (_, replica) in zip(tables, admitted, strict=True):
+            wait_until(lambda table=table, replica=replica: is_caught_up(replica, table.store))
             logged = all_events(table.store)
-            assert all_events(copy) == logged and len(logged) > 200
-            result = verify_log(copy, copy.read_file)
+            assert all_events(replica) == logged and len(logged) > 200
+            result = verify_log(replica, replica.read_file)
             assert (result.altered, result.files) == (None, sum(e.kind == "media" for e in logged))
         rounds = sum(
             len({e.round for e in all_events(t.store) if e.kind == "page"}) for t in tables

@@ -11,57 +11,62 @@ from stories import FIRST
 
 
 def delivery(store, after=0):
-    links = all_events(store)
+    """Return a sound delivery of all of a store's events after the first `after`."""
+    events = all_events(store)
     return {
         "version": 1,
         "key": store.public_key,
         "told_seq": after,
         "after_seq": after,
-        "after_hash": links[after - 1].hash if after else "",
-        "own_seq": len(links),
-        "links": [link._asdict() for link in links[after:]],
+        "after_hash": events[after - 1].hash if after else "",
+        "own_seq": len(events),
+        "links": [event._asdict() for event in events[after:]],
         "head_signature": store.sign_head(store.last_head),
-        **{"expiries": [], "status": {}, "answers": [], "missing": []},
+        "expiries": [],
+        "status": {},
+        "answers": [],
+        "missing": [],
     }
 
 
-def send(pit, own_pass, route="events", **body):
-    bearer = {"Authorization": f"Bearer {own_pass.token}"}
+def send(pit, pit_pass, route="events", **body):
+    bearer = {"Authorization": f"Bearer {pit_pass.token}"}
     method = "POST" if route == "events" else "PUT"
     return pit.client.request(method, f"intake/{route}", headers=bearer, **body)
 
 
-def with_link(sound, place, **changes):
-    links = [link | changes if n == place else link for n, link in enumerate(sound["links"])]
-    return sound | {"links": links}
+def with_event(sound, place, **changes):
+    events = [event | changes if n == place else event for n, event in enumerate(sound["links"])]
+    return sound | {"links": events}
 
 
 def test_each_bad_delivery_is_refused_with_its_cause_and_becomes_an_alert(pit, table_at):
     store = table_at("one").play(FIRST).wait_for_media().store
-    sound, other_key = delivery(store), table_at("two").store.public_key
+    sound = delivery(store)
+    other_key = table_at("two").store.public_key
     faults = [
-        (with_link(sound, 3, body="{}"), "bad_signature", "event 4 (", "content was changed"),
-        (with_link(sound, 3, time_us=5), "bad_signature", "event 4 (", "signature does not fit"),
+        (with_event(sound, 3, body="{}"), "bad_signature", "event 4 (", "content was changed"),
+        (with_event(sound, 3, time_us=5), "bad_signature", "event 4 (", "signature does not fit"),
         (sound | {"key": other_key}, "bad_signature", "event 1 (", "signature does not fit"),
         (sound | {"head_signature": "00"}, "bad_signature", "head", "does not fit"),
         (sound | {"links": sound["links"][:3] + sound["links"][4:]}, "gap", "event 4", "missing"),
         (delivery(store, after=5), "gap", "event 1", "missing"),
-        (with_link(sound, 3, body=None), "gap", "event 4 (", "content was removed"),
+        (with_event(sound, 3, body=None), "gap", "event 4 (", "content was removed"),
         (sound | {"key": "no key"}, "malformed", "after 0", "malformed"),
         (sound | {"version": 2}, "malformed", "version", "should be 1"),
-        (with_link(sound, 0, seq=2**70), "malformed", "links 1 seq", "less than"),
+        (with_event(sound, 0, seq=2**70), "malformed", "links 1 seq", "less than"),
         (sound | {"more": " " * MAX_DELIVERY_MEGABYTES * 10**6}, "oversized", "over", "16 MB"),
     ]
     for number, (faulty, kind, *words) in enumerate(faults, start=1):
-        own_pass, copy = pit.admit(str(number))
+        pit_pass, replica = pit.admit(str(number))
 
-        answer = send(pit, own_pass, json=faulty)
+        answer = send(pit, pit_pass, json=faulty)
 
         assert answer.is_client_error and all(word in answer.json()["detail"] for word in words)
-        assert (pit.alerts()[0], copy.head().seq) == ((number, kind), 0)
+        assert (pit.alerts()[0], replica.head().seq) == ((number, kind), 0)
     for _ in range(2):
-        assert send(pit, own_pass, json=sound).json()["seq"] == store.last_head.seq
-    assert all_events(copy) == all_events(store)
+        assert send(pit, pit_pass, json=sound).json()["seq"] == store.last_head.seq
+    assert all_events(replica) == all_events(store)
 
 
 def test_an_unknown_table_is_one_alert_however_often_it_tries(pit, table_at):
@@ -77,34 +82,37 @@ def test_an_unknown_table_is_one_alert_however_often_it_tries(pit, table_at):
     [("page", {"players": 3}), ("page", {"dealer": "\0"}), ("page", {"evening": 2**40})],
 )
 def test_a_signed_event_of_the_wrong_shape_spoils_no_shared_page(pit, table_at, kind, changes):
-    evening, (own_pass, copy) = table_at("one").play(FIRST), pit.admit("One")
-    send_all(evening, own_pass, copy)
-    store, before = evening.store, evening.store.last_head.seq
+    evening = table_at("one").play(FIRST)
+    pit_pass, replica = pit.admit("One")
+    send_all(evening, pit_pass, replica)
+    store = evening.store
+    before = store.last_head.seq
     fields = store.latest_event("1", kind).fields
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("paigow.evidence.log.index._apply_entry", lambda *_: None)
         patch.setattr("paigow.evidence.log.index._entry_tags", lambda entry: ())
         store.append([PendingEvent("1", kind, fields | changes)])
 
-    assert send(pit, own_pass, json=delivery(store, before)).status_code == 400
+    assert send(pit, pit_pass, json=delivery(store, before)).status_code == 400
     assert (pit.alerts(), len(pit.get("rounds")["rounds"])) == ([(1, "malformed")], 1)
 
 
 def test_a_file_that_is_not_the_one_logged_is_refused_and_not_asked_for_again(
     pit, table_at, monkeypatch
 ):
-    store, (own_pass, copy) = table_at("one").play(FIRST).wait_for_media().store, pit.admit("One")
-    wanted = send(pit, own_pass, json=delivery(store)).json()["wanted"]
+    store = table_at("one").play(FIRST).wait_for_media().store
+    pit_pass, replica = pit.admit("One")
+    wanted = send(pit, pit_pass, json=delivery(store)).json()["wanted"]
 
     answers = [
-        send(pit, own_pass, f"files/{wanted[0]}", content=b"other"),
-        send(pit, own_pass, f"files/{wanted[1]}", content=bytes(10**6)),
-        send(pit, own_pass, "files/1", content=b""),
+        send(pit, pit_pass, f"files/{wanted[0]}", content=b"other"),
+        send(pit, pit_pass, f"files/{wanted[1]}", content=bytes(10**6)),
+        send(pit, pit_pass, "files/1", content=b""),
     ]
     monkeypatch.setattr(files, "MAX_FILE_MEGABYTES", 0)
-    answers.append(send(pit, own_pass, f"files/{wanted[2]}", content=b""))
+    answers.append(send(pit, pit_pass, f"files/{wanted[2]}", content=b""))
 
     assert [answer.status_code for answer in answers] == [409, 413, 409, 413]
     assert sorted(pit.alerts()) == [(1, "bad_file"), (1, "oversized")]
-    assert send(pit, own_pass, json=delivery(store, store.last_head.seq)).json()["wanted"] == []
-    assert copy.kept_media(all_events(copy)) == []
+    assert send(pit, pit_pass, json=delivery(store, store.last_head.seq)).json()["wanted"] == []
+    assert replica.kept_media(all_events(replica)) == []

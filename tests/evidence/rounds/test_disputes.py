@@ -1,73 +1,15 @@
 """Against south's bank, FIRST has east lose and west push, and SECOND has both win."""
 
-import time
-from contextlib import closing, nullcontext
-from dataclasses import replace
-
 import pytest
 
 from paigow.common.errors import InputError
-from paigow.evidence.log.store import Store
-from paigow.evidence.log.verify import verify_store
-from paigow.evidence.media.clips import ClipWriter
 from paigow.evidence.rounds import disputes
 from paigow.evidence.rounds.change_forms import Change
 from paigow.evidence.rounds.ledgers import load_ledger
-from paigow.evidence.rounds.retention import RetentionPolicy, expire_rounds
 from paigow.evidence.rounds.round_record import RoundRecord
-from paigow.evidence.rounds.search import RoundFilter, search_rounds
-from paigow.vision.sources.frames import Frame, video_frames
 
-from stores import ATTRIBUTION, picture
-from stories import CASINO, CLEARED, FIRST, SECOND, laid
-
-
-def found(evening, **wanted):
-    return [each["round"] for each in search_rounds(evening.store, RoundFilter(**wanted))["rounds"]]
-
-
-def test_a_round_keeps_its_frames_its_clip_and_what_was_in_force(start):
-    evening = start().watch((1, laid(south=FIRST["south"], east=FIRST["east"])))
-
-    dossier = RoundRecord.load(evening.play(FIRST).wait_for_media().store, "1")
-
-    media = [link.fields for link in dossier.media]
-    assert [list(e["seats"]) for e in media if "seats" in e] == [["south", "east"], ["west"]]
-    (clip,) = (each for each in media if each["role"] == "clip")
-    assert [seq for seq, _ in clip["marks"]] == [event.fields["seq"] for event in evening.shown]
-    context = dossier.context.fields
-    assert context["options"]["ties"] == "banker" and 'name = "east"' in context["table_file"]
-
-
-def test_an_unsure_seat_keeps_one_frame_as_the_camera_read_it(start):
-    doubtful = laid(**FIRST | {"east": "1-1 1-1? / 6-5 4-2"})
-    # A box's width wavers from one reading to the next.
-    narrower = [
-        replace(e, corners_px=tuple((x + (e.centre_px[0] - x) / 20, y) for x, y in e.corners_px))
-        for e in doubtful
-    ]
-    evening = start().watch(*[(0.6, doubtful), (0.6, narrower)] * 4)
-    tile = next(
-        e for e in evening.session.report.to_json()["seats"][0]["tiles"] if e["status"] != "sure"
-    )
-
-    evening.tap("settle/tile", round=1, seat="east", tile=tile["id"], face="1-1")
-
-    media = RoundRecord.load(evening.watch((1, doubtful)).wait_for_media().store, "1").media
-    (seen,) = (e.fields["seats"]["east"] for e in media if "east" in e.fields.get("seats", ()))
-    assert [each["status"] for each in seen] == ["sure", "unsure", "sure", "sure"]
-
-
-def test_a_clip_has_the_frame_of_a_verdict_that_came_just_after_an_idle_one(tmp_path):
-    with closing(Store(tmp_path)) as store:
-        clip = ClipWriter(store, Frame(picture(0), 0), lambda label: nullcontext())
-        clip.add(Frame(picture(0), 0.0), [], [], 1, waits=False)
-        clip.add(Frame(picture(99), 0.1), [], [7], 5, waits=False)
-        clip.label = "1"
-        clip.end()
-
-        (path,) = store.media.round_folder("1").glob("*.mp4")
-        assert [frame.time_s for frame in video_frames(path, 50)] == [0, 0.1]
+from stores import ATTRIBUTION
+from stories import CASINO, CLEARED, FIRST, SECOND
 
 
 @pytest.mark.parametrize("rounds_later", [0, 3])
@@ -98,12 +40,12 @@ def test_a_correction_is_judged_again_and_the_accounts_follow(
     evening.correct(1, **change).watch(CLEARED)
 
     assert evening.balances == balances
-    dossier = RoundRecord.load(evening.store, "1")
-    assert (dossier.original.net["east"], dossier.is_disputed) == (-25, True)
+    record = RoundRecord.load(evening.store, "1")
+    assert (record.original.net["east"], record.is_disputed) == (-25, True)
     assert start().balances == balances
 
 
-def test_a_correction_outlasts_a_kill_before_the_game_had_heard_of_it(start):
+def test_a_correction_outlasts_a_kill_before_the_session_was_told(start):
     evening = start(east=25).play(FIRST)
     change = Change(hands={"east": "1-1 1-1 / 6-5 6-2"}).apply
     disputes.correct_round(evening.recorder, None, "1", change, ATTRIBUTION, seen_seq=None)
@@ -155,51 +97,3 @@ def test_a_dealer_cannot_change_what_a_supervisor_has_corrected(start):
 
     with pytest.raises(InputError, match="supervisor has corrected"):
         evening.tap("ruling", round=1, seat="east", ruling="win")
-
-
-def test_rounds_are_found_by_time_seat_outcome_and_alert(start):
-    evening = start().tap("player", seat="east", player="Bo Li", was="east").play(FIRST)
-    between_us = time.time_ns() // 1000
-    evening.play(SECOND | {"west": "5-2 4-3 / 6-2 6-6"})
-    disputes.open_dispute(evening.store, "1", ATTRIBUTION)
-
-    assert found(evening, since_us=between_us) == found(evening, alert="*") == ["2"]
-    assert found(evening, until_us=between_us) == found(evening, disputed=True) == ["1"]
-    assert found(evening, who="bo  LI", outcome="lose") == found(evening, outcome="push") == ["1"]
-    assert found(evening, who="west", outcome="unsure", alert="impossible_tile") == ["2"]
-    assert found(evening, who="north") == found(evening, who="east", outcome="push") == []
-
-
-def test_a_missed_round_that_is_undone_is_no_longer_listed(start):
-    evening = start().play(FIRST).tap("missed-round", banker="south", results=[])
-    assert found(evening) == ["1a", "1"]
-
-    assert found(evening.undo()) == ["1"]
-    assert verify_store(evening.wait_for_media().store.folder).altered is None
-
-
-@pytest.mark.parametrize("limits", [(1e-9, 1), (90, 1e-9)], ids=["age", "size"])
-def test_retention_spares_a_dispute_and_the_open_evenings_accounts(start, limits):
-    evening = (
-        start()
-        .play(FIRST, SECOND)
-        .tap("end-evening")
-        .stake("west", 10)
-        .play(FIRST)
-        .wait_for_media()
-    )
-    store = evening.store
-    disputes.open_dispute(store, "2", ATTRIBUTION)
-    assert expire_rounds(store, RetentionPolicy(store.folder, 90, 1)) == 0
-
-    assert [expire_rounds(store, RetentionPolicy(store.folder, *limits)) for _ in range(2)] == [
-        2,
-        0,
-    ]
-
-    assert found(evening) == ["3", "2"]
-    assert [path.name for path in store.folder.glob("media/*/*")] == ["2"]
-    with pytest.raises(InputError, match="has been deleted"):
-        RoundRecord.load(store, "1")
-    assert verify_store(store.folder).altered is None
-    assert start().steps == [("return", "10", "west")]
