@@ -12,16 +12,16 @@ from fastapi.concurrency import run_in_threadpool
 
 from paigow.api.http.sse import HEARTBEAT_S, format_event
 from paigow.common.errors import InputError
-from paigow.common.json_types import Json, JsonObject
+from paigow.common.json_types import JsonObject
 from paigow.evidence.log.database import Database
-from paigow.evidence.pit.overview import load_overview
+from paigow.evidence.pit.overview import OverviewJson, load_overview
 
 _POLL_INTERVAL_S = 0.2
 
 
 @dataclass(frozen=True, slots=True)
 class _Poll:
-    overview: Json | None  # None if the database could not be read
+    overview: OverviewJson | None  # None if the database could not be read
     time_s: float
 
 
@@ -68,7 +68,7 @@ class OverviewStream:
             return self._latest
 
 
-def _find_changes(before: Json | None, after: Json) -> JsonObject:
+def _find_changes(before: OverviewJson | None, after: OverviewJson) -> JsonObject:
     """Return the alerts and the disputes if they have changed, and those tables that have."""
     changes: dict[str, object] = {}
     if before is None or after["alerts"] != before["alerts"]:

@@ -9,9 +9,9 @@ from pydantic import AwareDatetime
 
 from paigow.api.http.responses import csv_response
 from paigow.api.schemas.search import to_time_us
-from paigow.common.json_types import Json, JsonObject
+from paigow.common.json_types import JsonObject
 from paigow.evidence.log.database import Database
-from paigow.evidence.pit.reports import build_report, report_csv
+from paigow.evidence.pit.reports import PitReportJson, build_report, report_csv
 
 _MAX_REPORTS_AT_ONCE = 2  # the refusal says "two"
 
@@ -34,7 +34,7 @@ def report_routes(database: Database) -> APIRouter:
             slots.release()
 
     @router.get("/report.csv", response_class=StreamingResponse)
-    def spreadsheet(report: Annotated[Json, Depends(figures)]) -> StreamingResponse:
+    def spreadsheet(report: Annotated[PitReportJson, Depends(figures)]) -> StreamingResponse:
         return csv_response(report_csv(report), "report")
 
     return router

@@ -97,11 +97,10 @@ def round_routes(database: Database, access: Access) -> APIRouter:
     def media(table: TableNumber, label: str, name: str) -> FileResponse:
         replica = LogReplica(database, table)
         with _refuse_if_unreadable():
-            record = RoundRecord.load(replica, label)
-            matching = [event for event in record.media if event.fields["file"] == name]
+            event = RoundRecord.load(replica, label).find_media(name)
             # A browser seeks in a clip by ranges, which are served from a file.
             with temporary_download(name) as (file, response):
-                if not (matching and replica.read_file(matching[0], file)):
+                if event is None or not replica.read_file(event, file):
                     raise HTTPException(404, "the round has no such file")
         return response
 

@@ -56,9 +56,8 @@ def round_routes(runtime: TableRuntime, access: Access) -> APIRouter:
         record = RoundRecord.load(store, label)
         if not may_see_media(request, record):
             raise HTTPException(403, "until the round is over, only a supervisor sees its pictures")
-        is_logged = any(event.fields["file"] == name for event in record.media)
         path = store.media.round_folder(record.entry.label) / name
-        if not (is_logged and path.is_file()):
+        if record.find_media(name) is None or not path.is_file():
             raise HTTPException(404, "the round has no such file")
         return MediaResponse(path, name)
 
