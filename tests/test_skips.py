@@ -10,8 +10,11 @@ import pytest
 from manual import ROOT
 
 TESTS = """
-import pytest
+import databases, pytest
 
+databases.find_postgres_programs = lambda: None  # Debian's are found even off the PATH
+
+def test_database(postgres): pass
 def test_browser(page): pass
 def test_checker(axe_faults): pass
 def test_photographs(shared): pass
@@ -23,7 +26,15 @@ def test_called(): pytest.skip("needs a thing found missing halfway")
 def test_sound(): pass
 """
 UNCOLLECTED = 'import pytest; pytest.importorskip("absent_module")'
-MISSING = ["Chromium", "axe-core", "../shared", "a marked thing", "halfway", "absent_module"]
+MISSING = [
+    "PostgreSQL",
+    "Chromium",
+    "axe-core",
+    "../shared",
+    "a marked thing",
+    "halfway",
+    "absent_module",
+]
 
 
 @pytest.fixture
@@ -56,7 +67,7 @@ def test_outside_ci_each_skip_names_what_is_missing(run_bare):
     result = run_bare(ci="")
 
     assert result.returncode == 0, result.stdout
-    assert "1 passed, 6 skipped" in result.stdout
+    assert "1 passed, 7 skipped" in result.stdout
     assert not_named(result.stdout, "SKIPPED") == []
 
 
@@ -64,5 +75,5 @@ def test_in_ci_each_skip_is_a_failure_that_names_what_is_missing(run_bare):
     result = run_bare(ci="1")
 
     assert result.returncode == 1, result.stdout
-    assert "1 failed, 1 passed, 5 errors" in result.stdout
+    assert "1 failed, 1 passed, 6 errors" in result.stdout
     assert not_named(result.stdout, "nothing may skip in CI") == []

@@ -1,6 +1,5 @@
 """Databases on a real PostgreSQL server."""
 
-import os
 import shutil
 from itertools import count
 
@@ -17,7 +16,7 @@ _NUMBERS = count()
 
 def postgres_server():
     programs = find_postgres_programs()
-    if not programs and not os.environ.get("CI"):
+    if not programs:
         pytest.skip("needs a PostgreSQL server's programs: install postgresql")
     # What a killed process has written still reaches the disk.
     return local_postgres(programs, fsync="off", shared_buffers="16MB")

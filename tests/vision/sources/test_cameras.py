@@ -1,6 +1,5 @@
 """Live sources. RTSP is served by a real MediaMTX; a USB camera is a stand-in for OpenCV's."""
 
-import os
 import shutil
 import socket
 import subprocess
@@ -113,7 +112,7 @@ def test_an_rtsp_server_that_accepts_and_says_nothing_is_given_up_on(open_camera
 
 @contextmanager
 def rtsp_camera(folder, port):
-    if not shutil.which("mediamtx") and not os.environ.get("CI"):
+    if not shutil.which("mediamtx"):
         pytest.skip("needs mediamtx on PATH")
     (folder / "mediamtx.yml").write_text(f"""
 rtspAddress: 127.0.0.1:{port}
