@@ -34,6 +34,7 @@ from pits import running_pit
 from samples import SAMPLES, copy_of
 
 _TOKEN = re.compile(r'"[^"\n]*"|[\w.+-]+|\s+|.', re.DOTALL)
+_SETTING = "[6:5] Big Head Six / 斧頭, 42"
 _ODD_VALUES = ["0", "-1", "1e999", "-1e-999", "nan", "inf", "NaN", "0x10", "1_0", "true", "null"]
 _ODD_SYNTAX = ["[]", "{}", "[[]]", "[0]", ",", "=", ":", "[", "]", "{", "}", "<", ">", "/", "#"]
 _ODD_STRINGS = [
@@ -88,7 +89,7 @@ def folder(tmp_path_factory):
     return folder
 
 
-@given(spoiled("[6:5] Big Head Six / 斧頭, 42"))
+@given(spoiled(_SETTING))
 def test_tiles(text):
     with suppress(InputError):
         setting = parse_setting(text)
@@ -109,6 +110,13 @@ TYPED_FILES = {
     "evening-1.toml": play_file,
     "pass-1.toml": load_pass,
 }
+
+
+def test_the_typed_text_is_accepted_until_it_is_spoiled(folder):
+    """Or the fuzzing would meet nothing but the first refusal."""
+    assert len(parse_setting(_SETTING)) == 2
+    for name, load in TYPED_FILES.items():
+        load(copy_of(name, folder))
 
 
 @pytest.mark.parametrize("name", TYPED_FILES)
@@ -221,4 +229,7 @@ def pit(folder):
 def test_deliveries(pit, data):
     body = data.draw(spoiled((SAMPLES / "delivery-1.json").read_text("utf-8")))
 
-    assert pit.client.post("intake/events", content=body).status_code < 500
+    status = pit.client.post("intake/events", content=body).status_code
+
+    assert status < 500
+    assert status not in (401, 404), "it never reached the parser"
