@@ -20,8 +20,8 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_sess
     try:
         address = next(filter(None, (re.search(r"http://\S+", line) for line in demo.stdout)))[0]
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        assert b"main.js" in direct.open(address).read()
-        assert b"listen" in direct.open(address + "static/main.js").read()
+        assert b"table.js" in direct.open(address).read()
+        assert b"listen" in direct.open(address + "static/table/table.js").read()
         events = direct.open(address + "api/events?pictures=false")
         told = (json.loads(line[5:]) for line in events if line.startswith(b"data:"))
         assert next(event["outcome"] for event in told if "outcome" in event) != "unsure"

@@ -1,5 +1,6 @@
 """What the dashboard's app and the phone's have in common."""
 
+import os
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,6 +19,14 @@ _POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; for
 _HEADERS = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-store"}
 
 
+class _Assets(StaticFiles):
+    """Serves scripts, styles and words. HTML needs its route's role check and headers."""
+
+    def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
+        is_asset = path.endswith((".js", ".css", ".json"))
+        return super().lookup_path(path) if is_asset else ("", None)
+
+
 def create_base_app(*, with_schema: bool) -> FastAPI:
     # FastAPI's own documentation pages load scripts from a CDN.
     app = FastAPI(
@@ -28,7 +37,7 @@ def create_base_app(*, with_schema: bool) -> FastAPI:
         openapi_url="/openapi.json" if with_schema else None,
         dependencies=[Depends(refuse_other_sites)],
     )
-    app.mount("/static", StaticFiles(directory=_STATIC))
+    app.mount("/static", _Assets(directory=_STATIC))
 
     @app.exception_handler(404)
     async def not_found(request: Request, error: HTTPException) -> Response:
@@ -53,5 +62,6 @@ def create_base_app(*, with_schema: bool) -> FastAPI:
 
 
 def page_response(name: str) -> FileResponse:
-    """Pages lie outside /static, so that none is served without the policy against framing."""
-    return FileResponse(_STATIC.parent / "html" / f"{name}.html", headers=_HEADERS)
+    """Returns a page's HTML, with the policy against framing."""
+    folder = "table" if name == "index" else name
+    return FileResponse(_STATIC / folder / f"{folder}.html", headers=_HEADERS)

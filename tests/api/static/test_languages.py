@@ -32,7 +32,7 @@ speechSynthesis.speak = ({ text, voice }) => spoken.push(`${voice.name}: ${text}
 
 
 def pages_words():
-    scripts = "".join(path.read_text("utf-8") for path in FOLDER.glob("static/*.js"))
+    scripts = "".join(path.read_text("utf-8") for path in FOLDER.glob("static/**/*.js"))
     words = set(re.findall(r'\bt\("(.*?)"', scripts))
 
     class Markup(HTMLParser):
@@ -42,7 +42,7 @@ def pages_words():
         def handle_starttag(self, tag, attributes):
             words.update(text for key, text in attributes if key in ("aria-label", "placeholder"))
 
-    for path in FOLDER.glob("html/*.html"):
+    for path in FOLDER.glob("static/*/*.html"):
         Markup().feed(path.read_text("utf-8"))
     return words - THE_SAME_IN_ALL - {""}
 
@@ -80,7 +80,8 @@ def test_a_round_is_shown_and_spoken_in_chinese(page, camera, table):
         expect(page.locator("#name-banker")).to_contain_text(word)
         expect(page.locator("html")).to_have_attribute("lang", language)
         translated = page.evaluate(
-            "async (all) => all.map((await import('./static/words.js')).said)", sentences
+            "async (all) => all.map((await import('./static/words/translate.js')).said)",
+            sentences,
         )
         assert [s for s in translated if re.search("[a-z]", re.sub("south|east|west", "", s))] == []
 
