@@ -1,111 +1,228 @@
 // Making a case of a photo or a video: the server proposes seats, and a person checks them.
-import { loadPicture, seenTiles } from "../common/evidence/tile-crops.js";
-import { button, html, tell } from "../common/dom.js";
-import { handEditor, startingFaces } from "../common/evidence/hand-editor.js";
 import "../common/nav.js";
+import { loadRuleSets, postFile, postJson } from "../common/api.js";
+import { button, find, html, onFilesDropped, onSubmit, showMessage } from "../common/dom.js";
+import { handEditor, startingFaces } from "../common/evidence/hand-editor.js";
+import { signatureFields } from "../common/evidence/signature-fields.js";
+import { loadImage, tileCrops } from "../common/evidence/tile-crops.js";
 import { showPicture } from "../common/game/camera-picture.js";
-import { answerOf, ask, offerRules } from "../common/api.js";
-import { signature } from "../common/evidence/signature-fields.js";
-import { said, t } from "../words/translate.js";
+import { errorText, t, translateMessage } from "../words/translate.js";
 
-const MOST_BYTES = 500_000_000;
-const node = (id) => document.getElementById(id);
-const signed = signature();
-let upload;
+/** @import { Moment, ProposedSeat, UploadReply } from "../common/types/evidence.js" */
+/** @import { SeatArea } from "../common/types/vision.js" */
+
+/**
+ * @typedef {object} CaseSeat
+ * @property {HTMLElement} card
+ * @property {HTMLInputElement} nameInput
+ * @property {HTMLInputElement} bankerRadio
+ * @property {number} time Of the moment in which it was found, in seconds.
+ * @property {number[]} tiles Places in that moment's tiles.
+ * @property {string} facesKey Tells it from other seats, in whichever moment it is seen.
+ * @property {() => string | null} hands
+ */
+
+const MAX_UPLOAD_BYTES = 500_000_000;
+
+const rulesSelect = find("#rules", HTMLSelectElement);
+const fileInput = find("#file", HTMLInputElement);
+const timeInput = find("#time", HTMLInputElement);
+const signature = signatureFields();
+
+let uploadId = "";
+/**
+ * The one shown. The controls that need it are hidden until there is one.
+ * @type {Moment}
+ */
 let moment;
+/** @type {CaseSeat[]} */
 let seats = [];
-let named = 0;
+let seatsAdded = 0;
 
-const attempt = (step) => async (event) => {
-  event?.preventDefault?.();
-  tell(node("problem"), null);
-  node("note").textContent = t("Reading");
-  document.querySelector("main").inert = true;
+/**
+ * Runs a step with the page held still, and shows why if it fails.
+ * @param {() => Promise<void>} step
+ */
+async function runStep(step) {
+  const problem = find("#problem");
+  showMessage(problem, null);
+  find("#note").textContent = t("Reading");
+  find("main").inert = true;
   try {
-    await step(event);
+    await step();
   } catch (error) {
-    tell(node("problem"), said(error.message));
-    node("problem").scrollIntoView({ block: "nearest" });
+    showMessage(problem, errorText(error));
+    problem.scrollIntoView({ block: "nearest" });
   }
-  document.querySelector("main").inert = false;
-  node("note").textContent = upload && !seats.length ? t("No tiles were found.") : "";
-};
+  find("main").inert = false;
+  find("#note").textContent = uploadId && !seats.length ? t("No tiles were found.") : "";
+}
+
+/**
+ * Returns the box around a seat's tiles.
+ * @param {CaseSeat} seat
+ * @returns {SeatArea}
+ */
+function boundingArea({ nameInput, tiles }) {
+  const [width, height] = moment.size;
+  const corners = tiles.flatMap((place) => moment.tiles[place].corners);
+  const xs = corners.map(([x]) => x / width);
+  const ys = corners.map(([, y]) => y / height);
+  const [left, right] = [Math.min(...xs), Math.max(...xs)];
+  const [top, bottom] = [Math.min(...ys), Math.max(...ys)];
+  return {
+    seat: nameInput.value,
+    area: [
+      [left, top],
+      [right, top],
+      [right, bottom],
+      [left, bottom],
+    ],
+  };
+}
 
 function redraw() {
-  node("case-seats").replaceChildren(...seats.map(({ card }) => card));
-  const areas = seats.filter(({ time, tiles }) => time === moment.time && tiles.length).map(({ name, tiles }) => {
-    const corners = tiles.flatMap((place) => moment.tiles[place].corners);
-    const [[left, right], [top, bottom]] = [0, 1].map((axis) => [Math.min, Math.max].map((end) =>
-      end(...corners.map((corner) => corner[axis])) / moment.size[axis]));
-    return { seat: name.value, area: [[left, top], [right, top], [right, bottom], [left, bottom]] };
+  find("#case-seats").replaceChildren(...seats.map(({ card }) => card));
+  const inSight = seats.filter(({ time, tiles }) => time === moment.time && tiles.length);
+  return showPicture(find(".picture"), moment, inSight.map(boundingArea));
+}
+
+/** @param {number[]} tiles */
+function facesKeyOf(tiles) {
+  const faces = tiles.map((place) => moment.tiles[place].face);
+  return faces.sort().join();
+}
+
+/**
+ * @param {ProposedSeat} proposed
+ * @param {HTMLImageElement} [image]
+ */
+function addSeat({ tiles, groups, doubt }, image) {
+  const sightings = tiles.map((place) => moment.tiles[place]);
+  const name = String(++seatsAdded);
+  const editor = handEditor(name, startingFaces(groups, sightings, moment.tiles_each));
+  const nameInput = html("input", {
+    value: name,
+    size: 6,
+    maxLength: 40,
+    required: true,
+    oninput: redraw,
   });
-  return showPicture(document.querySelector(".picture"), moment, areas);
-}
-
-function addSeat(picture, { tiles, groups, doubt }) {
-  const seen = tiles.map((place) => moment.tiles[place]);
-  const number = String(++named);
-  const editor = handEditor(number, startingFaces(groups, seen, moment.tiles_each));
-  const name = Object.assign(html("input", ""), { value: number, size: 6, maxLength: 40, required: true, oninput: redraw });
-  const banks = Object.assign(html("input", ""), { type: "radio", name: "banker", required: true });
+  const bankerRadio = html("input", { type: "radio", name: "banker", required: true });
   // A guess must not pass for a reading, so a doubtful seat is judged only on a person's word.
-  const vouched = Object.assign(html("input", ""), { type: "checkbox", checked: !doubt });
-  const seat = { name, banks, tiles, time: moment.time, faces: String(seen.map(({ face }) => face).sort()), hands: () => (vouched.checked ? editor.text() : null) };
-  const remove = button(t("Remove"), () => redraw(seats = seats.filter((other) => other !== seat)));
-  seat.card = html("article", `seat recorded ${doubt ? "unsure" : ""}`,
-    html("div", "stack",
-      html("div", "actions", html("label", "", t("Name"), " ", name), html("label", "tick", banks, t("Banker")), remove),
-      picture ? seenTiles(picture, moment.size, seen) : "", editor.node,
-      doubt ? html("p", "reason", t("Unsure: {0}.", said(doubt))) : "",
-      doubt ? html("label", "tick", vouched, t("The tiles and groups above are right")) : ""));
-  seats.push(seat);
+  const confirmed = html("input", { type: "checkbox", checked: !doubt });
+
+  const removeButton = button(t("Remove"), () => {
+    seats = seats.filter((seat) => seat.nameInput !== nameInput);
+    redraw();
+  });
+  const content = html(
+    "div",
+    "stack",
+    html(
+      "div",
+      "actions",
+      html("label", "", t("Name"), " ", nameInput),
+      html("label", "tick", bankerRadio, t("Banker")),
+      removeButton,
+    ),
+    image && tileCrops(image, moment.size, sightings),
+    editor.node,
+    doubt && html("p", "reason", t("Unsure: {0}.", translateMessage(doubt))),
+    doubt && html("label", "tick", confirmed, t("The tiles and groups above are right")),
+  );
+
+  seats.push({
+    card: html("article", `seat recorded ${doubt ? "unsure" : ""}`, content),
+    nameInput,
+    bankerRadio,
+    time: moment.time,
+    tiles,
+    facesKey: facesKeyOf(tiles),
+    hands: () => (confirmed.checked ? editor.text() : null),
+  });
 }
 
-async function take(answer) {
-  moment = answer;
-  const picture = await loadPicture(moment.picture);
-  const known = new Set(seats.map(({ faces }) => faces));
-  const isNew = ({ tiles }) => !known.has(String(tiles.map((place) => moment.tiles[place].face).sort()));
-  for (const seat of moment.seats.filter(isNew)) addSeat(picture, seat);
-  Object.assign(node("time"), { value: moment.time, max: moment.seconds });
-  node("moments").hidden = !moment.seconds;
-  node("work").hidden = false;
+function clearSeats() {
+  seats = [];
+  seatsAdded = 0;
+}
+
+/**
+ * Shows a moment, and adds those of its seats that are new.
+ * @param {Moment} next
+ */
+async function showMoment(next) {
+  moment = next;
+  const image = await loadImage(moment.picture);
+  const known = new Set(seats.map(({ facesKey }) => facesKey));
+  for (const proposed of moment.seats) {
+    if (!known.has(facesKeyOf(proposed.tiles))) addSeat(proposed, image);
+  }
+  timeInput.value = String(moment.time);
+  timeInput.max = String(moment.seconds);
+  find("#moments").hidden = !moment.seconds;
+  find("#work").hidden = false;
   await redraw();
 }
 
-const send = attempt(async (file) => {
-  if (file.size > MOST_BYTES) throw new Error("the upload is over 500 MB");
-  const query = new URLSearchParams({ rules: node("rules").value, name: file.name.slice(-8) });
-  const answer = await answerOf(await fetch(`api/uploads?${query}`, { method: "POST", body: file }).catch(() => null));
-  [upload, seats, named] = [answer.upload, [], 0];
-  await take(answer);
-});
+/** @param {number} time In seconds. */
+async function readMoment(time) {
+  await showMoment(
+    await postJson(`uploads/${uploadId}/moment`, { rules: rulesSelect.value, time }),
+  );
+}
 
-const readMoment = (time) => ask(`uploads/${upload}/moment`, { rules: node("rules").value, time }).then(take);
+/** @param {File} file */
+async function upload(file) {
+  if (file.size > MAX_UPLOAD_BYTES) throw new Error("the upload is over 500 MB");
+  const query = new URLSearchParams({ rules: rulesSelect.value, name: file.name.slice(-8) });
+  /** @type {UploadReply} */
+  const reply = await postFile(`uploads?${query}`, file);
+  uploadId = reply.upload;
+  clearSeats();
+  await showMoment(reply);
+}
 
-node("signature").append(...signed.labels);
-node("file").onchange = ({ target }) => target.files[0] && send(target.files[0]);
-node("read").onclick = attempt(() => readMoment(Number(node("time").value)));
-node("add").onclick = () => redraw(addSeat(null, { tiles: [], groups: [] }));
-node("rules").onchange = attempt(async () => {
-  [seats, named] = [[], 0];
-  if (upload) await readMoment(moment.time);
-});
-node("case").onsubmit = attempt(async () => {
-  const { round } = await ask(`uploads/${upload}/case`, {
-    ...signed.given(),
-    rules: node("rules").value,
-    banker: seats.find(({ banks }) => banks.checked)?.name.value ?? "",
-    seats: seats.map(({ name, time, tiles, hands }) => ({ name: name.value, time, tiles, hands: hands() })),
+/** @param {File | undefined} file */
+function takeFile(file) {
+  if (file) runStep(() => upload(file));
+}
+
+async function readAgain() {
+  clearSeats();
+  if (uploadId) await readMoment(moment.time);
+}
+
+async function saveCase() {
+  /** @type {{ round: string }} */
+  const { round } = await postJson(`uploads/${uploadId}/case`, {
+    ...signature.read(),
+    rules: rulesSelect.value,
+    banker: seats.find(({ bankerRadio }) => bankerRadio.checked)?.nameInput.value ?? "",
+    seats: seats.map(({ nameInput, time, tiles, hands }) => ({
+      name: nameInput.value,
+      time,
+      tiles,
+      hands: hands(),
+    })),
   });
   location.assign(`round?n=${round}`);
-});
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  if (event.dataTransfer.files[0]) send(event.dataTransfer.files[0]);
-});
-await offerRules(node("rules"));
-const dropped = history.state?.file;
+}
+
+find("#signature").append(...signature.labels);
+fileInput.onchange = () => takeFile(fileInput.files?.[0]);
+rulesSelect.onchange = () => runStep(readAgain);
+find("#read").onclick = () => runStep(() => readMoment(Number(timeInput.value)));
+find("#add").onclick = () => {
+  addSeat({ tiles: [], groups: [], doubt: null });
+  redraw();
+};
+onSubmit(find("#case", HTMLFormElement), () => runStep(saveCase));
+onFilesDropped(([file]) => takeFile(file));
+await loadRuleSets(rulesSelect);
+
+// The history page hands over a file that was dropped on it.
+const handedOver = history.state?.file;
 history.replaceState(null, "");
-if (dropped) send(dropped);
+takeFile(handedOver);

@@ -1,68 +1,114 @@
-// The one dialog in which a dealer is asked things, and the taps that answer.
-import { button, html, tell } from "./dom.js";
-import { sendTap } from "./api.js";
-import { said, t } from "../words/translate.js";
+// The page's one modal dialog, #ask, and the parts that its questions are built of.
+import { errorText, t } from "../words/translate.js";
+import { postWithRetries } from "./api.js";
+import { closestTo, find, html, onSubmit, setChildren, showMessage } from "./dom.js";
+
+/** @import { Child } from "./dom.js" */
 
 const DOUBLE_TAP_MS = 350;
 const FINGER_PX = 24;
-const dialog = document.querySelector("#ask");
-const refusal = document.querySelector("#refusal");
 
-export function put(question, ...answers) {
-  document.querySelector("#question").textContent = question;
-  document.querySelector("#answers").replaceChildren(...answers.filter(Boolean));
-  tell(refusal, null);
+const dialog = find("#ask", HTMLDialogElement);
+const refusal = find("#refusal");
+
+/**
+ * Opens the dialog with a question, in place of any that it shows.
+ * @param {string} question
+ * @param {Child[]} answers
+ */
+export function openDialog(question, ...answers) {
+  find("#question").textContent = question;
+  setChildren(find("#answers"), ...answers);
+  showMessage(refusal, null);
   if (!dialog.open) dialog.showModal();
 }
 
-export const close = () => dialog.close();
+/** Closes the dialog, if it is open. */
+export function closeDialog() {
+  dialog.close();
+}
 
-// Sends a tap, and then closes the dialog unless told what else to do.
-export async function tap(route, body, then = close) {
+/**
+ * Posts an answer and hands the reply to `onReply`. Shows a refusal in the dialog.
+ * @template Reply
+ * @param {string} route
+ * @param {object} body
+ * @param {(reply: Reply) => void} onReply
+ */
+export async function submitAnswer(route, body, onReply) {
   try {
-    then(await sendTap(route, body));
+    onReply(await postWithRetries(route, body));
   } catch (error) {
-    if (!dialog.open) put(t("Not done"));
-    tell(refusal, t("Not done: {0}", said(error.message)));
+    if (!dialog.open) openDialog(t("Not done"));
+    showMessage(refusal, t("Not done: {0}", errorText(error)));
   }
 }
 
-export const tapButton = (label, route, body) => button(label, () => tap(route, body));
-
-export function part(title, ...children) {
-  return html("section", "part", html("h3", "", title), html("div", "actions", ...children.filter(Boolean)));
+/**
+ * Builds a titled row of controls.
+ * @param {string} title
+ * @param {Child[]} controls
+ */
+export function dialogSection(title, ...controls) {
+  return html("section", "part", html("h3", "", title), html("div", "actions", ...controls));
 }
 
-export function field(label, properties = {}) {
-  const input = Object.assign(html("input", ""), { maxLength: 40, size: 12, autocomplete: "off" }, properties);
-  return [html("label", "", label, " ", input), input];
+/**
+ * Builds an <input> inside its <label>, and returns both.
+ * @param {string} title
+ * @param {Partial<HTMLInputElement>} properties
+ */
+export function inputField(title, properties = {}) {
+  const input = html("input", { maxLength: 40, size: 12, autocomplete: "off", ...properties });
+  return { label: html("label", "", title, " ", input), input };
 }
 
-export function choice(label, options, chosen) {
-  const select = html("select", "", ...options.map(([value, title]) => new Option(title, value, false, value === chosen)));
-  return [html("label", "", label, " ", select), select];
+/**
+ * Builds a <select> inside its <label>, and returns both.
+ * @param {string} title
+ * @param {[value: string, text: string][]} choices
+ * @param {string} [chosen]
+ */
+export function selectField(title, choices, chosen) {
+  const options = choices.map(([value, text]) => new Option(text, value, false, value === chosen));
+  const select = html("select", "", ...options);
+  return { label: html("label", "", title, " ", select), select };
 }
 
-// One typed value, sent by its button or by Enter.
-export function typedAnswer(label, action, send, properties) {
-  const [labelled, input] = field(label, { required: true, ...properties });
-  return Object.assign(html("form", "actions", labelled, html("button", "", action)), {
-    onsubmit(event) {
+/**
+ * Builds a form for one typed value, which is sent by its button or by Enter.
+ * @param {string} title
+ * @param {string} buttonText
+ * @param {(value: string) => unknown} send
+ * @param {Partial<HTMLInputElement>} [properties]
+ */
+export function singleValueForm(title, buttonText, send, properties) {
+  const { label, input } = inputField(title, { required: true, ...properties });
+  const form = html("form", "actions", label, html("button", "", buttonText));
+  onSubmit(form, () => send(input.value));
+  return form;
+}
+
+/** @type {MouseEvent | null} */
+let lastTap = null;
+
+/**
+ * Swallows the second half of a double tap, which would add a chip twice, or land on whatever the
+ * first half opened.
+ * @param {MouseEvent} event
+ */
+function ignoreDoubleTap(event) {
+  const isFromKeyboard = event.detail === 0;
+  if (isFromKeyboard || !closestTo(event, "button")) return;
+  if (lastTap) {
+    const apartPx = Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY);
+    if (apartPx < FINGER_PX && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS) {
+      event.stopPropagation();
       event.preventDefault();
-      send(input.value);
-    },
-  });
+      return;
+    }
+  }
+  lastTap = event;
 }
 
-// The second half of a double tap would add a chip twice, or land on whatever the first opened.
-let last = { timeStamp: -Infinity };
-addEventListener("click", (event) => {
-  if (!event.detail || !event.target.closest("button")) return;
-  const near = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < FINGER_PX;
-  if (near && event.timeStamp - last.timeStamp < DOUBLE_TAP_MS) {
-    event.stopPropagation();
-    event.preventDefault();
-  } else {
-    last = event;
-  }
-}, { capture: true });
+addEventListener("click", ignoreDoubleTap, { capture: true });

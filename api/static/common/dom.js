@@ -1,33 +1,161 @@
-// Strings become text nodes here, never markup.
+// Finding and building elements. Strings become text nodes here, never markup.
+import { compact, required } from "./values.js";
 
-export function html(tag, className, ...children) {
+/** @import { Nothing } from "./values.js" */
+/** @typedef {Node | string | Nothing} Child */
+
+/**
+ * Returns the first element that fits a selector. Throws unless there is one, and of that type.
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {new () => T} [type]
+ * @returns {T}
+ */
+export function find(selector, type) {
+  const node = document.querySelector(selector);
+  if (!(node instanceof (type ?? HTMLElement))) throw new TypeError(`the page has no ${selector}`);
+  return /** @type {T} */ (node);
+}
+
+/**
+ * Builds an HTML element. Children that a condition left out are skipped.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string | Partial<HTMLElementTagNameMap[Tag]>} properties A string is its class.
+ * @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function html(tag, properties = "", ...children) {
   const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children);
+  node.append(...compact(children));
+  Object.assign(node, typeof properties === "string" ? { className: properties } : properties);
   return node;
 }
 
-export function svg(tag, attributes, ...children) {
+/**
+ * Builds an SVG element.
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {Child[]} children
+ * @returns {SVGElementTagNameMap[Tag]}
+ */
+export function svg(tag, attributes = {}, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
+  setAttributes(node, attributes);
+  node.append(...compact(children));
   return node;
 }
 
-export function button(label, onClick) {
-  return Object.assign(html("button", "", ...[label].flat()), { type: "button", onclick: onClick });
+/**
+ * Sets several attributes at once.
+ * @param {Element} node
+ * @param {Record<string, string | number>} attributes
+ */
+export function setAttributes(node, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    node.setAttribute(name, String(value));
+  }
 }
 
-// Shows a message, or hides the node if there is none.
-export function tell(node, message) {
+/**
+ * Builds a button that submits no form.
+ * @param {Child | Child[]} label
+ * @param {() => unknown} onClick
+ * @param {Partial<HTMLButtonElement>} properties
+ */
+export function button(label, onClick, properties = {}) {
+  const children = Array.isArray(label) ? label : [label];
+  return html("button", { type: "button", onclick: () => onClick(), ...properties }, ...children);
+}
+
+/**
+ * Replaces an element's children, skipping those that a condition left out.
+ * @param {Element} node
+ * @param {Child[]} children
+ */
+export function setChildren(node, ...children) {
+  node.replaceChildren(...compact(children));
+}
+
+/**
+ * Shows a message in an element, or hides the element if there is none.
+ * @param {HTMLElement} node
+ * @param {string | null | undefined} message
+ */
+export function showMessage(node, message) {
   node.textContent = message ?? "";
   node.hidden = !message;
 }
 
-// Rebuilt only when `key` changes, or a finger would lose its button and a screen reader repeat itself.
-const keys = new WeakMap();
-export function refill(node, key, build) {
+/** @type {WeakMap<Element, string>} */
+const renderedKeys = new WeakMap();
+
+/**
+ * Rebuilds an element's children, but only if `key` has changed since the last call. Otherwise a
+ * finger would lose its button, and a screen reader repeat itself.
+ * @param {Element} node
+ * @param {unknown} key All that the children depend on. It is compared as JSON.
+ * @param {() => Child[]} build
+ */
+export function renderIfChanged(node, key, build) {
   const text = JSON.stringify(key);
-  if (keys.get(node) !== text) node.replaceChildren(...build());
-  keys.set(node, text);
+  if (renderedKeys.get(node) !== text) setChildren(node, ...build());
+  renderedKeys.set(node, text);
 }
+
+/**
+ * Calls `submit` in place of the browser's own submission of a form.
+ * @param {HTMLFormElement} form
+ * @param {() => unknown} submit
+ */
+export function onSubmit(form, submit) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+}
+
+/**
+ * Calls `take` with the files that are dropped anywhere on the page. There may be none.
+ * @param {(files: File[]) => unknown} take
+ */
+export function onFilesDropped(take) {
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    take([...(event.dataTransfer?.files ?? [])]);
+  });
+}
+
+/**
+ * Returns the nearest element that fits a selector, from an event's target outward.
+ * @param {Event} event
+ * @param {string} selector
+ * @returns {HTMLElement | null}
+ */
+export function closestTo({ target }, selector) {
+  return target instanceof Element ? target.closest(selector) : null;
+}
+
+/**
+ * Returns where a pointer is, in an SVG's own coordinates.
+ * @param {SVGSVGElement} node
+ * @param {MouseEvent} event
+ */
+export function pointerPosition(node, { clientX, clientY }) {
+  const fromScreen = required(node.getScreenCTM()).inverse();
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(fromScreen);
+  return { x, y };
+}
+
+/**
+ * The direction of each arrow key, with y downward.
+ * @type {Record<string, [dx: number, dy: number] | undefined>}
+ */
+export const ARROW_KEYS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};

@@ -1,34 +1,63 @@
 // The server's events. An EventSource can go silent for good, so silence reopens it.
-import { ask } from "./api.js";
-import { said, t } from "../words/translate.js";
+import { t, translateMessage } from "../words/translate.js";
+import { getJson } from "./api.js";
 
-const SILENCE_MS = 4000;
+/** @import { EventHandlers, Streams } from "./types/session.js" */
+
+const MAX_SILENCE_MS = 4000;
 const NO_CONTACT = t("No contact with the server. Reconnecting; nothing below is live.");
-export const TROUBLES = {
-  lost: t("Camera lost"),
-  dark: t("The picture is dark"),
-  frozen: t("The picture is frozen"),
-  failed: t("Reading has stopped"),
-  no_database: t("The pit's database cannot be reached"),
-};
 
-function trouble({ status, problem }) {
-  if (!TROUBLES[status]) return null;
-  return t("{0}. Nothing below is live.", problem ? t("{0}: {1}", TROUBLES[status], said(problem)) : TROUBLES[status]);
+/** The words for each status under which nothing is live. */
+export const TROUBLES = new Map([
+  ["lost", t("Camera lost")],
+  ["dark", t("The picture is dark")],
+  ["frozen", t("The picture is frozen")],
+  ["failed", t("Reading has stopped")],
+  ["no_database", t("The pit's database cannot be reached")],
+]);
+
+/**
+ * Words a status with its cause, or returns null if it is no trouble.
+ * @param {string} status
+ * @param {string | null} [problem]
+ */
+export function troubleText(status, problem) {
+  const trouble = TROUBLES.get(status);
+  if (!trouble) return null;
+  return problem ? t("{0}: {1}", trouble, translateMessage(problem)) : trouble;
 }
 
-// `handlers` are by event name. `onTrouble` is given a message, or null when all is well.
-export function listen(view, handlers, onTrouble) {
-  let source;
-  let watchdog;
-  let after = "";
+/**
+ * Follows one view of the server's events for as long as the page is open.
+ * @template {keyof Streams} View
+ * @param {View} view
+ * @param {EventHandlers<Streams[View]>} handlers By the event's name.
+ * @param {(message: string | null) => void} onTrouble Is given null when all is well.
+ */
+export function listenToEvents(view, handlers, onTrouble) {
+  /** @type {EventSource | null} */
+  let source = null;
+  let watchdog = 0;
+  let lastEventId = "";
 
-  function heard() {
+  function resetWatchdog() {
     clearTimeout(watchdog);
-    watchdog = setTimeout(open, SILENCE_MS);
+    watchdog = setTimeout(connect, MAX_SILENCE_MS);
   }
 
-  function open() {
+  /** @param {MessageEvent<string>} event */
+  function receive(event) {
+    resetWatchdog();
+    lastEventId = event.lastEventId || lastEventId;
+    const fields = JSON.parse(event.data);
+    if (event.type === "state") {
+      const trouble = troubleText(fields.status, fields.problem);
+      onTrouble(trouble && t("{0}. Nothing below is live.", trouble));
+    }
+    handlers[/** @type {keyof Streams[View]} */ (event.type)]?.(fields);
+  }
+
+  function connect() {
     if (source) {
       source.close();
       onTrouble(NO_CONTACT);
@@ -36,24 +65,19 @@ export function listen(view, handlers, onTrouble) {
     clearTimeout(watchdog);
     // A browser allows six connections to a server: a hidden tab gives its one back.
     if (document.hidden) return;
-    source = new EventSource(`api/events?${new URLSearchParams({ view, after })}`);
-    for (const [name, handle] of Object.entries({ heartbeat() {}, ...handlers })) {
-      source.addEventListener(name, (event) => {
-        heard();
-        after = event.lastEventId || after;
-        const fields = JSON.parse(event.data);
-        if (name === "state") onTrouble(trouble(fields));
-        handle(fields);
-      });
+
+    source = new EventSource(`api/events?${new URLSearchParams({ view, after: lastEventId })}`);
+    for (const name of ["heartbeat", ...Object.keys(handlers)]) {
+      source.addEventListener(name, receive);
     }
     source.addEventListener("error", () => {
       onTrouble(NO_CONTACT);
       // An EventSource does not say why it failed. If the login has ended, this finds out.
-      ask("me").catch(() => {});
+      getJson("me").catch(() => {});
     });
-    heard();
+    resetWatchdog();
   }
 
-  document.addEventListener("visibilitychange", open);
-  open();
+  document.addEventListener("visibilitychange", connect);
+  connect();
 }

@@ -1,35 +1,67 @@
-// The links between pages, as far as this login may follow them.
-import { button, html } from "./dom.js";
-import { ask } from "./api.js";
-import { languageChoice, t } from "../words/translate.js";
+// Fills the page's <nav>, when imported, with the links that this login may follow.
+import { languageSelect, t } from "../words/translate.js";
+import { getJson, postJson } from "./api.js";
+import { button, find, html, setChildren } from "./dom.js";
 
-const ROLES = ["viewer", "dealer", "supervisor"];
+/** @import { MeReply, Role } from "./types/session.js" */
+/** @typedef {{ path: string, title: string, needs: Role }} Page */
+
+/** @type {Role[]} */
+const ROLES_LOWEST_FIRST = ["viewer", "dealer", "supervisor"];
+
+/** @type {Page[]} */
 const PIT_PAGES = [
-  ["", t("Pit"), "viewer"],
-  ["history", t("History"), "supervisor"],
-  ["reports", t("Reports"), "supervisor"],
-];
-const PAGES = [
-  ["", t("Table"), "dealer"],
-  ["history", t("History"), "dealer"],
-  ["display", t("Players"), "viewer"],
-  ["tap", t("Tap in"), "viewer"],
-  ["ranks", t("Ranks"), "viewer"],
-  ["label", t("Label"), "dealer"],
-  ["setup", t("Set up"), "supervisor"],
+  { path: "", title: t("Pit"), needs: "viewer" },
+  { path: "history", title: t("History"), needs: "supervisor" },
+  { path: "reports", title: t("Reports"), needs: "supervisor" },
 ];
 
-function link([path, title]) {
-  const anchor = Object.assign(html("a", "", title), { href: `./${path}` });
-  if (anchor.pathname === location.pathname) anchor.ariaCurrent = "page";
-  return anchor;
+/** @type {Page[]} */
+const TABLE_PAGES = [
+  { path: "", title: t("Table"), needs: "dealer" },
+  { path: "history", title: t("History"), needs: "dealer" },
+  { path: "display", title: t("Players"), needs: "viewer" },
+  { path: "tap", title: t("Tap in"), needs: "viewer" },
+  { path: "ranks", title: t("Ranks"), needs: "viewer" },
+  { path: "label", title: t("Label"), needs: "dealer" },
+  { path: "setup", title: t("Set up"), needs: "supervisor" },
+];
+
+/** @param {Page} page */
+function pageLink({ path, title }) {
+  const link = html("a", { href: `./${path}` }, title);
+  if (link.pathname === location.pathname) link.ariaCurrent = "page";
+  return link;
 }
 
-const me = ask("me");
-export const isPit = me.then(({ site }) => site === "pit", () => false);
-export const role = me.then(({ role: own, login, site }) => {
-  const open = (site === "pit" ? PIT_PAGES : PAGES).filter(([, , least]) => ROLES.indexOf(own) >= ROLES.indexOf(least));
-  const logOut = button(t("Log out"), () => ask("logout", {}).then(() => location.reload()));
-  document.querySelector("nav").replaceChildren(...open.map(link), languageChoice(), ...(login ? [logOut] : []));
-  return own;
-}, () => null);
+async function logOut() {
+  await postJson("logout", {});
+  location.reload();
+}
+
+/** @param {MeReply} me */
+function showLinks({ role, login, site }) {
+  const rank = ROLES_LOWEST_FIRST.indexOf(role);
+  const pages = site === "pit" ? PIT_PAGES : TABLE_PAGES;
+  const allowed = pages.filter(({ needs }) => rank >= ROLES_LOWEST_FIRST.indexOf(needs));
+  setChildren(
+    find("nav"),
+    ...allowed.map(pageLink),
+    languageSelect(),
+    login && button(t("Log out"), logOut),
+  );
+}
+
+/** @type {Promise<MeReply | null>} */
+const session = getJson("me").catch(() => null);
+session.then((me) => me && showLinks(me));
+
+/** Tells whether this page is served by a pit, and not by a table. */
+export async function isPit() {
+  return (await session)?.site === "pit";
+}
+
+/** Tells whether this login is a supervisor's. */
+export async function isSupervisor() {
+  return (await session)?.role === "supervisor";
+}

@@ -1,32 +1,46 @@
 // The players' display: drawn tiles and results. The server sends it no picture.
-import { stayAwake } from "../common/wake-lock.js";
-import { html, refill, tell } from "../common/dom.js";
 import "../common/nav.js";
-import { pageInPlay } from "../common/game/ledger-entry.js";
-import { bankerLine, dealLine, roundCards, roundTitle } from "../common/game/seat-cards.js";
-import { listen } from "../common/event-stream.js";
+import { find, html, renderIfChanged, showMessage } from "../common/dom.js";
+import { listenToEvents } from "../common/event-stream.js";
+import { currentEntry } from "../common/game/ledger-entry.js";
+import { bankerText, dealText, roundTitle } from "../common/game/round-text.js";
+import { seatCards } from "../common/game/seat-cards.js";
+import { keepScreenOn } from "../common/wake-lock.js";
 import { t } from "../words/translate.js";
 
-const live = document.querySelector("#live");
+/** @import { PlayersState } from "../common/types/table.js" */
 
-function title(state) {
+const roundPanel = find("#live");
+
+/** @param {PlayersState} state */
+function titleText(state) {
   if (!state.evening) return t("No table is set up");
-  const banker = bankerLine(state, pageInPlay(state));
-  return state.round ? t("{0}. {1}", roundTitle(state), banker) : banker;
+  const banker = bankerText(state, currentEntry(state));
+  return state.round ? t("{0}. {1}", roundTitle(state.round, state.cleared), banker) : banker;
 }
 
-function show(state) {
-  const { round, cleared, evening } = state;
-  document.querySelector("#title").textContent = title(state);
-  tell(document.querySelector("#deal"), evening && (evening.paused ? t("Paused: no round is judged.") : dealLine(pageInPlay(state))));
-  refill(live, [round, evening?.latest], () => (round
-    ? [html("h2", "unseen", roundTitle(state)), ...roundCards(round, evening.latest)]
-    : [html("p", "hint", t("Waiting for tiles to be shown."))]));
-  live.classList.toggle("cleared", cleared);
+/** @param {PlayersState} state */
+function subtitleText(state) {
+  if (!state.evening) return null;
+  return state.evening.paused ? t("Paused: no round is judged.") : dealText(currentEntry(state));
 }
 
-listen("players", { state: show }, (trouble) => {
-  tell(document.querySelector("#alarm"), trouble);
-  live.classList.toggle("stale", Boolean(trouble));
+/** @param {PlayersState} state */
+function roundPanelContent({ round, cleared, evening }) {
+  if (!round) return [html("p", "hint", t("Waiting for tiles to be shown."))];
+  return [html("h2", "unseen", roundTitle(round, cleared)), ...seatCards(round, evening.latest)];
+}
+
+/** @param {PlayersState} state */
+function showState(state) {
+  find("#title").textContent = titleText(state);
+  showMessage(find("#deal"), subtitleText(state));
+  renderIfChanged(roundPanel, [state.round, state.evening?.latest], () => roundPanelContent(state));
+  roundPanel.classList.toggle("cleared", state.cleared);
+}
+
+listenToEvents("players", { state: showState }, (trouble) => {
+  showMessage(find("#alarm"), trouble);
+  roundPanel.classList.toggle("stale", Boolean(trouble));
 });
-stayAwake();
+keepScreenOn();

@@ -1,69 +1,149 @@
 // Finding a stored round.
-import { html, tell } from "../common/dom.js";
-import { isPit, role } from "../common/nav.js";
-import { outcomeWord, seatTitle } from "../common/game/seat-cards.js";
-import { ask } from "../common/api.js";
-import { ALERTS, inServersTime, resultsText, roundLink } from "../common/evidence/stored-rounds.js";
-import { language, listed, said, t } from "../words/translate.js";
+import { getJson } from "../common/api.js";
+import { find, html, onFilesDropped, onSubmit, showMessage } from "../common/dom.js";
+import {
+  formQuery,
+  resultsText,
+  roundAddress,
+  withUtcTimes,
+} from "../common/evidence/stored-rounds.js";
+import { outcomeWord, seatTitle } from "../common/game/round-text.js";
+import { isPit, isSupervisor } from "../common/nav.js";
+import { errorText, joinList, language, t } from "../words/translate.js";
 
-const MARKS = { disputed: t("was disputed"), corrected: t("corrected"), unrecorded: t("evidence missing") };
-const node = (id) => document.getElementById(id);
-const form = node("search");
+/** @import { FoundRound, SearchReply } from "../common/types/evidence.js" */
+/** @import { AlertKind, SeatStatus } from "../common/types/ledger.js" */
+/** @import { Overview } from "../common/types/pit.js" */
+
+/** @type {SeatStatus[]} */
+const OUTCOMES = ["win", "push", "lose", "void", "unsure", "banker"];
+
+/** @type {Record<AlertKind | "*", string>} */
+const ALERT_NAMES = {
+  "*": t("any alert"),
+  impossible_tile: t("impossible tile"),
+  wrong_count: t("wrong count"),
+  reset: t("groups re-set"),
+  moved: t("tile moved"),
+  banker: t("banker in doubt"),
+  camera_moved: t("camera moved"),
+  house_way: t("house way"),
+  late_bet: t("late bet"),
+};
+
+const MARK_NAMES = {
+  disputed: t("was disputed"),
+  corrected: t("corrected"),
+  unrecorded: t("evidence missing"),
+};
+
+const form = find("#search", HTMLFormElement);
+const results = find("#found");
+const olderButton = find("#older");
+const tools = find("#tools");
 let latestRequest = 0;
 
-function row({ round, time, banker, seats, alerts, held, marks, table, table_name: tableName }) {
-  const notes = [...new Set(alerts)].map((kind) => ALERTS[kind])
-    .concat(marks.map((mark) => (held && mark === "disputed" ? t("dispute open") : MARKS[mark])));
-  const link = html("a", "", html("b", "", listed([tableName, t("Round {0}", round)].filter(Boolean))),
-    html("span", "hint", new Date(time).toLocaleString(language)),
-    html("span", "", t("Banker: {0}", seatTitle(banker))),
-    html("span", "", resultsText(seats)),
-    html("em", "", listed(notes)));
-  return html("li", "", Object.assign(link, { href: roundLink(round, table) }));
+/** @param {FoundRound} round */
+function notesText({ alerts, marks, held }) {
+  const alertNames = [...new Set(alerts)].map((kind) => ALERT_NAMES[kind]);
+  const markNames = marks.map((mark) =>
+    held && mark === "disputed" ? t("dispute open") : MARK_NAMES[mark],
+  );
+  return joinList([...alertNames, ...markNames]);
 }
 
-async function find(before) {
-  const request = ++latestRequest;
-  const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
-  history.replaceState(null, "", `?${query}`);
-  inServersTime(query);
-  if (before) query.set("before", before);
+/** @param {FoundRound} found */
+function roundItem(found) {
+  const link = html(
+    "a",
+    { href: roundAddress(found.round, found.table) },
+    html("b", "", joinList([found.table_name, t("Round {0}", found.round)])),
+    html("span", "hint", new Date(found.time).toLocaleString(language)),
+    html("span", "", t("Banker: {0}", seatTitle(found.banker))),
+    html("span", "", resultsText(found.seats)),
+    html("em", "", notesText(found)),
+  );
+  return html("li", "", link);
+}
+
+/**
+ * Lists the rounds that fit the form.
+ * @param {SearchReply["more"]} before If given, older rounds are added to those listed.
+ */
+async function search(before = null) {
+  const thisRequest = ++latestRequest;
+  const typed = formQuery(form);
+  history.replaceState(null, "", `?${typed}`);
+  const query = withUtcTimes(typed);
+  if (before) query.set("before", String(before));
   try {
-    const { rounds, more, head } = await ask(`rounds?${query}`);
-    if (request !== latestRequest) return;
-    node("found")[before ? "append" : "replaceChildren"](...rounds.map(row));
-    node("none").textContent = node("found").children.length ? "" : t("No round fits.");
-    Object.assign(node("older"), { hidden: !more, onclick: () => find(more) });
-    tell(node("head"), head && t("The log's head, to copy and keep elsewhere: {0}", head));
-    tell(node("problem"), null);
+    /** @type {SearchReply} */
+    const { rounds, more, head } = await getJson(`rounds?${query}`);
+    if (thisRequest !== latestRequest) return;
+    if (!before) results.replaceChildren();
+    results.append(...rounds.map(roundItem));
+    find("#none").textContent = results.children.length ? "" : t("No round fits.");
+    olderButton.hidden = !more;
+    olderButton.onclick = () => search(more);
+    showMessage(find("#head"), head && t("The log's head, to copy and keep elsewhere: {0}", head));
+    showMessage(find("#problem"), null);
   } catch (error) {
-    tell(node("problem"), said(error.message));
+    showMessage(find("#problem"), errorText(error));
   }
 }
 
-form.outcome.append(new Option(t("any"), ""),
-  ...["win", "push", "lose", "void", "unsure", "banker"].map((kind) => new Option(outcomeWord(kind), kind)));
-form.alert.append(new Option(t("any"), ""), ...Object.entries(ALERTS).map(([kind, title]) => new Option(title, kind)));
-if (await isPit) {
-  const { tables } = await ask("tables").catch(() => ({ tables: [] }));
-  form.table.append(new Option(t("any"), ""), ...tables.map(({ table, name }) => new Option(name, table)));
-  form.table.parentNode.hidden = false;
+/**
+ * @param {string} name
+ * @param {HTMLOptionElement[]} options
+ */
+function fillFilter(name, options) {
+  find(`#search [name=${name}]`).append(new Option(t("any"), ""), ...options);
 }
-for (const [name, value] of new URLSearchParams(location.search)) {
-  const field = form.elements.namedItem(name);
-  if (field) field[field.type === "checkbox" ? "checked" : "value"] = value;
-}
-form.onchange = () => find();
-form.onsubmit = (event) => find(event.preventDefault());
-find();
-node("tools").hidden = (await role) !== "supervisor" || (await isPit);
 
-// A dropped file is handed to the page that makes a case of it.
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  const [file] = event.dataTransfer.files;
-  if (!file || node("tools").hidden) return;
+async function offerTables() {
+  /** @type {Promise<Overview>} */
+  const overview = getJson("tables");
+  const { tables } = await overview.catch(() => ({ tables: [] }));
+  fillFilter(
+    "table",
+    tables.map(({ table, name }) => new Option(name, String(table))),
+  );
+  find("#table-choice").hidden = false;
+}
+
+function fillFormFromAddress() {
+  for (const [name, value] of new URLSearchParams(location.search)) {
+    const field = form.elements.namedItem(name);
+    if (field instanceof HTMLInputElement && field.type === "checkbox") {
+      field.checked = Boolean(value);
+    } else if (field instanceof HTMLInputElement || field instanceof HTMLSelectElement) {
+      field.value = value;
+    }
+  }
+}
+
+/**
+ * Hands a file to the page that makes a case of it.
+ * @param {File[]} files
+ */
+function openAsCase([file]) {
+  if (!file || tools.hidden) return;
   history.pushState({ file }, "", "case");
   location.reload();
-});
+}
+
+fillFilter(
+  "outcome",
+  OUTCOMES.map((outcome) => new Option(outcomeWord(outcome), outcome)),
+);
+fillFilter(
+  "alert",
+  Object.entries(ALERT_NAMES).map(([kind, name]) => new Option(name, kind)),
+);
+if (await isPit()) await offerTables();
+fillFormFromAddress();
+form.onchange = () => search();
+onSubmit(form, search);
+search();
+tools.hidden = !(await isSupervisor()) || (await isPit());
+onFilesDropped(openAsCase);

@@ -1,82 +1,131 @@
-// One picture's labels while they are edited: undo, and saving without being asked.
-import { answerOf } from "../common/api.js";
+import { jsonPost, readReply, request } from "../common/api.js";
+import { messageOf } from "../common/values.js";
+
+/** @import { DatasetPicture, Labels } from "../common/types/dataset.js" */
 
 const SAVE_AFTER_MS = 300;
 const RETRY_MS = 2000;
 
+/** One picture's labels while they are edited, with undo. They are saved without being asked. */
 export class Draft {
-  faults = [];
-  trouble = null; // why it is not saved
+  /** @type {string | null} */
+  saveError = null;
+  /** Someone else has saved this picture since it was opened. */
   isInConflict = false;
-  #past = [];
-  #future = [];
-  #saving = Promise.resolve();
-  #saved;
-  #timer;
+  /** @type {Labels[]} */
+  #undoStack = [];
+  /** @type {Labels[]} */
+  #redoStack = [];
+  #lastSave = Promise.resolve(true);
+  #saveTimer = 0;
+  #savedLabels;
+  #onChange;
 
+  /**
+   * @param {DatasetPicture} picture
+   * @param {() => void} onChange
+   */
   constructor(picture, onChange) {
-    Object.assign(this, { picture, onChange, faults: picture.faults });
-    this.now = this.#saved = { tiles: picture.tiles, status: picture.status };
+    this.picture = picture;
+    this.faults = picture.faults;
+    /**
+     * Replaced whole by each change, and never changed in place.
+     * @type {Labels}
+     */
+    this.labels = { tiles: picture.tiles, status: picture.status };
+    this.#savedLabels = this.labels;
+    this.#onChange = onChange;
   }
 
-  get isSaved() { return this.now === this.#saved; }
-  get canUndo() { return this.#past.length > 0; }
-  get canRedo() { return this.#future.length > 0; }
-
-  // A drag is many changes and one step to undo, so all but its first are `continued`.
-  change(changes, continued = false) {
-    if (!continued) this.#past.push(this.now);
-    this.#future = [];
-    const status = this.now.status === "unlabelled" ? "proposed" : this.now.status;
-    this.#become({ ...this.now, status, ...changes });
+  get isSaved() {
+    return this.labels === this.#savedLabels;
   }
 
-  undo() { this.#travel(this.#past, this.#future); }
-  redo() { this.#travel(this.#future, this.#past); }
+  get canUndo() {
+    return this.#undoStack.length > 0;
+  }
 
-  // Gives whether all is saved. One save runs at a time, since each builds on the last one's revision.
+  get canRedo() {
+    return this.#redoStack.length > 0;
+  }
+
+  /**
+   * Changes the labels.
+   * @param {Partial<Labels>} changes
+   * @param {boolean} joinsLast Undo takes it back with the change before, as in a drag.
+   */
+  change(changes, joinsLast = false) {
+    if (!joinsLast) this.#undoStack.push(this.labels);
+    this.#redoStack = [];
+    const status = this.labels.status === "unlabelled" ? "proposed" : this.labels.status;
+    this.#setLabels({ ...this.labels, status, ...changes });
+  }
+
+  undo() {
+    this.#restore(this.#undoStack, this.#redoStack);
+  }
+
+  redo() {
+    this.#restore(this.#redoStack, this.#undoStack);
+  }
+
+  /**
+   * Saves now, and tells whether that worked. One save runs at a time, since each builds on the
+   * last one's revision.
+   */
   save() {
-    clearTimeout(this.#timer);
-    this.#saving = this.#saving.then(() => this.#send());
-    return this.#saving;
+    clearTimeout(this.#saveTimer);
+    this.#lastSave = this.#lastSave.then(() => this.#send());
+    return this.#lastSave;
   }
 
-  overrule(theirs) {
+  /**
+   * Ends a conflict by saving these labels over someone else's.
+   * @param {DatasetPicture} theirs
+   */
+  overwrite(theirs) {
     this.picture.revision = theirs.revision;
     this.isInConflict = false;
     return this.save();
   }
 
-  #travel(from, to) {
-    if (!from.length) return;
-    to.push(this.now);
-    this.#become(from.pop());
+  /**
+   * @param {Labels[]} from
+   * @param {Labels[]} to
+   */
+  #restore(from, to) {
+    const labels = from.pop();
+    if (!labels) return;
+    to.push(this.labels);
+    this.#setLabels(labels);
   }
 
-  #become(state) {
-    this.now = state;
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.save(), SAVE_AFTER_MS);
-    this.onChange();
+  /** @param {Labels} labels */
+  #setLabels(labels) {
+    this.labels = labels;
+    clearTimeout(this.#saveTimer);
+    this.#saveTimer = setTimeout(() => this.save(), SAVE_AFTER_MS);
+    this.#onChange();
   }
 
   async #send() {
     if (this.isSaved || this.isInConflict) return this.isSaved;
-    const sent = this.now;
-    const body = JSON.stringify({ ...sent, revision: this.picture.revision });
-    const request = { method: "POST", headers: { "Content-Type": "application/json" }, body };
-    const response = await fetch(`api/dataset/pictures/${this.picture.number}`, request).catch(() => null);
+    const sent = this.labels;
+    const { number, revision } = this.picture;
+    const response = await request(`dataset/pictures/${number}`, jsonPost({ ...sent, revision }));
     try {
-      const { revision, faults } = await answerOf(response);
-      this.picture.revision = revision;
-      Object.assign(this, { faults, trouble: null });
-      this.#saved = sent;
+      /** @type {DatasetPicture} */
+      const saved = await readReply(response);
+      this.picture.revision = saved.revision;
+      this.faults = saved.faults;
+      this.saveError = null;
+      this.#savedLabels = sent;
     } catch (error) {
       this.isInConflict = response?.status === 409;
-      this.trouble = this.isInConflict ? null : error.message;
-      if (!this.isInConflict) this.#timer = setTimeout(() => this.save(), RETRY_MS);
+      this.saveError = this.isInConflict ? null : messageOf(error);
+      if (!this.isInConflict) this.#saveTimer = setTimeout(() => this.save(), RETRY_MS);
     }
-    this.onChange();
-    return this.#saved === sent;
+    this.#onChange();
+    return this.#savedLabels === sent;
   }
 }

@@ -1,100 +1,226 @@
-// What is chosen on a picture, and each change that can be made to it.
-import { TILE_LENGTH_WIDTHS, moved, newTile, resized } from "./box-geometry.js";
-import { ask } from "../common/api.js";
+import { postJson } from "../common/api.js";
+import { required } from "../common/values.js";
+import { moved, resized, TILE_ASPECT } from "./box-geometry.js";
 
-const PIP_WIDTHS = 0.16;
+/** @import { Box, PipLabel, Position, TileLabel } from "../common/types/dataset.js" */
+/** @import { Draft } from "./draft.js" */
+/** @import { Viewport } from "./viewport.js" */
 
+/** The index of the selected tile or pip when there is none. */
+export const NONE = -1;
+
+const PIP_RADIUS_IN_WIDTHS = 0.16;
+const KEY_STEPS_PER_WIDTH = 25;
+const KEY_PAN_SCREEN_PX = 60;
+
+/** What is selected on a picture, and each change that can be made to it. */
 export class Editor {
+  /** @type {Draft | null} */
   draft = null;
-  chosen = -1;
-  chosenPip = -1;
+  tileIndex = NONE;
+  pipIndex = NONE;
 
-  constructor(view, onChange) { Object.assign(this, { view, onChange }); }
+  /**
+   * @param {Viewport} viewport
+   * @param {() => void} onChange
+   */
+  constructor(viewport, onChange) {
+    this.viewport = viewport;
+    this.onChange = onChange;
+  }
 
-  get tiles() { return this.draft.now.tiles; }
-  get tile() { return this.tiles[this.chosen]; }
-  get pip() { return this.tile?.pips[this.chosenPip]; }
-  get mode() { return this.view.node.dataset.mode; }
+  /** The draft, for whatever can be done only while a picture is open. */
+  get openDraft() {
+    return required(this.draft);
+  }
 
-  open(draft, chosen = -1) {
+  get tiles() {
+    return this.draft?.labels.tiles ?? [];
+  }
+
+  /** @returns {TileLabel | undefined} The selected one. */
+  get tile() {
+    return this.tiles[this.tileIndex];
+  }
+
+  /** @returns {PipLabel | undefined} The selected one. */
+  get pip() {
+    return this.tile?.pips[this.pipIndex];
+  }
+
+  /** "move", "box" or "pips". It is kept on the element, where the styles read it. */
+  get mode() {
+    return this.viewport.node.dataset.mode;
+  }
+
+  /**
+   * Begins to edit a draft.
+   * @param {Draft} draft
+   * @param {number} tileIndex
+   */
+  open(draft, tileIndex = NONE) {
     this.draft = draft;
-    this.view.node.dataset.mode = "move";
-    this.choose(chosen);
+    this.viewport.node.dataset.mode = "move";
+    this.select(tileIndex);
   }
 
+  /** @param {"box" | "pips"} mode */
   toggleMode(mode) {
-    this.view.node.dataset.mode = this.mode === mode ? "move" : mode;
-    this.choose(this.chosen);
+    this.viewport.node.dataset.mode = this.mode === mode ? "move" : mode;
+    this.select(this.tileIndex);
   }
 
-  choose(place, pip = -1) {
-    [this.chosen, this.chosenPip] = [place, pip];
+  /**
+   * @param {number} tileIndex
+   * @param {number} pipIndex
+   */
+  select(tileIndex, pipIndex = NONE) {
+    this.tileIndex = tileIndex;
+    this.pipIndex = pipIndex;
     this.onChange();
   }
 
-  // From none, it begins at the most doubtful tile. Among pips, it steps through those.
-  step(by) {
-    const next = (at, count) => (at + by + count) % count;
-    if (this.mode === "pips" && this.tile?.pips.length) return this.choose(this.chosen, next(this.chosenPip, this.tile.pips.length));
-    if (!this.tiles.length) return;
-    const confidences = this.tiles.map(({ confidence }) => confidence);
-    this.choose(this.tile ? next(this.chosen, this.tiles.length) : confidences.indexOf(Math.min(...confidences)));
-    this.view.follow(this.tile);
+  /**
+   * Selects the next tile or the one before, beginning at the most doubtful. Among pips, it steps
+   * through those.
+   * @param {1 | -1} direction
+   */
+  selectNext(direction) {
+    const { tile, tiles } = this;
+    if (this.mode === "pips" && tile?.pips.length) {
+      const count = tile.pips.length;
+      this.select(this.tileIndex, (this.pipIndex + direction + count) % count);
+      return;
+    }
+    if (!tiles.length) return;
+    const confidences = tiles.map(({ confidence }) => confidence);
+    const mostDoubtful = confidences.indexOf(Math.min(...confidences));
+    const index = tile ? (this.tileIndex + direction + tiles.length) % tiles.length : mostDoubtful;
+    this.select(index);
+    this.viewport.centreOn(tiles[index]);
   }
 
-  edit(changes, continued = false) {
-    if (this.tile) this.draft.change({ tiles: this.tiles.with(this.chosen, { ...this.tile, ...changes, by: "person", confidence: 1 }) }, continued);
+  /**
+   * Changes the selected tile, which then counts as a person's.
+   * @param {Partial<TileLabel>} changes
+   * @param {boolean} joinsLast As for `Draft.change`.
+   */
+  editTile(changes, joinsLast = false) {
+    if (!this.tile) return;
+    /** @type {TileLabel} */
+    const edited = { ...this.tile, ...changes, by: "person", confidence: 1 };
+    this.openDraft.change({ tiles: this.tiles.with(this.tileIndex, edited) }, joinsLast);
   }
 
-  editPip(changes, continued = false) {
-    if (this.pip) this.edit({ pips: this.tile.pips.with(this.chosenPip, { ...this.pip, ...changes }) }, continued);
+  /**
+   * Changes the selected pip.
+   * @param {Partial<PipLabel>} changes
+   * @param {boolean} joinsLast As for `Draft.change`.
+   */
+  editPip(changes, joinsLast = false) {
+    const { tile, pip } = this;
+    if (!tile || !pip) return;
+    this.editTile({ pips: tile.pips.with(this.pipIndex, { ...pip, ...changes }) }, joinsLast);
   }
 
+  /**
+   * Moves the selected pip or tile, or else the view, by steps of an arrow key.
+   * @param {number} dx
+   * @param {number} dy
+   */
   nudge(dx, dy) {
-    const step = (this.tile?.width ?? 0) / 25;
-    if (this.pip) this.editPip({ x: this.pip.x + dx * step, y: this.pip.y + dy * step });
-    else if (this.tile) this.edit(moved(this.tile, dx * step, dy * step));
-    else this.view.pan(-dx * 60 * this.view.pixel, -dy * 60 * this.view.pixel);
+    const { tile, pip } = this;
+    if (!tile) {
+      const { screenPixel } = this.viewport;
+      this.viewport.pan(
+        -dx * KEY_PAN_SCREEN_PX * screenPixel,
+        -dy * KEY_PAN_SCREEN_PX * screenPixel,
+      );
+      return;
+    }
+    const stepPx = tile.width / KEY_STEPS_PER_WIDTH;
+    if (pip) this.editPip({ x: pip.x + dx * stepPx, y: pip.y + dy * stepPx });
+    else this.editTile(moved(tile, dx * stepPx, dy * stepPx));
   }
 
-  stretch(along, across) {
-    if (this.tile) this.edit(resized(this.tile, along * this.tile.width / 25, across * this.tile.width / 25));
+  /**
+   * Makes the selected tile longer and wider, by steps of an arrow key.
+   * @param {number} longer
+   * @param {number} wider
+   */
+  stretch(longer, wider) {
+    if (!this.tile) return;
+    const stepPx = this.tile.width / KEY_STEPS_PER_WIDTH;
+    this.editTile(resized(this.tile, longer * stepPx, wider * stepPx));
   }
 
+  /** @param {number} degrees */
   turn(degrees) {
-    if (this.tile) this.edit(moved(this.tile, 0, 0, degrees * Math.PI / 180));
+    if (this.tile) this.editTile(moved(this.tile, 0, 0, (degrees * Math.PI) / 180));
   }
 
+  /** @param {Box} box */
   addTile(box) {
-    this.draft.change({ tiles: [...this.tiles, newTile(box)] });
-    this.choose(this.tiles.length - 1);
+    /** @type {TileLabel} */
+    const tile = {
+      face: "unreadable",
+      covered: false,
+      by: "person",
+      confidence: 1,
+      pips: [],
+      ...box,
+    };
+    this.openDraft.change({ tiles: [...this.tiles, tile] });
+    this.select(this.tiles.length - 1);
   }
 
-  // For the keyboard, which cannot point.
+  /** Adds a pip or a tile for the keyboard, which cannot point. */
   addAtCentre() {
-    if (this.mode === "pips" && this.tile) return this.addPip(this.tile);
-    const width = this.draft.picture.size[0] / 30;
-    const like = this.tile ?? this.tiles[0] ?? { width, length: width * TILE_LENGTH_WIDTHS, angle: Math.PI / 2 };
-    this.addTile({ ...this.view.centre, width: like.width, length: like.length, angle: like.angle });
+    if (this.mode === "pips" && this.tile) {
+      this.addPip(this.tile);
+      return;
+    }
+    const usualWidth = this.openDraft.picture.size[0] / 30;
+    const usual = { width: usualWidth, length: usualWidth * TILE_ASPECT, angle: Math.PI / 2 };
+    const { width, length, angle } = this.tile ?? this.tiles.at(0) ?? usual;
+    this.addTile({ ...this.viewport.centre, width, length, angle });
   }
 
+  /**
+   * Adds a pip to the selected tile.
+   * @param {Position} position
+   */
   addPip({ x, y }) {
-    this.edit({ pips: [...this.tile.pips, { x, y, radius: this.tile.width * PIP_WIDTHS, red: false }] });
-    this.choose(this.chosen, this.tile.pips.length - 1);
+    const { pips, width } = required(this.tile);
+    this.editTile({ pips: [...pips, { x, y, radius: width * PIP_RADIUS_IN_WIDTHS, red: false }] });
+    this.select(this.tileIndex, pips.length);
   }
 
-  remove() {
-    if (this.pip) this.edit({ pips: this.tile.pips.toSpliced(this.chosenPip, 1) });
-    else if (this.tile && this.mode !== "pips") this.draft.change({ tiles: this.tiles.toSpliced(this.chosen, 1) });
-    this.choose(this.mode === "pips" ? this.chosen : -1);
+  removeSelected() {
+    const { tile, pip, mode } = this;
+    if (tile && pip) {
+      this.editTile({ pips: tile.pips.toSpliced(this.pipIndex, 1) });
+    } else if (tile && mode !== "pips") {
+      this.openDraft.change({ tiles: this.tiles.toSpliced(this.tileIndex, 1) });
+    }
+    this.select(mode === "pips" ? this.tileIndex : NONE);
   }
 
-  // For the chosen box, or else the whole picture. It is dropped if anything was changed meanwhile.
-  async propose(continued = false) {
-    const { draft, chosen, tile } = this;
-    const before = draft.now;
-    const { tiles } = await ask(`dataset/pictures/${draft.picture.number}/proposal`, { tile: tile ?? null });
-    if (draft.now !== before) return;
-    draft.change({ tiles: tile ? before.tiles.with(chosen, { ...tiles[0], covered: tile.covered }) : tiles }, continued);
+  /**
+   * Has the model label the selected box, or else the whole picture. Its answer is dropped if
+   * anything was changed meanwhile.
+   * @param {boolean} joinsLast As for `Draft.change`.
+   */
+  async askModel(joinsLast = false) {
+    const { openDraft: draft, tileIndex, tile } = this;
+    const before = draft.labels;
+    const route = `dataset/pictures/${draft.picture.number}/proposal`;
+    /** @type {{ tiles: TileLabel[] }} */
+    const proposed = await postJson(route, { tile: tile ?? null });
+    if (draft.labels !== before) return;
+    const tiles = tile
+      ? before.tiles.with(tileIndex, { ...proposed.tiles[0], covered: tile.covered })
+      : proposed.tiles;
+    draft.change({ tiles }, joinsLast);
   }
 }

@@ -1,150 +1,290 @@
 // The review page: the queue of pictures, and stepping through it without losing a change.
-import { html, refill, tell } from "../common/dom.js";
-import { controls } from "./controls.js";
-import { Draft } from "./draft.js";
-import { Editor } from "./editor.js";
-import { faceGrid } from "./crop-grid.js";
-import { listenToPointers } from "./pointer.js";
-import { View, imageAddress } from "./viewport.js";
 import "../common/nav.js";
-import { answerOf, ask } from "../common/api.js";
-import { listed, said, t } from "../words/translate.js";
+import { getJson, postFile, postJson } from "../common/api.js";
+import { find, html, onFilesDropped, renderIfChanged, showMessage } from "../common/dom.js";
+import { messageOf, required } from "../common/values.js";
+import { errorText, joinList, t, translateMessage } from "../words/translate.js";
+import { Controls } from "./controls.js";
+import { cropGrid } from "./crop-grid.js";
+import { Draft } from "./draft.js";
+import { Editor, NONE } from "./editor.js";
+import { listenToPointers } from "./pointer.js";
+import { imageAddress, loadSvgImage, Viewport } from "./viewport.js";
 
-const node = (id) => document.getElementById(id);
-const fetchPicture = (number) => ask(`dataset/pictures/${number}`);
-const view = new View(node("sheet"));
-const editor = new Editor(view, redraw);
-let numbers = [];
-let place = 0;
-let refusal = null;
-let isMoving = false;
+/** @import { AddedPicture, DatasetPicture, LabelStatus, QueueReply, TileLabel } from "../common/types/dataset.js" */
 
-async function attempt(act) {
-  refusal = null;
+const MAX_FAULTS_SHOWN = 5;
+
+/** @type {Record<LabelStatus, string>} */
+const STATUS_NAMES = {
+  unlabelled: t("not labelled"),
+  proposed: t("not confirmed"),
+  enrolled: t("enrolled"),
+  confirmed: t("confirmed"),
+  discarded: t("discarded"),
+};
+
+const showSelect = find("#show", HTMLSelectElement);
+const fileInput = find("#files", HTMLInputElement);
+const viewport = new Viewport(find("#sheet", SVGSVGElement));
+const editor = new Editor(viewport, redraw);
+
+/**
+ * The pictures' numbers.
+ * @type {number[]}
+ */
+let queue = [];
+let queueIndex = 0;
+/** @type {string | null} */
+let actionError = null;
+let isNavigating = false;
+
+/**
+ * Runs an action and redraws, showing why if it failed.
+ * @param {() => unknown} action
+ */
+async function runAction(action) {
+  actionError = null;
   try {
-    await act();
+    await action();
   } catch (error) {
-    refusal = error.message;
+    actionError = messageOf(error);
   }
   redraw();
 }
 
-// One move at a time, and none while this picture's changes are unsaved.
-const moving = (move) => async (...details) => {
-  if (isMoving) return;
-  isMoving = true;
+/**
+ * Goes to another picture, unless such a move is already under way.
+ * @param {() => Promise<unknown>} move
+ */
+async function navigate(move) {
+  if (isNavigating) return;
+  isNavigating = true;
   try {
-    await move(...details);
+    await move();
   } finally {
-    isMoving = false;
+    isNavigating = false;
   }
-};
-const isSafeToLeave = async () => !editor.draft || await editor.draft.save() && editor.draft.isSaved;
+}
 
-async function open(picture, chosen = -1) {
-  if (!numbers.includes(picture.number)) numbers.splice(place + 1, 0, picture.number);
-  const image = await View.load(picture);
-  if (!await isSafeToLeave()) return false;
-  place = numbers.indexOf(picture.number);
-  view.show(picture, image);
-  node("desk").hidden = false;
-  editor.open(new Draft(picture, redraw), chosen);
-  node("sheet").dataset.number = picture.number;
-  if (numbers[place + 1]) fetchPicture(numbers[place + 1]).then((next) => { new Image().src = imageAddress(next); }, () => {});
+/** Saves the open picture, and tells whether it can now be left with nothing lost. */
+async function saveBeforeLeaving() {
+  if (!editor.draft) return true;
+  return (await editor.draft.save()) && editor.openDraft.isSaved;
+}
+
+/**
+ * @param {number} number
+ * @returns {Promise<DatasetPicture>}
+ */
+function fetchPicture(number) {
+  return getJson(`dataset/pictures/${number}`);
+}
+
+async function preloadNextImage() {
+  const number = queue[queueIndex + 1];
+  if (!number) return;
+  const next = await fetchPicture(number).catch(() => null);
+  if (next) new Image().src = imageAddress(next);
+}
+
+/**
+ * Opens a picture and returns true, unless the one that is open cannot be saved.
+ * @param {DatasetPicture} picture
+ * @param {number} tileIndex
+ */
+async function openPicture(picture, tileIndex = NONE) {
+  if (!queue.includes(picture.number)) queue.splice(queueIndex + 1, 0, picture.number);
+  const image = await loadSvgImage(picture);
+  if (!(await saveBeforeLeaving())) return false;
+  queueIndex = queue.indexOf(picture.number);
+  viewport.show(picture, image);
+  find("#desk").hidden = false;
+  editor.open(new Draft(picture, redraw), tileIndex);
+  viewport.node.dataset.number = String(picture.number);
+  preloadNextImage();
   return true;
 }
 
-async function openNumber(number, chosen) {
-  return await isSafeToLeave() && open(await fetchPicture(number), chosen);
+/**
+ * @param {number} number
+ * @param {number} [tileIndex]
+ */
+async function openNumber(number, tileIndex) {
+  if (await saveBeforeLeaving()) await openPicture(await fetchPicture(number), tileIndex);
 }
 
-async function begin() {
-  if (!await isSafeToLeave()) return;
-  const { queue, camera } = await ask(`dataset?show=${node("show").value}`);
-  [numbers, place, editor.draft] = [queue, 0, null];
-  node("snap").hidden = !camera;
-  node("empty").hidden = numbers.length > 0;
-  if (numbers.length) await openNumber(numbers[0]);
+async function loadQueue() {
+  if (!(await saveBeforeLeaving())) return;
+  /** @type {QueueReply} */
+  const reply = await getJson(`dataset?show=${showSelect.value}`);
+  queue = reply.queue;
+  queueIndex = 0;
+  editor.draft = null;
+  find("#snap").hidden = !reply.camera;
+  find("#empty").hidden = queue.length > 0;
+  if (queue.length) await openNumber(queue[0]);
 }
 
-// On to the next that still waits, since someone else may be working down the same queue.
-async function settle(status) {
-  editor.draft.change({ status });
-  if (!await isSafeToLeave()) return;
-  for (const number of numbers.slice(place + 1)) {
+/** @param {1 | -1} direction */
+async function step(direction) {
+  const number = queue[queueIndex + direction];
+  if (number) await openNumber(number);
+}
+
+/**
+ * Accepts or discards the open picture, and opens the next that still waits, since someone else
+ * may be working down the same queue.
+ * @param {LabelStatus} status
+ */
+async function finishPicture(status) {
+  editor.openDraft.change({ status });
+  if (!(await saveBeforeLeaving())) return;
+  for (const number of queue.slice(queueIndex + 1)) {
     const picture = await fetchPicture(number);
-    if (node("show").value !== "waiting" || ["proposed", "unlabelled"].includes(picture.status)) return open(picture);
+    const isWaiting = ["proposed", "unlabelled"].includes(picture.status);
+    if (isWaiting || showSelect.value !== "waiting") {
+      await openPicture(picture);
+      return;
+    }
   }
-  if (node("show").value === "waiting") await begin();
+  if (showSelect.value === "waiting") await loadQueue();
 }
 
-async function carry() {
-  const { picture, now } = editor.draft;
-  const next = await fetchPicture(picture.next_frame);
-  if (["confirmed", "enrolled"].includes(next.status)) throw new Error(t("The next frame is confirmed already."));
-  if (String(next.size) !== String(picture.size)) throw new Error(t("The next frame is of another size."));
-  if (await open(next)) editor.draft.change({ tiles: now.tiles.map((tile) => ({ ...tile, by: "model" })) });
+/** Opens a recording's next frame with this frame's labels, as proposals. */
+async function carryToNextFrame() {
+  const { picture, labels } = editor.openDraft;
+  const next = await fetchPicture(required(picture.next_frame));
+  if (["confirmed", "enrolled"].includes(next.status)) {
+    throw new Error(t("The next frame is confirmed already."));
+  }
+  if (String(next.size) !== String(picture.size)) {
+    throw new Error(t("The next frame is of another size."));
+  }
+  /** @type {TileLabel[]} */
+  const tiles = labels.tiles.map((tile) => ({ ...tile, by: "model" }));
+  if (await openPicture(next)) editor.openDraft.change({ tiles });
 }
 
-async function added(answers) {
-  if (!answers.length) return;
-  await begin();
-  await openNumber((answers.find((each) => each.new) ?? answers[0]).number);
-  const dropped = answers.filter((each) => !each.new).length;
-  if (dropped) throw new Error(t("Already in the dataset: {0}", dropped));
+/**
+ * Opens the first new picture of those just added. Then throws if any was there already.
+ * @param {AddedPicture[]} added
+ */
+async function openAdded(added) {
+  if (!added.length) return;
+  await loadQueue();
+  const first = added.find((each) => each.new) ?? added[0];
+  await openNumber(first.number);
+  const duplicates = added.filter((each) => !each.new).length;
+  if (duplicates) throw new Error(t("Already in the dataset: {0}", duplicates));
 }
 
-async function upload(files) {
-  const [answers, faults] = [[], []];
+/** @param {File[]} files */
+async function uploadPictures(files) {
+  /** @type {AddedPicture[]} */
+  const added = [];
+  /** @type {string[]} */
+  const problems = [];
   for (const file of files) {
-    node("status").textContent = t("Adding {0}", file.name);
-    const sent = fetch(`api/dataset/pictures?${new URLSearchParams({ name: file.name.slice(-200) })}`, { method: "POST", body: file });
-    await sent.catch(() => null).then(answerOf).then((answer) => answers.push(answer), (error) => faults.push(`${file.name}: ${said(error.message)}`));
+    find("#status").textContent = t("Adding {0}", file.name);
+    const query = new URLSearchParams({ name: file.name.slice(-200) });
+    try {
+      added.push(await postFile(`dataset/pictures?${query}`, file));
+    } catch (error) {
+      problems.push(`${file.name}: ${errorText(error)}`);
+    }
   }
-  await added(answers).catch((error) => faults.push(error.message));
-  if (faults.length) throw new Error(listed(faults));
+  await openAdded(added).catch((error) => problems.push(messageOf(error)));
+  if (problems.length) throw new Error(joinList(problems));
+}
+
+async function addCameraPicture() {
+  await openAdded([await postJson("dataset/camera", {})]);
+}
+
+async function keepMine() {
+  const draft = editor.openDraft;
+  await draft.overwrite(await fetchPicture(draft.picture.number));
+}
+
+async function takeTheirs() {
+  const theirs = await fetchPicture(editor.openDraft.picture.number);
+  editor.open(new Draft(theirs, redraw));
+}
+
+async function compareOneFace() {
+  if (await saveBeforeLeaving()) await openCropGrid(editor.tile?.face);
+}
+
+function labelDrawnBox() {
+  editor.toggleMode("box");
+  return editor.askModel(true);
+}
+
+function problemText() {
+  const saveError = editor.draft?.saveError;
+  if (saveError) return t("Not saved: {0}", translateMessage(saveError));
+  return actionError && translateMessage(actionError);
+}
+
+/** @param {Draft} draft */
+function statusText({ picture, labels, isSaved }) {
+  return joinList([
+    t("{0} of {1}", queueIndex + 1, queue.length),
+    picture.name,
+    STATUS_NAMES[labels.status],
+    isSaved ? t("saved") : t("saving"),
+  ]);
 }
 
 function redraw() {
   const { draft } = editor;
-  updateControls();
-  tell(node("problem"), draft?.trouble ? t("Not saved: {0}", said(draft.trouble)) : refusal && said(refusal));
-  node("conflict").hidden = !draft?.isInConflict;
-  node("desk").hidden = !draft;
-  node("status").textContent = "";
+  controls.update();
+  showMessage(find("#problem"), problemText());
+  find("#conflict").hidden = !draft?.isInConflict;
+  find("#desk").hidden = !draft;
+  find("#status").textContent = draft ? statusText(draft) : "";
   if (!draft) return;
-  const statuses = {
-    unlabelled: t("not labelled"), proposed: t("not confirmed"), enrolled: t("enrolled"), confirmed: t("confirmed"), discarded: t("discarded"),
-  };
-  const about = [t("{0} of {1}", place + 1, numbers.length), draft.picture.name, statuses[draft.now.status]];
-  node("status").textContent = listed([...about, draft.isSaved ? t("saved") : t("saving")]);
-  view.draw(editor.tiles, draft.isSaved ? draft.faults : [], editor.chosen, editor.chosenPip);
-  refill(node("faults"), draft.faults, () => draft.faults.slice(0, 5).map(({ text }) => html("li", "", said(text))));
+
+  // Faults name tiles by their places in the saved labels.
+  const faultsToMark = draft.isSaved ? draft.faults : [];
+  viewport.draw(editor.tiles, faultsToMark, editor.tileIndex, editor.pipIndex);
+  renderIfChanged(find("#faults"), draft.faults, () => {
+    const shown = draft.faults.slice(0, MAX_FAULTS_SHOWN);
+    return shown.map(({ text }) => html("li", "", translateMessage(text)));
+  });
 }
 
-const updateControls = controls(editor, {
-  step: moving((by) => numbers[place + by] && openNumber(numbers[place + by])), settle: moving(settle), carry: moving(carry),
-}, attempt);
-const openGrid = faceGrid((number, chosen) => attempt(moving(() => openNumber(number, chosen))), attempt);
-listenToPointers(editor, () => attempt(() => {
-  editor.toggleMode("box");
-  return editor.propose(true);
-}));
+const controls = new Controls(
+  editor,
+  {
+    step: (direction) => navigate(() => step(direction)),
+    finish: (status) => navigate(() => finishPicture(status)),
+    carryToNextFrame: () => navigate(carryToNextFrame),
+  },
+  runAction,
+);
+const openCropGrid = cropGrid(
+  (number, tileIndex) => runAction(() => navigate(() => openNumber(number, tileIndex))),
+  runAction,
+);
+listenToPointers(editor, () => runAction(labelDrawnBox));
 
-const onClick = {
-  "open-grid": async () => await isSafeToLeave() && openGrid(editor.draft && editor.tile?.face),
-  add: () => node("files").click(),
-  snap: async () => added([await ask("dataset/camera", {})]),
-  mine: async () => editor.draft.overrule(await fetchPicture(editor.draft.picture.number)),
-  theirs: async () => editor.open(new Draft(await fetchPicture(editor.draft.picture.number), redraw)),
+find("#open-grid").onclick = () => runAction(compareOneFace);
+find("#add").onclick = () => runAction(() => fileInput.click());
+find("#snap").onclick = () => runAction(addCameraPicture);
+find("#mine").onclick = () => runAction(keepMine);
+find("#theirs").onclick = () => runAction(takeTheirs);
+showSelect.onchange = async () => {
+  await runAction(loadQueue);
+  showSelect.blur();
 };
-for (const [id, act] of Object.entries(onClick)) node(id).onclick = () => attempt(act);
-node("show").onchange = ({ target }) => attempt(begin).then(() => target.blur());
-node("files").onchange = ({ target }) => attempt(() => upload([...target.files])).then(() => { target.value = ""; });
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  attempt(() => upload([...event.dataTransfer.files]));
+fileInput.onchange = async () => {
+  await runAction(() => uploadPictures([...(fileInput.files ?? [])]));
+  fileInput.value = "";
+};
+onFilesDropped((files) => runAction(() => uploadPictures(files)));
+addEventListener("beforeunload", (event) => {
+  if (editor.draft && !editor.draft.isSaved) event.preventDefault();
 });
-addEventListener("beforeunload", (event) => editor.draft && !editor.draft.isSaved && event.preventDefault());
-attempt(begin);
+runAction(loadQueue);

@@ -1,71 +1,187 @@
 // Mouse and fingers on the picture: drawing, dragging, turning, panning and zooming.
-import { TILE_LENGTH_WIDTHS, between, holds, moved, pointOf, resized, stepsTo } from "./box-geometry.js";
+import { closestTo, pointerPosition } from "../common/dom.js";
+import {
+  boxBetween,
+  contains,
+  edgePoint,
+  moved,
+  pictureToBox,
+  resized,
+  TILE_ASPECT,
+} from "./box-geometry.js";
+import { NONE } from "./editor.js";
 
-const TAP_PX = 4;
+/** @import { Position, TileLabel } from "../common/types/dataset.js" */
+/** @import { Editor } from "./editor.js" */
 
-// What a drag from this point does. It is given the pointer's place, and whether it has moved before.
-function dragFrom(editor, start, handle) {
-  const { view, mode } = editor;
-  const under = editor.tile && holds(editor.tile, start) ? editor.chosen : editor.tiles.findLastIndex((tile) => holds(tile, start));
-  if (mode === "box") {
-    return (point, continued) => {
-      const box = between(start, point);
-      const width = box.length / TILE_LENGTH_WIDTHS;
-      if (continued) editor.edit({ ...box, width }, true);
-      else editor.addTile({ ...box, width });
-    };
-  }
-  if (mode === "pips" && under >= 0 && under === editor.chosen) {
-    const pip = editor.tile.pips.findIndex(({ x, y, radius }) => Math.hypot(x - start.x, y - start.y) <= radius);
-    if (pip < 0) editor.addPip(start);
-    else editor.choose(under, pip);
-    return (point, continued) => editor.editPip(point, continued || pip < 0);
-  }
-  if (!handle && under >= 0) editor.choose(under);
-  const { tile } = editor;
-  if (handle === "side") return (point, continued) => editor.edit(resized(tile, 0, 2 * Math.abs(stepsTo(tile, point)[1]) - tile.width), continued);
-  if (handle) {
-    const fixed = pointOf(tile, (handle === "head" ? -1 : 1) * tile.length / 2, 0);
-    return (point, continued) => editor.edit(handle === "head" ? between(fixed, point) : between(point, fixed), continued);
-  }
-  if (under >= 0 && mode === "move") return (point, continued) => editor.edit(moved(tile, point.x - start.x, point.y - start.y), continued);
-  return Object.assign((point) => view.pan(point.x - start.x, point.y - start.y), { isOnNothing: under < 0 });
+/**
+ * @typedef {object} Drag
+ * @property {(point: Position, hasMoved: boolean) => void} moveTo Is told if it has moved before.
+ * @property {boolean} [isOnNothing] It began outside every tile.
+ */
+
+// A pointer that moves less than this has tapped.
+const MAX_TAP_SCREEN_PX = 4;
+const WHEEL_ZOOM = 1.2;
+
+/**
+ * @param {Editor} editor
+ * @param {Position} start
+ * @returns {Drag}
+ */
+function drawBox(editor, start) {
+  return {
+    moveTo(point, hasMoved) {
+      const line = boxBetween(start, point);
+      const box = { ...line, width: line.length / TILE_ASPECT };
+      if (hasMoved) editor.editTile(box, true);
+      else editor.addTile(box);
+    },
+  };
 }
 
-export function listenToPointers(editor, onDrawn) {
-  const { view } = editor;
-  const fingers = new Map();
-  const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
+/**
+ * Drags the pip at `start`, adding one if there is none.
+ * @param {Editor} editor
+ * @param {TileLabel} tile
+ * @param {Position} start
+ * @returns {Drag}
+ */
+function dragPip(editor, tile, start) {
+  const index = tile.pips.findIndex(
+    ({ x, y, radius }) => Math.hypot(x - start.x, y - start.y) <= radius,
+  );
+  const isNew = index === NONE;
+  if (isNew) editor.addPip(start);
+  else editor.select(editor.tileIndex, index);
+  return { moveTo: (point, hasMoved) => editor.editPip(point, hasMoved || isNew) };
+}
+
+/**
+ * @param {Editor} editor
+ * @param {TileLabel} tile As it was when the drag began.
+ * @param {string} handle "side" sets its width. "head" and "tail" each move that end.
+ * @returns {Drag}
+ */
+function dragHandle(editor, tile, handle) {
+  /** @param {Position} point */
+  function reshaped(point) {
+    if (handle === "head") return boxBetween(edgePoint(tile, -1, 0), point);
+    if (handle === "tail") return boxBetween(point, edgePoint(tile, 1, 0));
+    const width = 2 * Math.abs(pictureToBox(tile, point).across);
+    return resized(tile, 0, width - tile.width);
+  }
+
+  return { moveTo: (point, hasMoved) => editor.editTile(reshaped(point), hasMoved) };
+}
+
+/**
+ * Selects whatever is at a point, and returns what a drag from there does.
+ * @param {Editor} editor
+ * @param {Position} start
+ * @param {string | undefined} handle
+ * @returns {Drag}
+ */
+function beginDrag(editor, start, handle) {
+  const { viewport, mode, tile: selected } = editor;
+  if (mode === "box") return drawBox(editor, start);
+
+  const isOnSelected = selected && contains(selected, start);
+  if (mode === "pips" && isOnSelected) return dragPip(editor, selected, start);
+  if (handle && selected) return dragHandle(editor, selected, handle);
+
+  const index = isOnSelected
+    ? editor.tileIndex
+    : editor.tiles.findLastIndex((tile) => contains(tile, start));
+  if (index !== NONE) editor.select(index);
+  if (index !== NONE && mode === "move") {
+    const tile = editor.tiles[index];
+    return {
+      moveTo: ({ x, y }, hasMoved) =>
+        editor.editTile(moved(tile, x - start.x, y - start.y), hasMoved),
+    };
+  }
+  return {
+    moveTo: ({ x, y }) => viewport.pan(x - start.x, y - start.y),
+    isOnNothing: index === NONE,
+  };
+}
+
+/**
+ * @param {PointerEvent} one
+ * @param {PointerEvent} other
+ */
+function screenDistance(one, other) {
+  return Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
+}
+
+/**
+ * Lets a mouse or fingers work the editor.
+ * @param {Editor} editor
+ * @param {() => void} onBoxDrawn
+ */
+export function listenToPointers(editor, onBoxDrawn) {
+  const { viewport } = editor;
+  const { node } = viewport;
+  /**
+   * The last event of each pointer that is down.
+   * @type {Map<number, PointerEvent>}
+   */
+  const pointers = new Map();
+  /** @type {(Drag & { firstEvent: PointerEvent, hasMoved: boolean }) | null} */
   let drag = null;
 
-  view.node.onpointerdown = (event) => {
-    if (event.button) return;
-    view.node.setPointerCapture(event.pointerId);
-    fingers.set(event.pointerId, event);
-    drag = fingers.size > 1 ? null : { from: event, hasMoved: false, to: dragFrom(editor, view.pointAt(event), event.target.dataset.handle) };
-  };
-  view.node.onpointermove = (event) => {
-    const before = fingers.get(event.pointerId);
+  /** @param {PointerEvent} event */
+  function press(event) {
+    if (event.button !== 0) return;
+    node.setPointerCapture(event.pointerId);
+    pointers.set(event.pointerId, event);
+    if (pointers.size > 1) {
+      drag = null;
+      return;
+    }
+    const handle = closestTo(event, ".handle")?.dataset.handle;
+    const begun = beginDrag(editor, pointerPosition(node, event), handle);
+    drag = { ...begun, firstEvent: event, hasMoved: false };
+  }
+
+  /** @param {PointerEvent} event */
+  function move(event) {
+    const before = pointers.get(event.pointerId);
     if (!before) return;
-    fingers.set(event.pointerId, event);
-    const other = [...fingers.values()].find((each) => each !== event);
-    if (other) {
-      view.zoom(apart(event, other) / (apart(before, other) || 1) || 1, view.pointAt(other));
-    } else if (drag && (drag.hasMoved || apart(event, drag.from) > TAP_PX)) {
-      drag.to(view.pointAt(event), drag.hasMoved);
+    pointers.set(event.pointerId, event);
+    const otherFinger = [...pointers.values()].find((each) => each !== event);
+    if (otherFinger) {
+      const pinch = screenDistance(event, otherFinger) / (screenDistance(before, otherFinger) || 1);
+      viewport.zoom(pinch || 1, pointerPosition(node, otherFinger));
+    } else if (
+      drag &&
+      (drag.hasMoved || screenDistance(event, drag.firstEvent) > MAX_TAP_SCREEN_PX)
+    ) {
+      drag.moveTo(pointerPosition(node, event), drag.hasMoved);
       drag.hasMoved = true;
     }
-  };
-  view.node.onpointerup = view.node.onpointercancel = (event) => {
-    fingers.delete(event.pointerId);
-    if (drag?.to.isOnNothing && !drag.hasMoved) editor.choose(-1);
-    if (drag?.hasMoved && editor.mode === "box") onDrawn();
+  }
+
+  /** @param {PointerEvent} event */
+  function release(event) {
+    pointers.delete(event.pointerId);
+    if (drag?.isOnNothing && !drag.hasMoved) editor.select(NONE);
+    if (drag?.hasMoved && editor.mode === "box") onBoxDrawn();
     drag = null;
     editor.onChange();
-  };
-  view.node.addEventListener("wheel", (event) => {
+  }
+
+  /** @param {WheelEvent} event */
+  function zoomByWheel(event) {
     event.preventDefault();
-    view.zoom(event.deltaY < 0 ? 1.2 : 1 / 1.2, view.pointAt(event));
+    viewport.zoom(event.deltaY < 0 ? WHEEL_ZOOM : 1 / WHEEL_ZOOM, pointerPosition(node, event));
     editor.onChange();
-  }, { passive: false });
+  }
+
+  node.onpointerdown = press;
+  node.onpointermove = move;
+  node.onpointerup = release;
+  node.onpointercancel = release;
+  node.addEventListener("wheel", zoomByWheel, { passive: false });
 }

@@ -1,82 +1,189 @@
 // The part of a picture that is in sight, with its boxes and pips drawn on it.
 import { svg } from "../common/dom.js";
-import { cornersOf, pointOf } from "./box-geometry.js";
+import { compact } from "../common/values.js";
 import { t } from "../words/translate.js";
+import { boxToPicture, cornersOf, edgePoint } from "./box-geometry.js";
 
-const SURE = 0.9;
-const [LEAST_SPAN_PX, MOST_PICTURES] = [30, 2];
+/** @import { DatasetPicture, LabelFault, Position, TileLabel } from "../common/types/dataset.js" */
 
-export const imageAddress = ({ number, file }) => `api/dataset/pictures/${number}/image?${file}`;
+// A model's label with less confidence than this is marked as doubtful.
+const MIN_CONFIDENCE = 0.9;
+// The limits of zooming in and out.
+const MIN_VIEW_WIDTH_PX = 30;
+const MAX_VIEW_WIDTH_IN_PICTURES = 2;
+const HANDLE_RADIUS_SCREEN_PX = 5;
 
-export class View {
-  #image = svg("image", {});
-  #marks = svg("g", {});
-  #size = [1, 1];
-  #window = { x: 0, y: 0, width: 1, height: 1 };
+/**
+ * Returns the address of a picture's image.
+ * @param {DatasetPicture} picture
+ */
+export function imageAddress({ number, file }) {
+  return `api/dataset/pictures/${number}/image?${file}`;
+}
 
+/**
+ * Loads a picture's image for `Viewport.show`.
+ * @param {DatasetPicture} picture
+ */
+export async function loadSvgImage(picture) {
+  const [width, height] = picture.size;
+  const image = svg("image", { href: imageAddress(picture), width, height });
+  // Browsers give an SVG image `decode()` too, though TypeScript's library does not say so.
+  const decodable = /** @type {SVGImageElement & Pick<HTMLImageElement, "decode">} */ (image);
+  // A picture whose file is lost can still be discarded.
+  await decodable.decode().catch(() => {});
+  return image;
+}
+
+/** @param {string} face */
+function faceText(face) {
+  if (face === "back") return t("back");
+  return face === "unreadable" ? "\u2715" : face;
+}
+
+/**
+ * @param {TileLabel} tile
+ * @param {{ hasFault: boolean, isSelected: boolean, pipIndex: number }} state
+ */
+function drawLabel(tile, { hasFault, isSelected, pipIndex }) {
+  const isDoubtful = hasFault || (tile.by === "model" && tile.confidence < MIN_CONFIDENCE);
+  const classes = compact([
+    "mark",
+    `by-${tile.by}`,
+    isDoubtful && "doubtful",
+    tile.covered && "covered",
+    isSelected && "chosen",
+  ]);
+  const points = cornersOf(tile).map(({ x, y }) => `${x},${y}`);
+  const pips = tile.pips.map(({ x, y, radius, red }, index) => {
+    const pipClasses = compact(["pip", red && "red", index === pipIndex && "chosen"]);
+    return svg("circle", { cx: x, cy: y, r: radius, class: pipClasses.join(" ") });
+  });
+  // The selected tile's text stands aside, so that its pips can be seen.
+  const { x, y } = isSelected ? boxToPicture(tile, 0, -tile.width) : tile;
+  const text = faceText(tile.face) + (isDoubtful ? "?" : "");
+  return svg(
+    "g",
+    { class: classes.join(" ") },
+    svg("polygon", { points: points.join(" ") }),
+    ...pips,
+    svg("text", { x, y, "font-size": tile.width * 0.42 }, text),
+  );
+}
+
+/**
+ * @param {TileLabel} tile
+ * @param {number} radiusPx
+ */
+function drawHandles(tile, radiusPx) {
+  const positions = {
+    tail: edgePoint(tile, -1, 0),
+    head: edgePoint(tile, 1, 0),
+    side: edgePoint(tile, 0, 1),
+  };
+  return Object.entries(positions).map(([name, { x, y }]) =>
+    svg("circle", { cx: x, cy: y, r: radiusPx, class: "handle", "data-handle": name }),
+  );
+}
+
+/** An SVG that pans and zooms over a picture. Its coordinates are the picture's pixels. */
+export class Viewport {
+  #image = svg("image");
+  #marks = svg("g");
+  #pictureSize = [1, 1];
+  #viewBox = { x: 0, y: 0, width: 1, height: 1 };
+
+  /** @param {SVGSVGElement} node */
   constructor(node) {
     this.node = node;
     node.append(this.#image, this.#marks);
   }
 
-  get centre() { return { x: this.#window.x + this.#window.width / 2, y: this.#window.y + this.#window.height / 2 }; }
-  get pixel() { return 1 / (this.node.getScreenCTM()?.a || 1); } // of the screen, in the picture's
+  get centre() {
+    const { x, y, width, height } = this.#viewBox;
+    return { x: x + width / 2, y: y + height / 2 };
+  }
 
+  /** The size of one of the screen's pixels, in the picture's. */
+  get screenPixel() {
+    return 1 / (this.node.getScreenCTM()?.a || 1);
+  }
+
+  /**
+   * Shows the whole of a picture.
+   * @param {DatasetPicture} picture
+   * @param {SVGImageElement} image
+   */
   show(picture, image) {
-    this.#size = picture.size;
-    this.#image.replaceWith(this.#image = image);
+    this.#pictureSize = picture.size;
+    this.#image.replaceWith(image);
+    this.#image = image;
     this.fit();
   }
 
-  static async load(picture) {
-    const image = svg("image", { href: imageAddress(picture), width: picture.size[0], height: picture.size[1] });
-    await image.decode().catch(() => {}); // a picture whose file is lost can still be discarded
-    return image;
+  fit() {
+    const [width, height] = this.#pictureSize;
+    this.#setViewBox({ x: 0, y: 0, width, height });
   }
 
-  pointAt({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.node.getScreenCTM().inverse());
-    return { x, y };
+  /**
+   * Moves the picture under the view.
+   * @param {number} dx
+   * @param {number} dy
+   */
+  pan(dx, dy) {
+    this.#setViewBox({ ...this.#viewBox, x: this.#viewBox.x - dx, y: this.#viewBox.y - dy });
   }
 
-  fit() { this.#look({ x: 0, y: 0, width: this.#size[0], height: this.#size[1] }); }
-  pan(dx, dy) { this.#look({ ...this.#window, x: this.#window.x - dx, y: this.#window.y - dy }); }
-
-  zoom(times, about = this.centre) {
-    const { x, y, width, height } = this.#window;
-    const scale = Math.min(Math.max(1 / times, LEAST_SPAN_PX / width), MOST_PICTURES * this.#size[0] / width);
-    this.#look({ x: about.x + (x - about.x) * scale, y: about.y + (y - about.y) * scale, width: width * scale, height: height * scale });
-  }
-
-  // Only a view that is zoomed in need move.
-  follow({ x, y }) {
-    if (this.#window.width < this.#size[0]) this.pan(this.centre.x - x, this.centre.y - y);
-  }
-
-  #look(window) {
-    this.#window = window;
-    this.node.setAttribute("viewBox", [window.x, window.y, window.width, window.height].join(" "));
-  }
-
-  draw(tiles, faults, chosen, chosenPip) {
-    const faulty = new Set(faults.map(({ tile }) => tile));
-    const marks = tiles.map((tile, place) => {
-      const isDoubtful = faulty.has(place) || (tile.by === "model" && tile.confidence < SURE);
-      const kinds = [`by-${tile.by}`, isDoubtful && "doubtful", tile.covered && "covered", place === chosen && "chosen"];
-      const pips = tile.pips.map(({ x, y, radius, red }, nth) =>
-        svg("circle", { cx: x, cy: y, r: radius, class: `pip ${red ? "red" : ""} ${nth === chosenPip ? "chosen" : ""}` }));
-      const words = { back: t("back"), unreadable: "\u2715" }[tile.face] ?? tile.face;
-      // The chosen tile's words stand aside, so that its pips can be seen.
-      const at = place === chosen ? pointOf(tile, 0, -tile.width) : tile;
-      return svg("g", { class: `mark ${kinds.filter(Boolean).join(" ")}` },
-        svg("polygon", { points: cornersOf(tile).map(({ x, y }) => [x, y]).join(" ") }), ...pips,
-        svg("text", { x: at.x, y: at.y, "font-size": tile.width * 0.42 }, words + (isDoubtful ? "?" : "")));
+  /**
+   * @param {number} factor Above 1 to zoom in.
+   * @param {Position} about The point that stays where it is.
+   */
+  zoom(factor, about = this.centre) {
+    const { x, y, width, height } = this.#viewBox;
+    const minScale = MIN_VIEW_WIDTH_PX / width;
+    const maxScale = (MAX_VIEW_WIDTH_IN_PICTURES * this.#pictureSize[0]) / width;
+    const scale = Math.min(Math.max(1 / factor, minScale), maxScale);
+    this.#setViewBox({
+      x: about.x + (x - about.x) * scale,
+      y: about.y + (y - about.y) * scale,
+      width: width * scale,
+      height: height * scale,
     });
-    const tile = tiles[chosen];
-    const handles = tile ? Object.entries({ tail: [-1, 0], head: [1, 0], side: [0, 1] }).map(([handle, [along, across]]) => {
-      const { x, y } = pointOf(tile, along * tile.length / 2, across * tile.width / 2);
-      return svg("circle", { cx: x, cy: y, r: 5 * this.pixel, class: "handle", "data-handle": handle });
-    }) : [];
-    this.#marks.replaceChildren(...marks, ...(this.node.dataset.mode === "move" ? handles : []));
+  }
+
+  /**
+   * Brings a point to the centre, if the view is zoomed in.
+   * @param {Position} point
+   */
+  centreOn({ x, y }) {
+    if (this.#viewBox.width >= this.#pictureSize[0]) return;
+    this.pan(this.centre.x - x, this.centre.y - y);
+  }
+
+  /**
+   * Draws the labels, and the handles of the selected one.
+   * @param {TileLabel[]} tiles
+   * @param {LabelFault[]} faults
+   * @param {number} tileIndex
+   * @param {number} pipIndex
+   */
+  draw(tiles, faults, tileIndex, pipIndex) {
+    const faulty = new Set(faults.map(({ tile }) => tile));
+    const marks = tiles.map((tile, index) =>
+      drawLabel(tile, { hasFault: faulty.has(index), isSelected: index === tileIndex, pipIndex }),
+    );
+    const selected = tiles[tileIndex];
+    const hasHandles = selected && this.node.dataset.mode === "move";
+    const handles = hasHandles
+      ? drawHandles(selected, HANDLE_RADIUS_SCREEN_PX * this.screenPixel)
+      : [];
+    this.#marks.replaceChildren(...marks, ...handles);
+  }
+
+  /** @param {{ x: number, y: number, width: number, height: number }} box */
+  #setViewBox(box) {
+    this.#viewBox = box;
+    this.node.setAttribute("viewBox", `${box.x} ${box.y} ${box.width} ${box.height}`);
   }
 }

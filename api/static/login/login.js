@@ -1,14 +1,22 @@
-import { tell } from "../common/dom.js";
-import { ask } from "../common/api.js";
-import { said, t } from "../words/translate.js";
+// Logging in, and going on to the page that was asked for.
+import { postJson } from "../common/api.js";
+import { find, onSubmit, showMessage } from "../common/dom.js";
+import { errorText, t } from "../words/translate.js";
 
+const form = find("#login", HTMLFormElement);
 const wanted = new URLSearchParams(location.search).get("next") ?? "";
-const next = /^[a-z]+$/.test(wanted) ? wanted : "";
+// Only a page's bare name is followed, so that a link cannot lead to another site.
+const nextPage = /^[a-z]+$/.test(wanted) ? wanted : "";
 
-tell(document.querySelector("#needs"), next === "setup" ? t("Setting up needs a supervisor's login.") : null);
-document.querySelector("#login").onsubmit = (event) => {
-  event.preventDefault();
-  ask("login", Object.fromEntries(new FormData(event.target))).then(
-    () => location.replace(`./${next}`),
-    (error) => tell(document.querySelector("#problem"), t("Not logged in: {0}.", said(error.message))));
-};
+async function logIn() {
+  try {
+    await postJson("login", Object.fromEntries(new FormData(form)));
+    location.replace(`./${nextPage}`);
+  } catch (error) {
+    showMessage(find("#problem"), t("Not logged in: {0}.", errorText(error)));
+  }
+}
+
+const hint = nextPage === "setup" ? t("Setting up needs a supervisor's login.") : null;
+showMessage(find("#needs"), hint);
+onSubmit(form, logIn);

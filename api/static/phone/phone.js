@@ -1,55 +1,80 @@
 // Sends this phone's camera to the table, a JPEG at a time, so that frames never queue.
-import { stayAwake } from "../common/wake-lock.js";
-import { tell } from "../common/dom.js";
-import { said, t } from "../words/translate.js";
+import { find, html, showMessage } from "../common/dom.js";
+import { required } from "../common/values.js";
+import { keepScreenOn } from "../common/wake-lock.js";
+import { errorText, t } from "../words/translate.js";
 
-const LEAST_GAP_MS = 100;
+const MIN_FRAME_GAP_MS = 100;
 const RETRY_MS = 1000;
-const node = (id) => document.getElementById(id);
-const video = node("view");
-const canvas = document.createElement("canvas");
-const sender = crypto.randomUUID();
-const pause = (ms) => new Promise((resolve) => { setTimeout(resolve, ms); });
+const SEND_TIMEOUT_MS = 5000;
+const JPEG_QUALITY = 0.85;
+const CAMERA = { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } };
 
-async function openCamera() {
-  if (video.srcObject?.active) return;
-  const wanted = { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } };
-  video.srcObject = await navigator.mediaDevices.getUserMedia({ video: wanted }).catch((error) => {
-    throw new Error(t("the browser gave no camera ({0}). Allow it for this page", error.name));
-  });
+const video = find("#view", HTMLVideoElement);
+const canvas = html("canvas");
+const senderId = crypto.randomUUID();
+
+/** @param {number} ms */
+function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-async function sendFrame() {
+/** Returns the camera's stream, opening it unless it is running. */
+async function openCamera() {
+  if (video.srcObject instanceof MediaStream && video.srcObject.active) return video.srcObject;
+  const stream = await navigator.mediaDevices.getUserMedia({ video: CAMERA }).catch((error) => {
+    throw new Error(t("the browser gave no camera ({0}). Allow it for this page", error.name));
+  });
+  video.srcObject = stream;
+  return stream;
+}
+
+/**
+ * @param {MediaStream} stream
+ * @returns {Promise<Blob | null>}
+ */
+async function captureJpeg(stream) {
   await video.play();
   // A hidden or muted camera repeats its last frame, which must not pass for a live one.
-  if (document.hidden || video.srcObject.getVideoTracks()[0].muted) throw new Error(t("the camera is paused"));
-  [canvas.width, canvas.height] = [video.videoWidth, video.videoHeight];
-  canvas.getContext("2d").drawImage(video, 0, 0);
-  const response = await fetch(`frame?sender=${sender}`, {
+  if (document.hidden || stream.getVideoTracks()[0].muted) {
+    throw new Error(t("the camera is paused"));
+  }
+  canvas.width = video.videoWidth;
+  canvas.height = video.videoHeight;
+  required(canvas.getContext("2d")).drawImage(video, 0, 0);
+  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", JPEG_QUALITY));
+}
+
+/** @param {Blob | null} jpeg */
+async function sendFrame(jpeg) {
+  const response = await fetch(`frame?sender=${senderId}`, {
     method: "POST",
     headers: { Authorization: `Bearer ${location.hash.slice(1)}` },
-    body: await new Promise((resolve) => { canvas.toBlob(resolve, "image/jpeg", 0.85); }),
-    signal: AbortSignal.timeout(5000),
+    body: jpeg,
+    signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
   }).catch(() => {
     throw new Error(t("no contact with the table"));
   });
   if (!response.ok) throw new Error((await response.json()).detail);
 }
 
-stayAwake((held) => {
-  node("awake").textContent = held ? t("The screen will stay on.") : t("Turn the screen's auto-lock off: this browser cannot.");
+keepScreenOn((isHeld) => {
+  find("#awake").textContent = isHeld
+    ? t("The screen will stay on.")
+    : t("Turn the screen's auto-lock off: this browser cannot.");
 });
-for (;;) {
-  const gap = pause(LEAST_GAP_MS);
+
+while (true) {
+  const gap = sleep(MIN_FRAME_GAP_MS);
   try {
-    await openCamera();
-    await sendFrame();
-    tell(node("problem"), null);
-    node("status").textContent = t("Sending {0} x {1}", canvas.width, canvas.height);
+    const stream = await openCamera();
+    await sendFrame(await captureJpeg(stream));
+    showMessage(find("#problem"), null);
+    find("#status").textContent = t("Sending {0} x {1}", canvas.width, canvas.height);
   } catch (error) {
-    tell(node("problem"), t("Not sending: {0}. Trying again.", said(error.message)));
-    node("status").textContent = "";
-    await pause(RETRY_MS);
+    showMessage(find("#problem"), t("Not sending: {0}. Trying again.", errorText(error)));
+    find("#status").textContent = "";
+    await sleep(RETRY_MS);
   }
   await gap;
 }

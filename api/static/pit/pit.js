@@ -1,65 +1,135 @@
 // Every table at once, with the open disputes and the alerts.
-import { button, html, refill, tell } from "../common/dom.js";
-import { role } from "../common/nav.js";
-import { clock, tableCard } from "./table-card.js";
-import { ask } from "../common/api.js";
-import { roundLink } from "../common/evidence/stored-rounds.js";
-import { listen } from "../common/event-stream.js";
-import { listed, said, t } from "../words/translate.js";
+import { postJson } from "../common/api.js";
+import { button, find, html, renderIfChanged, showMessage } from "../common/dom.js";
+import { listenToEvents } from "../common/event-stream.js";
+import { roundAddress } from "../common/evidence/stored-rounds.js";
+import { alertSentence } from "../common/game/round-text.js";
+import { isSupervisor } from "../common/nav.js";
+import { required } from "../common/values.js";
+import { errorText, joinList, t } from "../words/translate.js";
+import { tableCard, timeText } from "./table-card.js";
 
-const node = (id) => document.getElementById(id);
-const isSupervisor = (await role) === "supervisor";
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+/** @import { Child } from "../common/dom.js" */
+/** @import { Dispute, OverviewChanges, PitAlert, PitTable } from "../common/types/pit.js" */
+
+const maySupervise = await isSupervisor();
+const compareNames = new Intl.Collator(undefined, { numeric: true }).compare;
+const tableList = find("#tables");
+
+/** @type {Map<number, PitTable>} */
 const tables = new Map();
-const items = new Map();
-let [alerts, disputes] = [[], []];
+/** @type {Map<number, HTMLElement>} */
+const tableItems = new Map();
+/** @type {PitAlert[]} */
+let alerts = [];
+/** @type {Dispute[]} */
+let disputes = [];
 
-function linked(table, text, round) {
-  const href = round ? roundLink(round, table) : `history?table=${table}`;
-  return isSupervisor ? Object.assign(html("a", "", text), { href }) : html("span", "", text);
+/**
+ * Links to a table's round, or else to its history. Only a supervisor may open either.
+ * @param {number} table
+ * @param {string} text
+ * @param {string | null} [round]
+ */
+function tableLink(table, text, round) {
+  if (!maySupervise) return html("span", "", text);
+  return html("a", { href: round ? roundAddress(round, table) : `history?table=${table}` }, text);
 }
 
-function entry(kind, { table, round, time }, text, ...tools) {
-  const title = listed([tables.get(table)?.name, round && t("Round {0}", round)].filter(Boolean));
-  return html("li", `card ${kind}`,
-    html("h3", "", table ? linked(table, title, round) : t("Unknown table"), html("span", "hint", clock(time))), html("p", "", text), ...tools);
+/** @param {PitAlert | Dispute} about */
+function cardTitle({ table, round }) {
+  if (!table) return t("Unknown table");
+  const text = joinList([tables.get(table)?.name, round && t("Round {0}", round)]);
+  return tableLink(table, text, round);
 }
 
-function alertEntry(alert) {
-  const { table, round, kind, seats, text } = alert;
-  const dismiss = () => ask("alerts/dismiss", { table, round, kind, seats })
-    .then(() => null, (error) => said(error.message)).then((problem) => tell(node("problem"), problem));
-  const words = seats ? t("Alert at {0}: {1}.", seats, said(text)) : t("Alert: {0}.", said(text));
-  return entry(round ? "doubt" : "trouble", alert, words, isSupervisor ? button(t("Dismiss"), dismiss) : "");
+/**
+ * @param {"doubt" | "trouble"} kind
+ * @param {PitAlert | Dispute} about
+ * @param {string} text
+ * @param {Child} [action]
+ */
+function card(kind, about, text, action) {
+  const heading = html("h3", "", cardTitle(about), html("span", "hint", timeText(about.time)));
+  return html("li", `card ${kind}`, heading, html("p", "", text), action);
 }
 
-const orNone = (entries) => (entries.length ? entries : [html("li", "hint", t("None."))]);
+/** @param {PitAlert} alert */
+async function dismiss({ table, round, kind, seats }) {
+  try {
+    await postJson("alerts/dismiss", { table, round, kind, seats });
+    showMessage(find("#problem"), null);
+  } catch (error) {
+    showMessage(find("#problem"), errorText(error));
+  }
+}
+
+/** @param {PitAlert} alert */
+function alertCard(alert) {
+  return card(
+    alert.round ? "doubt" : "trouble",
+    alert,
+    alertSentence(alert.seats, alert.text),
+    maySupervise && button(t("Dismiss"), () => dismiss(alert)),
+  );
+}
+
+/** @param {Dispute} dispute */
+function disputeCard(dispute) {
+  return card("doubt", dispute, t("{0}: {1}", dispute.name, dispute.reason));
+}
+
+/** @param {HTMLElement[]} cards */
+function orNone(cards) {
+  return cards.length ? cards : [html("li", "hint", t("None."))];
+}
 
 function showTables() {
-  const known = items.size;
-  for (const each of tables.values()) {
-    if (!items.has(each.table)) items.set(each.table, html("li", ""));
-    refill(items.get(each.table), { ...each, head: null }, () => [tableCard(each, linked.bind(null, each.table))]);
+  const countBefore = tableItems.size;
+  for (const [number, table] of tables) {
+    const item = tableItems.get(number) ?? html("li");
+    tableItems.set(number, item);
+    // The log's head is not shown, and changes with every event.
+    renderIfChanged(item, { ...table, head: null }, () => [
+      tableCard(table, (text, round) => tableLink(number, text, round)),
+    ]);
   }
-  // Each keeps its place, so that a finger finds it again.
-  if (items.size !== known) node("tables").append(...[...tables.values()].sort((a, b) => byName(a.name, b.name)).map(({ table }) => items.get(table)));
+  // Each keeps its place until a table is added, so that a finger finds it again.
+  if (tableItems.size !== countBefore) {
+    const sorted = [...tables.values()].sort((a, b) => compareNames(a.name, b.name));
+    tableList.append(...sorted.map(({ table }) => required(tableItems.get(table))));
+  }
+  find("#no-tables").hidden = tables.size > 0;
+}
+
+function showSummary() {
   const active = [...tables.values()].filter(({ link }) => link !== "revoked");
-  const troubled = node("tables").querySelectorAll(".trouble").length;
-  const summary = t("Tables: {0}. Live: {1}. In trouble: {2}.", active.length, active.filter(({ link }) => link === "live").length, troubled);
-  refill(node("status"), summary, () => [summary]);
-  node("no-tables").hidden = tables.size > 0;
+  const live = active.filter(({ link }) => link === "live");
+  const troubled = tableList.querySelectorAll(".trouble");
+  const summary = t(
+    "Tables: {0}. Live: {1}. In trouble: {2}.",
+    active.length,
+    live.length,
+    troubled.length,
+  );
+  renderIfChanged(find("#status"), summary, () => [summary]);
 }
 
-function show(changes) {
+/** @param {OverviewChanges} changes */
+function showChanges(changes) {
   if (changes.status) return;
-  for (const each of changes.tables ?? []) tables.set(each.table, each);
-  ({ alerts = alerts, disputes = disputes } = changes);
+  for (const table of changes.tables ?? []) {
+    tables.set(table.table, table);
+  }
+  alerts = changes.alerts ?? alerts;
+  disputes = changes.disputes ?? disputes;
   showTables();
-  refill(node("pit-alerts"), alerts, () => orNone(alerts.map(alertEntry)));
-  refill(node("disputes"), disputes, () => orNone(disputes.map((each) => entry("doubt", each, t("{0}: {1}", each.name, each.reason)))));
+  showSummary();
+  renderIfChanged(find("#pit-alerts"), alerts, () => orNone(alerts.map(alertCard)));
+  renderIfChanged(find("#disputes"), disputes, () => orNone(disputes.map(disputeCard)));
 }
 
-listen("pit", { state: show }, (trouble) => {
-  tell(node("alarm"), trouble);
-  node("live").classList.toggle("stale", Boolean(trouble));
+listenToEvents("pit", { state: showChanges }, (trouble) => {
+  showMessage(find("#alarm"), trouble);
+  find("#live").classList.toggle("stale", Boolean(trouble));
 });

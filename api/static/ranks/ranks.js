@@ -1,35 +1,49 @@
 // The chart of ranks, for the screen and for one sheet of paper.
-import { html, tell } from "../common/dom.js";
 import "../common/nav.js";
-import { ask, offerRules } from "../common/api.js";
+import { loadRuleSets, postJson } from "../common/api.js";
+import { find, html, showMessage } from "../common/dom.js";
 import { drawTile } from "../common/game/tiles.js";
-import { saidEach, t } from "../words/translate.js";
+import { messageOf } from "../common/values.js";
+import { t, translateSentences } from "../words/translate.js";
 
-const select = document.querySelector("#rules");
-const problem = document.querySelector("#problem");
+/** @import { Rank, RanksReply } from "../common/types/rules.js" */
 
-function rung({ tiles, names }) {
-  const chinese = html("span", "", [...new Set([names.chinese, names.simplified])].join(" / "));
-  chinese.lang = "zh";
+const rulesSelect = find("#rules", HTMLSelectElement);
+const problem = find("#problem");
+
+/** @param {Rank} rank */
+function rankItem({ tiles, names }) {
   const drawn = tiles.map((faces) => html("div", "", ...faces.map(drawTile)));
-  return html("li", "",
-    html("div", "drawn", ...drawn), html("b", "", names.english),
-    html("span", "", names.cantonese), html("span", "", names.mandarin), chinese);
+  const spellings = [...new Set([names.chinese, names.simplified])];
+  return html(
+    "li",
+    "",
+    html("div", "drawn", ...drawn),
+    html("b", "", names.english),
+    html("span", "", names.cantonese),
+    html("span", "", names.mandarin),
+    html("span", { lang: "zh" }, spellings.join(" / ")),
+  );
 }
 
-async function show() {
-  const { rules, hands, tiles, notes } = await ask("ranks", { rules: select.value });
+async function showChart() {
+  /** @type {RanksReply} */
+  const { rules, hands, tiles, notes } = await postJson("ranks", { rules: rulesSelect.value });
   problem.hidden = true;
-  document.querySelector("#chart").replaceChildren(
-    html("h2", "", t("Hands, best first ({0})", t(rules))), html("ol", "", ...hands.map(rung)),
-    html("ul", "", ...notes.map((note) => html("li", "", saidEach(note)))),
-    html("h2", "", t("Single tiles, best first")), html("ol", "", ...tiles.map(rung)));
+  find("#chart").replaceChildren(
+    html("h2", "", t("Hands, best first ({0})", t(rules))),
+    html("ol", "", ...hands.map(rankItem)),
+    html("ul", "", ...notes.map((note) => html("li", "", translateSentences(note)))),
+    html("h2", "", t("Single tiles, best first")),
+    html("ol", "", ...tiles.map(rankItem)),
+  );
 }
 
-function complain(error) {
-  tell(problem, error.message);
+/** @param {unknown} error */
+function showError(error) {
+  showMessage(problem, messageOf(error));
 }
 
-select.onchange = () => show().catch(complain);
-document.querySelector("#print").onclick = () => print();
-offerRules(select).then(show).catch(complain);
+rulesSelect.onchange = () => showChart().catch(showError);
+find("#print").onclick = () => print();
+loadRuleSets(rulesSelect).then(showChart).catch(showError);

@@ -1,46 +1,67 @@
 // How each table and each dealer has done.
-import { html, tell } from "../common/dom.js";
 import "../common/nav.js";
-import { ask } from "../common/api.js";
-import { inServersTime } from "../common/evidence/stored-rounds.js";
-import { language, said, t } from "../words/translate.js";
+import { getJson } from "../common/api.js";
+import { find, html, onSubmit, showMessage } from "../common/dom.js";
+import { formQuery, withUtcTimes } from "../common/evidence/stored-rounds.js";
+import { errorText, language, t } from "../words/translate.js";
 
-const percent = new Intl.NumberFormat(language, { style: "percent", minimumFractionDigits: 1 });
+/** @import { ReportReply, ReportRow } from "../common/types/pit.js" */
+
+const NO_FIGURE = "\u2013";
+const PERCENT = new Intl.NumberFormat(language, { style: "percent", minimumFractionDigits: 1 });
+
+/** @type {{ title: string, text: (row: ReportRow) => string }[]} */
 const COLUMNS = [
-  [t("Rounds"), (row) => row.rounds],
-  [t("Rounds an hour"), (row) => row.rounds_per_hour?.toFixed(1) ?? "\u2013"],
-  [t("Unsure seats"), (row) => (row.seats ? t("{0} ({1})", percent.format(row.unsure_share), `${row.unsure}/${row.seats}`) : "\u2013")],
-  [t("Alerts"), (row) => row.alerts],
-  [t("Corrections"), (row) => row.corrections],
+  { title: t("Rounds"), text: (row) => String(row.rounds) },
+  { title: t("Rounds an hour"), text: (row) => row.rounds_per_hour?.toFixed(1) ?? NO_FIGURE },
+  { title: t("Unsure seats"), text: unsureText },
+  { title: t("Alerts"), text: (row) => String(row.alerts) },
+  { title: t("Corrections"), text: (row) => String(row.corrections) },
 ];
-const node = (id) => document.getElementById(id);
-const heading = (scope, text) => Object.assign(html("th", "", text), { scope });
+
+const form = find("#span", HTMLFormElement);
 let latestRequest = 0;
 
-function figures(title, rows) {
-  if (!rows.length) return html("p", "hint", t("No round fits."));
-  return html("table", "",
-    html("thead", "", html("tr", "", ...[title, ...COLUMNS.map(([name]) => name)].map((name) => heading("col", name)))),
-    html("tbody", "", ...rows.map((row) =>
-      html("tr", "", heading("row", row.name ?? t("(not named)")), ...COLUMNS.map(([, cell]) => html("td", "", cell(row)))))));
+/** @param {ReportRow} row */
+function unsureText({ unsure, seats, unsure_share: share }) {
+  return share === null ? NO_FIGURE : t("{0} ({1})", PERCENT.format(share), `${unsure}/${seats}`);
 }
 
-async function report() {
-  const request = ++latestRequest;
-  const query = inServersTime(new URLSearchParams([...new FormData(node("span"))].filter(([, value]) => value)));
+/** @param {ReportRow} row */
+function tableRow(row) {
+  const name = html("th", { scope: "row" }, row.name ?? t("(not named)"));
+  return html("tr", "", name, ...COLUMNS.map(({ text }) => html("td", "", text(row))));
+}
+
+/**
+ * @param {string} firstTitle
+ * @param {ReportRow[]} rows
+ */
+function reportTable(firstTitle, rows) {
+  if (!rows.length) return html("p", "hint", t("No round fits."));
+  const titles = [firstTitle, ...COLUMNS.map(({ title }) => title)];
+  const head = html("tr", "", ...titles.map((title) => html("th", { scope: "col" }, title)));
+  return html("table", "", html("thead", "", head), html("tbody", "", ...rows.map(tableRow)));
+}
+
+async function loadReport() {
+  const thisRequest = ++latestRequest;
+  const query = withUtcTimes(formQuery(form));
   try {
-    const { since, until, tables, dealers } = await ask(`report?${query}`);
-    if (request !== latestRequest) return;
-    node("about").textContent = t("From {0} until {1}.", ...[since, until].map((time) => new Date(time).toLocaleString(language)));
-    node("by-table").replaceChildren(figures(t("Table"), tables));
-    node("by-dealer").replaceChildren(figures(t("Dealer"), dealers));
-    node("csv").href = `api/report.csv?${query}`;
-    tell(node("problem"), null);
+    /** @type {ReportReply} */
+    const { since, until, tables, dealers } = await getJson(`report?${query}`);
+    if (thisRequest !== latestRequest) return;
+    const times = [since, until].map((time) => new Date(time).toLocaleString(language));
+    find("#about").textContent = t("From {0} until {1}.", ...times);
+    find("#by-table").replaceChildren(reportTable(t("Table"), tables));
+    find("#by-dealer").replaceChildren(reportTable(t("Dealer"), dealers));
+    find("#csv", HTMLAnchorElement).href = `api/report.csv?${query}`;
+    showMessage(find("#problem"), null);
   } catch (error) {
-    if (request === latestRequest) tell(node("problem"), said(error.message));
+    if (thisRequest === latestRequest) showMessage(find("#problem"), errorText(error));
   }
 }
 
-node("span").onchange = report;
-node("span").onsubmit = (event) => report(event.preventDefault());
-report();
+form.onchange = loadReport;
+onSubmit(form, loadReport);
+loadReport();

@@ -1,77 +1,204 @@
 // A round's clip and deciding frames, with its events marked and an overlay that can be turned off.
 import { button, html, svg } from "../common/dom.js";
-import { markTile } from "../common/game/camera-picture.js";
-import { listed, t } from "../words/translate.js";
+import { tileMark } from "../common/game/camera-picture.js";
+import { joinList, t } from "../words/translate.js";
 
-const asTile = ([face, status, ...at]) => ({ face, status, corners: [0, 2, 4, 6].map((place) => at.slice(place, place + 2)) });
+/** @import { LoggedEvent, Media, OverlayRow, StoredClip, StoredFrame } from "../common/types/evidence.js" */
+/** @import { Sighting, Size } from "../common/types/vision.js" */
+/** @typedef {{ fromS: number, tiles: Sighting[] }} Reading */
 
-// Gives the node, and a way to show the moment of an event, if a clip has it.
-export function scrubber(media, events, address) {
-  const overlay = svg("svg", { "aria-hidden": true });
-  const figure = html("figure", "picture");
-  const transport = html("div", "actions");
-  const clips = media.filter(({ role }) => role === "clip");
-  const frames = media.filter(({ role }) => role === "frame");
-  const kinds = new Map(events.map(({ seq, kind }) => [seq, kind]));
+// A clip with no overlay of its own shows each frame's tiles for this long.
+const FRAME_SHOWN_S = 0.2;
+// A video may stop just short of the time that it was sent to.
+const SEEK_SLACK_S = 0.01;
 
-  function stage(view, size) {
-    overlay.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
-    overlay.replaceChildren();
-    figure.replaceChildren(view, overlay);
-  }
+/** @param {StoredFrame} frame */
+function tilesIn(frame) {
+  return Object.values(frame.seats).flat();
+}
 
-  function showFrame({ file, size, seats }) {
-    stage(Object.assign(html("img", ""), { src: address(file), alt: t("The table, with each tile marked") }), size);
-    overlay.append(...Object.values(seats).flat().map(markTile));
-    transport.replaceChildren(Object.assign(html("a", "", t("Open it at full size")), { href: address(file), target: "_blank" }));
-  }
-
-  async function showClip(clip, time) {
-    const video = Object.assign(html("video", ""), { src: address(clip.file), muted: true, playsInline: true, ariaLabel: t("The clip") });
-    const range = Object.assign(html("input", ""), { type: "range", step: "any", ariaLabel: t("Time in the clip") });
-    const track = html("div", "track", range);
-    const play = button(t("Play the clip"), () => (video.paused ? video.play() : video.pause()));
-    let readings = [];
-    const redraw = () => {
-      if (!video.isConnected) return;
-      range.value = video.currentTime;
-      const [, rows = []] = readings.findLast(([at]) => at <= video.currentTime + 0.01) ?? [];
-      overlay.replaceChildren(...rows.map(asTile).map(markTile));
-    };
-    stage(video, clip.size);
-    transport.replaceChildren(play, track);
-    range.oninput = () => { video.currentTime = Number(range.value); };
-    video.ontimeupdate = redraw;
-    video.onplay = video.onpause = () => { play.textContent = video.paused ? t("Play the clip") : t("Pause"); };
-    video.onloadedmetadata = () => {
-      range.max = video.duration;
-      video.currentTime = time;
-      track.append(...clip.marks.map(([seq, at]) => {
-        const mark = html("i", kinds.get(seq) ?? "");
-        mark.style.left = `${Math.min(at / video.duration, 1) * 99}%`;
-        return mark;
-      }));
-    };
-    readings = clip.overlay ? await fetch(address(clip.overlay)).then((response) => response.json())
-      : frames.map(({ clip_s: at, seats }) => [[at, Object.values(seats).flat().map(({ face, status, corners }) =>
-        [face, status, ...corners.flat()])], [at + 0.2, []]]).flat();
-    redraw();
-  }
-
-  const lastVerdict = (clip) => clip.marks.findLast(([seq]) => kinds.get(seq) === "outcome")?.[1] ?? frames[0]?.clip_s ?? 0;
-  const shows = Object.assign(html("input", ""), {
-    type: "checkbox", checked: true, onchange: () => figure.classList.toggle("plain", !shows.checked),
+/**
+ * @param {OverlayRow} row
+ * @returns {Reading}
+ */
+function parseOverlayRow([fromS, rows]) {
+  const tiles = rows.map(([face, status, ...xy]) => {
+    /** @type {Sighting["corners"]} */
+    const corners = [0, 2, 4, 6].map((at) => [xy[at], xy[at + 1]]);
+    return { face, status, corners };
   });
-  const views = html("div", "actions", html("label", "tick", shows, t("Overlay")),
-    ...clips.map((clip) => button(t("The clip"), () => showClip(clip, lastVerdict(clip)))),
-    ...frames.map((frame, place) => button(t("Frame {0}: {1}", place + 1, listed(Object.keys(frame.seats))), () => showFrame(frame))));
-  if (clips.length) showClip(clips[0], lastVerdict(clips[0]));
-  else if (frames.length) showFrame(frames.at(-1));
-  return {
-    nodes: clips.length || frames.length ? [figure, transport, views] : [],
-    seeker(seq) {
-      const [clip, mark] = clips.map((each) => [each, each.marks.find(([marked]) => marked === seq)]).find(([, found]) => found) ?? [];
-      return clip && (() => showClip(clip, mark[1]).then(() => figure.scrollIntoView({ block: "nearest" })));
-    },
-  };
+  return { fromS, tiles };
+}
+
+/**
+ * @param {StoredFrame} frame
+ * @returns {Reading[]}
+ */
+function readingsOfFrame(frame) {
+  const fromS = frame.clip_s;
+  if (fromS === undefined) return [];
+  return [
+    { fromS, tiles: tilesIn(frame) },
+    { fromS: fromS + FRAME_SHOWN_S, tiles: [] },
+  ];
+}
+
+/** Shows one of a round's clips or frames at a time. It begins at the last verdict. */
+export class ClipPlayer {
+  #figure = html("figure", "picture");
+  #overlay = svg("svg", { "aria-hidden": "true" });
+  #controls = html("div", "actions");
+  #clips;
+  #frames;
+  #eventKinds;
+  #addressOf;
+
+  /**
+   * @param {Media[]} media
+   * @param {LoggedEvent[]} events
+   * @param {(file: string) => string} addressOf
+   */
+  constructor(media, events, addressOf) {
+    this.#clips = media.filter((each) => each.role === "clip");
+    this.#frames = media.filter((each) => each.role === "frame");
+    this.#eventKinds = new Map(events.map(({ seq, kind }) => [seq, kind]));
+    this.#addressOf = addressOf;
+
+    const [firstClip] = this.#clips;
+    const lastFrame = this.#frames.at(-1);
+    if (firstClip) this.#showClip(firstClip);
+    else if (lastFrame) this.#showFrame(lastFrame);
+
+    /** What to put on the page: nothing if the round has no pictures. */
+    this.nodes = firstClip || lastFrame ? [this.#figure, this.#controls, this.#viewChoices()] : [];
+  }
+
+  /**
+   * Returns a function that shows the moment of an event, or null if no clip has it.
+   * @param {number} eventSeq
+   */
+  seekerFor(eventSeq) {
+    for (const clip of this.#clips) {
+      const mark = clip.marks.find(([seq]) => seq === eventSeq);
+      if (!mark) continue;
+      return async () => {
+        await this.#showClip(clip, mark[1]);
+        this.#figure.scrollIntoView({ block: "nearest" });
+      };
+    }
+    return null;
+  }
+
+  #viewChoices() {
+    const checkbox = html("input", { type: "checkbox", checked: true });
+    checkbox.onchange = () => this.#figure.classList.toggle("plain", !checkbox.checked);
+    const clipButtons = this.#clips.map((clip) =>
+      button(t("The clip"), () => this.#showClip(clip)),
+    );
+    const frameButtons = this.#frames.map((frame, index) => {
+      const title = t("Frame {0}: {1}", index + 1, joinList(Object.keys(frame.seats)));
+      return button(title, () => this.#showFrame(frame));
+    });
+    return html(
+      "div",
+      "actions",
+      html("label", "tick", checkbox, t("Overlay")),
+      ...clipButtons,
+      ...frameButtons,
+    );
+  }
+
+  /**
+   * @param {HTMLElement} view
+   * @param {Size} size
+   */
+  #setView(view, size) {
+    this.#overlay.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+    this.#overlay.replaceChildren();
+    this.#figure.replaceChildren(view, this.#overlay);
+  }
+
+  /** @param {StoredFrame} frame */
+  #showFrame(frame) {
+    const address = this.#addressOf(frame.file);
+    const image = html("img", { src: address, alt: t("The table, with each tile marked") });
+    this.#setView(image, frame.size);
+    this.#overlay.append(...tilesIn(frame).map(tileMark));
+    const link = html("a", { href: address, target: "_blank" }, t("Open it at full size"));
+    this.#controls.replaceChildren(link);
+  }
+
+  /** @param {StoredClip} clip */
+  #lastVerdictS(clip) {
+    const mark = clip.marks.findLast(([seq]) => this.#eventKinds.get(seq) === "outcome");
+    return mark?.[1] ?? this.#frames[0]?.clip_s ?? 0;
+  }
+
+  /**
+   * @param {StoredClip} clip
+   * @param {number} durationS
+   */
+  #eventTicks(clip, durationS) {
+    return clip.marks.map(([seq, timeS]) => {
+      const tick = html("i", this.#eventKinds.get(seq) ?? "");
+      tick.style.left = `${Math.min(timeS / durationS, 1) * 99}%`;
+      return tick;
+    });
+  }
+
+  /** @param {StoredClip} clip */
+  async #loadReadings(clip) {
+    if (!clip.overlay) return this.#frames.flatMap(readingsOfFrame);
+    const response = await fetch(this.#addressOf(clip.overlay));
+    /** @type {OverlayRow[]} */
+    const rows = await response.json();
+    return rows.map(parseOverlayRow);
+  }
+
+  /**
+   * @param {StoredClip} clip
+   * @param {number} startS
+   */
+  async #showClip(clip, startS = this.#lastVerdictS(clip)) {
+    const video = html("video", {
+      src: this.#addressOf(clip.file),
+      muted: true,
+      playsInline: true,
+      ariaLabel: t("The clip"),
+    });
+    const slider = html("input", { type: "range", step: "any", ariaLabel: t("Time in the clip") });
+    const track = html("div", "track", slider);
+    const playButton = button(t("Play the clip"), () =>
+      video.paused ? video.play() : video.pause(),
+    );
+    /** @type {Reading[]} */
+    let readings = [];
+
+    const followVideo = () => {
+      if (!video.isConnected) return;
+      slider.value = String(video.currentTime);
+      const reading = readings.findLast(({ fromS }) => fromS <= video.currentTime + SEEK_SLACK_S);
+      this.#overlay.replaceChildren(...(reading?.tiles ?? []).map(tileMark));
+    };
+    const namePlayButton = () => {
+      playButton.textContent = video.paused ? t("Play the clip") : t("Pause");
+    };
+
+    this.#setView(video, clip.size);
+    this.#controls.replaceChildren(playButton, track);
+    slider.oninput = () => {
+      video.currentTime = Number(slider.value);
+    };
+    video.ontimeupdate = followVideo;
+    video.onplay = namePlayButton;
+    video.onpause = namePlayButton;
+    video.onloadedmetadata = () => {
+      slider.max = String(video.duration);
+      video.currentTime = startS;
+      track.append(...this.#eventTicks(clip, video.duration));
+    };
+
+    readings = await this.#loadReadings(clip);
+    followVideo();
+  }
 }

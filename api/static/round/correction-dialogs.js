@@ -1,65 +1,193 @@
-// The questions with which a round is disputed and corrected. `show` is given the round as it then stands.
-import { choice, close, field, part, put, tap } from "../common/dialog.js";
-import { html } from "../common/dom.js";
+// The dialogs with which a stored round is disputed and corrected.
+import {
+  closeDialog,
+  dialogSection,
+  inputField,
+  openDialog,
+  selectField,
+  submitAnswer,
+} from "../common/dialog.js";
+import { html, onSubmit } from "../common/dom.js";
 import { handEditor, startingFaces } from "../common/evidence/hand-editor.js";
-import { outcomeWord, seatTitle } from "../common/game/seat-cards.js";
-import { signature } from "../common/evidence/signature-fields.js";
-import { tableRoute } from "../common/evidence/stored-rounds.js";
+import { signatureFields } from "../common/evidence/signature-fields.js";
+import { TABLE_PREFIX } from "../common/evidence/stored-rounds.js";
+import { occupiedSeats } from "../common/game/ledger-entry.js";
+import { outcomeWord, seatTitle } from "../common/game/round-text.js";
+import { required } from "../common/values.js";
 import { t } from "../words/translate.js";
 
-function askSigned(record, show, title, route, more, ...parts) {
-  const { labels, given } = signature();
-  const form = Object.assign(html("form", "actions", ...parts, html("div", "fields", ...labels, html("button", "", t("Sign")))), {
-    onsubmit(event) {
-      event.preventDefault();
-      tap(`${tableRoute}rounds/${record.round}/${route}`, { ...given(), ...more() }, (next) => show(next, close()));
-    },
+/** @import { Child } from "../common/dom.js" */
+/** @import { Change, JudgedSeat, RoundRecord } from "../common/types/evidence.js" */
+/** @import { Sighting } from "../common/types/vision.js" */
+/** @typedef {(record: RoundRecord) => void} OnChanged Is given the round as it then stands. */
+
+/**
+ * Opens a form that ends with a name and a reason, and posts it to one of the round's routes.
+ * @param {RoundRecord} record
+ * @param {OnChanged} onChanged
+ * @param {{ title: string, route: string, fields?: Child[], readBody?: () => object }} question
+ */
+function askSigned(record, onChanged, { title, route, fields = [], readBody }) {
+  const signature = signatureFields();
+  const signing = html("div", "fields", ...signature.labels, html("button", "", t("Sign")));
+  const form = html("form", "actions", ...fields, signing);
+
+  /** @param {RoundRecord} changed */
+  function finish(changed) {
+    closeDialog();
+    onChanged(changed);
+  }
+
+  onSubmit(form, () => {
+    const body = { ...signature.read(), ...readBody?.() };
+    submitAnswer(`${TABLE_PREFIX}rounds/${record.round}/${route}`, body, finish);
   });
-  put(title, form);
+  openDialog(title, form);
 }
 
-function askCorrection(record, show, title, change, ...parts) {
-  askSigned(record, show, title, "correction", () => ({ change: change(), seen: record.revision }), ...parts);
+/**
+ * @param {RoundRecord} record
+ * @param {OnChanged} onChanged
+ * @param {{ title: string, fields?: Child[], readChange: () => Change }} question
+ */
+function askCorrection(record, onChanged, { title, fields, readChange }) {
+  const readBody = () => ({ change: readChange(), seen: record.revision });
+  askSigned(record, onChanged, { title, route: "correction", fields, readBody });
 }
 
-export const askDispute = (record, show) => askSigned(record, show, t("Open a dispute"), "dispute", () => ({}));
-export const askClosing = (record, show) => askSigned(record, show, t("Close the dispute"), "close", () => ({}));
-
-export function askVoid(record, show) {
-  const title = record.page.void ? t("Reinstate the round") : t("Void round {0}", record.round);
-  askCorrection(record, show, title, () => ({ void: !record.page.void }));
+/**
+ * Asks who opens a dispute, and why.
+ * @param {RoundRecord} record
+ * @param {OnChanged} onChanged
+ */
+export function askToOpenDispute(record, onChanged) {
+  askSigned(record, onChanged, { title: t("Open a dispute"), route: "dispute" });
 }
 
-export function askBanker(record, show) {
-  const { seats, banker, co_bank: coBank } = record.page;
-  const [label, select] = choice(t("Banker"), seats.filter(({ player }) => player).map((each) => [each.seat, seatTitle(each)]), banker);
-  const [shareLabel, shares] = field(t("Co-bank"), { type: "checkbox", checked: coBank });
-  askCorrection(record, show, t("Correct the banker"), () => ({ banker: select.value, co_bank: shares.checked }),
-    label, record.house ? html("p", "tick", shareLabel) : "");
+/**
+ * Asks who closes the dispute, and why.
+ * @param {RoundRecord} record
+ * @param {OnChanged} onChanged
+ */
+export function askToCloseDispute(record, onChanged) {
+  askSigned(record, onChanged, { title: t("Close the dispute"), route: "close" });
 }
 
-// The other seats are there too, since a tile may have been taken for a neighbour's.
-export function askTiles(record, show, seat, seen) {
-  const editors = record.page.seats.filter(({ player }) => player).map((each) => {
-    const editor = handEditor(each.seat, startingFaces(each.groups, seen(each.seat), record.tiles_each));
-    return { ...editor, seat: each.seat, was: each.groups.length || each.seat !== seat ? editor.text() : null };
+/**
+ * Names what `askToToggleVoid` would do to this round.
+ * @param {RoundRecord} record
+ */
+export function toggleVoidTitle({ page, round }) {
+  return page.void ? t("Reinstate the round") : t("Void round {0}", round);
+}
+
+/**
+ * Asks to void the round, or to reinstate it if it is void.
+ * @param {RoundRecord} record
+ * @param {OnChanged} onChanged
+ */
+export function askToToggleVoid(record, onChanged) {
+  askCorrection(record, onChanged, {
+    title: toggleVoidTitle(record),
+    readChange: () => ({ void: !record.page.void }),
   });
-  const hands = () => Object.fromEntries(editors.filter((each) => each.text() && each.text() !== each.was).map((each) => [each.seat, each.text()]));
-  const others = editors.filter((each) => each.seat !== seat).map((each) => part(each.seat, each.node));
-  askCorrection(record, show, t("Correct the tiles of {0}", seat), () => ({ hands: hands() }),
-    editors.find((each) => each.seat === seat).node, html("details", "", html("summary", "", t("Other seats")), ...others));
 }
 
-export function askStake(record, show, { seat, stakes }) {
-  const own = stakes.find(({ onlooker }) => !onlooker)?.amount ?? "0";
-  const [amountLabel, amount] = field(t("Stake"), { value: own, required: true, inputMode: "decimal" });
-  const [whoLabel, who] = field(t("Onlooker, if it is theirs"));
-  askCorrection(record, show, t("Correct a stake at {0}", seat),
-    () => ({ seat, stake: amount.value, onlooker: who.value.trim() || null }), amountLabel, whoLabel);
+/**
+ * Asks who really banked.
+ * @param {RoundRecord} record
+ * @param {OnChanged} onChanged
+ */
+export function askBanker(record, onChanged) {
+  const entry = record.page;
+  const banker = selectField(
+    t("Banker"),
+    occupiedSeats(entry).map((each) => [each.seat, seatTitle(each)]),
+    entry.banker,
+  );
+  const coBank = inputField(t("Co-bank"), { type: "checkbox", checked: entry.co_bank });
+  askCorrection(record, onChanged, {
+    title: t("Correct the banker"),
+    fields: [banker.label, record.house && html("p", "tick", coBank.label)],
+    readChange: () => ({ banker: banker.select.value, co_bank: coBank.input.checked }),
+  });
 }
 
-export function askResult(record, show, { seat, ruled }) {
-  const rulings = [["void", t("Void the seat")], ...["win", "push", "lose"].map((kind) => [kind, outcomeWord(kind)])];
-  const [label, select] = choice(t("Result"), ruled ? [["none", t("Go by the tiles")], ...rulings] : rulings);
-  askCorrection(record, show, t("The result of {0} in round {1}", seat, record.round), () => ({ seat, ruling: select.value }), label);
+/**
+ * Asks for a seat's tiles. The other seats are there too, since a tile may have been taken for a
+ * neighbour's.
+ * @param {RoundRecord} record
+ * @param {OnChanged} onChanged
+ * @param {string} seat
+ * @param {(seat: string) => Sighting[]} sightingsAt
+ */
+export function askTiles(record, onChanged, seat, sightingsAt) {
+  const editors = occupiedSeats(record.page).map(({ seat: name, groups }) => {
+    const editor = handEditor(name, startingFaces(groups, sightingsAt(name), record.tiles_each));
+    // If this seat had no hands, then even accepting what was read is a change.
+    const textBefore = name === seat && !groups.length ? null : editor.text();
+    return { ...editor, name, textBefore };
+  });
+
+  function readChange() {
+    const changed = editors.flatMap(({ name, text, textBefore }) => {
+      const textNow = text();
+      return textNow && textNow !== textBefore ? [[name, textNow]] : [];
+    });
+    return { hands: Object.fromEntries(changed) };
+  }
+
+  const own = required(editors.find(({ name }) => name === seat));
+  const others = editors
+    .filter((editor) => editor !== own)
+    .map(({ name, node }) => dialogSection(name, node));
+  askCorrection(record, onChanged, {
+    title: t("Correct the tiles of {0}", seat),
+    fields: [own.node, html("details", "", html("summary", "", t("Other seats")), ...others)],
+    readChange,
+  });
+}
+
+/**
+ * Asks what was really staked at a seat.
+ * @param {RoundRecord} record
+ * @param {OnChanged} onChanged
+ * @param {JudgedSeat} judgedSeat
+ */
+export function askStake(record, onChanged, { seat, stakes }) {
+  const ownAmount = stakes.find(({ onlooker }) => !onlooker)?.amount ?? "0";
+  const amount = inputField(t("Stake"), { value: ownAmount, required: true, inputMode: "decimal" });
+  const onlooker = inputField(t("Onlooker, if it is theirs"));
+  askCorrection(record, onChanged, {
+    title: t("Correct a stake at {0}", seat),
+    fields: [amount.label, onlooker.label],
+    readChange: () => ({
+      seat,
+      stake: amount.input.value,
+      onlooker: onlooker.input.value.trim() || null,
+    }),
+  });
+}
+
+/**
+ * Asks for a ruling on a seat, or to take one back.
+ * @param {RoundRecord} record
+ * @param {OnChanged} onChanged
+ * @param {JudgedSeat} judgedSeat
+ */
+export function askResult(record, onChanged, { seat, ruled }) {
+  /** @type {[string, string][]} */
+  const choices = [
+    ["void", t("Void the seat")],
+    ["win", outcomeWord("win")],
+    ["push", outcomeWord("push")],
+    ["lose", outcomeWord("lose")],
+  ];
+  if (ruled) choices.unshift(["none", t("Go by the tiles")]);
+  const { label, select } = selectField(t("Result"), choices);
+  askCorrection(record, onChanged, {
+    title: t("The result of {0} in round {1}", seat, record.round),
+    fields: [label],
+    readChange: () => ({ seat, ruling: select.value }),
+  });
 }

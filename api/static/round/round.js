@@ -1,133 +1,296 @@
-// One stored round: what lay on the table, the ruling step by step, and what has been done about it.
-import { askBanker, askClosing, askDispute, askResult, askStake, askTiles, askVoid } from "./correction-dialogs.js";
-import { loadPicture, seenTiles } from "../common/evidence/tile-crops.js";
-import { button, html, refill, tell } from "../common/dom.js";
+// One stored round: what lay on the table, the ruling step by step, and what was done about it.
+import { getJson, postJson } from "../common/api.js";
+import { button, find, html, renderIfChanged, setChildren, showMessage } from "../common/dom.js";
+import { TABLE_PREFIX } from "../common/evidence/stored-rounds.js";
+import { loadImage, tileCrops } from "../common/evidence/tile-crops.js";
+import { occupiedSeats, seatIn } from "../common/game/ledger-entry.js";
 import { netText, stepText } from "../common/game/money.js";
-import { role } from "../common/nav.js";
-import { seatOn } from "../common/game/ledger-entry.js";
-import { comparisons, hands, outcomeWord, seatTitle } from "../common/game/seat-cards.js";
-import { scrubber } from "./clip-player.js";
-import { ask } from "../common/api.js";
-import { tableRoute } from "../common/evidence/stored-rounds.js";
-import { timeline } from "./timeline.js";
-import { language, listed, said, t } from "../words/translate.js";
+import { outcomeWord } from "../common/game/round-text.js";
+import { comparisonLines, seatHeading } from "../common/game/seat-cards.js";
+import { drawHands, handsText } from "../common/game/tiles.js";
+import { isSupervisor } from "../common/nav.js";
+import { errorText, joinList, language, t, translateMessage } from "../words/translate.js";
+import { ClipPlayer } from "./clip-player.js";
+import {
+  askBanker,
+  askResult,
+  askStake,
+  askTiles,
+  askToCloseDispute,
+  askToOpenDispute,
+  askToToggleVoid,
+  toggleVoidTitle,
+} from "./correction-dialogs.js";
+import { timelineItems } from "./timeline.js";
 
-const AGAIN_MS = 700;
-const node = (id) => document.getElementById(id);
-const label = new URLSearchParams(location.search).get("n") ?? "";
-const route = `${tableRoute}rounds/${encodeURIComponent(label)}`;
-const address = (file) => `api/${route}/media/${file}`;
-const link = (title, href) => Object.assign(html("a", "", title), { href });
-const isSupervisor = (await role) === "supervisor";
-const complain = (error) => tell(node("problem"), said(error.message));
-let seeker;
-let timer;
+/** @import { JudgedEntry, JudgedSeat, RoundRecord } from "../common/types/evidence.js" */
+/** @import { SeatStatus } from "../common/types/ledger.js" */
 
-// A seat has several where its tiles changed after they were shown.
-const framesOf = ({ media }, seat) => (media ?? []).filter((each) => each.role === "frame" && Object.hasOwn(each.seats, seat));
+const POLL_MS = 700;
 
-function evidence(record, seat) {
+const roundLabel = new URLSearchParams(location.search).get("n") ?? "";
+const route = `${TABLE_PREFIX}rounds/${encodeURIComponent(roundLabel)}`;
+const maySupervise = await isSupervisor();
+
+/** @type {ClipPlayer} */
+let player;
+let pollTimer = 0;
+
+/** @returns {Promise<RoundRecord>} */
+function fetchRecord() {
+  return getJson(route);
+}
+
+/** @param {string} file */
+function mediaAddress(file) {
+  return `api/${route}/media/${file}`;
+}
+
+/** @param {unknown} error */
+function showError(error) {
+  showMessage(find("#problem"), errorText(error));
+}
+
+/**
+ * Returns the frames in which a seat was read: several if its tiles changed after they were shown.
+ * @param {RoundRecord} record
+ * @param {string} seat
+ */
+function framesOf({ media }, seat) {
+  const frames = media?.filter((each) => each.role === "frame") ?? [];
+  return frames.filter((frame) => Object.hasOwn(frame.seats, seat));
+}
+
+/**
+ * Builds a holder that fills with a seat's crops once their frames have loaded.
+ * @param {RoundRecord} record
+ * @param {string} seat
+ */
+function seatCrops(record, seat) {
   const holder = html("div", "stack");
-  const strips = framesOf(record, seat).map(async ({ file, size, seats }) => seenTiles(await loadPicture(address(file)), size, seats[seat]));
-  Promise.all(strips).then((made) => holder.append(...made), () => holder.append(t("No picture is kept.")));
+  const loading = framesOf(record, seat).map(async ({ file, size, seats }) => {
+    const image = await loadImage(mediaAddress(file));
+    return tileCrops(image, size, seats[seat]);
+  });
+  Promise.all(loading).then(
+    (rows) => holder.append(...rows),
+    () => holder.append(t("No picture is kept.")),
+  );
   return holder;
 }
 
-const groupsText = ({ groups }) => groups.map((faces) => faces.join(" ")).join(" / ");
-
-function seatCard(record, each) {
-  const { page, original } = record;
-  const kindOn = (of) => (each.seat === of.banker ? "banker" : seatOn(of, each.seat).outcome ?? "unsure");
-  const before = original && seatOn(original, each.seat);
-  const changed = before && (kindOn(original) !== kindOn(page) || groupsText(before) !== groupsText(each));
-  const seen = (seat) => framesOf(record, seat).at(-1)?.seats[seat] ?? [];
-  const plays = each.seat !== page.banker;
-  const tools = isSupervisor && each.player ? [
-    button(t("Correct the tiles"), () => askTiles(record, show, each.seat, seen)),
-    plays && each.seat !== record.house && button(t("Correct a stake"), () => askStake(record, show, each)),
-    plays && button(t("Void or rule"), () => askResult(record, show, each)),
-  ] : [];
-  return html("article", `seat recorded ${kindOn(page)}`, ...[
-    html("h3", "", html("span", "name", seatTitle(each)), html("span", "badge", outcomeWord(kindOn(page)))),
-    evidence(record, each.seat),
-    html("div", "actions", hands(each.groups), each.entered ? t("entered") : ""),
-    ...comparisons(each),
-    each.ruled && html("p", "why", t("By a ruling.")),
-    changed && html("p", "reason", t("Before the correction: {0}", listed([groupsText(before), outcomeWord(kindOn(original))].filter(Boolean)))),
-    html("div", "actions", ...tools.filter(Boolean)),
-  ].filter(Boolean));
+/**
+ * @param {JudgedEntry} entry
+ * @param {string} seat
+ * @returns {SeatStatus}
+ */
+function statusIn(entry, seat) {
+  return seat === entry.banker ? "banker" : (seatIn(entry, seat).outcome ?? "unsure");
 }
 
-function banners({ fault, gaps, expired, disputed, media, page, order, files_awaited: awaited, files_missing: missing }) {
-  const banner = (kind, text) => html("div", kind, html("p", "", text));
+/**
+ * Says how a seat stood before it was corrected, or returns null if it stands the same.
+ * @param {RoundRecord} record
+ * @param {JudgedSeat} judgedSeat
+ */
+function beforeCorrectionLine({ page, original }, { seat, groups }) {
+  if (!original) return null;
+  const handsBefore = handsText(seatIn(original, seat).groups);
+  const statusBefore = statusIn(original, seat);
+  if (handsBefore === handsText(groups) && statusBefore === statusIn(page, seat)) return null;
+  const before = joinList([handsBefore, outcomeWord(statusBefore)]);
+  return html("p", "reason", t("Before the correction: {0}", before));
+}
+
+/**
+ * @param {RoundRecord} record
+ * @param {JudgedSeat} judgedSeat
+ */
+function seatTools(record, judgedSeat) {
+  const { seat } = judgedSeat;
+  if (!maySupervise || !judgedSeat.player) return [];
+  /** @param {string} name */
+  const sightingsAt = (name) => framesOf(record, name).at(-1)?.seats[name] ?? [];
+  const isPlayer = seat !== record.page.banker;
+  const hasStake = isPlayer && seat !== record.house;
   return [
-    fault && banner("alert", `\u26a0 ${t("This record has been altered: {0}", fault)}`),
-    ...gaps.map((cause) => banner("alert", `\u26a0 ${t("Some evidence was not recorded: {0}.", said(cause))}`)),
-    order?.state === "waiting" && banner("notice", t("Your change is waiting for the table. Until it has been made there, the round stands as below.")),
-    order?.state === "refused" && banner("alert", `\u26a0 ${t("The table refused the last change: {0}.", said(order.refusal))}`),
-    awaited && banner("notice", t("Some of its pictures have yet to come from the table.")),
-    missing && banner("notice", t("Some of its pictures never reached the pit.")),
-    disputed && banner("notice", t("A dispute is open, so this round will not be deleted.")),
-    page.void && banner("notice", t("Void: every stake is returned.")),
-    expired && banner("notice", t("Its pictures have been deleted, for their age or for space.")),
-    !media && banner("notice", t("The pictures are shown once the round is over.")),
-  ].filter(Boolean);
+    button(t("Correct the tiles"), () => askTiles(record, showRecord, seat, sightingsAt)),
+    hasStake && button(t("Correct a stake"), () => askStake(record, showRecord, judgedSeat)),
+    isPlayer && button(t("Void or rule"), () => askResult(record, showRecord, judgedSeat)),
+  ];
 }
 
-function tools(record) {
-  const act = (title, question) => button(title, () => question(record, show));
+/**
+ * @param {RoundRecord} record
+ * @param {JudgedSeat} seat
+ */
+function seatCard(record, seat) {
+  const status = statusIn(record.page, seat.seat);
+  return html(
+    "article",
+    `seat recorded ${status}`,
+    seatHeading(seat, status),
+    seatCrops(record, seat.seat),
+    html("div", "actions", drawHands(seat.groups), seat.entered && t("entered")),
+    ...comparisonLines(seat),
+    seat.ruled && html("p", "why", t("By a ruling.")),
+    beforeCorrectionLine(record, seat),
+    html("div", "actions", ...seatTools(record, seat)),
+  );
+}
+
+/** @param {RoundRecord} record */
+function rulingPanel(record) {
+  const entry = record.page;
+  const playing = entry.seats.filter(
+    (seat) => seat.shown || seat.stakes.some((stake) => stake.in_play),
+  );
+  const bankerFirst = [
+    ...playing.filter(({ seat }) => seat === entry.banker),
+    ...playing.filter(({ seat }) => seat !== entry.banker),
+  ];
+  const absent = maySupervise ? occupiedSeats(entry).filter((seat) => !playing.includes(seat)) : [];
+  const enterButtons = absent.map(({ seat }) =>
+    button(t("Enter the tiles of {0}", seat), () => askTiles(record, showRecord, seat, () => [])),
+  );
   return [
-    !record.disputed && act(t("Open a dispute"), askDispute),
-    ...(isSupervisor ? [
-      record.disputed && act(t("Close the dispute"), askClosing),
-      act(t("Correct the banker"), askBanker),
-      act(record.page.void ? t("Reinstate the round") : t("Void round {0}", record.round), askVoid),
-      !record.table && link(t("Export"), `api/${route}/export`),
-    ] : []),
-    record.evening > 0 && !record.table && button(t("Keep as a test"), ({ target }) => ask(`dataset/${route}`, {}).then(
-      () => Object.assign(target, { textContent: t("Kept as a test"), disabled: true }), complain)),
-    record.evening > 0 && link(t("Open the sheet"), `sheet?evening=${record.evening}${record.table ? `&table=${record.table}` : ""}`),
-  ].filter(Boolean);
+    html("h2", "", t("The ruling")),
+    ...bankerFirst.map((seat) => seatCard(record, seat)),
+    html("div", "actions", ...enterButtons),
+  ];
 }
 
-function show(record) {
-  const { page, media, events } = record;
-  document.querySelector("h1").textContent = document.title = listed([record.table_name, t("Round {0}", record.round)].filter(Boolean));
-  node("about").textContent = listed([
-    new Date(record.time).toLocaleString(language), t(record.rules),
-    page.dealer && t("{0}: {1}", t("Dealer"), page.dealer), page.dice.length && t("{0}: {1}", t("Dice"), page.dice.join(" ")),
-  ].filter(Boolean));
-  node("alerts").replaceChildren(...banners(record));
-  node("tools").replaceChildren(...tools(record));
-  refill(node("scrubber"), media, () => {
-    const made = scrubber(media ?? [], events, address);
-    seeker = made.seeker;
-    return made.nodes;
+/** @param {RoundRecord} record */
+function moneyPanel({ round, page: { steps, net } }) {
+  if (!steps.length) return [];
+  return [
+    html("h2", "", t("Money in round {0}", round)),
+    html("ol", "", ...steps.map((step) => html("li", "", stepText(step)))),
+    html("p", "", t("Net: {0}", netText(net) || "0")),
+  ];
+}
+
+/** @param {string} text */
+function alertBanner(text) {
+  return html("div", "alert", html("p", "", `\u26a0 ${text}`));
+}
+
+/** @param {string} text */
+function noticeBanner(text) {
+  return html("div", "notice", html("p", "", text));
+}
+
+/** @param {RoundRecord} record */
+function banners(record) {
+  const { fault, gaps, order } = record;
+  const refusal = translateMessage(order?.refusal ?? "");
+  return [
+    fault && alertBanner(t("This record has been altered: {0}", fault)),
+    ...gaps.map((cause) =>
+      alertBanner(t("Some evidence was not recorded: {0}.", translateMessage(cause))),
+    ),
+    order?.state === "waiting" &&
+      noticeBanner(
+        t(
+          "Your change is waiting for the table. Until it has been made there, the round stands as below.",
+        ),
+      ),
+    order?.state === "refused" &&
+      alertBanner(t("The table refused the last change: {0}.", refusal)),
+    record.files_awaited &&
+      noticeBanner(t("Some of its pictures have yet to come from the table.")),
+    record.files_missing && noticeBanner(t("Some of its pictures never reached the pit.")),
+    record.disputed && noticeBanner(t("A dispute is open, so this round will not be deleted.")),
+    record.page.void && noticeBanner(t("Void: every stake is returned.")),
+    record.expired &&
+      noticeBanner(t("Its pictures have been deleted, for their age or for space.")),
+    !record.media && noticeBanner(t("The pictures are shown once the round is over.")),
+  ];
+}
+
+function keepAsTestButton() {
+  const node = button(t("Keep as a test"), async () => {
+    try {
+      await postJson(`dataset/${route}`, {});
+      node.textContent = t("Kept as a test");
+      node.disabled = true;
+    } catch (error) {
+      showError(error);
+    }
   });
-  const seats = page.seats.filter(({ shown, stakes }) => shown || stakes.some(({ in_play: inPlay }) => inPlay));
-  const absent = page.seats.filter((each) => each.player && !seats.includes(each));
-  const bankerFirst = seats.toSorted((one, other) => (other.seat === page.banker) - (one.seat === page.banker));
-  node("ruling").replaceChildren(html("h2", "", t("The ruling")), ...bankerFirst.map((each) => seatCard(record, each)),
-    html("div", "actions", ...(isSupervisor ? absent : []).map(({ seat }) =>
-      button(t("Enter the tiles of {0}", seat), () => askTiles(record, show, seat, () => [])))));
-  node("money").replaceChildren(...(page.steps.length ? [
-    html("h2", "", t("Money in round {0}", record.round)),
-    html("ol", "", ...page.steps.map((step) => html("li", "", stepText(step)))),
-    html("p", "", t("Net: {0}", netText(page.net) || "0")),
-  ] : []));
-  node("timeline").replaceChildren(...timeline(events, seeker));
-  document.querySelector("main").hidden = false;
-  lookAgain(record);
+  return node;
 }
 
-// At a pit, the table's answer and its pictures come later.
-function lookAgain(record) {
-  clearTimeout(timer);
+/** @param {RoundRecord} record */
+function sheetLink({ evening, table }) {
+  const atPit = table ? `&table=${table}` : "";
+  return html("a", { href: `sheet?evening=${evening}${atPit}` }, t("Open the sheet"));
+}
+
+/** @param {RoundRecord} record */
+function supervisorTools(record) {
+  return [
+    record.disputed && button(t("Close the dispute"), () => askToCloseDispute(record, showRecord)),
+    button(t("Correct the banker"), () => askBanker(record, showRecord)),
+    button(toggleVoidTitle(record), () => askToToggleVoid(record, showRecord)),
+    !record.table && html("a", { href: `api/${route}/export` }, t("Export")),
+  ];
+}
+
+/** @param {RoundRecord} record */
+function roundTools(record) {
+  const wasPlayed = record.evening > 0;
+  return [
+    !record.disputed && button(t("Open a dispute"), () => askToOpenDispute(record, showRecord)),
+    ...(maySupervise ? supervisorTools(record) : []),
+    wasPlayed && !record.table && keepAsTestButton(),
+    wasPlayed && sheetLink(record),
+  ];
+}
+
+/** @param {RoundRecord} record */
+function aboutText({ time, rules, page: { dealer, dice } }) {
+  return joinList([
+    new Date(time).toLocaleString(language),
+    t(rules),
+    dealer && t("{0}: {1}", t("Dealer"), dealer),
+    dice.length > 0 && t("{0}: {1}", t("Dice"), dice.join(" ")),
+  ]);
+}
+
+/** @param {RoundRecord} record */
+function showRecord(record) {
+  const title = joinList([record.table_name, t("Round {0}", record.round)]);
+  document.title = title;
+  find("h1").textContent = title;
+  find("#about").textContent = aboutText(record);
+  setChildren(find("#alerts"), ...banners(record));
+  setChildren(find("#tools"), ...roundTools(record));
+  renderIfChanged(find("#scrubber"), record.media, () => {
+    player = new ClipPlayer(record.media ?? [], record.events, mediaAddress);
+    return player.nodes;
+  });
+  setChildren(find("#ruling"), ...rulingPanel(record));
+  setChildren(find("#money"), ...moneyPanel(record));
+  setChildren(find("#timeline"), ...timelineItems(record.events, player));
+  find("main").hidden = false;
+  pollWhileWaiting(record);
+}
+
+/**
+ * Asks for the round again while a pit waits for the table's answer, or for its pictures.
+ * @param {RoundRecord} record
+ */
+function pollWhileWaiting(record) {
+  clearTimeout(pollTimer);
   if (record.order?.state !== "waiting" && !record.files_awaited) return;
-  const own = timer = setTimeout(async () => {
-    const next = await ask(route).catch(() => record);
-    if (own === timer) (JSON.stringify(next) === JSON.stringify(record) ? lookAgain : show)(next);
-  }, AGAIN_MS);
+  const thisTimer = setTimeout(async () => {
+    const next = await fetchRecord().catch(() => record);
+    if (thisTimer !== pollTimer) return;
+    if (JSON.stringify(next) === JSON.stringify(record)) pollWhileWaiting(next);
+    else showRecord(next);
+  }, POLL_MS);
+  pollTimer = thisTimer;
 }
 
-ask(route).then(show, complain);
+fetchRecord().then(showRecord, showError);

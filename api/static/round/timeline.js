@@ -1,33 +1,80 @@
 // A round's events in words.
 import { button, html } from "../common/dom.js";
 import { netText } from "../common/game/money.js";
-import { outcomeWord } from "../common/game/seat-cards.js";
-import { language, listed, said, t } from "../words/translate.js";
+import { alertNote, outcomeWord } from "../common/game/round-text.js";
+import { joinList, language, t, translateMessage } from "../words/translate.js";
 
-const values = (given) => listed(Object.entries(given).filter(([key, value]) => key !== "round" && value !== null)
-  .map(([key, value]) => `${key} ${typeof value === "object" ? JSON.stringify(value).replace(/["{}]/g, "") : value}`));
-const by = ({ name, login }) => (login && login !== name ? t("{0} ({1})", name, login) : name);
-const money = (net) => netText(net) || "0";
+/** @import { LoggedEvent, LoggedFields, Signed } from "../common/types/evidence.js" */
+/** @import { ClipPlayer } from "./clip-player.js" */
 
-const WORDS = {
+/** @param {unknown} value */
+function valueText(value) {
+  return typeof value === "object" ? JSON.stringify(value).replace(/["{}]/g, "") : String(value);
+}
+
+/**
+ * Lists what was given with a tap or a correction.
+ * @param {object} given
+ */
+function fieldsText(given) {
+  const shown = Object.entries(given).filter(([key, value]) => key !== "round" && value !== null);
+  return joinList(shown.map(([key, value]) => `${key} ${valueText(value)}`));
+}
+
+/** @param {Signed} signed */
+function signerText({ name, login }) {
+  return login && login !== name ? t("{0} ({1})", name, login) : name;
+}
+
+/** @type {{ [Kind in keyof LoggedFields]: (fields: LoggedFields[Kind]) => string }} */
+const EVENT_TEXTS = {
   round: ({ banker }) => t("Tiles are shown. The banker is {0}.", banker),
-  comparison: ({ seat, hand, why }) => t("{0}: {1}", `${seat}, ${t(hand)}`, said(why)),
-  outcome: ({ seat, outcome, reason }) => t("{0}: {1}", seat, listed([outcomeWord(outcome), reason && said(reason)].filter(Boolean))),
-  alert: ({ seats, text }) => t("alert: {0}", listed([...seats, said(text)])),
+  comparison: ({ seat, hand, why }) => t("{0}: {1}", `${seat}, ${t(hand)}`, translateMessage(why)),
+  outcome: ({ seat, outcome, reason }) =>
+    t("{0}: {1}", seat, joinList([outcomeWord(outcome), reason && translateMessage(reason)])),
+  alert: alertNote,
   round_over: () => t("The tiles are cleared."),
-  tap: ({ words, given }) => t("The dealer's tap: {0} ({1})", said(words), values(given)),
-  dispute: (fields) => t("{0} opens a dispute: {1}", by(fields), fields.reason),
-  dispute_closed: (fields) => t("{0} closes the dispute: {1}", by(fields), fields.reason),
-  correction: (fields) => t("{0} corrects it ({1}): {2}. Money before: {3}. After: {4}.",
-    by(fields), values(fields.change), fields.reason, money(fields.net_before), money(fields.net_after)),
-  gap: ({ cause }) => t("Some evidence was not recorded: {0}.", said(cause)),
+  tap: ({ words, given }) =>
+    t("The dealer's tap: {0} ({1})", translateMessage(words), fieldsText(given)),
+  dispute: (fields) => t("{0} opens a dispute: {1}", signerText(fields), fields.reason),
+  dispute_closed: (fields) => t("{0} closes the dispute: {1}", signerText(fields), fields.reason),
+  correction: (fields) =>
+    t(
+      "{0} corrects it ({1}): {2}. Money before: {3}. After: {4}.",
+      signerText(fields),
+      fieldsText(fields.change),
+      fields.reason,
+      netText(fields.net_before) || "0",
+      netText(fields.net_after) || "0",
+    ),
+  gap: ({ cause }) => t("Some evidence was not recorded: {0}.", translateMessage(cause)),
   expired: () => t("Its pictures have been deleted, for their age or for space."),
 };
 
-export function timeline(events, seeker) {
-  return events.filter(({ kind }) => kind in WORDS).map(({ seq, time, kind, fields }) => {
-    const [clock, seek] = [new Date(time).toLocaleTimeString(language), seeker(seq)];
-    return html("li", "", seek ? button(clock, seek) : html("time", "", clock),
-      html("span", "name" in fields ? "by-a-person" : "", WORDS[kind](fields)));
+/**
+ * @template {keyof LoggedFields} Kind
+ * @param {LoggedEvent<Kind>} event
+ */
+function eventText({ kind, fields }) {
+  return EVENT_TEXTS[kind](fields);
+}
+
+/**
+ * Builds a list item for each event. Its time is a button if a clip shows that moment.
+ * @param {LoggedEvent[]} events
+ * @param {ClipPlayer} player
+ */
+export function timelineItems(events, player) {
+  const shown = events.filter(({ kind }) => kind in EVENT_TEXTS);
+  return shown.map((event) => {
+    const time = new Date(event.time).toLocaleTimeString(language);
+    const seek = player.seekerFor(event.seq);
+    const isSigned = "name" in event.fields;
+    return html(
+      "li",
+      "",
+      seek ? button(time, seek) : html("time", "", time),
+      html("span", isSigned ? "by-a-person" : "", eventText(event)),
+    );
   });
 }

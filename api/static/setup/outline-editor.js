@@ -1,73 +1,122 @@
 // Outlines that are dragged over the picture: whole, or by a corner.
-import { svg } from "../common/dom.js";
+import { ARROW_KEYS, pointerPosition, setAttributes, svg } from "../common/dom.js";
 import { t } from "../words/translate.js";
+import { centreOf } from "./seat-layouts.js";
 
+/** @import { SeatOutline } from "../common/types/table.js" */
+/** @import { Area, Point, Size } from "../common/types/vision.js" */
+/** @typedef {{ name: string, area: Area, kind: "corners" | "outline" | "place" }} Shape */
+
+// How far an arrow key moves, as a fraction of the frame.
 const KEY_STEP = 0.005;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-// `shape.area` is in fractions of the frame, and is changed in place.
-function outline(canvas, size, shape, kind, onChange) {
-  const unit = Math.max(...size) / (kind === "place" ? 110 : 60);
-  const polygon = svg("polygon", { tabindex: 0, role: "button", "aria-label": shape.name });
-  const label = svg("text", { "font-size": unit * 1.3 }, shape.name);
-  const handles = shape.area.map((_, index) =>
-    svg("circle", { r: unit * 0.6, tabindex: 0, role: "button", "aria-label": t("{0}, corner {1}", shape.name, index + 1) }));
+/**
+ * Moves points in place, but no farther than keeps their centre on the picture.
+ * @param {Point[]} points
+ * @param {Point} step
+ */
+function movePoints(points, step) {
+  const centre = centreOf(points);
+  for (const axis of [0, 1]) {
+    const target = Math.min(Math.max(centre[axis] + step[axis], 0), 1);
+    for (const point of points) {
+      point[axis] += target - centre[axis];
+    }
+  }
+}
 
-  function draw() {
-    const points = shape.area.map(([x, y]) => [x * size[0], y * size[1]]);
-    polygon.setAttribute("points", points.join(" "));
-    points.forEach(([x, y], index) => {
-      handles[index].setAttribute("cx", x);
-      handles[index].setAttribute("cy", y);
+/**
+ * Calls `onMove` with each step of a drag or an arrow key, in fractions of the frame.
+ * @param {SVGElement} node
+ * @param {SVGSVGElement} canvas
+ * @param {Size} size
+ * @param {(step: Point) => void} onMove
+ */
+function makeDraggable(node, canvas, [width, height], onMove) {
+  let last = { x: 0, y: 0 };
+  node.onpointerdown = (event) => {
+    node.setPointerCapture(event.pointerId);
+    last = pointerPosition(canvas, event);
+  };
+  node.onpointermove = (event) => {
+    if (!node.hasPointerCapture(event.pointerId)) return;
+    const now = pointerPosition(canvas, event);
+    onMove([(now.x - last.x) / width, (now.y - last.y) / height]);
+    last = now;
+  };
+  node.onkeydown = (event) => {
+    const direction = ARROW_KEYS[event.key];
+    if (!direction) return;
+    event.preventDefault();
+    onMove([direction[0] * KEY_STEP, direction[1] * KEY_STEP]);
+  };
+}
+
+/**
+ * @param {SVGSVGElement} canvas
+ * @param {Size} size
+ * @param {Shape} shape
+ * @param {() => void} onChange
+ */
+function editableOutline(canvas, size, { name, area, kind }, onChange) {
+  const unitPx = Math.max(...size) / (kind === "place" ? 110 : 60);
+  const polygon = svg("polygon", { tabindex: 0, role: "button", "aria-label": name });
+  const label = svg("text", { "font-size": unitPx * 1.3 }, name);
+  const handles = area.map((_, index) => {
+    const title = t("{0}, corner {1}", name, index + 1);
+    return svg("circle", { r: unitPx * 0.6, tabindex: 0, role: "button", "aria-label": title });
+  });
+
+  function redraw() {
+    /** @type {Point[]} */
+    const pointsPx = area.map(([x, y]) => [x * size[0], y * size[1]]);
+    polygon.setAttribute("points", pointsPx.join(" "));
+    for (const [index, [cx, cy]] of pointsPx.entries()) {
+      setAttributes(handles[index], { cx, cy });
+    }
+    const [x, y] = centreOf(pointsPx);
+    setAttributes(label, { x, y });
+  }
+
+  /**
+   * @param {SVGElement} node
+   * @param {Point[]} points
+   */
+  function dragWith(node, points) {
+    makeDraggable(node, canvas, size, (step) => {
+      movePoints(points, step);
+      redraw();
+      onChange();
     });
-    ["x", "y"].forEach((name, axis) =>
-      label.setAttribute(name, points.reduce((sum, point) => sum + point[axis], 0) / points.length));
   }
 
-  // No farther than keeps a corner, or the middle of a whole outline, on the picture.
-  function move(points, step) {
-    step.forEach((wanted, axis) => {
-      const middle = points.reduce((sum, point) => sum + point[axis], 0) / points.length;
-      const allowed = Math.min(Math.max(middle + wanted, 0), 1) - middle;
-      for (const point of points) point[axis] += allowed;
-    });
-    draw();
-    onChange();
+  dragWith(polygon, area);
+  for (const [index, handle] of handles.entries()) {
+    dragWith(handle, [area[index]]);
   }
-
-  function draggable(node, points) {
-    const place = ({ clientX, clientY }) => new DOMPoint(clientX, clientY).matrixTransform(canvas.getScreenCTM().inverse());
-    let last;
-    node.onpointerdown = (event) => {
-      node.setPointerCapture(event.pointerId);
-      last = place(event);
-    };
-    node.onpointermove = (event) => {
-      if (!node.hasPointerCapture(event.pointerId)) return;
-      const now = place(event);
-      move(points, [(now.x - last.x) / size[0], (now.y - last.y) / size[1]]);
-      last = now;
-    };
-    node.onkeydown = (event) => {
-      if (!ARROWS[event.key]) return;
-      event.preventDefault();
-      move(points, ARROWS[event.key].map((way) => way * KEY_STEP));
-    };
-  }
-
-  draggable(polygon, shape.area);
-  handles.forEach((handle, index) => draggable(handle, [shape.area[index]]));
-  draw();
+  redraw();
   return svg("g", { class: kind }, polygon, label, ...handles);
 }
 
+/**
+ * Draws a table's outlines so that they can be dragged. A drag changes its area in place.
+ * @param {SVGSVGElement} canvas
+ * @param {Size} size The frame's.
+ * @param {{ seats: SeatOutline[], corners: Area | null, diceArea: Area | null }} table
+ * @param {() => void} onChange
+ */
 export function drawOutlines(canvas, size, { seats, corners, diceArea }, onChange) {
-  const shapes = [
-    [t("table"), corners, "corners"],
-    ...seats.map(({ name, area }) => [name, area, "outline"]),
-    ...seats.map(({ name, spot }) => [t("spot of {0}", name), spot, "place"]),
-    [t("dice"), diceArea, "place"],
-  ].filter(([, area]) => area);
-  canvas.setAttribute("viewBox", `0 0 ${size[0]} ${size[1]}`);
-  canvas.replaceChildren(...shapes.map(([name, area, kind]) => outline(canvas, size, { name, area }, kind, onChange)));
+  /** @type {Shape[]} */
+  const shapes = [];
+  if (corners) shapes.push({ name: t("table"), area: corners, kind: "corners" });
+  for (const { name, area } of seats) {
+    shapes.push({ name, area, kind: "outline" });
+  }
+  for (const { name, spot } of seats) {
+    if (spot) shapes.push({ name: t("spot of {0}", name), area: spot, kind: "place" });
+  }
+  if (diceArea) shapes.push({ name: t("dice"), area: diceArea, kind: "place" });
+
+  canvas.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+  canvas.replaceChildren(...shapes.map((shape) => editableOutline(canvas, size, shape, onChange)));
 }

@@ -1,49 +1,112 @@
 // Seats to start from, counterclockwise, in fractions of the frame.
 import { t } from "../words/translate.js";
 
-function seat(name, [x, y], [halfWidth, halfHeight]) {
-  const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
-  return { name, area: corners.map(([right, down]) => [x + right * halfWidth, y + down * halfHeight]) };
+/** @import { SeatOutline, TableLayout } from "../common/types/table.js" */
+/** @import { Area, Point, Size } from "../common/types/vision.js" */
+
+const FRAME_ASPECT = 16 / 9;
+const MAX_SEATS = 16;
+
+/**
+ * Returns a rectangle's corners.
+ * @param {Point} centre
+ * @param {Size} halfSize
+ * @returns {Area}
+ */
+function rectangle([x, y], [halfWidth, halfHeight]) {
+  return [
+    [x - halfWidth, y - halfHeight],
+    [x + halfWidth, y - halfHeight],
+    [x + halfWidth, y + halfHeight],
+    [x - halfWidth, y + halfHeight],
+  ];
 }
 
-const square = (centre, half) => seat("", centre, [half, (half * 16) / 9]).area;
-
-export const middleDiceArea = () => square([0.5, 0.5], 0.05);
-
-// Before the seat, toward the middle of the picture.
-export function spotBefore(area) {
-  const centre = [0, 1].map((axis) => area.reduce((sum, point) => sum + point[axis], 0) / area.length);
-  return square(centre.map((share) => 0.5 + (share - 0.5) * 0.55), 0.025);
+/**
+ * @param {Point} centre
+ * @param {number} halfWidth
+ */
+function square(centre, halfWidth) {
+  return rectangle(centre, [halfWidth, halfWidth * FRAME_ASPECT]);
 }
 
-// `count` places around the frame's edge, from the middle of the bottom.
+/**
+ * Returns the mean of some points.
+ * @param {Point[]} points
+ * @returns {Point}
+ */
+export function centreOf(points) {
+  const sumX = points.reduce((sum, [x]) => sum + x, 0);
+  const sumY = points.reduce((sum, [, y]) => sum + y, 0);
+  return [sumX / points.length, sumY / points.length];
+}
+
+/** Returns an area for the dice, in the middle of the picture. */
+export function defaultDiceArea() {
+  return square([0.5, 0.5], 0.05);
+}
+
+/**
+ * Returns a betting spot in front of a seat, toward the middle of the picture.
+ * @param {Area} seatArea
+ */
+export function defaultBettingSpot(seatArea) {
+  const [x, y] = centreOf(seatArea);
+  return square([0.5 + (x - 0.5) * 0.55, 0.5 + (y - 0.5) * 0.55], 0.025);
+}
+
+/**
+ * Places numbered seats around the frame's edge, from the middle of the bottom.
+ * @param {number} count
+ * @returns {SeatOutline[]}
+ */
 function ring(count) {
-  const half = count <= 8 ? [0.11, 0.12] : [0.055, 0.08];
+  /** @type {Size} */
+  const halfSize = count <= 8 ? [0.11, 0.12] : [0.055, 0.08];
   return Array.from({ length: count }, (_, place) => {
     const angle = (2 * Math.PI * place) / count;
+    // Dividing by this pushes a circle out to a rectangle.
     const reach = Math.max(Math.abs(Math.sin(angle)), Math.abs(Math.cos(angle)));
-    const centre = [0.5 + (0.36 * Math.sin(angle)) / reach, 0.5 + (0.35 * Math.cos(angle)) / reach];
-    return seat(String(place + 1), centre, half);
+    const x = 0.5 + (0.36 * Math.sin(angle)) / reach;
+    const y = 0.5 + (0.35 * Math.cos(angle)) / reach;
+    return { name: String(place + 1), area: rectangle([x, y], halfSize) };
   });
 }
 
-const [wide, tall] = [[0.15, 0.13], [0.1, 0.22]];
-const casino = [...ring(8).slice(4), ...ring(8).slice(0, 4)];
+/** @returns {SeatOutline[]} */
+function fourSeats() {
+  return [
+    { name: "south", area: rectangle([0.5, 0.85], [0.15, 0.13]) },
+    { name: "east", area: rectangle([0.87, 0.5], [0.1, 0.22]) },
+    { name: "north", area: rectangle([0.5, 0.15], [0.15, 0.13]) },
+    { name: "west", area: rectangle([0.13, 0.5], [0.1, 0.22]) },
+  ];
+}
 
-export const LAYOUTS = new Map([
-  [t("Four seats"), {
-    rules: "traditional",
-    seats: [
-      seat("south", [0.5, 0.85], wide), seat("east", [0.87, 0.5], tall),
-      seat("north", [0.5, 0.15], wide), seat("west", [0.13, 0.5], tall),
-    ],
-  }],
-  ...[7, 6, 5].map((players) => [t("Dealer and {0} players", players), {
-    rules: "casino",
-    seats: casino.slice(0, players + 1).map(({ area }, place) => ({ name: place ? String(place) : "dealer", area })),
-  }]),
-  ...Array.from({ length: 15 }, (_, more) => [t("Ring of {0}", more + 2), {
-    rules: more + 2 > 4 ? "family" : "traditional",
-    seats: ring(more + 2),
-  }]),
-]);
+/**
+ * Places the dealer at the top of a ring of eight, and the players after.
+ * @param {number} players
+ * @returns {SeatOutline[]}
+ */
+function casinoSeats(players) {
+  const places = ring(8);
+  const fromTop = [...places.slice(4), ...places.slice(0, 4)];
+  const taken = fromTop.slice(0, players + 1);
+  return taken.map(({ area }, place) => ({ name: place ? String(place) : "dealer", area }));
+}
+
+/** Returns the layouts on offer, by their names. */
+export function presetLayouts() {
+  /** @type {Map<string, TableLayout>} */
+  const layouts = new Map();
+  layouts.set(t("Four seats"), { rules: "traditional", seats: fourSeats() });
+  for (const players of [7, 6, 5]) {
+    const name = t("Dealer and {0} players", players);
+    layouts.set(name, { rules: "casino", seats: casinoSeats(players) });
+  }
+  for (let count = 2; count <= MAX_SEATS; count++) {
+    const rules = count > 4 ? "family" : "traditional";
+    layouts.set(t("Ring of {0}", count), { rules, seats: ring(count) });
+  }
+  return layouts;
+}

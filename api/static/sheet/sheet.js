@@ -1,52 +1,117 @@
 // The evening on paper: who pays whom, and every round.
-import { html, tell } from "../common/dom.js";
-import { accountsTable, netText, trustLine, unsettledText } from "../common/game/money.js";
 import "../common/nav.js";
-import { seatOn } from "../common/game/ledger-entry.js";
-import { outcomeWord, seatTitle } from "../common/game/seat-cards.js";
-import { ask } from "../common/api.js";
-import { tableRoute } from "../common/evidence/stored-rounds.js";
-import { language, listed, person, said, t } from "../words/translate.js";
+import { getJson } from "../common/api.js";
+import { find, html, setChildren, showMessage } from "../common/dom.js";
+import { TABLE_PREFIX } from "../common/evidence/stored-rounds.js";
+import { seatIn } from "../common/game/ledger-entry.js";
+import { accountsTable, errorRateText, netText, unsettledText } from "../common/game/money.js";
+import { alertNote, bankerTitle, outcomeWord, seatTitle } from "../common/game/round-text.js";
+import { handsText } from "../common/game/tiles.js";
+import { compact } from "../common/values.js";
+import { errorText, joinList, language, playerName, t } from "../words/translate.js";
 
-const lines = (texts) => texts.filter(Boolean).map((text) => html("p", "", text));
-const bracketed = (text, marks) => (marks.some(Boolean) ? t("{0} ({1})", text, listed(marks.filter(Boolean))) : text);
-const tiles = ({ groups, entered }) => bracketed(groups.map((faces) => faces.join(" ")).join(" / "), [entered && t("entered")]);
+/** @import { LedgerEntry, LedgerSeat, SheetReply, Stake } from "../common/types/ledger.js" */
+/** @import { Nothing } from "../common/values.js" */
 
-function seatLine(seat) {
-  const stakes = seat.stakes.filter(({ in_play: inPlay, late }) => inPlay || late).map(({ onlooker, amount, late, over_limit: over }) =>
-    bracketed(onlooker ? `${onlooker} ${amount}` : amount, [late && t("late"), over && t("over the limit")]));
+/** @param {(string | Nothing)[]} texts */
+function paragraphs(texts) {
+  return compact(texts).map((text) => html("p", "", text));
+}
+
+/**
+ * Puts any notes in brackets after a text.
+ * @param {string} text
+ * @param {(string | Nothing)[]} notes
+ */
+function withNotes(text, ...notes) {
+  const joined = joinList(notes);
+  return joined ? t("{0} ({1})", text, joined) : text;
+}
+
+/** @param {LedgerSeat} seat */
+function tilesText({ groups, entered }) {
+  return withNotes(handsText(groups), entered && t("entered"));
+}
+
+/** @param {Stake} stake */
+function stakeText({ onlooker, amount, late, over_limit: isOverLimit }) {
+  const text = onlooker ? `${onlooker} ${amount}` : amount;
+  return withNotes(text, late && t("late"), isOverLimit && t("over the limit"));
+}
+
+/**
+ * Sums up a seat's round, or returns null if it took no part.
+ * @param {LedgerSeat} seat
+ */
+function seatText(seat) {
+  const stakes = seat.stakes.filter((stake) => stake.in_play || stake.late);
   if (!stakes.length && !seat.groups.length && !seat.ruled) return null;
-  const result = bracketed(outcomeWord(seat.outcome ?? "unsure"), [seat.ruled && t("ruling")]);
-  return t("{0}: {1}", seatTitle(seat), listed([tiles(seat), result, stakes.length && t("staked {0}", listed(stakes))].filter(Boolean)));
+  const result = withNotes(outcomeWord(seat.outcome ?? "unsure"), seat.ruled && t("ruling"));
+  const staked = stakes.length > 0 && t("staked {0}", joinList(stakes.map(stakeText)));
+  return t("{0}: {1}", seatTitle(seat), joinList([tilesText(seat), result, staked]));
 }
 
-function roundRow(page, unrecorded) {
-  const banker = seatOn(page, page.banker);
-  const cells = [
-    [page.dealer],
-    [page.co_bank ? t("{0} with the house", seatTitle(banker)) : seatTitle(banker), tiles(banker)],
+/**
+ * @param {LedgerEntry} entry
+ * @param {boolean} lacksEvidence
+ */
+function roundRow(entry, lacksEvidence) {
+  const wasMissed = /\D/.test(entry.round);
+  const title = withNotes(
+    entry.round,
+    wasMissed && t("missed"),
+    entry.corrected && t("corrected"),
+    lacksEvidence && t("evidence missing"),
+  );
+  const banker = seatIn(entry, entry.banker);
+  const players = entry.seats.filter((seat) => seat !== banker);
+  const columns = [
+    [entry.dealer],
+    [bankerTitle(banker, entry.co_bank), tilesText(banker)],
     [
-      page.void && t("Void: every stake is returned."),
-      ...page.seats.filter((seat) => seat !== banker).map(seatLine),
-      ...page.alerts.map(({ seats, text }) => t("alert: {0}", listed([...seats, said(text)]))),
+      entry.void && t("Void: every stake is returned."),
+      ...players.map(seatText),
+      ...entry.alerts.map(alertNote),
     ],
-    [netText(page.net)],
+    [netText(entry.net)],
   ];
-  const label = bracketed(page.round, [/\D/.test(page.round) && t("missed"), page.corrected && t("corrected"), unrecorded.includes(page.round) && t("evidence missing")]);
-  return html("tr", "", Object.assign(html("th", "", label), { scope: "row" }), ...cells.map((cell) => html("td", "", ...lines(cell))));
+  const cells = columns.map((lines) => html("td", "", ...paragraphs(lines)));
+  return html("tr", "", html("th", { scope: "row" }, title), ...cells);
 }
 
-function show({ rules, rounds, payments, balances, unsettled, trust, unrecorded }) {
-  const node = (id) => document.getElementById(id);
-  node("about").textContent = t("Rules: {0}. Rounds: {1}. As of {2}.", t(rules), rounds.length, new Date().toLocaleString(language));
-  const paid = payments.map(({ from, to, amount }) => t("{0} pays {1} {2}", person(from), person(to), amount));
-  node("payments").replaceChildren(...(paid.length ? paid : [t("Nobody owes anything.")]).map((text) => html("li", "", text)));
-  node("open").replaceChildren(...lines([unsettled.length && `\u26a0 ${t("These are left out of the accounts:")}`, ...unsettled.map(unsettledText)]));
-  node("balances").replaceChildren(...(balances.length ? [html("h2", "", t("Accounts")), accountsTable(balances)] : []));
-  node("rounds").replaceChildren(...rounds.map((page) => roundRow(page, unrecorded)));
-  node("trust").textContent = trustLine(trust);
-  document.querySelector("main").hidden = false;
+/** @param {SheetReply["payments"]} payments */
+function paymentItems(payments) {
+  if (!payments.length) return [html("li", "", t("Nobody owes anything."))];
+  return payments.map(({ from, to, amount }) =>
+    html("li", "", t("{0} pays {1} {2}", playerName(from), playerName(to), amount)),
+  );
 }
 
-document.querySelector("#print").onclick = () => print();
-ask(`${tableRoute}sheet${location.search}`).then(show, (error) => tell(document.querySelector("#problem"), said(error.message)));
+/** @param {SheetReply} sheet */
+function showSheet({ rules, rounds, payments, balances, unsettled, trust, unrecorded }) {
+  const now = new Date().toLocaleString(language);
+  find("#about").textContent = t(
+    "Rules: {0}. Rounds: {1}. As of {2}.",
+    t(rules),
+    rounds.length,
+    now,
+  );
+  setChildren(find("#payments"), ...paymentItems(payments));
+  if (unsettled.length) {
+    const warning = `\u26a0 ${t("These are left out of the accounts:")}`;
+    setChildren(find("#open"), ...paragraphs([warning, ...unsettled.map(unsettledText)]));
+  }
+  if (balances.length) {
+    setChildren(find("#balances"), html("h2", "", t("Accounts")), accountsTable(balances));
+  }
+  const rows = rounds.map((entry) => roundRow(entry, unrecorded.includes(entry.round)));
+  setChildren(find("#rounds"), ...rows);
+  find("#trust").textContent = errorRateText(trust);
+  find("main").hidden = false;
+}
+
+find("#print").onclick = () => print();
+
+/** @type {Promise<SheetReply>} */
+const sheet = getJson(`${TABLE_PREFIX}sheet${location.search}`);
+sheet.then(showSheet, (error) => showMessage(find("#problem"), errorText(error)));

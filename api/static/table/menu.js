@@ -1,43 +1,146 @@
-// What is seldom needed.
-import { close, field, part, put, tap, tapButton, typedAnswer } from "../common/dialog.js";
+// The "More" menu, for what is seldom needed.
+import {
+  closeDialog,
+  dialogSection,
+  inputField,
+  openDialog,
+  singleValueForm,
+} from "../common/dialog.js";
 import { button, html } from "../common/dom.js";
-import { askMissedRound } from "./missed-round.js";
-import { trustLine } from "../common/game/money.js";
-import { speech } from "./speech.js";
+import { errorRateText } from "../common/game/money.js";
+import { compact } from "../common/values.js";
 import { t } from "../words/translate.js";
+import { askMissedRound } from "./missed-round.js";
+import { isSpeechOn, setSpeechOn, speechProblem } from "./speech.js";
+import { sendTap, tapButton } from "./taps.js";
 
-const SAMPLES = [0, 5, 10, 25, 100];
+/** @import { DealerState, Evening, PlayState, Taps } from "../common/types/table.js" */
 
-function confirming(label, warning, route, body) {
-  return button(label, () => put(label, html("p", "", warning), tapButton(t("Yes, do it"), route, body)));
+const SAMPLED_PERCENTS = [0, 5, 10, 25, 100];
+
+/**
+ * Builds a button that warns, and asks again, before it sends its tap.
+ * @template {keyof Taps} Route
+ * @param {string} label
+ * @param {string} warning
+ * @param {Route} route
+ * @param {Taps[Route]} body
+ */
+function confirmButton(label, warning, route, body) {
+  return button(label, () =>
+    openDialog(label, html("p", "", warning), tapButton(t("Yes, do it"), route, body)),
+  );
 }
 
+/**
+ * @param {string} title
+ * @param {boolean} checked
+ * @param {(checked: boolean) => unknown} onChange
+ */
+function checkbox(title, checked, onChange) {
+  const { label, input } = inputField(title, { type: "checkbox", checked });
+  input.onchange = () => onChange(input.checked);
+  return html("p", "tick", label);
+}
+
+/**
+ * @param {PlayState} state
+ * @param {HTMLElement} photoButton
+ */
+function playSection(state, photoButton) {
+  const { coming, latest, paused } = state.evening;
+  const voidable = compact([latest, state.cleared && coming]).filter((entry) => !entry.void);
+  const voidButtons = voidable.map(({ round }) =>
+    confirmButton(t("Void round {0}", round), t("Every stake is returned."), "void-round", {
+      round,
+    }),
+  );
+  return dialogSection(
+    t("Play"),
+    tapButton(paused ? t("Resume") : t("Pause"), "pause", { paused: !paused }),
+    tapButton(t("Check the set"), "set-check", { asked: true }),
+    button(t("Enter a missed round"), () => askMissedRound(state)),
+    ...voidButtons,
+    photoButton,
+  );
+}
+
+/** @param {Evening} evening */
+function nextRoundSection({ coming, for_money: forMoney }) {
+  const dealerForm = singleValueForm(
+    t("Dealer"),
+    t("Hand over"),
+    (name) => sendTap("dealer", { name }),
+    { value: coming.dealer },
+  );
+  const limitForm = singleValueForm(
+    t("Limit on a stake"),
+    t("Set"),
+    (limit) => sendTap("limit", { limit: limit.trim() || null }),
+    { value: coming.limit ?? "", required: false, inputMode: "decimal", size: 6 },
+  );
+  const verdictsOnly = checkbox(t("Verdicts only, with no stakes"), !forMoney, (isChecked) =>
+    sendTap("play-for", { stakes: isChecked ? "verdicts" : "money" }),
+  );
+  return dialogSection(
+    t("From round {0}", coming.round),
+    dealerForm,
+    forMoney && limitForm,
+    verdictsOnly,
+  );
+}
+
+/** @param {Evening} evening */
+function samplingSection({ trust, sampled_percent: sampled }) {
+  const buttons = SAMPLED_PERCENTS.map((percent) => {
+    const node = tapButton(`${percent}%`, "sampling", { percent });
+    node.ariaPressed = String(percent === sampled);
+    return node;
+  });
+  return dialogSection(
+    t("Rounds to confirm by eye"),
+    ...buttons,
+    html("p", "", errorRateText(trust)),
+  );
+}
+
+function screenSection() {
+  return dialogSection(
+    t("This screen"),
+    checkbox(t("Speak the results"), isSpeechOn(), setSpeechOn),
+    html("p", "hint", speechProblem()),
+  );
+}
+
+function eveningSection() {
+  const warning = t("The accounts, stakes and names are cleared. Print the sheet first.");
+  return dialogSection(
+    t("The evening"),
+    html("a", { href: "sheet" }, t("Open the sheet")),
+    confirmButton(t("End the evening"), warning, "end-evening", {}),
+  );
+}
+
+/**
+ * Opens the menu. Until a table is set up, it offers only to read a photo.
+ * @param {DealerState | null} state
+ * @param {() => void} choosePhoto
+ */
 export function openMenu(state, choosePhoto) {
-  const photo = button(t("Read a photo"), () => choosePhoto(close()));
-  if (!state?.evening) return put(t("More"), photo);
-  const { coming, latest, paused, trust, for_money: forMoney, sampled_percent: sampled } = state.evening;
-  const voidable = [latest, state.cleared && coming].filter((page) => page && !page.void);
-  const tick = (label, checked, set) =>
-    html("p", "tick", field(label, { type: "checkbox", checked, onchange: ({ target }) => set(target.checked) })[0]);
-  return put(t("More"),
-    part(t("Play"),
-      tapButton(paused ? t("Resume") : t("Pause"), "pause", { paused: !paused }),
-      tapButton(t("Check the set"), "set-check", { asked: true }),
-      button(t("Enter a missed round"), () => askMissedRound(state)),
-      ...voidable.map(({ round }) =>
-        confirming(t("Void round {0}", round), t("Every stake is returned."), "void-round", { round })),
-      photo),
-    part(t("From round {0}", coming.round),
-      typedAnswer(t("Dealer"), t("Hand over"), (name) => tap("dealer", { name }), { value: coming.dealer }),
-      forMoney && typedAnswer(t("Limit on a stake"), t("Set"), (limit) => tap("limit", { limit: limit.trim() || null }),
-        { value: coming.limit ?? "", required: false, inputMode: "decimal", size: 6 }),
-      tick(t("Verdicts only, with no stakes"), !forMoney, (only) => tap("play-for", { stakes: only ? "verdicts" : "money" }))),
-    part(t("Rounds to confirm by eye"),
-      ...SAMPLES.map((percent) =>
-        Object.assign(tapButton(`${percent}%`, "sampling", { percent }), { ariaPressed: String(percent === sampled) })),
-      html("p", "", trustLine(trust))),
-    part(t("This screen"), tick(t("Speak the results"), speech.isOn, speech.turn), html("p", "hint", speech.problem())),
-    part(t("The evening"),
-      Object.assign(html("a", "", t("Open the sheet")), { href: "sheet" }),
-      confirming(t("End the evening"), t("The accounts, stakes and names are cleared. Print the sheet first."), "end-evening", {})));
+  const photoButton = button(t("Read a photo"), () => {
+    closeDialog();
+    choosePhoto();
+  });
+  if (!state?.evening) {
+    openDialog(t("More"), photoButton);
+    return;
+  }
+  openDialog(
+    t("More"),
+    playSection(state, photoButton),
+    nextRoundSection(state.evening),
+    samplingSection(state.evening),
+    screenSection(),
+    eveningSection(),
+  );
 }

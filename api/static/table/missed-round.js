@@ -1,42 +1,101 @@
 // Entering a round that the camera did not see.
-import { choice, close, field, part, put, tap } from "../common/dialog.js";
+import {
+  closeDialog,
+  dialogSection,
+  inputField,
+  openDialog,
+  selectField,
+} from "../common/dialog.js";
 import { button, html } from "../common/dom.js";
-import { pageInPlay } from "../common/game/ledger-entry.js";
-import { askBanker } from "./round-dialogs.js";
-import { seatTitle } from "../common/game/seat-cards.js";
+import { currentEntry, occupiedSeats } from "../common/game/ledger-entry.js";
+import { seatTitle } from "../common/game/round-text.js";
 import { t } from "../words/translate.js";
+import { askCurrentBanker } from "./round-dialogs.js";
+import { sendTap } from "./taps.js";
 
-function seatRow(each, { house, for_money: forMoney }) {
-  const isHouse = each.seat === house;
-  const { seat } = each;
-  const results = [["", "?"], ["win", t("win")], ["push", t("push")], ["lose", t("lose")], ["void", t("did not play")]];
-  const [labelled, result] = choice(t("Result of {0}", seatTitle(each)), results);
-  const own = each.stakes.some(({ onlooker }) => !onlooker) ? [] : [{ onlooker: null, amount: "0" }];
-  const stakes = (isHouse || !forMoney ? [] : [...own, ...each.stakes]).map(({ onlooker, amount }) =>
-    [onlooker, ...field(t("Stake of {0}", onlooker ?? each.player), { value: amount, size: 6, inputMode: "decimal" })]);
+/** @import { LedgerSeat } from "../common/types/ledger.js" */
+/** @import { Evening, PlayState } from "../common/types/table.js" */
+
+/** @type {[string, string][]} */
+const RESULT_CHOICES = [
+  ["", "?"],
+  ["win", t("win")],
+  ["push", t("push")],
+  ["lose", t("lose")],
+  ["void", t("did not play")],
+];
+
+/**
+ * Builds a field for the player's own stake, and one for each onlooker's.
+ * @param {LedgerSeat} seat
+ */
+function stakeFields({ player, stakes }) {
+  const hasOwn = stakes.some(({ onlooker }) => !onlooker);
+  const all = hasOwn ? stakes : [{ onlooker: null, amount: "0" }, ...stakes];
+  return all.map(({ onlooker, amount }) => {
+    const title = t("Stake of {0}", onlooker ?? player);
+    return { onlooker, ...inputField(title, { value: amount, size: 6, inputMode: "decimal" }) };
+  });
+}
+
+/**
+ * @param {LedgerSeat} ledgerSeat
+ * @param {Evening} evening
+ */
+function seatRow(ledgerSeat, evening) {
+  const { seat } = ledgerSeat;
+  const result = selectField(t("Result of {0}", seatTitle(ledgerSeat)), RESULT_CHOICES);
+  const stakes = evening.for_money && seat !== evening.house ? stakeFields(ledgerSeat) : [];
   return {
     seat,
-    node: html("div", "actions", labelled, ...stakes.map(([, node]) => node)),
-    results: () => (result.value ? [{ seat, result: result.value }] : []),
-    stakes: () => stakes.map(([onlooker, , input]) => ({ seat, onlooker, amount: input.value })),
+    node: html("div", "actions", result.label, ...stakes.map(({ label }) => label)),
+    results: () => (result.select.value ? [{ seat, result: result.select.value }] : []),
+    stakes: () => stakes.map(({ onlooker, input }) => ({ seat, onlooker, amount: input.value })),
   };
 }
 
+/** @param {PlayState} state */
+function askBankerIfInDoubt(state) {
+  if (state.holds.some(({ kind }) => kind === "banker")) askCurrentBanker(state);
+  else closeDialog();
+}
+
+/**
+ * Asks for the banker, results and stakes of a round that the camera missed.
+ * @param {PlayState} state
+ */
 export function askMissedRound(state) {
-  const page = pageInPlay(state);
-  const taken = page.seats.filter(({ player }) => player);
-  const [bankerLabel, banker] = choice(t("Banker"), taken.map((each) => [each.seat, seatTitle(each)]), page.banker);
-  const rows = taken.map((each) => seatRow(each, state.evening));
-  banker.onchange = () => rows.forEach(({ seat, node }) => { node.hidden = seat === banker.value; });
-  banker.onchange();
+  const entry = currentEntry(state);
+  const seats = occupiedSeats(entry);
+  const rows = seats.map((seat) => seatRow(seat, state.evening));
+  const banker = selectField(
+    t("Banker"),
+    seats.map((each) => [each.seat, seatTitle(each)]),
+    entry.banker,
+  );
+
+  function hideBankersRow() {
+    for (const { seat, node } of rows) {
+      node.hidden = seat === banker.select.value;
+    }
+  }
 
   function enter() {
     const playing = rows.filter(({ node }) => !node.hidden);
-    const body = { banker: banker.value, results: playing.flatMap((row) => row.results()), stakes: playing.flatMap((row) => row.stakes()) };
-    tap("missed-round", body, (next) =>
-      (next.holds.some(({ kind }) => kind === "banker") ? askBanker(next, next.cleared ? null : next.round.round) : close()));
+    const body = {
+      banker: banker.select.value,
+      results: playing.flatMap((row) => row.results()),
+      stakes: playing.flatMap((row) => row.stakes()),
+    };
+    sendTap("missed-round", body, askBankerIfInDoubt);
   }
 
-  put(t("A round that the camera missed"), bankerLabel,
-    part(t("As you saw it"), ...rows.map(({ node }) => node)), button(t("Enter this round"), enter));
+  banker.select.onchange = hideBankersRow;
+  hideBankersRow();
+  openDialog(
+    t("A round that the camera missed"),
+    banker.label,
+    dialogSection(t("As you saw it"), ...rows.map(({ node }) => node)),
+    button(t("Enter this round"), enter),
+  );
 }

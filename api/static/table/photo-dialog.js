@@ -1,71 +1,99 @@
 // A dropped or chosen photo, read apart from the game in play.
-import { html } from "../common/dom.js";
+import { readReply, request } from "../common/api.js";
+import { find, html, onFilesDropped, setChildren } from "../common/dom.js";
 import { showPicture } from "../common/game/camera-picture.js";
-import { roundCards, tileList } from "../common/game/seat-cards.js";
-import { answerOf } from "../common/api.js";
-import { said, t } from "../words/translate.js";
+import { seatCards } from "../common/game/seat-cards.js";
+import { drawLooseTiles } from "../common/game/tiles.js";
+import { errorText, t } from "../words/translate.js";
 
-const dialog = document.querySelector("#photo");
-const note = document.querySelector("#photo-note");
-const bankerChoice = document.querySelector("#banker");
-const [figure, panel] = dialog.querySelector(".board").children;
+/** @import { DealerState, PhotoReply } from "../common/types/table.js" */
+/** @import { SeatArea } from "../common/types/vision.js" */
+
+const dialog = find("#photo", HTMLDialogElement);
+const note = find("#photo-note");
+const bankerSelect = find("#banker", HTMLSelectElement);
+const figure = find("#photo .picture");
+const panel = find("#photo .round");
 let latestRequest = 0;
 
-async function send(file, banker) {
+/**
+ * @param {File} file
+ * @param {string} banker
+ * @returns {Promise<PhotoReply>}
+ */
+async function sendPhoto(file, banker) {
   const query = banker ? `?${new URLSearchParams({ banker })}` : "";
-  const response = await fetch(`api/read${query}`, { method: "POST", body: file }).catch(() => {
+  const response = await request(`read${query}`, { method: "POST", body: file });
+  if (!response) {
     throw new Error(t("the server did not take it. Is it running, and is the file under 64 MB?"));
-  });
-  return answerOf(response);
+  }
+  return readReply(response);
 }
 
-function summary({ tiles, round }) {
-  const unsure = tiles.filter((tile) => tile.status !== "sure").length;
+/** @param {PhotoReply} reply */
+function summaryText({ tiles, round }) {
   if (!tiles.length) return t("No tiles were found.");
-  const count = t("Tiles: {0}. Unsure: {1}.", tiles.length, unsure);
-  return round ? `${count} ${t("Verdicts hold only if the seats' outlines and the banker fit this photo.")}` : count;
+  const unsure = tiles.filter((tile) => tile.status !== "sure");
+  const counts = t("Tiles: {0}. Unsure: {1}.", tiles.length, unsure.length);
+  if (!round) return counts;
+  return `${counts} ${t("Verdicts hold only if the seats' outlines and the banker fit this photo.")}`;
 }
 
-async function read(file, areas) {
-  const request = ++latestRequest;
+/**
+ * @param {File} file
+ * @param {SeatArea[]} areas
+ */
+async function readPhoto(file, areas) {
+  const thisRequest = ++latestRequest;
   figure.replaceChildren();
   panel.replaceChildren();
   note.textContent = t("Reading");
   try {
-    const answer = await send(file, bankerChoice.value);
-    if (request !== latestRequest) return;
-    note.textContent = summary(answer);
-    await showPicture(figure, answer, areas);
-    const judged = answer.round?.seats.length ? roundCards(answer.round) : [];
-    panel.replaceChildren(...(judged.length ? [html("h2", "unseen", t("Seats"))] : []), ...judged, html("h2", "", t("Every tile")), tileList(answer.tiles));
+    const reply = await sendPhoto(file, bankerSelect.value);
+    if (thisRequest !== latestRequest) return;
+    note.textContent = summaryText(reply);
+    await showPicture(figure, reply, areas);
+    const cards = reply.round?.seats.length ? seatCards(reply.round) : [];
+    setChildren(
+      panel,
+      cards.length > 0 && html("h2", "unseen", t("Seats")),
+      ...cards,
+      html("h2", "", t("Every tile")),
+      drawLooseTiles(reply.tiles),
+    );
   } catch (error) {
-    if (request === latestRequest) note.textContent = t("Not read: {0}", said(error.message));
+    if (thisRequest === latestRequest) note.textContent = t("Not read: {0}", errorText(error));
   }
 }
 
-// Gives the function that opens the file picker.
-export function acceptPhotos(currentState) {
-  function open(file) {
-    if (!file) return;
-    const { areas = [], banker } = currentState() ?? {};
-    bankerChoice.replaceChildren(...areas.map(({ seat }) => new Option(seat, seat)));
-    bankerChoice.value = banker ?? "";
-    bankerChoice.onchange = () => read(file, areas);
-    document.querySelector("#banker-choice").hidden = !areas.length;
-    document.querySelector("#photo-name").textContent = file.name;
-    if (!dialog.open) dialog.showModal();
-    read(file, areas);
-  }
+/**
+ * @param {File} file
+ * @param {DealerState | null} state
+ */
+function openPhoto(file, state) {
+  const areas = state?.areas ?? [];
+  bankerSelect.replaceChildren(...areas.map(({ seat }) => new Option(seat, seat)));
+  bankerSelect.value = state?.banker ?? "";
+  bankerSelect.onchange = () => readPhoto(file, areas);
+  find("#banker-choice").hidden = !areas.length;
+  find("#photo-name").textContent = file.name;
+  if (!dialog.open) dialog.showModal();
+  readPhoto(file, areas);
+}
 
-  const picker = document.querySelector("#file");
-  picker.addEventListener("change", () => {
-    open(picker.files[0]);
+/**
+ * Reads any photo that is dropped or picked, and returns a function that opens the file picker.
+ * @param {() => DealerState | null} getState
+ */
+export function acceptPhotos(getState) {
+  const picker = find("#file", HTMLInputElement);
+  picker.onchange = () => {
+    const file = picker.files?.[0];
+    if (file) openPhoto(file, getState());
     picker.value = "";
-  });
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => {
-    event.preventDefault();
-    open(event.dataTransfer.files[0]);
+  };
+  onFilesDropped(([file]) => {
+    if (file) openPhoto(file, getState());
   });
   return () => picker.click();
 }

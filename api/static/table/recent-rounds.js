@@ -1,38 +1,104 @@
 // The last rounds in a line each, built from events, so that none is lost to a reconnection.
 import { html } from "../common/dom.js";
-import { outcomeWord } from "../common/game/seat-cards.js";
-import { listed, said, t } from "../words/translate.js";
+import { outcomeWord } from "../common/game/round-text.js";
+import { joinList, t, translateMessage } from "../words/translate.js";
 
-const ROUNDS_SHOWN = 8;
+/** @import { SeatStatus } from "../common/types/ledger.js" */
+/** @import { EventHandlers } from "../common/types/session.js" */
+/** @import { DealerEvents } from "../common/types/table.js" */
 
-export function keepHistory(list, isStored) {
-  const rounds = [];
-  const rulings = new Map(); // by round, since one may come before its round or long after
+/**
+ * @typedef {object} RecentRound
+ * @property {number} number
+ * @property {string} banker
+ * @property {Map<string, SeatStatus>} outcomes By seat.
+ * @property {string[]} alerts
+ */
 
-  function line({ round, banker, outcomes, alerts }) {
-    const ruled = rulings.get(String(round));
-    const final = new Map([...outcomes, ...(ruled?.seats ?? []).map(({ seat, ruling }) => [seat, ruling])]);
-    const results = ruled?.void ? [outcomeWord("void")] : [...final].map(([seat, outcome]) => `${seat} ${outcomeWord(outcome)}`);
-    const title = Object.assign(html("a", "", t("Round {0}", round)), isStored() && { href: `round?n=${round}` });
-    return html("li", "", title, " ", t("(banker {0}): {1}", banker, listed([...results, ...alerts])));
+const MAX_ROUNDS = 8;
+
+/**
+ * @param {RecentRound} round
+ * @param {DealerEvents["ruling"] | undefined} ruled
+ */
+function resultTexts(round, ruled) {
+  if (ruled?.void) return [outcomeWord("void")];
+  const outcomes = new Map(round.outcomes);
+  for (const { seat, ruling } of ruled?.seats ?? []) {
+    outcomes.set(seat, ruling);
+  }
+  return [...outcomes].map(([seat, outcome]) => `${seat} ${outcomeWord(outcome)}`);
+}
+
+/**
+ * Returns the event handlers that keep a list of the last rounds up to date.
+ * @param {HTMLElement} list
+ * @param {() => boolean} areStored Tells whether rounds have pages to link to.
+ * @returns {EventHandlers<DealerEvents>}
+ */
+export function recentRounds(list, areStored) {
+  /** @type {RecentRound[]} */
+  const newestFirst = [];
+  /**
+   * Kept apart, by round, since a ruling may come before its round or long after.
+   * @type {Map<string, DealerEvents["ruling"]>}
+   */
+  const rulings = new Map();
+
+  /** @param {RecentRound} round */
+  function listItem(round) {
+    const link = html("a", "", t("Round {0}", round.number));
+    if (areStored()) link.href = `round?n=${round.number}`;
+    const results = resultTexts(round, rulings.get(String(round.number)));
+    const summary = joinList([...results, ...round.alerts]);
+    return html("li", "", link, " ", t("(banker {0}): {1}", round.banker, summary));
   }
 
-  const redraw = () => list.replaceChildren(...rounds.map(line));
-  const noting = (note) => (event) => {
-    if (rounds[0]?.round !== event.round) rounds.unshift({ round: event.round, outcomes: new Map(), alerts: [] });
-    for (const { round } of rounds.splice(ROUNDS_SHOWN)) rulings.delete(String(round));
-    note(rounds[0], event);
-    redraw();
-  };
+  function redraw() {
+    list.replaceChildren(...newestFirst.map(listItem));
+  }
+
+  /**
+   * Returns the newest round, having begun a new one unless it has this number.
+   * @param {number} number
+   */
+  function roundNumbered(number) {
+    if (newestFirst[0]?.number !== number) {
+      newestFirst.unshift({ number, banker: "", outcomes: new Map(), alerts: [] });
+    }
+    for (const dropped of newestFirst.splice(MAX_ROUNDS)) {
+      rulings.delete(String(dropped.number));
+    }
+    return newestFirst[0];
+  }
 
   return {
-    round: noting((round, { banker }) => Object.assign(round, { banker, outcomes: new Map(), alerts: [] })),
-    outcome: noting((round, { seat, outcome }) => round.outcomes.set(seat, outcome)),
-    alert: noting((round, { text }) => round.alerts.push(t("alert: {0}", said(text)))),
-    corrected: ({ round, banker, seats }) => {
-      const known = rounds.find((each) => String(each.round) === round) ?? {};
-      redraw(Object.assign(known, { banker, outcomes: new Map(seats.map(({ seat, outcome }) => [seat, outcome])) }));
+    round(event) {
+      const round = roundNumbered(event.round);
+      round.banker = event.banker;
+      round.outcomes.clear();
+      round.alerts = [];
+      redraw();
     },
-    ruling: (event) => redraw(rulings.set(event.round, event)),
+    outcome(event) {
+      roundNumbered(event.round).outcomes.set(event.seat, event.outcome);
+      redraw();
+    },
+    alert(event) {
+      roundNumbered(event.round).alerts.push(t("alert: {0}", translateMessage(event.text)));
+      redraw();
+    },
+    corrected(event) {
+      const round = newestFirst.find(({ number }) => String(number) === event.round);
+      if (round) {
+        round.banker = event.banker;
+        round.outcomes = new Map(event.seats.map(({ seat, outcome }) => [seat, outcome]));
+      }
+      redraw();
+    },
+    ruling(event) {
+      rulings.set(event.round, event);
+      redraw();
+    },
   };
 }

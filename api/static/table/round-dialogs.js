@@ -1,86 +1,223 @@
-// Questions about tiles, the banker and the dice. Most take two taps: one to open, and one to answer.
-import { part, put, tap, tapButton } from "../common/dialog.js";
+// Questions about a round's tiles, results, banker and dice. Most take two taps: one to open, and
+// one to answer.
+import { dialogSection, openDialog } from "../common/dialog.js";
 import { button, html } from "../common/dom.js";
-import { pageInPlay } from "../common/game/ledger-entry.js";
-import { hands, seatTitle } from "../common/game/seat-cards.js";
-import { FACES, faceButton } from "../common/game/tiles.js";
+import { currentEntry, occupiedSeats } from "../common/game/ledger-entry.js";
+import { bankerTitle } from "../common/game/round-text.js";
+import {
+  drawHands,
+  FACES,
+  faceButton,
+  handsText,
+  isKnown,
+  readingText,
+  splitIntoHands,
+} from "../common/game/tiles.js";
+import { required } from "../common/values.js";
 import { t } from "../words/translate.js";
+import { sendTap, tapButton } from "./taps.js";
 
-function crop(round, { id, face }) {
-  return Object.assign(html("img", ""), { src: `api/crops/${id}?round=${round}&seen=${face}`, alt: "" });
+/** @import { LedgerSeat, RoundLabel } from "../common/types/ledger.js" */
+/** @import { PlayState, TrackedTile } from "../common/types/table.js" */
+/** @import { Face } from "../common/types/vision.js" */
+
+/** @param {number} last */
+function numbersUpTo(last) {
+  return Array.from({ length: last }, (_, index) => index + 1);
 }
 
-const faceGrid = (choose) => html("div", "faces", ...FACES.map((face) => faceButton(face, () => choose(face))));
+/**
+ * @param {number} round
+ * @param {TrackedTile} tile
+ */
+function cropImage(round, { id, face }) {
+  return html("img", { src: `api/crops/${id}?round=${round}&seen=${face}`, alt: "" });
+}
 
+/** @param {(face: Face) => unknown} onChosen */
+function faceGrid(onChosen) {
+  return html("div", "faces", ...FACES.map((face) => faceButton(face, () => onChosen(face))));
+}
+
+/**
+ * @param {number} round
+ * @param {string} seat
+ * @param {TrackedTile} tile
+ */
 function askFace(round, seat, tile) {
-  const settle = (face) => tap("settle/tile", { round, seat, tile: tile.id, face });
-  put(t("Which tile is this, at {0}?", seat), crop(round, tile), faceGrid(settle),
-    button(t("It is not a tile"), () => settle(null)));
+  /** @param {Face | null} face */
+  const answer = (face) => sendTap("settle/tile", { round, seat, tile: tile.id, face });
+  openDialog(
+    t("Which tile is this, at {0}?", seat),
+    cropImage(round, tile),
+    faceGrid(answer),
+    button(t("It is not a tile"), () => answer(null)),
+  );
 }
 
+/**
+ * @param {number} round
+ * @param {string} seat
+ * @param {TrackedTile[]} tiles
+ */
 function askGroups(round, seat, [first, ...others]) {
-  put(t("How did {0} set these?", seat), ...others.map((partner) => {
-    const groups = [[first, partner], others.filter((tile) => tile !== partner)]
-      .map((tiles) => tiles.map(({ face }) => face));
-    const choice = tapButton(hands(groups, false), "settle/group", { round, seat, tiles: [first.id, partner.id] });
-    return Object.assign(choice, { ariaLabel: groups.map((faces) => faces.join(" ")).join(" / ") });
-  }));
-}
-
-export function doubtfulTiles(round, { seat, tiles }) {
-  const buttons = tiles.map((tile) => {
-    const label = t(tile.face) + (tile.status === "sure" ? "" : "?");
-    const opener = button([crop(round, tile), label], () => askFace(round, seat, tile));
-    return Object.assign(opener, { className: `crop ${tile.status}` });
+  const choices = others.map((partner) => {
+    const rest = others.filter((tile) => tile !== partner);
+    const groups = [[first.face, partner.face], rest.map(({ face }) => face)];
+    const body = { round, seat, tiles: [first.id, partner.id] };
+    const choice = tapButton(drawHands(groups, { titled: false }), "settle/group", body);
+    choice.ariaLabel = handsText(groups);
+    return choice;
   });
-  const read = tiles.length === 4 && tiles.every(({ face, status }) => status === "sure" && face !== "back");
-  return html("div", "actions", ...buttons, read ? button(t("Choose the groups"), () => askGroups(round, seat, tiles)) : "");
+  openDialog(t("How did {0} set these?", seat), ...choices);
 }
 
+/**
+ * Builds the buttons with which a dealer settles an unsure seat's tiles, or its groups.
+ * @param {number} round
+ * @param {string} seat
+ * @param {TrackedTile[]} tiles
+ */
+export function unsureTileButtons(round, seat, tiles) {
+  const buttons = tiles.map((tile) => {
+    const label = [cropImage(round, tile), readingText(tile)];
+    return button(label, () => askFace(round, seat, tile), { className: `crop ${tile.status}` });
+  });
+  if (tiles.length === 4 && tiles.every(isKnown)) {
+    buttons.push(button(t("Choose the groups"), () => askGroups(round, seat, tiles)));
+  }
+  return html("div", "actions", ...buttons);
+}
+
+/**
+ * Asks for all of a seat's tiles, one by one.
+ * @param {PlayState} state
+ * @param {RoundLabel} round
+ * @param {string} seat
+ */
 export function askHand({ evening }, round, seat) {
+  /** @type {Face[]} */
   const faces = [];
-  const shown = html("div", "entered");
-  const groups = () => [faces.slice(0, 2), faces.slice(2)].filter((group) => group.length);
-  const enter = button(t("Enter these tiles"), () =>
-    tap("hand", { round: Number(round), seat, hands: groups().map((group) => group.join(" ")).join(" / ") }));
+  const entered = html("div", "entered");
+  const enterButton = button(t("Enter these tiles"), () =>
+    sendTap("hand", { round: Number(round), seat, hands: handsText(splitIntoHands(faces)) }),
+  );
 
   function redraw() {
-    shown.replaceChildren(hands(groups(), false));
-    enter.disabled = faces.length < evening.tiles_each;
+    entered.replaceChildren(drawHands(splitIntoHands(faces), { titled: false }));
+    enterButton.disabled = faces.length < evening.tiles_each;
   }
 
-  const grid = faceGrid((face) => faces.length < evening.tiles_each && redraw(faces.push(face)));
-  put(t("The tiles of {0} in round {1}, group by group", seat, round), shown, grid,
-    html("div", "actions", button(t("Take one back"), () => redraw(faces.pop())), enter));
+  /** @param {Face} face */
+  function add(face) {
+    if (faces.length >= evening.tiles_each) return;
+    faces.push(face);
+    redraw();
+  }
+
+  function takeBack() {
+    faces.pop();
+    redraw();
+  }
+
+  openDialog(
+    t("The tiles of {0} in round {1}, group by group", seat, round),
+    entered,
+    faceGrid(add),
+    html("div", "actions", button(t("Take one back"), takeBack), enterButton),
+  );
   redraw();
 }
 
-// For the round with that number, or with null for the next one.
-export function askBanker({ piles, evening }, round) {
-  const taken = ((round && evening.latest) || evening.coming).seats.filter(({ player }) => player);
-  const able = taken.filter(({ seat }) => evening.bank !== "house" || seat === evening.house);
-  const turns = able.flatMap((seat) => Array.from({ length: piles }, (_, pile) => [seat, pile + 1]));
-  const sharers = evening.bank === "offered" ? turns.filter(([{ seat }]) => seat !== evening.house) : [];
-  const choice = (coBank) => ([seat, pile]) => {
-    const title = coBank ? t("{0} with the house", seatTitle(seat)) : seatTitle(seat);
-    return tapButton(piles > 1 ? t("{0}, pile {1}", title, pile) : title,
-      "banker", { seat: seat.seat, pile, round, co_bank: coBank });
-  };
-  put(round ? t("Who banks round {0}?", round) : t("Who banks the next round?"), ...turns.map(choice(false)),
-    sharers.length && part(t("Co-bank"), ...sharers.map(choice(true))));
+/**
+ * Builds the button that voids one seat's round.
+ * @param {number | RoundLabel} round
+ * @param {string} seat
+ */
+export function voidSeatButton(round, seat) {
+  return tapButton(t("Void the seat"), "ruling", { round, seat, ruling: "void" });
 }
 
+/**
+ * Builds a button for each result that a dealer can rule.
+ * @param {RoundLabel} round
+ * @param {string} seat
+ */
+export function rulingButtons(round, seat) {
+  return [
+    tapButton(t("Wins"), "ruling", { round, seat, ruling: "win" }),
+    tapButton(t("Pushes"), "ruling", { round, seat, ruling: "push" }),
+    tapButton(t("Loses"), "ruling", { round, seat, ruling: "lose" }),
+    voidSeatButton(round, seat),
+  ];
+}
+
+/**
+ * Asks who banks a round.
+ * @param {PlayState} state
+ * @param {number | null} round Null for the next one.
+ */
+export function askBanker({ piles, evening }, round) {
+  const { bank, house, coming, latest } = evening;
+  const seats = occupiedSeats(round && latest ? latest : coming);
+  const bankers = seats.filter(({ seat }) => bank !== "house" || seat === house);
+  const coBankers = bank === "offered" ? bankers.filter(({ seat }) => seat !== house) : [];
+
+  /**
+   * @param {LedgerSeat} seat
+   * @param {boolean} isCoBank
+   */
+  function pileButtons(seat, isCoBank) {
+    const who = bankerTitle(seat, isCoBank);
+    return numbersUpTo(piles).map((pile) => {
+      const label = piles > 1 ? t("{0}, pile {1}", who, pile) : who;
+      return tapButton(label, "banker", { seat: seat.seat, pile, round, co_bank: isCoBank });
+    });
+  }
+
+  const alone = bankers.flatMap((seat) => pileButtons(seat, false));
+  const withHouse = coBankers.flatMap((seat) => pileButtons(seat, true));
+  openDialog(
+    round ? t("Who banks round {0}?", round) : t("Who banks the next round?"),
+    ...alone,
+    withHouse.length > 0 && dialogSection(t("Co-bank"), ...withHouse),
+  );
+}
+
+/**
+ * Asks who banks the round on the table, or else the next.
+ * @param {PlayState} state
+ */
+export function askCurrentBanker(state) {
+  askBanker(state, state.cleared ? null : required(state.round).round);
+}
+
+/**
+ * Asks for each die, or for the number drawn, and sends them once all are given.
+ * @param {PlayState} state
+ */
 export function askDice(state) {
-  const { round, seats } = pageInPlay(state);
+  const { round, seats } = currentEntry(state);
   const thrown = state.evening.dice_thrown;
-  const dice = Array(thrown || 1).fill(null);
-  const rows = dice.map((_, die) => {
-    const choices = Array.from({ length: thrown ? 6 : seats.length }, (_, less) => button(String(less + 1), () => {
-      dice[die] = less + 1;
-      choices.forEach((choice, place) => { choice.ariaPressed = String(place === less); });
-      if (dice.every(Boolean)) tap("dice", { round: Number(round), dice });
-    }));
-    return part(thrown ? t("Die {0}", die + 1) : t("The number drawn"), ...choices);
-  });
-  put(t("The dice for round {0}", round), ...rows);
+  const values = numbersUpTo(thrown ? 6 : seats.length);
+  /** @type {number[]} */
+  const dice = Array(thrown || 1).fill(0);
+
+  /** @param {number} die */
+  function dieSection(die) {
+    const buttons = values.map((value) => button(String(value), () => choose(value)));
+
+    /** @param {number} value */
+    function choose(value) {
+      dice[die] = value;
+      for (const [index, node] of buttons.entries()) {
+        node.ariaPressed = String(values[index] === value);
+      }
+      if (!dice.includes(0)) sendTap("dice", { round: Number(round), dice });
+    }
+
+    return dialogSection(thrown ? t("Die {0}", die + 1) : t("The number drawn"), ...buttons);
+  }
+
+  openDialog(t("The dice for round {0}", round), ...dice.map((_, die) => dieSection(die)));
 }

@@ -1,48 +1,108 @@
-// Results, spoken by the browser. Only a voice on the device is used, since others send the words away.
-import { seatOn } from "../common/game/ledger-entry.js";
-import { language, person, t } from "../words/translate.js";
+// Results, spoken by the browser. Only a voice on the device is used: others send the words away.
+import { seatIn } from "../common/game/ledger-entry.js";
+import { language, playerName, t } from "../words/translate.js";
 
-const TONGUES = { en: ["en"], "zh-Hant": ["zh-HK", "yue", "zh-TW", "zh", "cmn"], "zh-Hans": ["zh-CN", "cmn", "zh"] }[language];
-let spoken = null;
+/** @import { SeatStatus } from "../common/types/ledger.js" */
+/** @import { DealerState } from "../common/types/table.js" */
 
-function voice() {
-  const voices = window.speechSynthesis?.getVoices().filter(({ localService }) => localService) ?? [];
-  const own = TONGUES.some((tongue) => navigator.language.startsWith(tongue)) ? [navigator.language] : [];
-  return [...own, ...TONGUES]
-    .map((tongue) => voices.find(({ lang }) => lang.replace("_", "-").startsWith(tongue)))
-    .find(Boolean);
-}
-
-function say(text) {
-  const chosen = speech.isOn && voice();
-  if (chosen) speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice: chosen, lang: chosen.lang }));
-}
-
-export const speech = {
-  isOn: localStorage.getItem("speech") === "on",
-  problem: () => (voice() ? "" : t("This device has no voice of its own for this language.")),
-  turn(on) {
-    speech.isOn = on;
-    localStorage.setItem("speech", on ? "on" : "off");
-    say(t("Results will be spoken."));
-  },
+/**
+ * The language tags of the voices that suit each language of the page, the best first.
+ * @type {Record<string, string[]>}
+ */
+const VOICE_TAGS = {
+  en: ["en"],
+  "zh-Hant": ["zh-HK", "yue", "zh-TW", "zh", "cmn"],
+  "zh-Hans": ["zh-CN", "cmn", "zh"],
 };
 
-// Each result once, and again if it changes. What was there when the page opened is not news.
-export function speakResults({ round, evening }) {
-  const lines = (evening?.latest ? round.seats : []).map(({ seat, outcome }) => {
-    const booked = seatOn(evening.latest, seat);
-    const name = person(booked.player ?? seat);
-    return [round.round, {
-      win: t("{0} wins", name),
-      push: t("{0} pushes", name),
-      lose: t("{0} loses", name),
-      void: t("{0} is void", name),
-      unsure: t("Unsure: check {0}", name),
-    }[booked.outcome ?? outcome]];
-  }).filter(([, line]) => line);
-  if (spoken) lines.filter((line) => !spoken.has(String(line))).forEach(([, line]) => say(line));
-  spoken = new Set(lines.map(String));
+let isOn = localStorage.getItem("speech") === "on";
+
+/**
+ * The results in the last state, or null before the first.
+ * @type {Set<string> | null}
+ */
+let alreadyTold = null;
+
+function findVoice() {
+  const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
+  const suitable = VOICE_TAGS[language];
+  const deviceSuits = suitable.some((tag) => navigator.language.startsWith(tag));
+  for (const tag of deviceSuits ? [navigator.language, ...suitable] : suitable) {
+    const voice = voices.find(({ lang }) => lang.replace("_", "-").startsWith(tag));
+    if (voice) return voice;
+  }
+  return null;
 }
 
-voice(); // browsers load their voices only when first asked
+/** @param {string} text */
+function speak(text) {
+  const voice = isOn && findVoice();
+  if (!voice) return;
+  const utterance = new SpeechSynthesisUtterance(text);
+  utterance.voice = voice;
+  utterance.lang = voice.lang;
+  speechSynthesis.speak(utterance);
+}
+
+/** Tells whether this device speaks the results. */
+export function isSpeechOn() {
+  return isOn;
+}
+
+/**
+ * Turns speech on or off for this device.
+ * @param {boolean} on
+ */
+export function setSpeechOn(on) {
+  isOn = on;
+  localStorage.setItem("speech", on ? "on" : "off");
+  speak(t("Results will be spoken."));
+}
+
+/** Says why nothing can be spoken, or returns "". */
+export function speechProblem() {
+  return findVoice() ? "" : t("This device has no voice of its own for this language.");
+}
+
+/**
+ * @param {SeatStatus} outcome
+ * @param {string} name
+ */
+function resultSentence(outcome, name) {
+  /** @type {Partial<Record<SeatStatus, string>>} */
+  const sentences = {
+    win: t("{0} wins", name),
+    push: t("{0} pushes", name),
+    lose: t("{0} loses", name),
+    void: t("{0} is void", name),
+    unsure: t("Unsure: check {0}", name),
+  };
+  return sentences[outcome];
+}
+
+/** @param {DealerState} state */
+function resultsOf({ round, evening }) {
+  const entry = evening?.latest;
+  if (!entry || !round) return [];
+  return round.seats.flatMap(({ seat, outcome }) => {
+    const inLedger = seatIn(entry, seat);
+    const name = playerName(inLedger.player ?? seat);
+    const sentence = resultSentence(inLedger.outcome ?? outcome, name);
+    return sentence ? [{ key: `${round.round} ${sentence}`, sentence }] : [];
+  });
+}
+
+/**
+ * Speaks each result once, and again if it changes, but none that was there when the page opened.
+ * @param {DealerState} state
+ */
+export function speakResults(state) {
+  const results = resultsOf(state);
+  for (const { key, sentence } of results) {
+    if (alreadyTold && !alreadyTold.has(key)) speak(sentence);
+  }
+  alreadyTold = new Set(results.map(({ key }) => key));
+}
+
+// Browsers load their voices only when first asked.
+findVoice();

@@ -1,98 +1,155 @@
 // One seat's card on the tap-in page: its tiles, stakes, verdict and advice.
 import { button, html } from "../common/dom.js";
-import { comparisons, outcomeWord } from "../common/game/seat-cards.js";
-import { drawTile } from "../common/game/tiles.js";
-import { listed, said, t } from "../words/translate.js";
+import { outcomeWord } from "../common/game/round-text.js";
+import { comparisonLines } from "../common/game/seat-cards.js";
+import { drawTile, handsText, splitIntoHands } from "../common/game/tiles.js";
+import { compact } from "../common/values.js";
+import { errorText, joinList, t } from "../words/translate.js";
 
-function field(label, size, inputMode, onInput) {
-  const input = html("input", "");
-  Object.assign(input, { size, inputMode, oninput: onInput });
-  return [input, html("label", "", label, " ", input)];
+/** @import { Advice, Verdict } from "../common/types/rules.js" */
+/** @import { Face } from "../common/types/vision.js" */
+
+/**
+ * @typedef {object} SeatCallbacks
+ * @property {() => void} onStakeEdited
+ * @property {(slot: number) => void} onSlotTapped
+ * @property {() => Promise<Advice>} fetchAdvice
+ */
+
+/**
+ * @param {"th" | "td"} tag
+ * @param {string[]} texts
+ */
+function tableRow(tag, texts) {
+  return html("tr", "", ...texts.map((text) => html(tag, "", text)));
 }
 
+/** @param {Advice} advice */
 function adviceTable({ cases, ways }) {
-  const row = (tag, cells) => html("tr", "", ...cells.map((cell) => html(tag, "", cell)));
-  const share = (count) => `${((100 * count) / cases).toFixed(1)}%`;
-  return html("table", "", row("th", [t("Setting"), t("Win"), t("Push"), t("Lose"), t("Value"), t("Note")]), ...ways.map((way) =>
-    row("td", [
-      way.groups.map((faces) => faces.join(" ")).join(" / "),
-      share(way.win), share(way.push), share(way.lose), way.value.toFixed(3),
-      listed([way.best && t("best"), way.house_way && t("house way")].filter(Boolean)),
-    ])));
+  /** @param {number} count */
+  const percent = (count) => `${((100 * count) / cases).toFixed(1)}%`;
+  const titles = [t("Setting"), t("Win"), t("Push"), t("Lose"), t("Value"), t("Note")];
+  const rows = ways.map((way) =>
+    tableRow("td", [
+      handsText(way.groups),
+      percent(way.win),
+      percent(way.push),
+      percent(way.lose),
+      way.value.toFixed(3),
+      joinList([way.best && t("best"), way.house_way && t("house way")]),
+    ]),
+  );
+  return html("table", "", tableRow("th", titles), ...rows);
 }
 
+/** A seat whose tiles are tapped in. Number 0 is the banker. */
 export class TapSeat {
-  #events;
-  #bets = [];
+  #callbacks;
+  /** @type {{ amount: HTMLInputElement, onlooker: HTMLInputElement | null }[]} */
+  #stakeInputs = [];
   #slots = html("div", "hands");
   #badge = html("span", "badge");
-  #why = html("div", "");
+  #why = html("div");
   #advice = html("div", "advice");
-  #adviseButton = button(t("Advise"), () => this.#advise());
-  #money = html("div", "actions");
+  #adviseButton = button(t("Advise"), () => this.#showAdvice());
+  #actions = html("div", "actions");
 
-  constructor(number, tilesEach, events) {
+  /**
+   * @param {number} number
+   * @param {number} tilesEach
+   * @param {SeatCallbacks} callbacks
+   */
+  constructor(number, tilesEach, callbacks) {
     this.number = number;
-    this.name = number ? t("seat {0}", number) : t("the banker");
+    this.isBanker = number === 0;
+    this.name = this.isBanker ? t("the banker") : t("seat {0}", number);
+    /** @type {(Face | null)[]} */
     this.faces = Array(tilesEach).fill(null);
-    this.#events = events;
-    this.#money.append(this.#adviseButton);
-    if (number) {
-      this.#money.prepend(button(t("Add onlooker"), () => this.#addBet(true).focus()));
-      this.#addBet(false);
+    this.#callbacks = callbacks;
+
+    if (!this.isBanker) {
+      this.#addStake(null);
+      this.#actions.append(button(t("Add onlooker"), () => this.#addOnlooker()));
     }
-    const title = html("h2", "", html("span", "name", number ? t("Seat {0}", number) : t("Banker")), this.#badge);
-    this.card = html("article", "", this.#slots, html("div", "", title, this.#why, this.#money), this.#advice);
+    this.#actions.append(this.#adviseButton);
+
+    const title = this.isBanker ? t("Banker") : t("Seat {0}", number);
+    const heading = html("h2", "", html("span", "name", title), this.#badge);
+    const details = html("div", "", heading, this.#why, this.#actions);
+    this.card = html("article", "", this.#slots, details, this.#advice);
   }
 
   get isFull() {
     return this.faces.every(Boolean);
   }
 
-  get text() {
-    return [this.faces.slice(0, 2), this.faces.slice(2)].map((hand) => hand.join(" ")).filter(Boolean).join(" / ");
+  /** Its hands as the server reads them, or null until it is full. */
+  get hands() {
+    return this.isFull ? handsText(splitIntoHands(compact(this.faces))) : null;
   }
 
+  /** The stakes that have been typed, as the server takes them. */
   get stakes() {
-    return this.#bets.filter(({ amount }) => amount.value.trim()).map(({ who, amount }, index) => ({
-      seat: this.number, amount: amount.value, who: who && (who.value.trim() || `onlooker ${this.number}.${index}`),
+    const typed = this.#stakeInputs.filter(({ amount }) => amount.value.trim());
+    return typed.map(({ amount, onlooker }, index) => ({
+      seat: this.number,
+      amount: amount.value,
+      who: onlooker && (onlooker.value.trim() || `onlooker ${this.number}.${index}`),
     }));
   }
 
+  /**
+   * Redraws its tiles, and clears its verdict and advice.
+   * @param {boolean} isNext Whether the next tile comes to this seat.
+   */
   showTiles(isNext) {
-    const slots = this.faces.map((face, slot) => {
-      const place = button(face ? drawTile(face) : "", () => this.#events.slotTapped(slot));
-      place.className = `slot${isNext && slot === this.faces.indexOf(null) ? " next" : ""}`;
-      place.setAttribute("aria-label", face ? t("Take back {0}", face) : t("Empty place of {0}", this.name));
-      return place;
-    });
-    const hands = [slots.slice(0, 2), slots.slice(2)].filter((hand) => hand.length);
-    this.#slots.replaceChildren(...hands.map((hand) => html("div", "hand", html("div", "", ...hand))));
+    const nextSlot = isNext ? this.faces.indexOf(null) : -1;
+    const slots = this.faces.map((face, slot) =>
+      button(face && drawTile(face), () => this.#callbacks.onSlotTapped(slot), {
+        className: slot === nextSlot ? "slot next" : "slot",
+        ariaLabel: face ? t("Take back {0}", face) : t("Empty place of {0}", this.name),
+      }),
+    );
+    const hands = splitIntoHands(slots).map((hand) =>
+      html("div", "hand", html("div", "", ...hand)),
+    );
+    this.#slots.replaceChildren(...hands);
     this.#adviseButton.hidden = !this.isFull;
     this.#advice.replaceChildren();
     this.showVerdict(null);
   }
 
+  /**
+   * Shows a verdict, or clears the one shown.
+   * @param {Verdict | null} verdict
+   */
   showVerdict(verdict) {
-    this.card.className = `seat ${this.number ? verdict?.outcome ?? "" : "banker"}`;
+    this.card.className = `seat ${this.isBanker ? "banker" : (verdict?.outcome ?? "")}`;
     this.#badge.textContent = verdict ? outcomeWord(verdict.outcome) : "";
     this.#badge.hidden = !verdict;
-    this.#why.replaceChildren(...(verdict ? comparisons(verdict) : []));
+    this.#why.replaceChildren(...(verdict ? comparisonLines(verdict) : []));
   }
 
-  #addBet(onlooker) {
-    const [amount, amountLabel] = field(t("Stake"), 5, "decimal", this.#events.edited);
-    const [who, whoLabel] = onlooker ? field(t("Onlooker"), 8, "text", this.#events.edited) : [null, ""];
-    this.#bets.push({ who, amount });
-    const bet = html("span", "actions", whoLabel, amountLabel);
-    if (onlooker) this.#money.append(bet);
-    else this.#money.prepend(bet);
-    return who;
+  /** @param {HTMLInputElement | null} onlooker The input for their name, if it is an onlooker's. */
+  #addStake(onlooker) {
+    const oninput = this.#callbacks.onStakeEdited;
+    const amount = html("input", { size: 5, inputMode: "decimal", oninput });
+    this.#stakeInputs.push({ amount, onlooker });
+    const onlookerLabel = onlooker && html("label", "", t("Onlooker"), " ", onlooker);
+    const amountLabel = html("label", "", t("Stake"), " ", amount);
+    this.#actions.append(html("span", "actions", onlookerLabel, amountLabel));
   }
 
-  async #advise() {
-    const asked = this.text;
-    const content = await this.#events.advise().then(adviceTable, (error) => said(error.message));
-    if (asked === this.text) this.#advice.replaceChildren(content);
+  #addOnlooker() {
+    const oninput = this.#callbacks.onStakeEdited;
+    const name = html("input", { size: 8, inputMode: "text", oninput });
+    this.#addStake(name);
+    name.focus();
+  }
+
+  async #showAdvice() {
+    const askedAbout = this.hands;
+    const content = await this.#callbacks.fetchAdvice().then(adviceTable, errorText);
+    if (askedAbout === this.hands) this.#advice.replaceChildren(content);
   }
 }

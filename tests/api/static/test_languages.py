@@ -29,11 +29,15 @@ speechSynthesis.getVoices = () => [
 ];
 speechSynthesis.speak = ({ text, voice }) => spoken.push(`${voice.name}: ${text}`);
 """
+TRANSLATE_ALL = """async (messages) => {
+    const { translateMessage } = await import("./static/words/translate.js");
+    return messages.map(translateMessage);
+}"""
 
 
 def pages_words():
     scripts = "".join(path.read_text("utf-8") for path in FOLDER.glob("static/**/*.js"))
-    words = set(re.findall(r'\bt\("(.*?)"', scripts))
+    words = set(re.findall(r'\bt\(\s*"(.*?)"', scripts))
 
     class Markup(HTMLParser):
         def handle_data(self, text):
@@ -79,10 +83,7 @@ def test_a_round_is_shown_and_spoken_in_chinese(page, camera, table):
         page.locator("nav select").select_option(language)
         expect(page.locator("#name-banker")).to_contain_text(word)
         expect(page.locator("html")).to_have_attribute("lang", language)
-        translated = page.evaluate(
-            "async (all) => all.map((await import('./static/words/translate.js')).said)",
-            sentences,
-        )
+        translated = page.evaluate(TRANSLATE_ALL, sentences)
         assert [s for s in translated if re.search("[a-z]", re.sub("south|east|west", "", s))] == []
 
     page.click("#more")

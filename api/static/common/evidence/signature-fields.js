@@ -1,13 +1,17 @@
-// Who disputes or corrects a round, and why.
-import { html } from "../dom.js";
 import { t } from "../../words/translate.js";
+import { html } from "../dom.js";
 
-export function signature() {
-  const name = Object.assign(html("input", ""), { required: true, maxLength: 40, value: sessionStorage.getItem("name") ?? "" });
-  const reason = Object.assign(html("input", ""), { required: true, maxLength: 1000, autocomplete: "off" });
+/**
+ * Builds the fields that say who disputes or corrects a round, and why. `read()` returns what was
+ * typed, and remembers the name for this tab.
+ */
+export function signatureFields() {
+  const lastName = sessionStorage.getItem("name") ?? "";
+  const name = html("input", { required: true, maxLength: 40, value: lastName });
+  const reason = html("input", { required: true, maxLength: 1000, autocomplete: "off" });
   return {
     labels: [html("label", "", t("Your name"), name), html("label", "", t("Reason"), reason)],
-    given() {
+    read() {
       sessionStorage.setItem("name", name.value);
       return { name: name.value, reason: reason.value };
     },

@@ -1,31 +1,57 @@
-// Naming and linking to stored rounds, at a table or at a pit.
-import { outcomeWord, seatTitle } from "../game/seat-cards.js";
-import { listed, t } from "../../words/translate.js";
+// Naming, finding and linking to stored rounds, at a table or at a pit.
+import { joinList } from "../../words/translate.js";
+import { outcomeWord, seatTitle } from "../game/round-text.js";
 
-export const ALERTS = {
-  "*": t("any alert"),
-  impossible_tile: t("impossible tile"),
-  wrong_count: t("wrong count"),
-  reset: t("groups re-set"),
-  moved: t("tile moved"),
-  banker: t("banker in doubt"),
-  camera_moved: t("camera moved"),
-  house_way: t("house way"),
-  late_bet: t("late bet"),
-};
+/** @import { SeatResult } from "../types/evidence.js" */
 
-// A pit's pages say which table they are about.
-const table = new URLSearchParams(location.search).get("table");
-export const tableRoute = table ? `tables/${encodeURIComponent(table)}/` : "";
+const REST_OF_MINUTE_MS = 59_999;
 
-export const roundLink = (round, at) => `round?${new URLSearchParams({ n: round, ...(at && { table: at }) })}`;
+const tableOfPage = new URLSearchParams(location.search).get("table");
 
-export const resultsText = (seats) => listed(seats.map((seat) => `${seatTitle(seat)} ${outcomeWord(seat.outcome)}`));
+/** What a route about this page's table begins with. Only a pit's pages name a table. */
+export const TABLE_PREFIX = tableOfPage ? `tables/${encodeURIComponent(tableOfPage)}/` : "";
 
-// A form's fields are in this device's time, and name whole minutes.
-export function inServersTime(query) {
-  for (const [name, more] of [["since", 0], ["until", 59_999]]) {
-    if (query.has(name)) query.set(name, new Date(Date.parse(query.get(name)) + more).toISOString());
+/**
+ * Returns the address of a stored round's page.
+ * @param {string} round
+ * @param {number} [table] At a pit.
+ */
+export function roundAddress(round, table) {
+  const query = new URLSearchParams({ n: round });
+  if (table) query.set("table", String(table));
+  return `round?${query}`;
+}
+
+/**
+ * Lists each seat with its outcome.
+ * @param {SeatResult[]} seats
+ */
+export function resultsText(seats) {
+  return joinList(seats.map((seat) => `${seatTitle(seat)} ${outcomeWord(seat.outcome)}`));
+}
+
+/**
+ * Returns those of a form's fields that are filled in, as a query.
+ * @param {HTMLFormElement} form
+ */
+export function formQuery(form) {
+  const query = new URLSearchParams();
+  for (const [name, value] of new FormData(form)) {
+    if (value) query.append(name, String(value));
   }
   return query;
+}
+
+/**
+ * Returns a query with `since` and `until` in UTC. A form has them in this device's time, and in
+ * whole minutes.
+ * @param {URLSearchParams} query
+ */
+export function withUtcTimes(query) {
+  const converted = new URLSearchParams(query);
+  for (const [name, addedMs] of Object.entries({ since: 0, until: REST_OF_MINUTE_MS })) {
+    const local = query.get(name);
+    if (local) converted.set(name, new Date(Date.parse(local) + addedMs).toISOString());
+  }
+  return converted;
 }

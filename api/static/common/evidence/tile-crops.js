@@ -1,31 +1,71 @@
 // Each tile enlarged from the picture, beside its reading.
 import { html } from "../dom.js";
-import { drawTile } from "../game/tiles.js";
-import { t } from "../../words/translate.js";
+import { tileCentre } from "../game/camera-picture.js";
+import { drawTile, readingText } from "../game/tiles.js";
+import { required } from "../values.js";
 
-const [WIDTH, HEIGHT, TILE_WIDTH, TILE_LENGTH] = [140, 280, 96, 240];
+/** @import { Point, Sighting, Size } from "../types/vision.js" */
 
-export async function loadPicture(source) {
-  const picture = Object.assign(new Image(), { src: source, alt: "" });
-  await picture.decode();
-  return picture;
+const CROP_PX = { width: 140, height: 280 };
+const TILE_IN_CROP_PX = { width: 96, length: 240 };
+
+/**
+ * Loads a picture, and waits until it can be drawn.
+ * @param {string} address
+ */
+export async function loadImage(address) {
+  const image = html("img", { src: address, alt: "" });
+  await image.decode();
+  return image;
 }
 
-// `size` is the frame's own, of which the picture may be a smaller copy.
-function crop(picture, size, [a, b, c, d]) {
-  const canvas = Object.assign(html("canvas", ""), { width: WIDTH, height: HEIGHT });
-  const side = (from, to, length) => [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
-  const [across, along] = [side(a, b, TILE_WIDTH), side(a, d, TILE_LENGTH)];
-  const unmirrored = Math.sign(across[0] * along[1] - across[1] * along[0]);
-  const toFrame = new DOMMatrix([...across.map((step) => step * unmirrored), ...along, (a[0] + c[0]) / 2, (a[1] + c[1]) / 2]);
-  const context = canvas.getContext("2d");
+/**
+ * Returns how far one pixel of the crop goes in the frame, along one of the tile's edges.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} edgeInCropPx
+ */
+function stepAlong(from, to, edgeInCropPx) {
+  return { x: (to[0] - from[0]) / edgeInCropPx, y: (to[1] - from[1]) / edgeInCropPx };
+}
+
+/**
+ * @param {HTMLImageElement} image
+ * @param {Size} frameSize
+ * @param {Point[]} corners
+ */
+function uprightCrop(image, frameSize, corners) {
+  const across = stepAlong(corners[0], corners[1], TILE_IN_CROP_PX.width);
+  const along = stepAlong(corners[0], corners[3], TILE_IN_CROP_PX.length);
+  // The corners may run either way round, and the crop must not be mirrored.
+  const flip = Math.sign(across.x * along.y - across.y * along.x);
+  const axes = [across.x * flip, across.y * flip, along.x, along.y];
+  const centreToFrame = new DOMMatrix([...axes, ...tileCentre(corners)]);
+  const cropToFrame = centreToFrame.translate(-CROP_PX.width / 2, -CROP_PX.height / 2);
+
+  const canvas = html("canvas", CROP_PX);
+  const context = required(canvas.getContext("2d"));
   context.imageSmoothingQuality = "high";
-  context.setTransform(toFrame.translate(-WIDTH / 2, -HEIGHT / 2).inverse());
-  context.drawImage(picture, 0, 0, ...size);
+  context.setTransform(cropToFrame.inverse());
+  context.drawImage(image, 0, 0, ...frameSize);
   return canvas;
 }
 
-export function seenTiles(picture, size, tiles) {
-  return html("div", "seen", ...tiles.map(({ face, status, corners }) => html("div", status,
-    crop(picture, size, corners), drawTile(face), html("span", "", t(face) + (status === "sure" ? "" : "?")))));
+/**
+ * Builds a row of tiles, each cut from the picture and shown beside what it was read as.
+ * @param {HTMLImageElement} image
+ * @param {Size} frameSize The frame's own, of which the image may be a smaller copy.
+ * @param {Sighting[]} tiles
+ */
+export function tileCrops(image, frameSize, tiles) {
+  const crops = tiles.map((tile) =>
+    html(
+      "div",
+      tile.status,
+      uprightCrop(image, frameSize, tile.corners),
+      drawTile(tile.face),
+      html("span", "", readingText(tile)),
+    ),
+  );
+  return html("div", "seen", ...crops);
 }

@@ -1,0 +1,162 @@
+// Stored rounds, at a table or at a pit, and cases made of uploads. Times are in ISO 8601.
+import type {
+  Alert,
+  AlertKind,
+  Balance,
+  LedgerEntry,
+  LedgerSeat,
+  NamedSeat,
+  RoundLabel,
+  SeatStatus,
+} from "./ledger.js";
+import type { Amount, Comparisons, Groups } from "./rules.js";
+import type { SeatReport } from "./table.js";
+import type { Face, Picture, Sighting, Size, TileReading } from "./vision.js";
+
+export interface SeatResult extends NamedSeat {
+  outcome: SeatStatus;
+}
+
+export interface RoundSummary {
+  round: RoundLabel;
+  banker: NamedSeat;
+  seats: SeatResult[];
+  alerts: AlertKind[];
+}
+
+export interface FoundRound extends RoundSummary {
+  time: string;
+  /** A dispute is open. */
+  held: boolean;
+  marks: ("disputed" | "corrected" | "unrecorded")[];
+  /** These two come only from a pit. */
+  table?: number;
+  table_name?: string | null;
+}
+
+export interface SearchReply {
+  rounds: FoundRound[];
+  /** The `before` with which to ask for older rounds. */
+  more: number | string | null;
+  /** Only from a table. */
+  head?: string;
+}
+
+export interface JudgedSeat extends LedgerSeat, Comparisons {
+  shown: boolean;
+}
+
+export interface JudgedEntry extends LedgerEntry {
+  seats: JudgedSeat[];
+}
+
+export interface StoredFrame {
+  role: "frame";
+  file: string;
+  size: Size;
+  seats: Record<string, Sighting[]>;
+  /** Where it lies in the clip. Only a case's frames say. */
+  clip_s?: number;
+}
+
+export interface StoredClip {
+  role: "clip";
+  file: string;
+  size: Size;
+  marks: [eventSeq: number, timeS: number][];
+  /** The name of a file that holds `OverlayRow`s. A case has none. */
+  overlay: string | null;
+}
+
+export type Media = StoredFrame | StoredClip | { role: "overlay" | "original"; file: string };
+
+/** The tiles in a clip from one time on. Each has x and y for its four corners. */
+export type OverlayRow = [timeS: number, tiles: [Face, TileReading["status"], ...number[]][]];
+
+export interface Signed {
+  name: string;
+  login: string | null;
+  reason: string;
+}
+
+/** What a correction changes. */
+export interface Change {
+  hands?: Record<string, string>;
+  banker?: string;
+  co_bank?: boolean;
+  seat?: string;
+  onlooker?: string | null;
+  stake?: Amount;
+  ruling?: string;
+  void?: boolean;
+}
+
+/** The fields of each kind of logged event that the timeline shows. */
+export interface LoggedFields {
+  round: { banker: string };
+  comparison: { seat: string; hand: "high" | "low"; why: string };
+  outcome: SeatReport;
+  alert: Alert;
+  round_over: object;
+  tap: { words: string; given: object };
+  dispute: Signed;
+  dispute_closed: Signed;
+  correction: Signed & { change: Change; net_before: Balance[]; net_after: Balance[] };
+  gap: { cause: string };
+  expired: object;
+}
+
+/** The log has other kinds too, which pages pass over. */
+export interface LoggedEvent<Kind extends keyof LoggedFields = keyof LoggedFields> {
+  seq: number;
+  time: string;
+  kind: Kind;
+  fields: LoggedFields[Kind];
+}
+
+export interface RoundRecord {
+  round: RoundLabel;
+  revision: number;
+  /** Not above 0 for a case. */
+  evening: number;
+  time: string;
+  page: JudgedEntry;
+  /** As it stood before the first correction. */
+  original: JudgedEntry | null;
+  rules: string;
+  tiles_each: number;
+  house: string | null;
+  disputed: boolean;
+  gaps: string[];
+  expired: boolean;
+  /** How the record has been altered, if it has. */
+  fault: string | null;
+  events: LoggedEvent[];
+  /** Null while this login may not see them. */
+  media: Media[] | null;
+  /** The rest come only from a pit. */
+  table?: number;
+  table_name?: string;
+  order?: { state: string; refusal: string | null } | null;
+  files_awaited?: boolean;
+  files_missing?: boolean;
+}
+
+export interface ProposedSeat {
+  /** Places in the moment's `tiles`. */
+  tiles: number[];
+  groups: Groups;
+  doubt: string | null;
+}
+
+/** One frame of an upload, with the seats that the server finds in it. Times are in seconds. */
+export interface Moment extends Picture {
+  time: number;
+  seconds: number;
+  tiles_each: number;
+  seats: ProposedSeat[];
+}
+
+export interface UploadReply extends Moment {
+  upload: string;
+}

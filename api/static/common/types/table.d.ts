@@ -1,0 +1,187 @@
+// A live table: its state, its events, the dealer's taps, and setting it up.
+import type { Accounts, Alert, LedgerEntry, PublicEntry, RoundLabel, Ruling } from "./ledger.js";
+import type { Amount, Comparisons, Groups, Outcome } from "./rules.js";
+import type { Area, Face, Picture, SeatArea, Sighting, TileReading } from "./vision.js";
+
+export interface TrackedTile extends TileReading {
+  id: number;
+}
+
+export interface SeatHands {
+  seat: string;
+  groups: Groups;
+  /** These two come together, if the seat is unsure. */
+  reason?: string;
+  tiles?: TrackedTile[];
+}
+
+export interface SeatReport extends SeatHands, Comparisons {
+  outcome: Outcome | "pending" | "unsure";
+}
+
+/** A round as the camera read it. Its ledger entry adds names, rulings and money. */
+export interface RoundReport {
+  round: number;
+  banker: SeatHands;
+  seats: SeatReport[];
+  alerts: Alert[];
+}
+
+export interface SetCheck {
+  complete: boolean;
+  read: number;
+  missing: Face[];
+  extra: Face[];
+  unsure: number;
+  backs: number;
+}
+
+export interface PublicEvening {
+  coming: PublicEntry;
+  latest: PublicEntry | null;
+  paused: boolean;
+  checking: boolean;
+  /** The house's seat, if it has one. */
+  house: string | null;
+}
+
+export interface Evening extends PublicEvening, Accounts {
+  coming: LedgerEntry;
+  latest: LedgerEntry | null;
+  for_money: boolean;
+  chips: Amount[];
+  bank: "house" | "offered" | "rotates";
+  tiles_each: number;
+  /** 0 where a number is drawn in place of dice. */
+  dice_thrown: number;
+  dice_unsure: boolean;
+  sampled_percent: number;
+  check_asked: boolean;
+  set_check: SetCheck | null;
+  undo: { tap: number; words: string } | null;
+}
+
+interface CommonState {
+  source: "none" | "picture" | "folder" | "video" | "camera" | "phone" | "rendered";
+  status: "starting" | "playing" | "ended" | "lost" | "dark" | "frozen" | "failed";
+  problem: string | null;
+  areas: SeatArea[];
+  piles: number;
+  /** Doubts that hold verdicts back. */
+  holds: Alert[];
+  /** No round lies on the table. */
+  cleared: boolean;
+  /** Null on a server that keeps no evidence. */
+  evidence: { trouble: string | null; unrecorded: RoundLabel[] } | null;
+  pit: { trouble: string | null } | null;
+}
+
+export interface NoTableState extends CommonState {
+  banker: null;
+  pile: null;
+  round: null;
+  evening: null;
+}
+
+export interface PublicPlayState extends CommonState {
+  banker: string;
+  pile: number;
+  round: RoundReport | null;
+  evening: PublicEvening;
+}
+
+export interface PlayState extends PublicPlayState {
+  evening: Evening;
+}
+
+export type DealerState = NoTableState | PlayState;
+export type PlayersState = NoTableState | PublicPlayState;
+
+/** The fields of each event that pages follow, by its name. */
+export interface DealerEvents {
+  state: DealerState;
+  picture: Picture;
+  round: { round: number; banker: string };
+  outcome: SeatReport & { round: number };
+  alert: Alert & { round: number };
+  corrected: {
+    round: RoundLabel;
+    banker: string;
+    seats: { seat: string; outcome: Ruling | "unsure" }[];
+  };
+  ruling: { round: RoundLabel; void: boolean; seats: { seat: string; ruling: Ruling }[] };
+}
+
+type Round = number | RoundLabel;
+
+interface StakePlace {
+  round: Round;
+  seat: string;
+  onlooker: string | null;
+}
+
+/** The body of each of the dealer's taps, by its route. Each is answered with a `PlayState`. */
+export interface Taps {
+  banker: { seat: string; pile: number; round: number | null; co_bank: boolean };
+  dealer: { name: string };
+  dice: { round: number; dice: number[] };
+  "end-evening": Record<string, never>;
+  hand: { round: number; seat: string; hands: string };
+  "house-hand": { round: number | null; reset: boolean };
+  "let-stand": StakePlace;
+  limit: { limit: Amount | null };
+  "missed-round": {
+    banker: string;
+    results: { seat: string; result: string }[];
+    stakes: { seat: string; onlooker: string | null; amount: Amount }[];
+  };
+  pause: { paused: boolean };
+  "play-for": { stakes: "verdicts" | "money" };
+  player: { seat: string; player: string | null; was: string | null };
+  ruling: { round: Round; seat: string; ruling: Ruling | null };
+  sample: { round: Round; right: boolean };
+  sampling: { percent: number };
+  "seats-fit": Record<string, never>;
+  "set-check": { asked: boolean };
+  "settle/group": { round: number; seat: string; tiles: number[] };
+  "settle/tile": { round: number; seat: string; tile: number; face: Face | null };
+  stake: StakePlace & { amount: Amount; was: Amount };
+  undo: { tap: number };
+  "void-round": { round: Round };
+}
+
+export interface PhotoReply extends Picture {
+  round: RoundReport | null;
+}
+
+export interface SeatOutline {
+  name: string;
+  area: Area;
+  /** Its betting spot. */
+  spot?: Area | null;
+}
+
+export interface TableLayout {
+  rules: string;
+  seats: SeatOutline[];
+  banker?: string;
+  corners?: Area | null;
+  dice_area?: Area | null;
+}
+
+export interface SetupReply {
+  file: string;
+  source: string;
+  phone: { link: string; qr: string }[];
+  table: TableLayout | null;
+}
+
+export interface Finding {
+  ok: boolean;
+  text: string;
+}
+
+export interface CheckReply {
+  findings: Finding[];
+  tiles: Sighting[];
+}
