@@ -9,7 +9,7 @@ import av
 
 from paigow.evidence.log.database import UnwritableError
 from paigow.evidence.media.clips import CLIP_FPS, ClipWriter
-from paigow.evidence.media.frames import save_frame as save_frame
+from paigow.evidence.media.frames import save_frame
 from paigow.evidence.rounds.recorder import Recorder
 from paigow.table.rounds.reports import RoundReport, SeatReport
 from paigow.table.session.session import Session

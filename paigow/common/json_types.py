@@ -1,8 +1,6 @@
 """The type of a JSON document that has no declared shape."""
 
 from collections.abc import Mapping
-from typing import Any
 
 # For a document that is only written out. One that is read by key gets a TypedDict.
 JsonObject = Mapping[str, object]
-Json = dict[str, Any]

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from paigow.common.errors import InputError
 from paigow.evidence.log.database import UnwritableError
-from paigow.evidence.rounds.media_recorder import MediaRecorder, save_frame
+from paigow.evidence.media.frames import save_frame
+from paigow.evidence.rounds.media_recorder import MediaRecorder
 from paigow.evidence.rounds.recorder import Recorder, seqs_of
 from paigow.runtime.pipeline import Pipeline
 from paigow.table.layout.table import Table

@@ -1,6 +1,6 @@
 """Disputing or correcting a table's round, whether from its own page or from the pit."""
 
-from paigow.common.json_types import Json
+from paigow.evidence.log.bodies import AttributionJson
 from paigow.evidence.rounds import disputes
 from paigow.evidence.rounds.change_forms import Correction, Signed
 from paigow.evidence.rounds.recorder import Recorder
@@ -10,15 +10,21 @@ from paigow.table.layout.table import find_seat
 
 
 def change_round(
-    runtime: TableRuntime, recorder: Recorder, label: str, kind: str, form: Signed, signed: Json
+    runtime: TableRuntime,
+    recorder: Recorder,
+    label: str,
+    kind: str,
+    form: Signed,
+    attribution: AttributionJson,
 ) -> None:
+    """Open or close a dispute, or correct a round, as `kind` and the form say."""
     if not isinstance(form, Correction):
         act = disputes.close_dispute if kind == "close" else disputes.open_dispute
-        act(recorder.store, label, signed)
+        act(recorder.store, label, attribution)
         return
     with runtime.locked() as session:
         disputes.correct_round(
-            recorder, session, label, form.change.apply, signed, seen_seq=form.seen
+            recorder, session, label, form.change.apply, attribution, seen_seq=form.seen
         )
     if runtime.collector:
         entry = RoundRecord.load(recorder.store, label).entry

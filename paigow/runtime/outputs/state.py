@@ -3,6 +3,7 @@
 from typing import Literal, TypedDict, cast
 
 from paigow.common.json_types import JsonObject
+from paigow.evidence.rounds.recorder import RecorderStatusJson
 from paigow.table.ledger.sheet import EntryJson
 from paigow.table.rounds.alerts import AlertJson
 from paigow.table.rounds.reports import HandsJson, RoundJson, SeatJson
@@ -23,10 +24,6 @@ class TroubleJson(TypedDict):
     trouble: str | None
 
 
-class EvidenceJson(TroubleJson):
-    unrecorded: list[str]
-
-
 class PlayJson(TypedDict):
     areas: list[AreaJson]
     piles: int
@@ -44,7 +41,7 @@ class StateJson(PlayJson):
     source: Source
     status: Status
     problem: str | None
-    evidence: EvidenceJson | None
+    evidence: RecorderStatusJson | None
     pit: TroubleJson | None
 
 
