@@ -8,7 +8,7 @@ import pytest
 from paigow.api.auth.users import HomeUsers
 from paigow.evidence.rounds.round_record import RoundRecord
 from paigow.models.registry.promoted import ModelRegistry
-from paigow.table.layout.table import load_table
+from paigow.table.layout.table_file import load_table
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.images import load_image
 

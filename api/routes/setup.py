@@ -12,7 +12,8 @@ from paigow.common.json_types import JsonObject
 from paigow.rules.rulesets import RuleSet, choose_ruleset
 from paigow.runtime.live.camera_setup import CameraSetup
 from paigow.runtime.live.table_runtime import TableRuntime
-from paigow.table.layout.table import Table, build_table
+from paigow.table.layout.table import Table
+from paigow.table.layout.table_file import build_table
 from paigow.vision.scene.image_quality import check_image_quality
 
 _NOTHING_TO_SET_UP = (

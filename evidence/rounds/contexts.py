@@ -7,7 +7,8 @@ from paigow.common.files import open_file, read_text
 from paigow.evidence.log.bodies import ContextJson
 from paigow.evidence.log.chain import file_hash
 from paigow.rules.rulesets import load_preset
-from paigow.table.layout.table import Seat, Table, table_toml
+from paigow.table.layout.table import Seat, Table
+from paigow.table.layout.table_file import table_toml
 from paigow.vision.detect.networks import NETWORK_NAMES
 
 _MAX_HOUSE_WAY_MEGABYTES = 1

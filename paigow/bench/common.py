@@ -82,7 +82,7 @@ def film_play(folder: Path, count: int) -> list["StagedRound"]:
     from paigow.datasets.simulate.staged_rounds import stage_rounds
     from paigow.datasets.simulate.staged_table import DEMO_SEED, random_staged_table
     from paigow.models.evaluate.round_scores import make_table_layout
-    from paigow.table.layout.table import table_toml
+    from paigow.table.layout.table_file import table_toml
     from paigow.vision.sources.h264_writer import write_h264
 
     staged_table = random_staged_table(DEMO_SEED, ruleset("casino"))

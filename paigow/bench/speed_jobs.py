@@ -156,7 +156,7 @@ def measure_decoding_cores(address: str, seconds: float) -> float:
 def time_replay(video: Path, table_file: Path) -> ReplayFigures:
     """Time a video through the pipeline, as `paigow replay` runs it."""
     from paigow.runtime.replay import replay_rounds
-    from paigow.table.layout.table import load_table
+    from paigow.table.layout.table_file import load_table
     from paigow.table.rounds.game import Game
     from paigow.vision.detect.reader import Reader
     from paigow.vision.scene.analyzer import FrameAnalyzer

@@ -10,7 +10,8 @@ from paigow.commands.output import print_error, print_result
 from paigow.common.files import is_folder
 from paigow.runtime.replay import replay_rounds
 from paigow.runtime.stills import read_still
-from paigow.table.layout.table import Table, load_table
+from paigow.table.layout.table import Table
+from paigow.table.layout.table_file import load_table
 from paigow.table.rounds.reports import RoundReport, judge_picture
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import FrameAnalyzer

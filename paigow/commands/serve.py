@@ -20,7 +20,7 @@ from paigow.runtime.live.model_reload import start_model_reloader
 from paigow.runtime.live.picture_collector import PictureCollector
 from paigow.runtime.live.pit_link import link_to_pit
 from paigow.runtime.live.table_runtime import TableRuntime
-from paigow.table.layout.table import load_table
+from paigow.table.layout.table_file import load_table
 from paigow.vision.detect.reader import Reader
 
 

@@ -1,31 +1,16 @@
-"""The table file: the rules, the first banker, and where each seat lies in the picture."""
+"""A table as it was set up: its rules, its first banker, and where each seat lies."""
 
-import json
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations
-from pathlib import Path
 
-import tomli_w
-
-from paigow.common.errors import InputError, prefix_errors
-from paigow.common.json_types import JsonObject
-from paigow.common.text import normalize_text, parse_name, quote_text, suggest_choices
-from paigow.common.toml_files import load_toml, parse_section
-from paigow.rules.amounts import format_amount, parse_amount
-from paigow.rules.rulesets import RuleSet, find_ruleset
-from paigow.table.layout.polygons import contains, depth_ratio, edges_cross, is_convex, signed_area
+from paigow.common.errors import InputError
+from paigow.common.text import normalize_text, quote_text, suggest_choices
+from paigow.rules.rulesets import RuleSet
+from paigow.table.layout.polygons import contains
 from paigow.vision.sighting import Point, Polygon
 
-FILE_VERSION = 1
-_MAX_SEATS = 16
-_MAX_CORNERS = 32
-_MAX_CHIPS = 8
 DEFAULT_CHIPS = tuple(map(Fraction, (1, 5, 10, 25, 50, 100)))
-_MIN_RECTANGLE_SHARE = 0.05  # of the frame
-_MAX_DEPTH_RATIO = 3.0  # of the farthest seat to the nearest
-_OVERHANG = 0.5  # an area may reach past the frame; much more is pixels or percent
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,10 +66,6 @@ class Table:
         return [seat.name for seat in self.seats if seat.contains(point_px, size_wh)]
 
 
-def load_table(path: Path) -> Table:
-    return load_toml(path, FILE_VERSION, lambda document: _parse_table(document, path.parent))
-
-
 def find_seat(name: str, seat_names: list[str], what: str = "banker ") -> str:
     """Return the seat that a typed name means, in any letter case."""
     for seat_name in seat_names:
@@ -98,99 +79,3 @@ def check_distinct(seat_names: list[str]) -> None:
     for first, second in combinations(seat_names, 2):
         if normalize_text(first) == normalize_text(second):
             raise InputError(f"two seats are named {quote_text(first)}")
-
-
-def _parse_table(document: JsonObject, folder: Path) -> Table:
-    values = parse_section(
-        document, ("rules", "banker", "seats"), ("source", "corners", "dice_area", "chips")
-    )
-    return build_table(values, find_ruleset(str(values["rules"]), folder))
-
-
-def table_toml(table: Table) -> str:
-    """Return the text of a table file."""
-    rules = str(table.rules.file.resolve()) if table.rules.file else table.rules.name
-    head = {"version": FILE_VERSION, "rules": rules, "banker": table.banker, "source": table.source}
-    text = tomli_w.dumps({key: value for key, value in head.items() if value is not None})
-    text += _format_outlines(corners=table.corners, dice_area=table.dice_area)
-    if table.chips != DEFAULT_CHIPS:
-        text += f"chips = [{', '.join(map(format_amount, table.chips))}]\n"
-    for seat in table.seats:
-        text += f"\n[[seats]]\n{tomli_w.dumps({'name': seat.name})}"
-        text += _format_outlines(area=seat.area, spot=seat.spot)
-    return text
-
-
-def _format_outlines(**outlines: Polygon | None) -> str:
-    return "".join(f"{key} = {json.dumps(area)}\n" for key, area in outlines.items() if area)
-
-
-def build_table(values: JsonObject, rules: RuleSet) -> Table:
-    """Check the values of a table file or of the set-up form, and make a table of them."""
-    entries = values["seats"]
-    if not isinstance(entries, list) or not 2 <= len(entries) <= _MAX_SEATS:
-        raise InputError(f"a table needs 2 to {_MAX_SEATS} [[seats]]")
-    seats = tuple(_parse_seat(entry, number) for number, entry in enumerate(entries, start=1))
-    check_distinct([seat.name for seat in seats])
-    banker = find_seat(parse_name(values["banker"], "banker"), [seat.name for seat in seats])
-    source = str(values["source"]) if "source" in values else None
-    corners = _parse_rectangle(values["corners"], seats) if "corners" in values else None
-    dice_area = _parse_area(values["dice_area"], "dice_area") if "dice_area" in values else None
-    chips = _parse_chips(values["chips"]) if "chips" in values else DEFAULT_CHIPS
-    return Table(rules, banker, seats, source, corners, dice_area, chips)
-
-
-def _parse_chips(entry: object) -> tuple[Fraction, ...]:
-    if not (isinstance(entry, list) and 1 <= len(entry) <= _MAX_CHIPS):
-        raise InputError(f"chips must be a list of 1 to {_MAX_CHIPS} amounts")
-    chips = {parse_amount(chip, "a chip") for chip in entry}
-    if not all(chips):
-        raise InputError("a chip must be worth more than 0")
-    return tuple(sorted(chips))
-
-
-def _parse_rectangle(entry: object, seats: tuple[Seat, ...]) -> Polygon:
-    corners = _parse_area(entry, "corners")
-    if (
-        len(corners) != 4
-        or not is_convex(corners)
-        or abs(signed_area(corners)) < _MIN_RECTANGLE_SHARE
-    ):
-        raise InputError("corners must be the four corners of a large rectangle on the table")
-    if depth_ratio(corners, [point for seat in seats for point in seat.area]) > _MAX_DEPTH_RATIO:
-        raise InputError("corners give too steep a tilt: mark a true rectangle, around the seats")
-    return corners
-
-
-def _parse_seat(entry: object, number: int) -> Seat:
-    with prefix_errors(f"seat {number}"):
-        values = parse_section(entry, ("name", "area"), ("spot",))
-        name = parse_name(values["name"], "name")
-    where = f"seat {quote_text(name)}"
-    spot = _parse_area(values["spot"], f"{where}: spot") if "spot" in values else None
-    return Seat(name, _parse_area(values["area"], f"{where}: area"), spot)
-
-
-def _parse_area(corners: object, what: str) -> tuple[Point, ...]:
-    if not (isinstance(corners, list) and 3 <= len(corners) <= _MAX_CORNERS):
-        raise InputError(f"{what} must be a list of 3 to {_MAX_CORNERS} corners, each [x, y]")
-    area = tuple(_parse_corner(corner, what) for corner in corners)
-    if edges_cross(area):
-        raise InputError(f"{what} crosses itself: list its corners in order around it")
-    if abs(signed_area(area)) < 1e-6:
-        raise InputError(f"{what} encloses nothing")
-    return area
-
-
-def _parse_corner(corner: object, what: str) -> Point:
-    shown = quote_text(f"[{', '.join(map(str, corner))}]" if isinstance(corner, list) else corner)
-    if not (isinstance(corner, list) and len(corner) == 2 and all(map(_is_number, corner))):
-        raise InputError(f"{what} has {shown} where a corner [x, y] should be")
-    x, y = (float(Decimal(share)) for share in corner)
-    if not all(-_OVERHANG <= share <= 1 + _OVERHANG for share in (x, y)):
-        raise InputError(f"{what} has {shown}, but takes fractions of the frame, 0 to 1")
-    return x, y
-
-
-def _is_number(value: object) -> bool:
-    return type(value) in (int, float, Decimal)  # a bool is none

@@ -10,7 +10,8 @@ from paigow.common.files import read_text
 from paigow.common.forms import to_input_error
 from paigow.rules.rulesets import load_preset
 from paigow.rules.verdicts import Outcome
-from paigow.table.layout.table import Table, build_table, find_seat
+from paigow.table.layout.table import Table, find_seat
+from paigow.table.layout.table_file import build_table
 
 KEPT_FOLDER = "rounds"
 RECORD = "round.json"

@@ -16,7 +16,7 @@ from paigow.datasets.store.annotations import TileMark
 from paigow.datasets.store.dataset import Dataset
 from paigow.evidence.log.database import Database
 from paigow.evidence.pit.alerts import RefusedError, record_refusal
-from paigow.table.layout.table import table_toml
+from paigow.table.layout.table_file import table_toml
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.images import save_image
 

@@ -10,7 +10,7 @@ import pytest
 
 from paigow.cli import root_group
 from paigow.evidence.log.verify import verify_store
-from paigow.table.layout.table import load_table
+from paigow.table.layout.table_file import load_table
 
 from manual import PAGES, ROOT, blocks, command_lines, run_line, text_of
 from programs import json_lines, paigow

@@ -10,7 +10,8 @@ from paigow.common.private_files import write_private_file
 from paigow.common.text import normalize_text
 from paigow.runtime.live.feeds import PHONE, Feed, open_feed
 from paigow.runtime.live.table_runtime import TableRuntime
-from paigow.table.layout.table import Table, table_toml
+from paigow.table.layout.table import Table
+from paigow.table.layout.table_file import table_toml
 from paigow.vision.sources.camera_address import parse_address
 
 

@@ -8,7 +8,7 @@ from schemathesis import GenerationMode
 
 from paigow.evidence.log.database import Database
 from paigow.evidence.pit.roster import add_table
-from paigow.table.layout.table import table_toml
+from paigow.table.layout.table_file import table_toml
 
 from databases import new_database
 from programs import serving

@@ -6,7 +6,7 @@ import cv2
 from playwright.sync_api import expect
 
 from paigow.api.auth.users import HomeUsers
-from paigow.table.layout.table import load_table
+from paigow.table.layout.table_file import load_table
 
 from cameras import AREAS, SPOTS, table_rgb, with_a_crumb
 from programs import serving

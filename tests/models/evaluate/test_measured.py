@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import replace
 
 from paigow.rules.tiles import FULL_SET
-from paigow.table.layout.table import Seat, load_table
+from paigow.table.layout.table import Seat
+from paigow.table.layout.table_file import load_table
 from paigow.table.rounds.reports import judge_picture
 from paigow.vision.sources.frames import load_still_frame
 
