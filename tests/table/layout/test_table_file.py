@@ -3,8 +3,8 @@ import re
 import pytest
 
 from paigow.common.errors import InputError
-from paigow.table.layout.table import table_toml as saved
 from paigow.table.layout.table_file import load_table
+from paigow.table.layout.table_file import table_toml as saved
 
 from stills import table_toml
 
