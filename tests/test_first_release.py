@@ -15,7 +15,7 @@ from paigow.vision.sources.images import load_image
 from programs import json_lines, paigow
 from samples import SAMPLES, copy_of
 from stores import RecordedEvening
-from stories import CLEARED, SECOND
+from stories import SECOND
 
 RELEASE = SAMPLES / "release-1.0.0"
 THEN = json.loads((RELEASE / "as-read-by-it.json").read_text("utf-8"))
@@ -42,8 +42,8 @@ def test_its_evening_resumes_with_the_same_rounds_accounts_and_next_banker(home)
         then = {key: THEN[key] for key in now}
 
         assert without_new_fields(now, then) == then
-        evening.tap("banker", seat="east", pile=2).watch(CLEARED).play(SECOND)
-        assert (evening.session.report.number, evening.outcomes) == (
+        evening.tap("banker", seat="east", pile=2).play(SECOND)
+        assert (evening.report.number, evening.outcomes) == (
             4,
             {"south": "lose", "west": "lose"},
         )

@@ -61,7 +61,7 @@ def test_a_store_verifies_is_searched_and_is_played_on(tmp_path, name, table, ro
         ] == rounds
         dossier = RoundRecord.load(evening.store, "1")
         assert (dossier.original.net["東"], dossier.entry.net["東"]) == (-25, -30)
-        assert (evening.balances, evening.play(FIRST).session.report.number) == (balances, 3)
+        assert (evening.balances, evening.play(FIRST).report.number) == (balances, 3)
     assert verify_store(folder, result.head, result.key).altered is None
 
 

@@ -63,6 +63,10 @@ class Sighting:
         confidence = min(self.confidence, _MAX_UNSURE_CONFIDENCE)
         return replace(self, sure=False, confidence=confidence, doubt=self.doubt or doubt)
 
+    def as_carried_over(self) -> "Sighting":
+        """Return it as it stands in a later frame, where it was not read again."""
+        return replace(self, fresh=False) if self.fresh else self
+
     def to_json(self) -> SightingJson:
         return {
             "face": self.face_name,
@@ -123,8 +127,10 @@ class View:
     size_wh: tuple[int, int]
     sightings: tuple[Sighting, ...]
     covered_px: tuple[Point, ...] = ()  # where a tile lay, and the bare table does not show
-    bumped_widths: float = 0.0  # how far the whole picture has just jumped, in tile widths
     trouble: Trouble | None = None
     throw: Throw | None = None
     spots: Mapping[str, SpotSighting] = field(default_factory=dict)  # by seat, if clear and still
     full_scan: tuple[Sighting, ...] | None = None  # every tile in the frame, if that was asked for
+    markers_px: tuple[Point, ...] = ()  # the centre of each bank marker in sight
+    # 0 while the camera stands as it first did. Each other position gets a number of its own.
+    camera_pose: int = 0

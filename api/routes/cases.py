@@ -139,7 +139,13 @@ def _proposal_json(upload: Upload, frame: Frame, rules: RuleSet) -> JsonObject:
     for places in propose_seats(tiles, rules.tiles_each):
         reading = read_seat(rules, tuple(tiles[place] for place in places))
         groups = setting_to_json(reading.setting or ())
-        seats.append({"tiles": places, "groups": groups, "doubt": reading.doubt or None})
+        seats.append(
+            {
+                "tiles": places,
+                "groups": groups,
+                "doubt": str(reading.doubt) if reading.doubt else None,
+            }
+        )
     return {
         **Preview(frame, tiles, _PREVIEW_PX).to_json(),
         "time": frame.time_s,

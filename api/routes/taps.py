@@ -27,27 +27,27 @@ def tap_routes(runtime: TableRuntime, access: Access) -> APIRouter:
         form: Form,
         route: str,
         words: str,
-        act: Callable[[Session], None],
+        act: Callable[[Session, Event], None],
     ) -> JsonObject:
         """Run `act`, and emit the tap as an event of the round that it names or the one in play."""
         given = form.model_dump(mode="json")
         login = access.name_of(request)
 
         def change(session: Session) -> None:
-            label = str(given.get("round") or _label_in_play(session))
+            label = str(given.get("round") or session.state.entry_in_play.label)
             event = Event(
                 "tap",
                 {"round": label, "tap": route, "words": words, "given": given, "login": login},
             )
-            session.emit_before(event, lambda: act(session))
+            act(session, event)
 
         return runtime.tap(key, change)
 
     # FastAPI finds the form in an annotation, where mypy allows a variable only if it is Any.
     def add_route(form_class: Any) -> None:
         def tap(form: form_class, request: Request, key: IdempotencyKey = "") -> JsonObject:
-            def act(session: Session) -> None:
-                session.tap(form.words, form.act)
+            def act(session: Session, event: Event) -> None:
+                session.tap(form.words, form.parse(session), event)
 
             return apply_tap(request, key, form, form.route, form.words, act)
 
@@ -61,16 +61,9 @@ def tap_routes(runtime: TableRuntime, access: Access) -> APIRouter:
     def undo(form: UndoForm, request: Request, key: IdempotencyKey = "") -> JsonObject:
         """Take back the last tap, which the state's `evening.undo` names."""
 
-        def act(session: Session) -> None:
-            session.undo(form.tap)
+        def act(session: Session, event: Event) -> None:
+            session.undo(form.tap, event)
 
         return apply_tap(request, key, form, "undo", "undoing the last", act)
 
     return router
-
-
-def _label_in_play(session: Session) -> str:
-    """Return the label of the round on the table, or else of the next."""
-    if session.game.round_is_on_table and (entry := session.latest_entry):
-        return entry.label
-    return session.ledger.coming.label

@@ -1,4 +1,4 @@
-"""The form of each of a dealer's taps. Each parses its fields, and hands them to the session."""
+"""The form of each of a dealer's taps. Each parses its fields into a tap."""
 
 from typing import ClassVar, Literal
 
@@ -11,8 +11,10 @@ from paigow.rules.amounts import parse_amount, parse_optional_amount
 from paigow.rules.hands import parse_setting
 from paigow.table.layout.table import find_seat
 from paigow.table.ledger.entry import OWN, Place, Ruling
-from paigow.table.session.session import Session, Undo
+from paigow.table.ledger.ledger import missed_labels
+from paigow.table.session.session import Session
 from paigow.table.session.taps import ledger_taps, play_taps, tile_taps
+from paigow.table.session.taps.common import Tap
 
 
 class TapForm(Form):
@@ -21,13 +23,13 @@ class TapForm(Form):
     route: ClassVar[str]  # under /api/
     words: ClassVar[str]  # for the button that undoes it
 
-    def act(self, session: Session) -> Undo | None:
-        """Apply the tap, and return what undoes any change that it made outside the ledger."""
+    def parse(self, session: Session) -> Tap:
+        """Return the tap that these fields mean at this table."""
         raise NotImplementedError
 
 
 def _find_seat(session: Session, name: str) -> str:
-    return find_seat(name, session.game.table.seat_names, what="")
+    return find_seat(name, session.state.table.seat_names, what="")
 
 
 class UndoForm(Form):
@@ -47,10 +49,10 @@ class SettleTile(TapForm):
     tile: int
     face: str | None
 
-    def act(self, session: Session) -> Undo:
+    def parse(self, session: Session) -> Tap:
         face = None if self.face is None else Tile.parse(self.face)
         seat = _find_seat(session, self.seat)
-        return tile_taps.settle_tile(session, self.round, seat, self.tile, face)
+        return tile_taps.SettleTile(self.round, seat, self.tile, face)
 
 
 class SettleGroup(TapForm):
@@ -62,9 +64,9 @@ class SettleGroup(TapForm):
     seat: str
     tiles: tuple[int, int]
 
-    def act(self, session: Session) -> Undo:
+    def parse(self, session: Session) -> Tap:
         seat = _find_seat(session, self.seat)
-        return tile_taps.settle_groups(session, self.round, seat, self.tiles)
+        return tile_taps.SettleGroups(self.round, seat, self.tiles)
 
 
 class EnterHand(TapForm):
@@ -76,10 +78,10 @@ class EnterHand(TapForm):
     seat: str
     hands: str
 
-    def act(self, session: Session) -> Undo:
-        setting = parse_setting(self.hands, session.game.table.rules.hands_each)
+    def parse(self, session: Session) -> Tap:
+        setting = parse_setting(self.hands, session.state.table.rules.hands_each)
         seat = _find_seat(session, self.seat)
-        return tile_taps.enter_hand(session, self.round, seat, setting)
+        return tile_taps.EnterHand(self.round, seat, setting)
 
 
 class HouseHand(TapForm):
@@ -90,8 +92,8 @@ class HouseHand(TapForm):
     round: int
     reset: bool
 
-    def act(self, session: Session) -> Undo:
-        return tile_taps.rule_on_house_hand(session, self.round, reset=self.reset)
+    def parse(self, session: Session) -> Tap:
+        return tile_taps.RuleOnHouseHand(self.round, reset=self.reset)
 
 
 # Taps on the course of play.
@@ -103,14 +105,15 @@ class NameBanker(TapForm):
     route = "banker"
     words = "the banker"
     seat: str
-    pile: int = 1
+    pile: int | None = 1  # null leaves it to the count and the tiles
     round: int | None = None
     co_bank: bool = False
 
-    def act(self, session: Session) -> Undo:
-        pile = parse_int(self.pile, 1, session.game.table.rules.piles, "the pile")
+    def parse(self, session: Session) -> Tap:
+        piles = session.state.table.rules.piles
+        pile = None if self.pile is None else parse_int(self.pile, 1, piles, "the pile")
         seat = _find_seat(session, self.seat)
-        return play_taps.name_banker(session, self.round, seat, pile, co_bank=self.co_bank)
+        return play_taps.NameBanker(self.round, seat, pile, co_bank=self.co_bank)
 
 
 class SeatsFit(TapForm):
@@ -119,8 +122,8 @@ class SeatsFit(TapForm):
     route = "seats-fit"
     words = "the outlines"
 
-    def act(self, session: Session) -> Undo:
-        return play_taps.confirm_seats(session)
+    def parse(self, session: Session) -> Tap:
+        return play_taps.ConfirmSeats()
 
 
 class Dice(TapForm):
@@ -129,8 +132,8 @@ class Dice(TapForm):
     round: int
     dice: list[int] = Field(max_length=4)
 
-    def act(self, session: Session) -> Undo:
-        return play_taps.give_dice(session, self.round, self.dice)
+    def parse(self, session: Session) -> Tap:
+        return play_taps.GiveDice(self.round, tuple(self.dice))
 
 
 class Pause(TapForm):
@@ -138,8 +141,8 @@ class Pause(TapForm):
     words = "the pause"
     paused: bool
 
-    def act(self, session: Session) -> Undo:
-        return play_taps.pause(session, paused=self.paused)
+    def parse(self, session: Session) -> Tap:
+        return play_taps.Pause(paused=self.paused)
 
 
 class CheckSet(TapForm):
@@ -147,8 +150,8 @@ class CheckSet(TapForm):
     words = "the set check"
     asked: bool
 
-    def act(self, session: Session) -> Undo:
-        return play_taps.check_set(session, asked=self.asked)
+    def parse(self, session: Session) -> Tap:
+        return play_taps.CheckSet(asked=self.asked)
 
 
 class StakePlace(Form):
@@ -158,7 +161,9 @@ class StakePlace(Form):
     onlooker: TextOrNumber | None = None
 
     def place(self, session: Session) -> Place:
-        onlooker = OWN if self.onlooker is None else session.ledger.resolve_person(self.onlooker)
+        onlooker = (
+            OWN if self.onlooker is None else session.state.ledger.resolve_person(self.onlooker)
+        )
         return _find_seat(session, self.seat), onlooker
 
 
@@ -180,11 +185,13 @@ class MissedRound(TapForm):
     results: list[MissedResult] = Field(max_length=16)
     stakes: list[MissedStake] = Field([], max_length=200)
 
-    def act(self, session: Session) -> Undo:
+    def parse(self, session: Session) -> Tap:
         results = {_find_seat(session, each.seat): each.result for each in self.results}
         stakes = {each.place(session): parse_amount(each.amount, "a stake") for each in self.stakes}
         banker = _find_seat(session, self.banker)
-        return play_taps.enter_missed_round(session, banker, results, stakes)
+        labels = missed_labels(session.state.entry_in_play.label)
+        taken = frozenset(filter(session.is_label_taken, labels))
+        return play_taps.EnterMissedRound(banker, results, tuple(stakes.items()), taken)
 
 
 class EndEvening(TapForm):
@@ -193,8 +200,8 @@ class EndEvening(TapForm):
     route = "end-evening"
     words = "the evening's end"
 
-    def act(self, session: Session) -> Undo:
-        return play_taps.end_evening(session)
+    def parse(self, session: Session) -> Tap:
+        return ledger_taps.EndEvening(session.next_evening())
 
 
 # Taps on the ledger.
@@ -209,9 +216,9 @@ class SeatPlayer(TapForm):
     player: TextOrNumber | None
     was: str | None
 
-    def act(self, session: Session) -> Undo:
+    def parse(self, session: Session) -> Tap:
         seat = _find_seat(session, self.seat)
-        return ledger_taps.seat_player(session, seat, self.player, self.was)
+        return ledger_taps.SeatPlayer(seat, self.player, self.was)
 
 
 class Stake(TapForm, StakePlace):
@@ -223,10 +230,10 @@ class Stake(TapForm, StakePlace):
     amount: TextOrNumber
     was: TextOrNumber | None = None
 
-    def act(self, session: Session) -> None:
+    def parse(self, session: Session) -> Tap:
         amount = parse_amount(self.amount, "a stake")
         was = parse_optional_amount(self.was, "was")
-        ledger_taps.set_stake(session, self.round, self.place(session), amount, was)
+        return ledger_taps.SetStake(self.round, self.place(session), amount, was)
 
 
 class LetStand(TapForm, StakePlace):
@@ -234,8 +241,8 @@ class LetStand(TapForm, StakePlace):
     words = "the ruling"
     round: TextOrNumber
 
-    def act(self, session: Session) -> None:
-        ledger_taps.let_stand(session, self.round, self.place(session))
+    def parse(self, session: Session) -> Tap:
+        return ledger_taps.LetStand(self.round, self.place(session))
 
 
 class RuleOnSeat(TapForm):
@@ -247,9 +254,9 @@ class RuleOnSeat(TapForm):
     seat: str
     ruling: Ruling | None
 
-    def act(self, session: Session) -> None:
+    def parse(self, session: Session) -> Tap:
         seat = _find_seat(session, self.seat)
-        ledger_taps.rule_on_seat(session, self.round, seat, self.ruling)
+        return ledger_taps.RuleOnSeat(self.round, seat, self.ruling)
 
 
 class VoidRound(TapForm):
@@ -257,8 +264,8 @@ class VoidRound(TapForm):
     words = "the ruling"
     round: TextOrNumber
 
-    def act(self, session: Session) -> Undo:
-        return ledger_taps.void_round(session, self.round)
+    def parse(self, session: Session) -> Tap:
+        return play_taps.VoidRound(self.round)
 
 
 class Sampling(TapForm):
@@ -266,9 +273,9 @@ class Sampling(TapForm):
     words = "the sampling"
     percent: int
 
-    def act(self, session: Session) -> Undo:
+    def parse(self, session: Session) -> Tap:
         percent = parse_int(self.percent, 0, 100, "the percentage")
-        return ledger_taps.set_sampling(session, percent)
+        return ledger_taps.SetSampling(percent)
 
 
 class SampleAnswer(TapForm):
@@ -277,8 +284,8 @@ class SampleAnswer(TapForm):
     round: TextOrNumber
     right: bool
 
-    def act(self, session: Session) -> None:
-        ledger_taps.answer_sample(session, self.round, right=self.right)
+    def parse(self, session: Session) -> Tap:
+        return ledger_taps.AnswerSample(self.round, is_right=self.right)
 
 
 class HandOver(TapForm):
@@ -286,8 +293,8 @@ class HandOver(TapForm):
     words = "the dealer"
     name: TextOrNumber
 
-    def act(self, session: Session) -> None:
-        ledger_taps.hand_over(session, parse_name(self.name, "a name"))
+    def parse(self, session: Session) -> Tap:
+        return ledger_taps.HandOver(parse_name(self.name, "a name"))
 
 
 class Limit(TapForm):
@@ -295,8 +302,8 @@ class Limit(TapForm):
     words = "the limit"
     limit: TextOrNumber | None
 
-    def act(self, session: Session) -> None:
-        ledger_taps.set_limit(session, parse_optional_amount(self.limit, "the limit"))
+    def parse(self, session: Session) -> Tap:
+        return ledger_taps.SetLimit(parse_optional_amount(self.limit, "the limit"))
 
 
 class PlayFor(TapForm):
@@ -304,5 +311,5 @@ class PlayFor(TapForm):
     words = "playing for stakes"
     stakes: Literal["money", "verdicts"]
 
-    def act(self, session: Session) -> None:
-        ledger_taps.play_for(session, money=self.stakes == "money")
+    def parse(self, session: Session) -> Tap:
+        return ledger_taps.PlayFor(money=self.stakes == "money")

@@ -1,7 +1,7 @@
 """Renders staged rounds as video frames, painting again only what has moved."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from paigow.datasets.render.sampling import pick, uniform_or_zero
 from paigow.datasets.render.scene import SceneSetup, paint_objects, random_scene_setup
 from paigow.datasets.simulate.sprites import Sprite, SpriteObject, paint_sprite
 from paigow.datasets.simulate.staged_rounds import StagedRound
-from paigow.datasets.simulate.staged_table import SIZE_WH, RngPurpose, StagedTable
+from paigow.datasets.simulate.staged_table import RngPurpose, StagedTable
 from paigow.datasets.simulate.trajectories import Pose, Trajectory
 from paigow.rules import Tile
 from paigow.vision.arrays import Floats, Pixels
@@ -27,7 +27,7 @@ from paigow.vision.sources.frames import Frame
 _ARM_Z = 2.2
 _TILE_SEED_STEP = 7919  # a tile's seed is its index in the set times this
 
-_CELL_PX = 40  # the frame is repainted in whole cells
+CELL_PX = 40  # the frame is repainted in whole cells, so its sides are multiples of this
 _MARGIN_PX = 32  # painted around a box and thrown away, since blurs go wrong at its edge
 _NOISE_SLACK_PX = 64  # each frame's noise is cut from one sheet, this much larger than the frame
 
@@ -38,6 +38,16 @@ _FLICKER_RADIANS_PER_S = 23
 
 _Actor = int | Prop | Trajectory  # a tile's index in the set, a die or a chip, or an arm's path
 _ActorState = tuple[_Actor, Pose, Tile | None]  # with the face that it shows
+
+
+class Cast(NamedTuple):
+    """All that may be in the picture, where that is not one staged round."""
+
+    faces: Sequence[Tile]
+    tiles: Sequence[Trajectory]  # in the order of `faces`
+    props: Sequence[tuple[Prop, Trajectory]]
+    arms: Sequence[Trajectory]
+    start_s: float = 0.0  # the trajectories' times count from this
 
 
 class _PlacedObject(NamedTuple):
@@ -55,6 +65,7 @@ class Film:
 
     def __init__(self, table: StagedTable, crops: Mapping[str, list[Sprite]] | None = None) -> None:
         self._table = table
+        self._size_wh = table.camera.size_wh
         self._crops = crops
         self._rng = table.rng(RngPurpose.FILM)
 
@@ -63,7 +74,7 @@ class Film:
         setup = random_scene_setup(self._rng, table.camera, printed_boxes, mounted=True)
         # Noise is added to each whole frame, and compression is left to the video.
         self._setup = replace(setup, optics=replace(setup.optics, noise=0.0, jpeg_quality=0))
-        self._noise_sheet = _random_noise_sheet(self._rng, setup.optics.noise)
+        self._noise_sheet = _random_noise_sheet(self._rng, self._size_wh, setup.optics.noise)
         self._flicker = uniform_or_zero(self._rng, 0.25, 0.02, 0.1)
         self._refocus_blur_px = uniform_or_zero(self._rng, 0.25, 2, 6)
 
@@ -78,20 +89,20 @@ class Film:
             for time_s, round_time_s in staged.frame_times(per_s):
                 yield Frame(self.render_image(staged, round_time_s), time_s)
 
-    def render_image(self, staged: StagedRound, time_s: float) -> Pixels:
+    def render_image(self, staged: StagedRound | Cast, time_s: float) -> Pixels:
         """Return the picture at a time from the round's start."""
         image_rgb = self._update_clean_image(staged, time_s)
         cycle_s = (staged.start_s + time_s) % _REFOCUS_EVERY_S
         if self._refocus_blur_px and cycle_s > _REFOCUS_EVERY_S - _REFOCUS_S:
             side_px = round(self._refocus_blur_px * 2)
             image_rgb = cv2.blur(image_rgb, (side_px, side_px))
-        width, height = SIZE_WH
+        width, height = self._size_wh
         x, y = self._rng.integers(_NOISE_SLACK_PX, size=2)
         noise = self._noise_sheet[y : y + height, x : x + width]
         gain = 1 + self._flicker * math.sin(time_s * _FLICKER_RADIANS_PER_S)
         return cv2.addWeighted(image_rgb, gain, noise, 1, -128)
 
-    def _update_clean_image(self, staged: StagedRound, time_s: float) -> Pixels:
+    def _update_clean_image(self, staged: StagedRound | Cast, time_s: float) -> Pixels:
         """Repaint wherever something has come, gone or moved since the latest frame."""
         before = self._in_sight
         self._in_sight = {
@@ -99,11 +110,11 @@ class Film:
             for state in _states_in_sight(staged, time_s)
         }
         if self._clean_rgb is None:
-            width, height = SIZE_WH
+            width, height = self._size_wh
             self._clean_rgb = self._paint_box(np.array([0, 0, width, height]))
         placed = before | self._in_sight
         changed = [placed[state].bounds_xyxy for state in before.keys() ^ self._in_sight.keys()]
-        for box in _merge_into_cells(changed):
+        for box in _merge_into_cells(changed, self._size_wh):
             left, top, right, bottom = box
             self._clean_rgb[top:bottom, left:right] = self._paint_box(np.array(box))
         return self._clean_rgb
@@ -133,7 +144,7 @@ class Film:
 
     def _paint_box(self, box_xyxy: Floats) -> Pixels:
         start = np.maximum(box_xyxy[:2] - _MARGIN_PX, 0)
-        end = np.minimum(box_xyxy[2:] + _MARGIN_PX, SIZE_WH)
+        end = np.minimum(box_xyxy[2:] + _MARGIN_PX, self._size_wh)
         nearby = [
             item
             for item, bounds in self._in_sight.values()
@@ -148,15 +159,15 @@ class Film:
         return image_rgb[rows, columns]
 
 
-def _random_noise_sheet(rng: Generator, deviation: float) -> Pixels:
+def _random_noise_sheet(rng: Generator, size_wh: tuple[int, int], deviation: float) -> Pixels:
     """Return grey sensor noise, centred on 128."""
-    width, height = SIZE_WH
+    width, height = size_wh
     shape = height + _NOISE_SLACK_PX, width + _NOISE_SLACK_PX, 1
     noise = rng.standard_normal(shape, np.float32) * deviation
     return np.repeat((noise + 128).clip(0, 255).astype(np.uint8), 3, axis=2)
 
 
-def _states_in_sight(staged: StagedRound, time_s: float) -> list[_ActorState]:
+def _states_in_sight(staged: StagedRound | Cast, time_s: float) -> list[_ActorState]:
     states: list[_ActorState] = []
     for index, trajectory in enumerate(staged.tiles):
         pose = trajectory.at(time_s)
@@ -181,12 +192,12 @@ def _bounds_with_shadow(item: SceneObject, setup: SceneSetup) -> Floats:
     return np.concatenate([points_px.min(0) - margin_px, points_px.max(0) + margin_px])
 
 
-def _merge_into_cells(boxes_xyxy: list[Floats]) -> list[list[int]]:
+def _merge_into_cells(boxes_xyxy: list[Floats], size_wh: tuple[int, int]) -> list[list[int]]:
     """Return boxes of whole cells that hold these boxes, one for each connected group."""
-    cells = np.zeros((SIZE_WH[1] // _CELL_PX, SIZE_WH[0] // _CELL_PX), np.uint8)
+    cells = np.zeros((size_wh[1] // CELL_PX, size_wh[0] // CELL_PX), np.uint8)
     for box in boxes_xyxy:
-        left, top, right, bottom = np.maximum(box // _CELL_PX + (0, 0, 1, 1), 0).astype(int)
+        left, top, right, bottom = np.maximum(box // CELL_PX + (0, 0, 1, 1), 0).astype(int)
         cells[top:bottom, left:right] = 1
     _, _, stats, _ = cv2.connectedComponentsWithStats(cells)
-    groups_xywh = np.asarray(stats)[1:, :4] * _CELL_PX  # the first row is the background
+    groups_xywh = np.asarray(stats)[1:, :4] * CELL_PX  # the first row is the background
     return [[x, y, x + width, y + height] for x, y, width, height in groups_xywh.tolist()]

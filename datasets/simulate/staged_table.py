@@ -19,8 +19,8 @@ DEMO_SEED = 30  # green felt
 _MAX_TILT_DEGREES = 30
 
 # The layout, in tile widths.
-_SEAT_HALF_ACROSS = 7.0
-_SEAT_HALF_ALONG = 3.5
+SEAT_HALF_ACROSS = 7.0
+SEAT_HALF_ALONG = 3.5
 _SPOT_HALF_SIDE = 1.4
 _SPOT_INWARD = 4.2  # from the middle of a seat's area to its betting spot
 _DICE_AREA_HALF_SIDE = 2.4
@@ -28,7 +28,7 @@ DICE_PLACE = Pose(13.6, 0)
 
 # Where a seat can be, counterclockwise as seen from above: its share of the frame's width and of
 # its height, and the quarter turns by which it faces the middle.
-_SEAT_POSITIONS = [
+SEAT_POSITIONS = [
     (0.5, 0.84, 0),
     (0.8, 0.84, 0),
     (0.86, 0.5, -1),
@@ -51,6 +51,7 @@ class RngPurpose(IntEnum):
     VIEWS = 5
     DICE_AND_CHIP_MAKES = 6
     THROWS_AND_BETS = 7
+    HABITS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +70,7 @@ class StagedTable:
 
     def outline(self, seat: str) -> Floats:
         """Return the corners of a seat's area on the table."""
-        return _rectangle_at(self.places[seat], _SEAT_HALF_ACROSS, _SEAT_HALF_ALONG)
+        return _rectangle_at(self.places[seat], SEAT_HALF_ACROSS, SEAT_HALF_ALONG)
 
     def spot(self, seat: str) -> Pose:
         """Return the middle of a seat's betting spot."""
@@ -94,7 +95,7 @@ class StagedTable:
         return self._to_frame_shares(_rectangle_at(place, half_side, half_side))
 
     def _to_frame_shares(self, outline: Floats) -> Polygon:
-        shares = (self.camera.project(outline) / SIZE_WH).round(4)
+        shares = (self.camera.project(outline) / self.camera.size_wh).round(4)
         return tuple((x, y) for x, y in shares.tolist())
 
 
@@ -112,21 +113,26 @@ def random_staged_table(seed: int, rules: RuleSet, tile_length: float | None = N
     camera = aim_camera(SIZE_WH, tile_px, distance, tilt, random_angle(rng))
     places = {}
     for seat, position in _assign_positions(rng, rules).items():
-        x_share, y_share, quarter_turns = _SEAT_POSITIONS[position]
-        x, y = camera.to_table(np.array([x_share, y_share]) * SIZE_WH)[0].tolist()
-        places[seat] = Pose(x, y, quarter_turns * np.pi / 2 + rng.normal(0, 0.04))
+        places[seat] = random_seat_place(rng, camera, position)
     make = random_tile_make(rng)
     if tile_length:
         make = replace(make, length=tile_length)
     return StagedTable(seed, rules, camera, make, places)
 
 
+def random_seat_place(rng: Generator, camera: Camera, position: int) -> Pose:
+    """Return the middle of a seat's area, a little askew, for an index into `SEAT_POSITIONS`."""
+    x_share, y_share, quarter_turns = SEAT_POSITIONS[position]
+    x, y = camera.to_table(np.array([x_share, y_share]) * camera.size_wh)[0].tolist()
+    return Pose(x, y, quarter_turns * np.pi / 2 + rng.normal(0, 0.04))
+
+
 def _assign_positions(rng: Generator, rules: RuleSet) -> dict[str, int]:
-    """Name the seats, and return each one's index into `_SEAT_POSITIONS`."""
+    """Name the seats, and return each one's index into `SEAT_POSITIONS`."""
     if rules.bank != "rotates":
         return {"dealer": 4} | {str(number): (4 + number) % 8 for number in range(1, 8)}
     if rules.seats == 4:
         return {"south": 0, "east": 2, "north": 4, "west": 6}
-    positions = rng.permutation(len(_SEAT_POSITIONS)).tolist()
+    positions = rng.permutation(len(SEAT_POSITIONS)).tolist()
     taken = sorted(positions[: rng.integers(2, 9)])
     return {str(number): position for number, position in enumerate(taken, start=1)}

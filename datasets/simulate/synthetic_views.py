@@ -17,25 +17,25 @@ from paigow.rules.tiles import FACES
 from paigow.vision.arrays import Floats
 from paigow.vision.sighting import Point, Sighting, View
 
-_DROPPED_FRAME_CHANCE = 0.02
-_REPORTS_COVER_CHANCE = 0.7  # for each table: a sleeve may be the colour of the cloth
+DROPPED_FRAME_CHANCE = 0.02
+REPORTS_COVER_CHANCE = 0.7  # for each table: a sleeve may be the colour of the cloth
 
 # How a tile is misread, in each frame.
-_MISSED_CHANCE = 0.02
-_WRONG_AND_SURE_CHANCE = 0.002
-_WRONG_AND_UNSURE_CHANCE = 0.01
-_RIGHT_AND_UNSURE_CHANCE = 0.04
-_JITTER_WIDTHS = 0.03  # the deviation of its position
-_SURE_CONFIDENCE = 0.99
-_UNSURE_CONFIDENCE = 0.4
+MISSED_CHANCE = 0.02
+WRONG_AND_SURE_CHANCE = 0.002
+WRONG_AND_UNSURE_CHANCE = 0.01
+RIGHT_AND_UNSURE_CHANCE = 0.04
+JITTER_WIDTHS = 0.03  # the deviation of its position
+SURE_CONFIDENCE = 0.99
+UNSURE_CONFIDENCE = 0.4
 
 # And a tile that is partly under an arm.
-_MAX_COVERED_SHARE = 0.5  # beyond this it is not seen at all
-_COVERED_WRONG_CHANCE = 0.5
-_COVERED_SURE_CHANCE = 0.05
+MAX_COVERED_SHARE = 0.5  # beyond this it is not seen at all
+COVERED_WRONG_CHANCE = 0.5
+COVERED_SURE_CHANCE = 0.05
 
 _MAX_ARM_REACH_WIDTHS = 17  # a tile farther than this from a palm is not under that arm
-_MAX_STACK_OFFSET_WIDTHS = 0.7  # a higher tile nearer than this hides the lower
+MAX_STACK_OFFSET_WIDTHS = 0.7  # a higher tile nearer than this hides the lower
 
 # Half the sides of the table's middle. No seat's area reaches in there, so its tiles are left out.
 _MIDDLE_HALF_X_WIDTHS = 13.0
@@ -47,12 +47,12 @@ def synthetic_views(
 ) -> Iterator[View]:
     """Yield the views of consecutive rounds at this rate, with dropped frames and misread tiles."""
     rng = table.rng(RngPurpose.VIEWS)
-    reports_cover = rng.random() < _REPORTS_COVER_CHANCE
+    reports_cover = rng.random() < REPORTS_COVER_CHANCE
     limbs = np.array(arm_at(table, Pose(0, 0)).outlines())
     tile_shape = rectangle_corners(0.5, table.make.length / 2)
     for staged in rounds:
         for time_s, round_time_s in staged.frame_times(per_s):
-            if rng.random() < _DROPPED_FRAME_CHANCE:
+            if rng.random() < DROPPED_FRAME_CHANCE:
                 continue
             arm_poses = (trajectory.at(round_time_s) for trajectory in staged.arms)
             arms = [pose for pose in arm_poses if pose.in_sight]
@@ -61,7 +61,7 @@ def synthetic_views(
             for face, pose in _uppermost_tiles(staged, round_time_s):
                 outline = tile_shape @ rotation_matrix(pose.angle) + pose.xy
                 covered = max((_share_under_arm(limbs, arm, outline) for arm in arms), default=0)
-                outline += rng.normal(0, _JITTER_WIDTHS, 2)
+                outline += rng.normal(0, JITTER_WIDTHS, 2)
                 corners_px = table.camera.project(outline, (pose.level + 1) * table.make.thickness)
                 if sighting := _simulate_sighting(rng, face, corners_px, covered):
                     sightings.append(sighting)
@@ -84,7 +84,7 @@ def _uppermost_tiles(staged: StagedRound, time_s: float) -> list[tuple[Tile | No
 
 def _lies_under_any(pose: Pose, others: list[Pose]) -> bool:
     return any(
-        other.level > pose.level and math.dist(other.xy, pose.xy) < _MAX_STACK_OFFSET_WIDTHS
+        other.level > pose.level and math.dist(other.xy, pose.xy) < MAX_STACK_OFFSET_WIDTHS
         for other in others
     )
 
@@ -113,17 +113,17 @@ def _simulate_sighting(
     """Return what the reader makes of a tile, or None if it misses the tile."""
     draw = rng.random()  # each kind of mistake has its own stretch of this one number
     is_covered_back = covered_share > 0 and face is None
-    if covered_share > _MAX_COVERED_SHARE or is_covered_back or draw < _MISSED_CHANCE:
+    if covered_share > MAX_COVERED_SHARE or is_covered_back or draw < MISSED_CHANCE:
         return None
-    draw -= _MISSED_CHANCE
+    draw -= MISSED_CHANCE
     if covered_share:
-        is_wrong = rng.random() < _COVERED_WRONG_CHANCE
-        is_sure = draw < _COVERED_SURE_CHANCE
+        is_wrong = rng.random() < COVERED_WRONG_CHANCE
+        is_sure = draw < COVERED_SURE_CHANCE
     else:
-        wrong_chance = _WRONG_AND_SURE_CHANCE + _WRONG_AND_UNSURE_CHANCE
+        wrong_chance = WRONG_AND_SURE_CHANCE + WRONG_AND_UNSURE_CHANCE
         is_wrong = draw < wrong_chance
-        is_sure = draw < _WRONG_AND_SURE_CHANCE or draw >= wrong_chance + _RIGHT_AND_UNSURE_CHANCE
+        is_sure = draw < WRONG_AND_SURE_CHANCE or draw >= wrong_chance + RIGHT_AND_UNSURE_CHANCE
     read_face = pick(rng, FACES) if is_wrong else face
     corners = tuple((x, y) for x, y in corners_px.tolist())
-    confidence = _SURE_CONFIDENCE if is_sure else _UNSURE_CONFIDENCE
+    confidence = SURE_CONFIDENCE if is_sure else UNSURE_CONFIDENCE
     return Sighting(read_face, corners, confidence, is_sure)

@@ -38,6 +38,11 @@ class Trajectory:
     def last(self) -> Pose:
         return self._poses[-1]
 
+    @property
+    def span_s(self) -> tuple[float, float]:
+        """When its first move starts and its last one ends. It must have moved."""
+        return self._times_s[1], self._times_s[-1]
+
     def move(self, to: Pose, start_s: float, end_s: float) -> None:
         """Add a move from the last pose. It never starts before the previous move has ended."""
         free_s = self._times_s[-1]

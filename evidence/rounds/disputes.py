@@ -51,8 +51,8 @@ def correct_round(
         record = RoundRecord.load(store, label)
         label = record.entry.label
         before = record.entry
-        if session and session.ledger.has_played(label):
-            before = session.ledger.entry(label)
+        if session and session.state.ledger.has_played(label):
+            before = session.state.ledger.entry(label)
         after = apply_correction(record, before, change, seen_seq)
 
         batch = []
@@ -76,7 +76,7 @@ def apply_correction(
 ) -> LedgerEntry:
     """Return the corrected entry. Refuse a change that does nothing, or is out of date."""
     after = change(before)
-    if replace(after, entered=before.entered) == before:
+    if replace(after, entered=before.entered, grounds=before.grounds) == before:
         raise InputError("the round already stands so")
     if seen_seq not in (None, record.revision):
         raise InputError("the round has changed since you opened it: look again")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from sqlalchemy import func, select
@@ -60,11 +59,6 @@ def load_entries(log: EventLog, evening: int | None) -> Iterator[DatedEntry]:
         yield DatedEntry(body["evening"], iso_time(time_us), entry)
 
 
-def in_playing_order(entries: list[LedgerEntry]) -> list[LedgerEntry]:
-    """Sort entries by number, with a missed round such as 12a just after 12."""
-    return sorted(entries, key=lambda entry: (int(entry.label.strip(ascii_lowercase)), entry.label))
-
-
 def load_ledger(log: EventLog, evening: int) -> Ledger:
     """Rebuild an evening's ledger, with its corrections."""
     entries = []
@@ -72,7 +66,7 @@ def load_ledger(log: EventLog, evening: int) -> Ledger:
         entries = [dated.entry for dated in load_entries(log, evening)]
     if not entries:
         raise InputError(f"no rounds of evening {evening} are stored")
-    return Ledger.from_entries(evening, entries[-1].carry_over(), in_playing_order(entries))
+    return Ledger.from_entries(evening, entries[-1].carry_over(), entries)
 
 
 def last_round_and_evening(log: EventLog) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from paigow.evidence.media.clips import CLIP_FPS, ClipWriter
 from paigow.evidence.media.frames import save_frame
 from paigow.evidence.rounds.recorder import Recorder
 from paigow.table.rounds.reports import RoundReport, SeatReport
+from paigow.table.rounds.state import Phase
 from paigow.table.session.session import Session
 from paigow.vision.sighting import Sighting
 from paigow.vision.sources.frames import Frame
@@ -53,7 +54,7 @@ class MediaRecorder:
         is_still: bool = False,
     ) -> None:
         """Take a frame that the game has seen. `seqs` were logged since the frame before."""
-        report = session.report
+        report = session.state.report
         is_on_table = report is not None and not report.is_over
         if report and is_on_table:
             self._follow_round(session, report, frame)
@@ -89,12 +90,13 @@ class MediaRecorder:
         if str(report.number) != self._label:
             self._begin_round(str(report.number))
         # What a person gave must not be stored as what the camera read.
-        entered = session.latest_entry.entered if session.latest_entry else frozenset()
+        entry = session.state.latest_entry
+        entered = entry.entered if entry else frozenset()
         self._save_frames(list(entered))
         seats = [each for each in (report.banker, *report.players) if each.seat not in entered]
         for seat in seats:
             self._hold_frame(seat, frame)
-        self._save_frames([each.seat for each in seats if not each.reading.pending])
+        self._save_frames([each.seat for each in seats if each.is_final or each.reason])
 
     def _begin_round(self, label: str) -> None:
         self._save_all_frames()
@@ -150,8 +152,8 @@ class MediaRecorder:
 
 def _is_round_beginning(session: Session) -> bool:
     """Say whether dice or tiles are out, although there may be no round to report yet."""
-    game = session.game
-    return bool(game.has_shown or game.dice_and_bets.is_dealt or game.dice_and_bets.dice)
+    play = session.state.play
+    return play.phase == Phase.DEALT or play.has_shown or bool(play.current.dice_and_bets.dice)
 
 
 def _is_same_reading(earlier: Sequence[Sighting], tiles: Sequence[Sighting]) -> bool:

@@ -1,46 +1,41 @@
 """Logging a session's events before they are shown, and resuming play after a restart."""
 
-import json
 import math
+import secrets
 import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
-from typing import TypedDict, cast
-
-from sqlalchemy import select
+from typing import TypedDict
 
 from paigow.common.errors import InputError
-from paigow.evidence.log import schema
 from paigow.evidence.log.bodies import GapJson, LoggedEntryJson, as_context, as_entry
 from paigow.evidence.log.chain import NO_ROUND, LoggedEvent, PendingEvent
 from paigow.evidence.log.store import Store
 from paigow.evidence.log.store_reader import ALIVE_FILE
 from paigow.evidence.rounds.contexts import build_context, is_same_game
 from paigow.evidence.rounds.ledgers import (
-    in_playing_order,
     last_round_and_evening,
-    latest_entry_events,
+)
+from paigow.evidence.rounds.saved_session import (
+    SavedSessionJson,
+    load_logged_entries,
+    load_saved_session,
+    resume_session,
+    save_session,
 )
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.ledger import Ledger
-from paigow.table.ledger.stored_entry import restore_entry, store_entry
+from paigow.table.ledger.stored_entry import store_entry
 from paigow.table.session.events import Event
-from paigow.table.session.saved_state import SavedSessionJson, resume_session, store_session
 from paigow.table.session.session import Session
+from paigow.table.session.state import TableState
 
 _RETRY_S = 2.0  # after a write has failed, before the next is tried
 _MAX_WAITING_EVENTS = 5000  # held in memory while the log cannot be written
 _MAX_GAPS_SHOWN = 20  # rounds, in the table's state
 _ALIVE_INTERVAL_S = 2.0  # between touches of the store's ALIVE_FILE
-
-
-class RecordedSessionJson(SavedSessionJson):
-    """The live session's state, as a store saves it."""
-
-    context: int  # the seq of the context that was in force
 
 
 class RecorderStatusJson(TypedDict):
@@ -70,7 +65,7 @@ class Recorder:
         self._logged_context: tuple[Table, int] | None = None  # a table, and its context's seq
         self._logged_ledger: Ledger | None = None
         self._logged_entries: dict[int, dict[str, LedgerEntry]] = {}  # by evening and label
-        self._saved_state: RecordedSessionJson | None = None
+        self._saved_state: TableState | None = None
         self._log_may_differ = False  # from `_logged_ledger`, after a commit that came late
 
     def to_json(self) -> RecorderStatusJson:
@@ -86,37 +81,35 @@ class Recorder:
         if saved and self._can_resume(saved, table):
             session = self._resume(table, saved, last_number + 1)
         else:
-            session = Session(table, first_number=last_number + 1)
             evening = max(last_evening, saved["evening"] if saved else 0) + 1
-            session.ledger = replace(session.ledger, evening=evening)
+            state = TableState.new(
+                table, first_number=last_number + 1, evening=evening, seed=secrets.randbits(32)
+            )
+            session = Session(state)
         self._logged_ledger = None
 
         def next_evening() -> int:
             _, stored_evening = last_round_and_evening(self.store)
-            return max(stored_evening, session.ledger.evening) + 1
+            return max(stored_evening, session.state.ledger.evening) + 1
 
         session.next_evening = next_evening
         session.is_label_taken = lambda label: self.store.latest_event(label, "page") is not None
         return session
 
-    def _can_resume(self, saved: RecordedSessionJson, table: Table) -> bool:
+    def _can_resume(self, saved: SavedSessionJson, table: Table) -> bool:
         context = as_context(self.store.event_at(saved["context"]).fields)
         if not (self._live and context):
             return False
         return is_same_game(context, build_context(table, self.models))
 
-    def _resume(self, table: Table, saved: RecordedSessionJson, next_number: int) -> Session:
-        entries = [
-            restore_entry(table, as_entry(event.fields))
-            for _, event in latest_entry_events(self.store, saved["evening"])
-        ]
-        session = resume_session(table, saved, in_playing_order(entries), next_number)
-        self._logged_entries = {session.ledger.evening: _by_label(entries)}
-        latest = saved["latest"]
-        if latest and not latest["is_over"]:
-            self.note_gap(str(latest["number"]), "the server stopped during the round")
-        if session.game.latest:
-            session.game.note_gap(self._seconds_since_alive())
+    def _resume(self, table: Table, saved: SavedSessionJson, next_number: int) -> Session:
+        session = resume_session(self.store, table, saved, next_number)
+        logged = load_logged_entries(self.store, table, saved["evening"])
+        self._logged_entries = {saved["evening"]: _by_label(logged)}
+        current = session.state.play.current
+        if current.is_on_table:
+            self.note_gap(str(current.number), "the server stopped during the round")
+        session.unwatched_s = self._seconds_since_alive()
         return session
 
     def _seconds_since_alive(self) -> float:
@@ -162,18 +155,21 @@ class Recorder:
         """Write all that is due, with the waiting events last. Return None if it cannot be."""
         if time.monotonic() - self._failed_s < _RETRY_S:
             return None
-        ledger = session.ledger
+        ledger = session.state.ledger
         logged = []
         try:
             self._discount_late_commits()
             has_changed = self._log_may_differ or ledger is not self._logged_ledger
             gaps = list(self._waiting_gaps)  # other threads may add more meanwhile
-            context_seq = self.context_seq(session.game.table)
-            state = _state_to_save(session, context_seq) if self._live else None
+            context_seq = self.context_seq(session.state.table)
+            is_unsaved = self._live and (
+                bool(self._waiting) or session.state is not self._saved_state
+            )
             changes = self._ledger_changes(ledger, context_seq) if has_changed else []
             batch = [*gaps, *changes, *self._waiting]
-            if batch or state != self._saved_state:
-                logged = self.store.append(batch, state)
+            if batch or is_unsaved:
+                saved = save_session(session, context_seq) if self._live else None
+                logged = self.store.append(batch, saved)
         except InputError as error:
             self.log_error = str(error)
             self._failed_s = time.monotonic()
@@ -185,7 +181,7 @@ class Recorder:
             self._waiting_gaps.popleft()
         self._waiting.clear()
         self._logged_ledger = ledger
-        self._saved_state = state
+        self._saved_state = session.state
         self._log_may_differ = False
         self.log_error = ""
         return logged
@@ -260,21 +256,10 @@ def seqs_of(events: Sequence[Event]) -> list[int]:
     return [seq for seq in seqs if isinstance(seq, int)]
 
 
-def load_saved_session(store: Store) -> RecordedSessionJson | None:
-    """Read the state that a live table last saved, if one has used this store."""
-    with store.reading() as connection:
-        text = connection.scalar(select(schema.desk.c.state))
-    return cast(RecordedSessionJson, json.loads(text)) if text else None
-
-
 def entry_event(entry: LedgerEntry, evening: int, context_seq: int) -> PendingEvent:
     """Return the "page" event that logs a ledger entry."""
     body: LoggedEntryJson = {**store_entry(entry), "evening": evening, "context": context_seq}
     return PendingEvent(entry.label, "page", body)
-
-
-def _state_to_save(session: Session, context_seq: int) -> RecordedSessionJson:
-    return {**store_session(session), "context": context_seq}
 
 
 def _label_of(event: Event) -> str:

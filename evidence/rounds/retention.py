@@ -18,8 +18,8 @@ from paigow.evidence.log.postgres import PostgresUrl
 from paigow.evidence.log.schema import events, rounds
 from paigow.evidence.log.store import Store
 from paigow.evidence.rounds.contexts import hash_models
-from paigow.evidence.rounds.recorder import Recorder, load_saved_session
-from paigow.table.session.saved_state import SavedSessionJson
+from paigow.evidence.rounds.recorder import Recorder
+from paigow.evidence.rounds.saved_session import SavedSessionJson, load_saved_session
 
 _CHECK_INTERVAL_S = 300.0
 _MAX_ROUNDS_PER_BATCH = 200  # play cannot be logged while a batch is

@@ -11,6 +11,7 @@ from paigow.table.rounds.kept_round import CLIP, KEPT_FOLDER, RECORD, KeptRound,
 from paigow.table.rounds.reports import RoundReport
 from paigow.table.session.playback import Play, finished_rounds
 from paigow.table.session.session import Session
+from paigow.table.session.taps.play_taps import NameBanker
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import video_frames
@@ -54,8 +55,8 @@ def replay_kept_rounds(dataset_folder: Path, reader: Reader, play: Play) -> Kept
     records = dataset_folder.glob(f"{KEPT_FOLDER}/*/{RECORD}")
     for folder in sorted(record.parent for record in records):
         kept, table = load_kept_round(folder)
-        session = Session(table)
-        session.game.name_banker(kept.banker, 1, None)
+        session = Session.new(table)
+        session.tap("the banker", NameBanker(None, kept.banker))
         steps = play(session, FrameAnalyzer.for_table(reader, table), video_frames(folder / CLIP))
         reports = list(finished_rounds(session, steps))
         score.results[folder.name] = _grade(kept, reports)

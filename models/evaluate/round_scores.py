@@ -12,7 +12,6 @@ from paigow.models.evaluate.picture_scores import format_share
 from paigow.table.layout.table import Seat, Table
 from paigow.table.rounds.reports import RoundReport, SeatReport
 from paigow.table.session.session import Session
-from paigow.vision.sighting import View
 
 Dice = tuple[int, ...]
 
@@ -120,7 +119,7 @@ class RoundScore:
             elif truth.fault:
                 self.counts.update(["unsure", "unsure_in_faults"])
             else:
-                self._count_failure("unsure", where, seat, final[seat].reason)
+                self._count_failure("unsure", where, seat, str(final[seat].reason))
 
     def _count_failure(self, kind: str, *details: str) -> None:
         self.counts[kind] += 1
@@ -132,7 +131,7 @@ def _is_wrong(truth: StagedRound, banker: SeatReport, player: SeatReport) -> boo
     if not (player.verdict or player.early):
         return False
     for seat in (banker, player):
-        groups = seat.setting or (seat.reading.first,)
+        groups = seat.setting or (seat.first,)
         true_groups = truth.settings.get(seat.seat, ())
         if groups != true_groups[: len(groups)]:
             return True
@@ -181,7 +180,7 @@ def score_play(
     staged: StagedTable,
     rounds: Sequence[StagedRound],
     session: Session,
-    steps: Iterable[View],
+    steps: Iterable[object],
     *,
     filmed: bool = False,
 ) -> RoundScore:
@@ -189,20 +188,20 @@ def score_play(
 
     Dice and late bets are scored only if the play was `filmed`.
     """
-    game = session.game
     starts_s = [truth.start_s for truth in rounds]
     history = _ReportHistory()
     throws: dict[int, list[Dice]] = defaultdict(list)  # by staged round
     previous_dice: Dice = ()
-    for view in steps:
-        index = bisect_right(starts_s, view.time_s) - 1
-        dice = game.dice_and_bets.dice
-        if dice and dice != previous_dice and not game.round_is_on_table:
+    for _ in steps:
+        index = bisect_right(starts_s, session.time_s) - 1
+        current = session.state.play.current
+        dice = current.dice_and_bets.dice
+        if dice and dice != previous_dice and not current.is_on_table:
             throws[index].append(dice)
         previous_dice = dice
-        history.record(game.report, index)
-    game.end()
-    history.record(game.report, len(rounds) - 1)
+        history.record(session.state.report, index)
+    session.end()
+    history.record(session.state.report, len(rounds) - 1)
 
     score = RoundScore()
     for index, truth in enumerate(rounds):

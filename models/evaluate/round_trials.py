@@ -56,7 +56,7 @@ class RoundTrial:
         staged = random_staged_table(seed, rules, CROP_LENGTH_WIDTHS if self.crops else None)
         rounds = list(islice(stage_rounds(staged, _FAULT_CHANCE, 0, _LATE_BET_CHANCE), count))
         table = make_table_layout(staged)
-        session = Session(table)
+        session = Session.new(table)
         if self.models is None:
             views_per_s = _VIEWS_PER_S_BY_SEED[seed % len(_VIEWS_PER_S_BY_SEED)]
             views = synthetic_views(staged, rounds, views_per_s)

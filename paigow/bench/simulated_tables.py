@@ -21,7 +21,7 @@ from paigow.evidence.rounds.recorder import Recorder
 from paigow.models.evaluate.round_scores import make_table_layout
 from paigow.rules import ruleset
 from paigow.runtime.pipeline import Pipeline
-from paigow.table.session.taps.ledger_taps import set_stake
+from paigow.table.session.taps.ledger_taps import SetStake
 from paigow.vision.analyzers import PassThroughAnalyzer
 
 ROUND_S = 30.0
@@ -82,7 +82,7 @@ def record_script(folder: Path) -> Script:
         recorder = Recorder(store, {})
         session = recorder.open_session(table)
         for seat in set(table.seat_names) - {table.house_seat}:
-            set_stake(session, "1", (seat, ""), table.chips[0], None)
+            session.tap("the stake", SetStake("1", (seat, ""), table.chips[0]))
         pipeline = Pipeline(PassThroughAnalyzer(), session, recorder)
         context = store.event_at(recorder.context_seq(table))
         for staged in itertools.islice(stage_rounds(staged_table, 0), _SCRIPT_ROUNDS):

@@ -157,7 +157,8 @@ def time_replay(video: Path, table_file: Path) -> ReplayFigures:
     """Time a video through the pipeline, as `paigow replay` runs it."""
     from paigow.runtime.replay import replay_rounds
     from paigow.table.layout.table_file import load_table
-    from paigow.table.rounds.game import Game
+    from paigow.table.session.session import Session
+    from paigow.vision.analyzers import Focus
     from paigow.vision.detect.reader import Reader
     from paigow.vision.scene.analyzer import FrameAnalyzer
     from paigow.vision.sighting import View
@@ -167,12 +168,12 @@ def time_replay(video: Path, table_file: Path) -> ReplayFigures:
     looking = _Stopwatch()
 
     class TimedAnalyzer(FrameAnalyzer):
-        def analyze(self, frame: Frame, *, scan_full_frame: bool = False) -> View:
+        def analyze(self, frame: Frame, focus: Focus) -> View:
             with looking.running():
-                return super().analyze(frame, scan_full_frame=scan_full_frame)
+                return super().analyze(frame, focus)
 
     table = load_table(table_file)
-    Game(table)  # loads the house way, which is done once
+    Session.new(table)  # loads the house way, which is done once
     analyzer = TimedAnalyzer.for_table(Reader(SHIPPED_MODELS, threads=1), table)
     began_s = time.perf_counter()
     frames = waiting.time_waits(prefetch_video_frames(video))

@@ -27,10 +27,10 @@ from paigow.models.evaluate.picture_trials import (
 from paigow.models.evaluate.round_scores import RoundScore
 from paigow.models.evaluate.round_trials import RoundTrial
 from paigow.runtime.replay import play
+from paigow.table.session.events import Event
 from paigow.table.session.session import Session
 from paigow.vision.analyzers import Analyzer, FrameT
 from paigow.vision.detect.reader import Reader
-from paigow.vision.sighting import View
 from paigow.vision.sources.images import check_saveable, load_image, save_image
 
 _ONLY_ROW = ""  # of the score table, when pictures are read only as they are
@@ -118,7 +118,7 @@ def run_on_rounds(
 
 def _play_verbosely(
     session: Session, analyzer: Analyzer[FrameT], frames: Iterable[FrameT]
-) -> Iterator[View]:
+) -> Iterator[list[Event]]:
     """Play with the debug log on. This runs in worker processes, which inherit no logging."""
     enable_debug_log()
     return play(session, analyzer, frames)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic, cast
 
 from paigow.table.session.events import Event, OutcomeJson
 from paigow.table.session.session import Session
-from paigow.vision.analyzers import Analyzer, FrameT
+from paigow.vision.analyzers import Analyzer, Focus, FrameT
 from paigow.vision.sighting import Sighting, Trouble, View
 
 if TYPE_CHECKING:  # the database's libraries are slow to load, and a plain replay needs none
@@ -50,15 +50,14 @@ class Pipeline(Generic[FrameT]):
         self.recorder = recorder
         self.lock = Lock()
         self.is_live = False  # a camera can freeze or drop out, where a file only stands still
-        self.last_played_s: float | None = None  # None until play has begun
         self._on_step = on_step
 
     def step(self, frame: FrameT) -> StepResult[FrameT]:
         """Take one frame all the way through."""
         session = self.session
-        needs_scan = session is not None and session.game.set_check.needs_scan
+        focus = session.focus if session else Focus()
         # This is the slow part, so taps are not kept waiting for it.
-        view = self.analyzer.analyze(frame, scan_full_frame=needs_scan)
+        view = self.analyzer.analyze(frame, focus)
         trouble = view.trouble if self.is_live or view.trouble == "dark" else None
         with self.lock:
             if trouble or session is not self.session:  # another table may have been set up
@@ -81,21 +80,16 @@ class Pipeline(Generic[FrameT]):
         """Log and return the events of whatever has changed the session since the last call."""
         if self.session is None:
             return []
-        self.session.sync()
         events = self.session.take_events()
         for event in events:
             _log_if_unsure(event)
         return self.recorder.record(self.session, events) if self.recorder else events
 
     def _play(self, session: Session, view: View) -> list[Sighting]:
-        game = session.game
-        if self.is_live and self.last_played_s:
-            game.note_gap(max(0, view.time_s - self.last_played_s))
-        game.step(view)
-        self.last_played_s = view.time_s if game.has_begun else None
-        if game.set_check.holds_play:
-            return list(view.full_scan or ())
-        return [track.reading for track in game.tracks]
+        session.watch(view)
+        if view.full_scan is not None and session.state.play.set_check:
+            return list(view.full_scan)
+        return [track.reading for track in session.observer.tracks]
 
 
 def _log_if_unsure(event: Event) -> None:

@@ -1,6 +1,7 @@
 """Reading single pictures: a photo, or a moment of a dispute's upload."""
 
 from paigow.runtime.pipeline import Pipeline
+from paigow.vision.analyzers import Focus
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sighting import Sighting, View
 from paigow.vision.sources.frames import Frame
@@ -14,7 +15,7 @@ class StillAnalyzer:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
 
-    def analyze(self, frame: Frame, *, scan_full_frame: bool = False) -> View:
+    def analyze(self, frame: Frame, focus: Focus) -> View:
         return View(frame.time_s, frame.size_wh, tuple(self._reader.read(frame.image_rgb)))
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
-from paigow.common.errors import InputError
 from paigow.evidence.log.database import UnwritableError
 from paigow.evidence.media.frames import save_frame
 from paigow.evidence.rounds.media_recorder import MediaRecorder
@@ -12,8 +11,9 @@ from paigow.evidence.rounds.recorder import Recorder, seqs_of
 from paigow.runtime.pipeline import Pipeline
 from paigow.table.layout.table import Table
 from paigow.table.rounds.reports import RoundReport
-from paigow.table.session.events import EventEmitter
-from paigow.table.session.playback import finished_rounds
+from paigow.table.session.events import round_events
+from paigow.table.session.playback import finished_rounds, unattended
+from paigow.table.session.session import Session
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import Frame
 
@@ -22,7 +22,7 @@ def store_rounds(
     recorder: Recorder, table: Table, analyzer: FrameAnalyzer, frames: Iterable[Frame]
 ) -> Iterator[RoundReport]:
     """Store a recording's rounds, and yield each, numbered on from those in the store."""
-    session = recorder.open_session(table)
+    session = recorder.open_session(unattended(table))
     pipeline = Pipeline(analyzer, session, recorder)
 
     def steps() -> Iterator[object]:
@@ -30,17 +30,9 @@ def store_rounds(
             for result in pipeline.run(frames):
                 media.add_frame(session, result.frame, result.sightings, seqs_of(result.events))
                 yield result
-        except InputError:
-            confirm_last_round()
-            raise
-        confirm_last_round()
-
-    def confirm_last_round() -> None:
-        """Whatever is printed must be stored, even a round that was cut short."""
-        if session.game.latest:
-            session.game.confirm_round(session.game.latest.number)
-        session.game.end()
-        pipeline.flush_events()
+        finally:
+            session.end()
+            pipeline.flush_events()
 
     with closing(MediaRecorder(recorder, live=False)) as media:
         yield from finished_rounds(session, steps())
@@ -52,11 +44,12 @@ def store_picture(
     recorder: Recorder, table: Table, frame: Frame, report: RoundReport
 ) -> RoundReport:
     """Store one picture as a round, and return its report under the number that it got."""
-    session, store = recorder.open_session(table), recorder.store
-    report = replace(report, number=session.game.first_number)
-    entry = replace(session.ledger.coming, label=str(report.number)).with_report(report)
-    session.ledger = replace(session.ledger, coming=entry).with_round_begun(str(report.number + 1))
-    recorder.record(session, EventEmitter().new_events(report))
+    store = recorder.store
+    state = recorder.open_session(table).state
+    report = replace(report, number=state.play.coming.number)
+    entry = state.ledger.coming.with_report(report)
+    ledger = replace(state.ledger, coming=entry).with_round_begun(str(report.number + 1))
+    recorder.record(Session(replace(state, ledger=ledger)), list(round_events(None, report)))
     if recorder.log_error:
         raise UnwritableError(f"{store.folder}: not stored: {recorder.log_error}")
     seats = {each.seat: each.reading.tiles for each in (report.banker, *report.players)}

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from paigow.common.errors import InputError
 from paigow.rules.hands import Setting, check_fits_one_set, tiles_of
+from paigow.rules.play.bank import Turn, next_taken_seat, next_turn
 from paigow.rules.play.deal import dealing_order, rotate_seats
 from paigow.rules.play.settlement import HOUSE, Balances, Bank, Settlement, Stake, settle
 from paigow.rules.rulesets import RuleSet
@@ -75,7 +76,8 @@ class Evening:
         seats += [EMPTY] * (rules.seats - len(seats))
         evening = replace(self, seats=tuple(seats))
         if evening.banker == EMPTY:
-            return replace(evening._pass_bank(), pile=1, seen=())
+            seat = next_taken_seat(evening.bank_seat, evening._taken)
+            return replace(evening, bank_seat=seat, rounds_banked=0, pile=1, seen=())
         return evening
 
     def with_first_banker(self, banker: str | None) -> "Evening":
@@ -165,20 +167,20 @@ class Evening:
         if banker == HOUSE:
             takers = _own_stakes(settlement) if self.rules.bank == "offered" else {}
             return replace(self, takers=takers, rounds_banked=0)
-        after = replace(self, bank_seat=self.seats.index(banker))
-        rounds_banked = self.rounds_banked + 1
-        if rounds_banked < self.rules.rounds_per_bank:
-            takers = {who: stake for who, stake in self.takers.items() if who == banker}
-            return replace(after, takers=takers, rounds_banked=rounds_banked)
-        if self.rules.bank == "offered":
-            return replace(after, takers={}, rounds_banked=0)
-        return after._pass_bank()
+        seat = self.seats.index(banker)
+        turn = next_turn(self.rules, Turn(seat, rounds_banked=self.rounds_banked), self._taken)
+        takers = {who: stake for who, stake in self.takers.items() if who == banker}
+        return replace(
+            self,
+            # An offered bank is offered next to the right of the player who had it.
+            bank_seat=seat if self.rules.bank == "offered" else turn.seat,
+            rounds_banked=turn.rounds_banked,
+            takers=takers if turn.rounds_banked else {},
+        )
 
-    def _pass_bank(self) -> "Evening":
-        """Pass the bank to the next seat that is taken."""
-        seats = rotate_seats(self.seats, self.bank_seat + 1)
-        next_banker = next(who for who in seats if who != EMPTY)
-        return replace(self, bank_seat=self.seats.index(next_banker), rounds_banked=0)
+    @property
+    def _taken(self) -> list[bool]:
+        return [who != EMPTY for who in self.seats]
 
 
 def _own_stakes(settlement: Settlement) -> Balances:

@@ -58,3 +58,15 @@ def depth_ratio(rectangle: Sequence[Point], points: Sequence[Point]) -> float:
         np.array([(*point, 1.0) for point in (*rectangle, *points)]) @ horizon / (a @ horizon)
     )
     return float(nearness.max() / nearness.min()) if nearness.min() > 0 else math.inf
+
+
+def distance_to_edge(polygon: Sequence[Point], point: Point) -> float:
+    """Return how far a point is from the nearest edge."""
+    target = complex(*point)
+    distances = []
+    for start, end in _edges(polygon):
+        edge = complex(*end) - complex(*start)
+        offset = target - complex(*start)
+        share = min(max((offset / edge).real, 0), 1) if edge else 0
+        distances.append(abs(offset - share * edge))
+    return min(distances)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
+from typing import Literal
 
 from paigow.common.errors import InputError
 from paigow.common.text import normalize_text, quote_text, suggest_choices
@@ -11,6 +12,8 @@ from paigow.table.layout.polygons import contains
 from paigow.vision.sighting import Point, Polygon
 
 DEFAULT_CHIPS = tuple(map(Fraction, (1, 5, 10, 25, 50, 100)))
+
+BankerBy = Literal["count", "marker", "ask"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,7 @@ class Table:
     corners: Polygon | None = None  # of a rectangle on the table, to undo the camera's tilt
     dice_area: Polygon | None = None
     chips: tuple[Fraction, ...] = DEFAULT_CHIPS
+    banker_by: BankerBy = "count"
 
     @property
     def house_seat(self) -> str | None:

@@ -4,17 +4,25 @@ import json
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+from typing import get_args
 
 import tomli_w
 
 from paigow.common.errors import InputError, prefix_errors
 from paigow.common.json_types import JsonObject
-from paigow.common.text import parse_name, quote_text
+from paigow.common.text import parse_choice, parse_name, quote_text
 from paigow.common.toml_files import load_toml, parse_section
 from paigow.rules.amounts import format_amount, parse_amount
 from paigow.rules.rulesets import RuleSet, find_ruleset
 from paigow.table.layout.polygons import depth_ratio, edges_cross, is_convex, signed_area
-from paigow.table.layout.table import DEFAULT_CHIPS, Seat, Table, check_distinct, find_seat
+from paigow.table.layout.table import (
+    DEFAULT_CHIPS,
+    BankerBy,
+    Seat,
+    Table,
+    check_distinct,
+    find_seat,
+)
 from paigow.vision.sighting import Point, Polygon
 
 FILE_VERSION = 1
@@ -32,7 +40,9 @@ def load_table(path: Path) -> Table:
 
 def _parse_table(document: JsonObject, folder: Path) -> Table:
     values = parse_section(
-        document, ("rules", "banker", "seats"), ("source", "corners", "dice_area", "chips")
+        document,
+        ("rules", "banker", "seats"),
+        ("source", "corners", "dice_area", "chips", "banker_by"),
     )
     return build_table(values, find_ruleset(str(values["rules"]), folder))
 
@@ -42,6 +52,8 @@ def table_toml(table: Table) -> str:
     rules = str(table.rules.file.resolve()) if table.rules.file else table.rules.name
     head = {"version": FILE_VERSION, "rules": rules, "banker": table.banker, "source": table.source}
     text = tomli_w.dumps({key: value for key, value in head.items() if value is not None})
+    if table.banker_by != "count":
+        text += f'banker_by = "{table.banker_by}"\n'
     text += _format_outlines(corners=table.corners, dice_area=table.dice_area)
     if table.chips != DEFAULT_CHIPS:
         text += f"chips = [{', '.join(map(format_amount, table.chips))}]\n"
@@ -67,7 +79,10 @@ def build_table(values: JsonObject, rules: RuleSet) -> Table:
     corners = _parse_rectangle(values["corners"], seats) if "corners" in values else None
     dice_area = _parse_area(values["dice_area"], "dice_area") if "dice_area" in values else None
     chips = _parse_chips(values["chips"]) if "chips" in values else DEFAULT_CHIPS
-    return Table(rules, banker, seats, source, corners, dice_area, chips)
+    banker_by = parse_choice(
+        values.get("banker_by", "count"), get_args(BankerBy), "banker_by cannot be"
+    )
+    return Table(rules, banker, seats, source, corners, dice_area, chips, banker_by)
 
 
 def _parse_chips(entry: object) -> tuple[Fraction, ...]:

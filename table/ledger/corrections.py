@@ -7,6 +7,7 @@ from paigow.common.errors import InputError
 from paigow.rules.hands import Setting, check_fits_one_set, find_surplus_faces, tiles_of
 from paigow.rules.verdicts import Outcome, judge, sort_high_first
 from paigow.table.ledger.entry import LedgerEntry, Place, Wager
+from paigow.table.rounds.reports import Grounds
 
 
 def with_hands(entry: LedgerEntry, hands: Mapping[str, Setting]) -> LedgerEntry:
@@ -28,7 +29,8 @@ def with_banker(entry: LedgerEntry, seat: str, *, co_bank: bool) -> LedgerEntry:
     shown = {*entry.verdicts, *([entry.banker] if entry.verdicts else [])} - {seat}
     rulings = {each: ruling for each, ruling in entry.rulings.items() if each != seat}
     entry = replace(entry, banker=seat, co_bank=co_bank, rulings=rulings)
-    return rejudge(replace(entry, verdicts=dict.fromkeys(shown)), set(entry.hands))
+    entry = replace(entry, verdicts=dict.fromkeys(shown), grounds={})
+    return rejudge(entry, set(entry.hands))
 
 
 def with_stake_standing(entry: LedgerEntry, place: Place) -> LedgerEntry:
@@ -65,4 +67,17 @@ def rejudge(entry: LedgerEntry, seats: set[str]) -> LedgerEntry:
         for seat, ruling in entry.rulings.items()
         if ruling == "void" or not (seat in seats and verdicts.get(seat))
     }
-    return replace(entry, verdicts=verdicts, rulings=rulings)
+    grounds = {
+        seat: _grounds(entry, seat)
+        for seat, verdict in verdicts.items()
+        if verdict and seat in seats
+    }
+    kept = {seat: each for seat, each in entry.grounds.items() if seat not in seats}
+    return replace(entry, verdicts=verdicts, rulings=rulings, grounds=kept | grounds)
+
+
+def _grounds(entry: LedgerEntry, seat: str) -> Grounds:
+    """Where the camera gave no grounds, the round and its banker rest on the person's word."""
+    grounds = entry.grounds.get(seat, Grounds("seen", "seen", "told", "told"))
+    is_entered = bool({seat, entry.banker} & entry.entered)
+    return replace(grounds, tiles="told", groups="told") if is_entered else grounds

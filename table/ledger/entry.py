@@ -12,7 +12,7 @@ from paigow.rules.play.settlement import HOUSE, Bank, Settlement, Stake, settle
 from paigow.rules.verdicts import Outcome
 from paigow.table.layout.table import Table
 from paigow.table.rounds.alerts import Alert
-from paigow.table.rounds.reports import RoundReport
+from paigow.table.rounds.reports import Grounds, RoundReport
 
 Ruling = Literal["win", "push", "lose", "void"]
 Sample = Literal["asked", "right", "wrong"]
@@ -61,6 +61,7 @@ class LedgerEntry:
     dice: tuple[int, ...] = ()
     hands: Mapping[str, Setting] = field(default_factory=dict)
     verdicts: Mapping[str, Outcome | None] = field(default_factory=dict)  # of the seats shown
+    grounds: Mapping[str, Grounds] = field(default_factory=dict)  # of the verdicts
     entered: frozenset[str] = frozenset()  # seats whose tiles a person gave or corrected
     alerts: tuple[Alert, ...] = ()
     rulings: Mapping[str, Ruling] = field(default_factory=dict)
@@ -73,7 +74,8 @@ class LedgerEntry:
         seats = (report.banker, *report.players)
         return replace(
             self,
-            hands={each.seat: each.setting for each in seats if each.setting},
+            hands={each.seat: each.setting for each in seats if each.setting and each.is_final},
+            grounds={p.seat: p.grounds for p in report.players if p.grounds},
             verdicts={p.seat: p.verdict.outcome if p.verdict else None for p in report.players},
             alerts=report.alerts,
         )

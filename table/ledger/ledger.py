@@ -1,6 +1,6 @@
 """An evening's rounds and accounts."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from string import ascii_lowercase
@@ -36,8 +36,8 @@ class Ledger:
     ) -> "Ledger":
         """Rebuild a ledger, and add up its balances."""
         ledger = cls(coming, evening=evening)
-        whole = tuple(entries)
-        for entry in entries:
+        whole = tuple(sorted(entries, key=_playing_order))
+        for entry in whole:
             ledger = ledger._rebalanced(whole, None, entry)
         return ledger
 
@@ -71,14 +71,12 @@ class Ledger:
         )
         return replace(ledger, coming=replace(self.coming, label=label, rulings=entry.rulings))
 
-    def with_missed(
-        self, entry: LedgerEntry, before: str, is_taken: Callable[[str], bool]
-    ) -> "Ledger":
+    def with_missed(self, entry: LedgerEntry, before: str, taken: Collection[str]) -> "Ledger":
         """Insert a missed round before another, labelled like `2a` after round 2."""
         labels = [each.label for each in self.entries]
         place = labels.index(before) if before in labels else len(labels)
-        free = (f"{int(before) - 1}{letter}" for letter in ascii_lowercase)
-        label = next((each for each in free if each not in labels and not is_taken(each)), None)
+        free = missed_labels(before)
+        label = next((each for each in free if each not in labels and each not in taken), None)
         if label is None:
             raise InputError(f"at most {len(ascii_lowercase)} missed rounds go between two others")
         entry = replace(entry, label=label)
@@ -170,6 +168,15 @@ def with_stake(entry: LedgerEntry, place: Place, amount: Fraction, *, late: bool
     if sum(at == seat and name != OWN for at, name in wagers) > _MAX_ONLOOKERS:
         raise InputError(f"a seat takes at most {_MAX_ONLOOKERS} onlookers")
     return replace(entry, wagers=wagers)
+
+
+def missed_labels(before: str) -> list[str]:
+    """Return the labels that rounds missed before this one can take."""
+    return [f"{int(before) - 1}{letter}" for letter in ascii_lowercase]
+
+
+def _playing_order(entry: LedgerEntry) -> tuple[int, str]:
+    return int(entry.label.strip(ascii_lowercase)), entry.label
 
 
 def _default_name(table: Table, seat: str) -> str:

@@ -12,6 +12,7 @@ from paigow.table.ledger.audit import AuditJson, audit_json
 from paigow.table.ledger.entry import OWN, LedgerEntry, Place, Ruling, Sample, UnsettledCause
 from paigow.table.ledger.ledger import Ledger
 from paigow.table.rounds.alerts import AlertJson
+from paigow.table.rounds.reports import GroundsJson
 
 Action = Literal["pay", "collect", "return", "fee", "commission"]
 
@@ -56,6 +57,7 @@ class EntrySeatJson(TypedDict):
     outcome: Ruling | None
     ruled: bool
     entered: bool
+    grounds: GroundsJson | None
     stakes: list[StakeJson]
 
 
@@ -152,6 +154,7 @@ def _seat_json(entry: LedgerEntry, seat: str) -> EntrySeatJson:
         "outcome": entry.outcome(seat),
         "ruled": seat in entry.rulings,
         "entered": seat in entry.entered,
+        "grounds": entry.grounds[seat].to_json() if seat in entry.grounds else None,
         "stakes": [_stake_json(entry, place) for place in places],
     }
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from paigow.rules.amounts import format_amount
 from paigow.rules.hands import Setting, format_setting, parse_setting
 from paigow.rules.verdicts import Outcome
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry, Ruling, Sample, Wager
+from paigow.table.reasons import Reason, ReasonJson
 from paigow.table.rounds.alerts import Alert, AlertJson
+from paigow.table.rounds.reports import Grounds, GroundsJson
 
 
 class StoredWagerJson(TypedDict):
@@ -41,6 +43,7 @@ class StoredEntryJson(TypedDict):
     entered: list[str]
     alerts: list[AlertJson]
     outcomes: dict[str, str]  # for search; it follows from the rest
+    grounds: NotRequired[dict[str, GroundsJson]]  # the first release stored none
 
 
 def store_entry(entry: LedgerEntry) -> StoredEntryJson:
@@ -82,6 +85,7 @@ def store_entry(entry: LedgerEntry) -> StoredEntryJson:
             for seat in entry.table.seat_names
             if seat in shown
         },
+        "grounds": {seat: grounds.to_json() for seat, grounds in entry.grounds.items()},
     }
 
 
@@ -115,6 +119,7 @@ def restore_entry(table: Table, stored: StoredEntryJson) -> LedgerEntry:
         hands=restore_hands(table, stored["hands"]),
         entered=frozenset(stored["entered"]),
         alerts=tuple(map(restore_alert, stored["alerts"])),
+        grounds={seat: Grounds(**each) for seat, each in stored.get("grounds", {}).items()},
     )
 
 
@@ -123,7 +128,9 @@ def restore_hands(table: Table, hands: Mapping[str, str]) -> dict[str, Setting]:
 
 
 def restore_alert(stored: AlertJson) -> Alert:
-    return Alert(stored["kind"], tuple(stored["seats"]), stored["text"])
+    because = stored.get("because") or ReasonJson(code="text", params={"text": stored["text"]})
+    reason = Reason(because["code"], because["params"])
+    return Alert(stored["kind"], tuple(stored["seats"]), reason)
 
 
 def _store_amount(amount: Fraction | None) -> str | None:

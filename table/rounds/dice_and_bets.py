@@ -1,70 +1,77 @@
-"""What goes before a round's showing, and holds through it: the dice and the betting spots."""
+"""Following a round's dice, and its betting spots from the close of bets to the verdict."""
 
 import math
-from collections.abc import Collection
+from dataclasses import replace
 
 from paigow.rules.rulesets import RuleSet
-from paigow.table.rounds.showing import Seats
-from paigow.vision.sighting import SpotSighting, Throw, View
+from paigow.table.rounds.seat_view import SeatViews
+from paigow.table.rounds.state import DiceAndBets, Phase, Play, Round
+from paigow.table.tracking.observation import Observation
+from paigow.vision.sighting import Throw
 
-_STAKING_S = 1.3  # a spot hidden for longer before the close may have taken a stake unseen
-_REDEAL_S = 1.0  # with every seat empty for this long, whatever lay there was no deal
+_SETTLING_S = 2.0  # dice that are found at rest this soon after a restart were lying there
 
 
-class DiceAndBets:
-    def __init__(self, rules: RuleSet, since_s: float = -math.inf, last_throw: int = 0) -> None:
-        self.dice: tuple[int, ...] = ()
-        self.dice_are_unsure = False
-        self.is_dealt = False
-        self.last_throw = last_throw
-        self.at_close: dict[str, SpotSighting] = {}
-        self.at_settlement: dict[str, SpotSighting] = {}  # until then, the latest look
-        self._rules, self._since_s = rules, since_s
-        self._seen_s: dict[str, float] = {}  # when each spot was last clear, while bets were open
-        self._judged_s: dict[str, float] = {}
+def follow_dice_and_bets(rules: RuleSet, play: Play, views: SeatViews, seen: Observation) -> Round:
+    """Return the current round after one more look at the dice and the spots."""
+    current = play.current
+    before = state = current.dice_and_bets
+    if not (seen.throw or seen.recent_spots or state.at_close):
+        return current
+    has_shown = play.has_shown
+    if seen.throw:
+        awaits_deal = not has_shown and sum(bool(view.tiles) for view in views.values()) < 2
+        state = _take_throw(rules, state, seen.throw, awaits_deal=awaits_deal)
+    is_open = not has_shown
+    if rules.stake_time == "before_dice":
+        is_thrown_now = bool(state.dice) and state.last_throw != before.last_throw
+        is_thrown_now &= state.dice != before.dice or awaits_deal if seen.throw else False
+        is_open &= is_thrown_now or not (state.dice or current.phase != Phase.WAITING)
+    if is_open:
+        state = replace(state, at_close=seen.recent_spots, at_settlement={})
+    else:
+        state = _watch_spots(state, current, seen)
+    return current if state == before else replace(current, dice_and_bets=state)
 
-    @property
-    def changed_spots(self) -> list[str]:
-        looks = self.at_settlement.items()
-        return [seat for seat, look in looks if look.arrangement != self.at_close[seat].arrangement]
 
-    def step(
-        self, view: View, seats: Seats, *, has_shown: bool, judged: Collection[str], banker: str
-    ) -> None:
-        if sum(now.only_backs for now in seats.values()) >= 2:
-            self.is_dealt = True
-        elif all(now.is_empty and now.quiet_s >= _REDEAL_S for now in seats.values()):
-            self.is_dealt = False
-        awaits_the_deal = not has_shown and sum(bool(now.tiles) for now in seats.values()) < 2
-        thrown = view.throw is not None and self._take(view.throw, awaits_the_deal)
-        is_open = not has_shown
-        if self._rules.stake_time == "before_dice":
-            is_open &= thrown or not (self.dice or self.is_dealt)
-        if is_open:
-            self._seen_s |= dict.fromkeys(view.spots, view.time_s)
-            looks = {**self.at_close, **view.spots}.items()
-            self.at_close = {
-                s: e for s, e in looks if view.time_s - self._seen_s.get(s, 0) <= _STAKING_S
-            }
-            self.at_settlement = {}
-            return
-        # The camera may know the banker's hand from a peek, but nothing is paid while it lies down.
-        now_s = math.inf if seats[banker].only_backs or not seats[banker].tiles else view.time_s
-        self._judged_s = {seat: min(self._judged_s.get(seat, math.inf), now_s) for seat in judged}
-        for seat, look in view.spots.items():
-            if look.rested_s <= self._judged_s.get(seat, math.inf):
-                # A spot that was hidden at the close has the benefit of the doubt until it is seen.
-                self.at_close.setdefault(seat, look)
-                self.at_settlement[seat] = look
+def _take_throw(
+    rules: RuleSet, state: DiceAndBets, throw: Throw, *, awaits_deal: bool
+) -> DiceAndBets:
+    """Dice still lying from the last round, or moved aside after the deal, are no throw."""
+    is_new = throw.number != state.last_throw
+    state = replace(state, last_throw=throw.number)
+    if not (is_new or state.dice_are_unsure) or rules.dice == "random_number":
+        return state
+    if is_new and not (awaits_deal and throw.rested_s >= state.since_s):
+        return state
+    is_sure = throw.sure and len(throw.values) == int(rules.dice)
+    return replace(state, dice=throw.values if is_sure else (), dice_are_unsure=not is_sure)
 
-    def _take(self, throw: Throw, awaits_the_deal: bool) -> bool:
-        """Dice still lying from the last round, or moved aside after the deal, are no throw."""
-        is_new = throw.number != self.last_throw
-        self.last_throw = throw.number
-        if not (is_new or self.dice_are_unsure) or self._rules.dice == "random_number":
-            return False
-        if is_new and not (awaits_the_deal and throw.rested_s > self._since_s):
-            return False
-        sure = throw.sure and len(throw.values) == int(self._rules.dice)
-        self.dice, self.dice_are_unsure = throw.values if sure else (), not sure
-        return sure and is_new
+
+def _watch_spots(state: DiceAndBets, current: Round, seen: Observation) -> DiceAndBets:
+    """Follow each spot until its seat is judged, after which chips are paid and taken."""
+    at_close, at_settlement = dict(state.at_close), dict(state.at_settlement)
+    for seat, spot in seen.spots.items():
+        if spot.rested_s <= _judged_s(current, seat):
+            # A spot that was hidden at the close has the benefit of the doubt until it is seen.
+            at_close.setdefault(seat, spot)
+            at_settlement[seat] = spot
+    return replace(state, at_close=at_close, at_settlement=at_settlement)
+
+
+def _judged_s(current: Round, seat: str) -> float:
+    """Return when this hand and all those that it waited for had been opened."""
+    hand = current.hand(seat)
+    if hand.open_s is None or not hand.met:
+        return math.inf
+    awaited = [current.hand(other).open_s for other in hand.open_before & hand.ahead_of]
+    first_met_s = min(current.hand(other).open_s or 0 for other in hand.met)
+    if None in awaited:
+        return math.inf
+    return max(hand.open_s, first_met_s, *(each or 0 for each in awaited))
+
+
+def forget_numbering(state: DiceAndBets, now_s: float) -> DiceAndBets:
+    """Keep the dice and any late bets, when vision begins to number throws and spots anew."""
+    since_s = now_s + _SETTLING_S if state.dice else state.since_s
+    return DiceAndBets(since_s, 0, state.dice, earlier_late_bets=state.late_bets)

@@ -1,17 +1,27 @@
-"""A round as it stands, judged as far as it can be."""
+"""A round as it is reported, and the report of a single picture."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from paigow.rules import Hand
 from paigow.rules.hands import Setting, format_setting, setting_to_json
-from paigow.rules.rulesets import RuleSet
-from paigow.rules.verdicts import Comparison, Verdict, WhyJson, Winner, compare, judge
+from paigow.rules.verdicts import Comparison, Verdict, WhyJson, Winner, judge
 from paigow.table.layout.table import Table
+from paigow.table.reasons import Reason, ReasonJson
 from paigow.table.rounds.alerts import Alert, AlertJson
+from paigow.table.rounds.state import Basis
 from paigow.table.tracking.seat_reading import SeatReading, read_seats
 from paigow.vision.sighting import Sighting, position_key
+
+NO_TILES = Reason("no_tiles")
+
+
+class GroundsJson(TypedDict):
+    tiles: Basis
+    groups: Basis
+    round: Basis
+    banker: Basis
 
 
 class SeenTileJson(TypedDict):
@@ -23,7 +33,8 @@ class SeenTileJson(TypedDict):
 class HandsJson(TypedDict):
     seat: str
     groups: list[list[str]]
-    reason: NotRequired[str]  # these two, where the seat is unsure
+    reason: NotRequired[str]  # these three, where the seat is unsure
+    because: NotRequired[ReasonJson]
     tiles: NotRequired[list[SeenTileJson]]
 
 
@@ -32,6 +43,7 @@ class SeatJson(HandsJson):
     low: Winner | None
     outcome: str
     why: NotRequired[WhyJson]
+    grounds: NotRequired[GroundsJson]
 
 
 class RoundJson(TypedDict):
@@ -43,12 +55,32 @@ class RoundJson(TypedDict):
 
 
 @dataclass(frozen=True, slots=True)
+class Grounds:
+    """Whether each fact behind a verdict was seen, told by a person, or assumed."""
+
+    tiles: Basis
+    groups: Basis
+    round: Basis
+    banker: Basis
+
+    def to_json(self) -> GroundsJson:
+        return GroundsJson(
+            tiles=self.tiles, groups=self.groups, round=self.round, banker=self.banker
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class SeatReport:
+    """One seat's tiles, with its verdict or the reason for none. With neither, it is pending."""
+
     seat: str
     reading: SeatReading
     verdict: Verdict | None = None
-    reason: str = ""  # why a player has no verdict, or the banker no setting; empty while pending
+    grounds: Grounds | None = None
+    reason: Reason | None = None
+    first: Hand | None = None  # the group that was shown before the other
     early: Comparison | None = None  # of the groups shown first, which should be the high ones
+    is_final: bool = False  # it has been compared, so its setting stands
 
     @property
     def setting(self) -> Setting | None:
@@ -56,26 +88,36 @@ class SeatReport:
 
     @property
     def outcome(self) -> str:
-        return self.verdict.outcome if self.verdict else "unsure" if self.reason else "pending"
+        if self.verdict:
+            return self.verdict.outcome
+        return "unsure" if self.reason else "pending"
+
+    @property
+    def comparisons(self) -> dict[str, Comparison]:
+        """Those that have been made, by "high" or "low"."""
+        high = self.verdict.high if self.verdict else self.early
+        low = self.verdict.low if self.verdict else None
+        return {hand: each for hand, each in (("high", high), ("low", low)) if each}
 
     def hands_json(self) -> HandsJson:
         reading = self.reading
-        groups = self.setting or ((reading.first,) if reading.first and reading.pending else ())
+        groups = self.setting or ((self.first,) if self.first else ())
         fields: HandsJson = {"seat": self.seat, "groups": setting_to_json(groups)}
         if self.reason:
             numbers = reading.track_ids or range(1, len(reading.tiles) + 1)
-            fields["reason"] = self.reason
+            tiles = list(zip(reading.tiles, numbers, strict=True))
+            tiles.sort(key=lambda each: position_key(each[0]))
+            fields["reason"] = str(self.reason)
+            fields["because"] = self.reason.to_json()
             fields["tiles"] = [
                 {"face": tile.face_name, "status": tile.status, "id": number}
-                for tile, number in sorted(
-                    zip(reading.tiles, numbers, strict=True), key=lambda each: position_key(each[0])
-                )
+                for tile, number in tiles
             ]
         return fields
 
     def to_json(self) -> SeatJson:
-        high = self.verdict.high if self.verdict else self.early
-        low = self.verdict.low if self.verdict else None
+        high = self.comparisons.get("high")
+        low = self.comparisons.get("low")
         fields: SeatJson = {
             **cast(SeatJson, self.hands_json()),
             "high": high.winner if high else None,
@@ -84,6 +126,8 @@ class SeatReport:
         }
         if high:
             fields["why"] = {"high": high.why, "low": low.why if low else None}
+        if self.grounds:
+            fields["grounds"] = self.grounds.to_json()
         return fields
 
     def title(self) -> str:
@@ -103,7 +147,7 @@ class RoundReport:
     is_over: bool = True
     pile: int = 1
     alerts: tuple[Alert, ...] = ()
-    serial: int = 0  # tells apart rounds that had one number
+    co_bank: bool = False
 
     def to_json(self) -> RoundJson:
         return {
@@ -118,45 +162,26 @@ class RoundReport:
         heading = f"Round {self.number}, banker {self.banker.title()}"
         if not self.players:
             return f"{heading}: no tiles in sight at any player's seat"
-        alerts = (f"alert: {', '.join(each.seats) or 'all'}: {each.text}" for each in self.alerts)
+        alerts = (f"alert: {', '.join(each.seats) or 'all'}: {each.reason}" for each in self.alerts)
         return "\n".join([heading, *(player.describe() for player in self.players), *alerts])
-
-
-def judge_round(
-    table: Table, banker: str, readings: Mapping[str, SeatReading], *, is_over: bool = True
-) -> RoundReport:
-    bank = readings.get(banker, SeatReading((), doubt="no tiles in sight", pending=not is_over))
-    players = tuple(
-        _judge_seat(table.rules, name, readings[name], banker, bank)
-        for name in table.seat_names
-        if name != banker and name in readings
-    )
-    reason = "" if bank.pending else bank.doubt
-    return RoundReport(1, SeatReport(banker, bank, reason=reason), players, is_over)
-
-
-def _judge_seat(
-    rules: RuleSet, name: str, own: SeatReading, banker: str, bank: SeatReading
-) -> SeatReport:
-    if own.setting and bank.setting:
-        return SeatReport(name, own, judge(rules, own.setting, bank.setting))
-    if own.doubt and not own.pending:
-        return SeatReport(name, own, reason=own.doubt)
-    if bank.doubt and not bank.pending:
-        reason = f"check the banker, {banker}: {bank.doubt}" if own.setting else ""
-        return SeatReport(name, own, reason=reason)
-    mine, theirs = _high_so_far(own), _high_so_far(bank)
-    if mine and theirs and rules.showing == "by_hand":
-        return SeatReport(name, own, early=compare(rules, mine, theirs))
-    return SeatReport(name, own)
-
-
-def _high_so_far(reading: SeatReading) -> Hand | None:
-    return reading.setting[0] if reading.setting else reading.first
 
 
 def judge_picture(
     table: Table, sightings: Sequence[Sighting], size_wh: tuple[int, int]
 ) -> RoundReport:
-    """A single picture is taken as one settled round."""
-    return judge_round(table, table.banker, read_seats(table, sightings, size_wh))
+    """Take a single picture as one settled round, banked by the table's first banker."""
+    readings = read_seats(table, sightings, size_wh)
+    bank = readings.get(table.banker, SeatReading(doubt=NO_TILES))
+    banker = SeatReport(table.banker, bank, reason=bank.doubt, is_final=True)
+    grounds = Grounds(tiles="seen", groups="seen", round="assumed", banker="assumed")
+    players = []
+    for seat, own in readings.items():
+        if seat == table.banker:
+            continue
+        if own.setting and bank.setting:
+            verdict = judge(table.rules, own.setting, bank.setting)
+            players.append(SeatReport(seat, own, verdict, grounds, is_final=True))
+        else:
+            reason = own.doubt or Reason("check_banker", {"banker": table.banker}, bank.doubt)
+            players.append(SeatReport(seat, own, reason=reason, is_final=True))
+    return RoundReport(1, banker, tuple(players))

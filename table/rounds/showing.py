@@ -1,178 +1,281 @@
-"""What the seats showed between one clearing of the table and the next."""
+"""Following all the hands together: the order in which they show, and when each is compared."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from copy import copy
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 
-from paigow.rules import Tile
-from paigow.rules.hands import Setting
+from paigow.rules.ranking import Tier
 from paigow.rules.rulesets import RuleSet
-from paigow.table.rounds.seat_record import ALTERED_S, SeatRecord, copies
-from paigow.table.tracking.seat_state import SeatState
+from paigow.table.reasons import Reason
+from paigow.table.rounds import thresholds
+from paigow.table.rounds.hands import (
+    follow_hand,
+    is_laid,
+    is_replaced,
+    lies_as_read,
+    read_by_spacing,
+)
+from paigow.table.rounds.seat_view import SeatView, SeatViews
+from paigow.table.rounds.state import NO_HAND, SHOWN_LATE, Basis, Phase, Round, SeatHand
 
-Seats = Mapping[str, SeatState]
-
-_TURNED_OVER_S = 0.5  # dealt tiles face up for this long were opened, even if never read
-_SPREAD_TILES = 3  # with this many too many, it is a heap or the opening spread
+_NOT_COMPARED = Reason("not_compared")
 
 
-class Showing:
-    def __init__(self, rules: RuleSet) -> None:
-        self._rules = rules
-        self._records: dict[str, SeatRecord] = {}
-        self._kept: set[str] = set()  # seats whose faces were surely shown, not just glimpsed
-        self._together: set[tuple[str, str]] = set()
-        self._entered: set[str] = set()
-        self._bank_is_set = False
-        self._left_over: dict[str, SeatRecord] = {}
-        self.moves: dict[tuple[str, str], Tile] = {}  # by the seats that it left and reached
+def live_seats(played: Round) -> set[str]:
+    """Return the seats that are expected to show. An empty seat may be dealt a dead hand."""
+    count = played.count
+    live = set(played.shown)
+    for seat, hand in played.hands.items():
+        is_newly_set = hand.deal == "set" and count.dead_hands.get(seat) != "set"
+        if hand.lies != "lost" and (is_newly_set or (hand.deal != "none" and seat in count.played)):
+            live.add(seat)
+    return live
 
-    @property
-    def shown(self) -> dict[str, SeatRecord]:
-        return {
-            seat: record
-            for seat, record in self._records.items()
-            if seat in self._kept or record.has_group or record.has_lasted
-        }
 
-    @property
-    def faces(self) -> Counter[Tile]:
-        return sum((record.faces for record in self.shown.values()), Counter())
+def seats_with_hands(played: Round) -> set[str]:
+    """Return the seats that show a hand, and not some tiles that happen to lie there."""
+    return {
+        seat
+        for seat, hand in played.shown.items()
+        if hand.is_told or hand.is_laid or hand.deal != "none" or hand.first
+    }
 
-    @property
-    def was_played(self) -> bool:
-        """Less than this may be only hands that the camera caught being looked at."""
-        whole = (record.setting or record.is_overdue for record in self.shown.values())
-        return sum(map(bool, whole)) >= 2
 
-    @property
-    def was_seen(self) -> bool:
-        """Or else all that is known of it was entered by a person."""
-        return any(record.face_up_s for record in self.shown.values())
+def count_final(played: Round) -> int:
+    return sum(hand.is_final for hand in played.hands.values())
 
-    def were_together(self, seat: str, other: str) -> bool:
-        return (seat, other) in self._together or other in self._entered
 
-    def enter(self, seat: str, setting: Setting) -> None:
-        """A person gives a seat's hands."""
-        self._records.setdefault(seat, SeatRecord(self._rules)).enter(setting)
-        self._kept.add(seat)
-        self._entered.add(seat)
-        self._left_over.pop(seat, None)
+def is_majority(seats: Collection[str], played: Round) -> bool:
+    return len(seats) >= 2 and 2 * len(seats) > len(live_seats(played) | set(seats))
 
-    def recall(self, seat: str, seen_with: Iterable[str]) -> SeatRecord:
-        """A blank record for a seat that was shown before a restart."""
-        self._kept.add(seat)
-        self._together |= {(seat, other) for other in seen_with}
-        self._bank_is_set = True
-        return self._records.setdefault(seat, SeatRecord(self._rules))
 
-    def bookmark(self, seat: str) -> Callable[[], None]:
-        """A way back to the seat's record as it is now."""
-        record, was_entered = copy(self._records.get(seat)), seat in self._entered
+def follow_hands(
+    rules: RuleSet, played: Round, views: SeatViews, banker: str, camera_pose: int
+) -> Round:
+    """Return the round after one more look at every seat. `banker` is the likely one."""
+    hands = dict(played.hands)
+    is_compared = played.phase == Phase.COMPARED
+    for seat, view in views.items():
+        before = played.hand(seat)
+        if before.camera_pose not in played.trusted_poses and camera_pose in played.trusted_poses:
+            before = NO_HAND if not before.is_told else before  # it was read at the wrong seat
+        if before is NO_HAND and not view.tiles:
+            hands.pop(seat, None)
+            continue
+        if camera_pose not in played.trusted_poses and before.is_final:
+            continue
+        if is_compared and before.deal == "none" and before.lies == "unshown":
+            if not before.is_told and not is_laid(rules, view):
+                continue  # tiles that are swept to an empty seat
+        if played.is_on_table:
+            before = _note_if_taken_away(before, view)
+        hand = _reopen_if_still_being_set(rules, played, before, view)
+        hand = follow_hand(rules, hand, view, None if seat == banker else banker)
+        if is_compared and _stays_unread(hand, view):
+            hand = replace(hand, is_overdue=True)
+        if hand.reading is not before.reading or hand.first is not before.first:
+            hand = replace(hand, camera_pose=camera_pose)
+        hands[seat] = hand
+    hands = _note_order(rules, hands, views)
+    is_same = hands.keys() == played.hands.keys() and all(
+        hand is played.hands[seat] or hand == played.hands[seat] for seat, hand in hands.items()
+    )
+    return played if is_same else replace(played, hands=hands)
 
-        def restore() -> None:
-            if not was_entered:
-                self._entered.discard(seat)
-            if record:
-                self._records[seat] = record
-            else:
-                self._records.pop(seat, None)
-                self._kept.discard(seat)
 
-        return restore
+def _note_if_taken_away(hand: SeatHand, view: SeatView) -> SeatHand:
+    """An unshown stack that goes was a dead hand. One that had been set is missing."""
+    if hand.lies != "unshown" or hand.is_told or not view.is_empty:
+        return hand
+    if view.quiet_s < thresholds.TAKEN_AWAY_S:
+        return hand
+    return replace(hand, lies="lost") if hand.deal == "set" else NO_HAND
 
-    def forget_glimpses(self, seats: Seats) -> None:
-        for seat, record in list(self._records.items()):
-            if seats[seat].only_backs and record.was_only_glimpsed:
-                self._kept.discard(seat)
-            if seat not in self._kept and self._is_no_hand(seat, seats):
-                del self._records[seat]
 
-    def record(self, seats: Seats, banker: str, house: str | None) -> None:
-        """Where the bank shows first, it and the house set their tiles in the open."""
-        for seat, now in seats.items():
-            if seat in self._left_over and self._is_still_there(self._left_over[seat], now):
-                continue
-            self._left_over.pop(seat, None)
-            if seat in self._records or (now.shows_a_hand and not self._is_no_hand(seat, seats)):
-                may_set = seat in (banker, house) and self._rules.showing == "banker_first"
-                record = self._records.setdefault(seat, SeatRecord(self._rules))
-                record.observe(now, may_set=may_set and not self._bank_is_set)
-        in_sight = [seat for seat, each in self._records.items() if each.is_in_sight(seats[seat])]
-        self._together |= {(seat, other) for seat in in_sight for other in in_sight}
-        self._keep(seats, banker)
-        self._note_moves(seats)
+def _stays_unread(hand: SeatHand, view: SeatView) -> bool:
+    is_in_sight = hand.lies == "up" and view.face_up >= 2 and not view.is_covered
+    has_lasted = view.time_s - hand.read_s >= thresholds.PATIENCE_S
+    return is_in_sight and has_lasted and not hand.is_shown
 
-    def _is_no_hand(self, seat: str, seats: Seats) -> bool:
-        """A hand that was only looked at, a heap, or tiles swept here from another seat."""
-        now = seats[seat]
-        if now.is_empty or now.only_backs or (not now.face_up and now.quiet_s >= ALTERED_S):
-            return True
-        if len(now.tiles) >= self._rules.tiles_each + _SPREAD_TILES:
-            return True
-        if now.was_dealt or not now.faces:
-            return False
-        gone = (s for s in self._kept if not self._records[s].is_in_sight(seats[s]))
-        return now.faces <= sum((self._records[s].faces for s in gone), Counter())
 
-    def _keep(self, seats: Seats, banker: str) -> None:
-        shown = self.shown
-        bank = shown.get(banker)
-        players = {seat for seat in shown if seat != banker}
-        if bank and bank.has_group:
-            turned = (s for s, r in self._records.items() if r.face_up_s >= _TURNED_OVER_S)
-            players |= {seat for seat in turned if seats[seat].was_dealt} - {banker}
-        if bank and (players := {seat for seat in players if seats[seat].shows_a_hand}):
-            self._kept |= players | {banker}
-            opened = (self._records[s].setting or self._records[s].is_overdue for s in players)
-            self._bank_is_set |= bool(bank.setting) and any(opened)
-        # Where the banker's tiles are never seen, the others' still make a round.
-        whole = {seat for seat, record in shown.items() if record.has_lasted and record.setting}
-        if len(whole) >= 2:
-            self._kept |= whole
+def _reopen_if_still_being_set(
+    rules: RuleSet, played: Round, hand: SeatHand, view: SeatView
+) -> SeatHand:
+    """A casino's dealer may lay a hand out anew just after opening it, before going on."""
+    if rules.showing != "banker_first" or hand.final_s is None or hand.is_told or hand.fault:
+        return hand
+    delay_s = view.changed_s - hand.final_s
+    if hand.is_in_order or not 0 < delay_s <= thresholds.DEALER_SETS_S or not view.is_at_rest:
+        return hand
+    others = [each for each in played.hands.values() if each is not hand]
+    has_gone_on = any((each.open_s or 0) >= (hand.open_s or 0) for each in others)
+    if has_gone_on or not live_seats(played) - played.shown.keys() or view.faces != hand.faces:
+        return hand
+    if read_by_spacing(rules, view).setting in (None, hand.setting):
+        return hand
+    return replace(hand, final_s=None)
 
-    def _note_moves(self, seats: Seats) -> None:
-        for seat in self._kept:
-            record, now = self._records[seat], seats[seat]
-            readable = all(tile.sure for tile in now.tiles) and not now.covered
-            if now.quiet_s < ALTERED_S or not readable or record.ruled:
-                continue
-            lost = copies(record.first_faces or record.faces) - copies(now.faces)
-            if len(now.tiles) < self._rules.tiles_each - 1 or len(lost) > self._rules.hands_each:
-                continue
-            for face, nth in lost:
-                left_s = record.last_seen_s.get((face, nth), now.time_s)
-                for other in self._kept - {seat}:
-                    held = copies(seats[other].faces) & {(face, 0), (face, 1)}
-                    if any(self._records[other].arrived_s.get(each, 0) > left_s for each in held):
-                        self.moves[seat, other] = face
 
-    def has_left(self, seats: Seats, banker: str) -> bool:
-        shown = self.shown
-        if not shown:
-            return False
-        replaced = sum(record.is_replaced(seats[seat]) for seat, record in shown.items())
-        if 2 * replaced > len(shown):
-            return True
-        if banker in shown and shown[banker].is_in_sight(seats[banker]):
-            return False
-        dealt_over = sum(seats[seat].only_backs for seat in shown)
-        return 2 * (replaced + dealt_over) > len(shown) or not any(
-            self._is_still_there(record, seats[seat]) for seat, record in shown.items()
-        )
+def _note_order(
+    rules: RuleSet, hands: dict[str, SeatHand], views: SeatViews
+) -> dict[str, SeatHand]:
+    """Record, for each hand in sight, how far the others have got. Only what is seen counts."""
+    up = {seat for seat, hand in hands.items() if hand.lies == "up" and views[seat].face_up >= 2}
+    if not up:
+        return hands
+    down = {
+        seat
+        for seat, hand in hands.items()
+        if views[seat].only_backs and not views[seat].is_covered and not hand.is_shown
+    }
+    half = {
+        seat
+        for seat in up
+        if hands[seat].first and not hands[seat].is_open and views[seat].face_up == 2
+    }
+    clearly_half = {seat for seat in half if views[seat].backs and not views[seat].is_covered}
+    opened = {
+        seat
+        for seat, hand in hands.items()
+        if hand.is_open and _is_present(rules, hand, views[seat])
+    }
+    for seat in up:
+        hand = hands[seat]
+        if not down <= hand.ahead_of:
+            hand = replace(hand, ahead_of=hand.ahead_of | down)
+        if hand.first and seat in half and not half - {seat} <= hand.first.beside:
+            beside = (hand.first.beside | half) - {seat}
+            hand = replace(hand, first=replace(hand.first, beside=frozenset(beside)))
+        if hand.is_open and not clearly_half <= hand.open_before:
+            hand = replace(hand, open_before=hand.open_before | clearly_half)
+        hands[seat] = hand
+    for seat in opened:
+        if not opened - {seat} <= hands[seat].met:
+            hands[seat] = replace(hands[seat], met=(hands[seat].met | opened) - {seat})
+    return hands
 
-    def _is_still_there(self, record: SeatRecord, now: SeatState) -> bool:
-        hidden = now.covered and now.face_up == len(now.tiles)
-        return (hidden or now.shows_a_hand) and not record.is_replaced(now)
 
-    def pass_over(self, left_over: Mapping[str, SeatRecord]) -> None:
-        """Hands of the round before that still lie there take no part, until they go."""
-        self._left_over = dict(left_over)
-        for seat in left_over:
-            self._records.pop(seat, None)
-            self._kept.discard(seat)
+def _is_present(rules: RuleSet, hand: SeatHand, view: SeatView) -> bool:
+    if hand.lies == "down":
+        return hand.is_final or hand.is_in_order
+    is_there = view.face_up >= 2 or view.is_covered
+    return hand.lies == "up" and is_there and not is_replaced(rules, hand, view)
 
-    def still_there(self, seats: Seats) -> set[str]:
-        shown = self.shown
-        return {seat for seat, record in shown.items() if self._is_still_there(record, seats[seat])}
+
+def compare_hands(
+    rules: RuleSet, played: Round, views: SeatViews, banker: str, now_s: float
+) -> Round:
+    """Make final each hand that is now being compared with the banker's."""
+    holders = seats_with_hands(played)
+    if len(holders) < 2:
+        return played
+    waiting = [
+        seat
+        for seat, hand in played.shown.items()
+        if hand.setting and not hand.is_final and hand.lies != "gone"
+        if seat in holders or count_final(played) >= 2
+    ]
+    # The banker comes last, since a player's hand being compared makes the banker's so too.
+    for seat in sorted(waiting, key=lambda seat: seat == banker):
+        hand = played.hand(seat)
+        if not lies_as_read(hand, views[seat]):
+            continue
+        if basis := _comparison_basis(rules, played, seat, banker, now_s):
+            played = played.with_hand(seat, _make_final(played, seat, banker, basis, now_s))
+    return played
+
+
+def _comparison_basis(
+    rules: RuleSet, played: Round, seat: str, banker: str, now_s: float
+) -> Basis | None:
+    """Return what the hand's groups would rest on, or None while it may only be looked at."""
+    hand = played.hand(seat)
+    shown = played.shown
+    has_waited = now_s - hand.read_s >= thresholds.LOOK_S
+    if hand.is_in_order:
+        return "seen" if is_majority(shown, played) or has_waited else None
+    if played.deal == "unseen" and _are_all_pairs(rules, shown) and not has_waited:
+        return None  # so begins a spread
+    if rules.showing == "banker_first" and banker in shown:
+        return _basis_when_bank_shows_first(played, seat, banker, now_s)
+    all_show = live_seats(played) <= shown.keys()
+    opened = [each for each, other in shown.items() if other.is_open]
+    if banker in shown and banker not in opened:
+        return None
+    if count_final(played) >= 2 or any(each.is_in_order for each in shown.values()):
+        return "seen" if all_show or played.hand(banker).is_final or has_waited else None
+    if len(opened) < 2:
+        return None
+    expects_order = played.count.habit in ("unknown", "in_order") and played.deal != "unseen"
+    may_be_a_look = expects_order and rules.hands_each > 1
+    if all_show and not may_be_a_look:
+        return "seen"
+    return "seen" if has_waited and is_majority(opened, played) else None
+
+
+def _basis_when_bank_shows_first(
+    played: Round, seat: str, banker: str, now_s: float
+) -> Basis | None:
+    hand, bank = played.hand(seat), played.hand(banker)
+    if seat == banker:
+        others = (each for other, each in played.shown.items() if other != seat)
+        return "seen" if any(each.is_final for each in others) else None
+    if not bank.is_open:
+        return None
+    # It lay open before the bank's, or was never set, so the dealer may be about to set it.
+    may_be_unset = banker in hand.ahead_of or hand.deal == "stack"
+    if not may_be_unset or len(hand.faces - hand.reading.faces) or len(hand.reading.tiles) == 2:
+        return "seen"
+    has_waited = now_s - max(hand.read_s, bank.open_s or 0) >= thresholds.SETTING_S
+    return "assumed" if has_waited else None
+
+
+def _are_all_pairs(rules: RuleSet, hands: Mapping[str, SeatHand]) -> bool:
+    groups = [group for hand in hands.values() for group in hand.setting or ()]
+    return all(rules.rank(group).tier >= Tier.PAIR for group in groups)
+
+
+def _make_final(played: Round, seat: str, banker: str, basis: Basis, now_s: float) -> SeatHand:
+    hand = replace(played.hand(seat), final_s=now_s, groups_basis=basis)
+    if _is_a_dead_hand(played, seat, banker):
+        reading = hand.reading.with_doubt(SHOWN_LATE)
+        return replace(hand, reading=reading, fault=SHOWN_LATE, is_overdue=True)
+    return hand
+
+
+def _is_a_dead_hand(played: Round, seat: str, banker: str) -> bool:
+    """People turn up the tiles of an empty seat afterwards, to see what they were."""
+    judged = [hand for hand in played.hands.values() if hand.is_final and hand.is_in_order]
+    open_s = played.hand(seat).open_s or 0
+    is_late = sum(seat in hand.ahead_of and (hand.final_s or 0) < open_s for hand in judged) >= 2
+    may_be_slow = seat in played.count.played and seat != banker
+    return is_late and not may_be_slow and not played.hand(seat).is_in_order
+
+
+def finish_hands(rules: RuleSet, played: Round, banker: str, now_s: float) -> Round:
+    """Decide the hands that were still undecided when the tiles left the table."""
+    opened = {seat for seat, hand in played.hands.items() if hand.is_open and hand.met}
+    was_compared = count_final(played) >= 2 or is_majority(opened, played)
+    all_were_open = live_seats(played) <= opened
+    hands = {}
+    for seat, hand in played.hands.items():
+        partners = {other for other in hand.met if seat in played.hand(other).met}
+        if hand.is_turned_down and not (all_were_open and partners):
+            continue
+        if hand.is_turned_down:
+            hand = replace(hand, lies="gone")
+        if hand.lies == "lost" and seat not in played.count.dead_hands:
+            hand = replace(hand, is_overdue=was_compared)
+        if hand.setting and not hand.is_final:
+            has_met_bank = banker in partners or (seat == banker and bool(partners))
+            in_turn = rules.showing == "banker_first" and has_met_bank
+            if hand.is_in_order or in_turn or (partners and was_compared):
+                hand = _make_final(
+                    played.with_hand(seat, hand), seat, banker, hand.groups_basis, now_s
+                )
+            elif partners:
+                reading = hand.reading.with_doubt(_NOT_COMPARED)
+                hand = replace(hand, reading=reading, is_overdue=True)
+        elif hand.lies != "unshown" and hand.deal != "none" and hand.met:
+            hand = replace(hand, is_overdue=hand.is_overdue or not hand.setting)
+        hands[seat] = hand
+    return replace(played, hands=hands)

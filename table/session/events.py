@@ -1,10 +1,12 @@
-"""What has to be told when a round's report changes. Nothing is told twice."""
+"""The events in which a step tells what it has decided."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from paigow.common.json_types import JsonObject
-from paigow.table.rounds.reports import HandsJson, RoundReport, SeatJson
+from paigow.table.ledger.entry import LedgerEntry
+from paigow.table.ledger.ledger import Ledger
+from paigow.table.rounds.reports import HandsJson, RoundReport, SeatJson, SeatReport
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,49 +16,70 @@ class Event:
 
 
 class OutcomeJson(SeatJson):
-    """The fields of an `outcome` event, beside its round."""
+    """The fields of an `outcome` event."""
 
+    round: int
     banker: HandsJson
 
 
-class EventEmitter:
-    def __init__(self) -> None:
-        self._about = 0, ""
-        self._told: dict[object, object] = {}
-
-    def new_events(self, report: RoundReport | None) -> list[Event]:
-        if report is None:
-            return []
-        if (report.serial, report.banker.seat) != self._about:
-            # With another banker, everything is news again.
-            self._about, self._told = (report.serial, report.banker.seat), {}
-        if not report.is_over:
-            self._told.pop("over", None)  # a round that was only hidden will end again
-        events = []
-        for topic, gist, event in _facts(report):
-            if self._told.get(topic, "pending") != gist:
-                self._told[topic] = gist
-                events.append(Event(event.kind, {"round": report.number, **event.fields}))
-        return events
-
-
-def _facts(report: RoundReport) -> Iterator[tuple[object, object, Event]]:
-    """Each with its topic, and the gist whose change makes it news."""
-    banker = report.banker
-    begun = Event("round", {"banker": banker.seat, "pile": report.pile})
-    yield "round", begun, begun
+def round_events(told: RoundReport | None, report: RoundReport) -> Iterator[Event]:
+    """Yield what is news in a round that was just judged, to one who knows what was `told`."""
+    number, banker = report.number, report.banker
+    if told is None or (told.banker.seat, told.pile) != (banker.seat, report.pile):
+        yield Event("round", {"round": number, "banker": banker.seat, "pile": report.pile})
+    is_same_bank = told is not None and told.banker.seat == banker.seat
+    earlier = {player.seat: player for player in told.players} if told else {}
     for player in report.players:
-        verdict = player.verdict
-        hands = {"high": verdict.high, "low": verdict.low} if verdict else {"high": player.early}
-        for hand, comparison in hands.items():
-            if comparison:
-                fields = {"seat": player.seat, "hand": hand, "winner": comparison.winner}
-                event = Event("comparison", fields | {"why": comparison.why, "early": not verdict})
-                yield (player.seat, hand), comparison, event
-        gist = (verdict, player.setting, banker.setting) if verdict else player.outcome
-        outcome: OutcomeJson = {**player.to_json(), "banker": banker.hands_json()}
-        yield (player.seat,), gist, Event("outcome", outcome)
+        before = earlier.pop(player.seat, None) if is_same_bank else None
+        yield from _comparisons(number, before, player)
+        if _gist(before, told) != _gist(player, report):
+            yield _outcome(report, player)
+    for gone in earlier.values() if is_same_bank else ():
+        if gone.outcome != "pending":
+            yield _outcome(report, SeatReport(gone.seat, replace(gone.reading, setting=None)))
+    known = [(alert.kind, alert.seats) for alert in told.alerts] if told and is_same_bank else []
     for alert in report.alerts:
-        yield (alert.kind, alert.seats), alert.kind, Event("alert", alert.to_json())
-    if report.is_over:
-        yield "over", True, Event("round_over", {})
+        if (alert.kind, alert.seats) not in known:
+            known.append((alert.kind, alert.seats))
+            yield Event("alert", {"round": number, **alert.to_json()})
+    if report.is_over and not (told and told.is_over):
+        yield Event("round_over", {"round": number})
+
+
+def _comparisons(number: int, before: SeatReport | None, player: SeatReport) -> Iterator[Event]:
+    for hand, comparison in player.comparisons.items():
+        if before is None or before.comparisons.get(hand) != comparison:
+            about = {"round": number, "seat": player.seat, "hand": hand}
+            result = {"winner": comparison.winner, "why": comparison.why}
+            yield Event("comparison", {**about, **result, "early": not player.verdict})
+
+
+def _gist(player: SeatReport | None, report: RoundReport | None) -> object:
+    """Return that part of a seat's result whose change makes it news."""
+    if player is None or report is None:
+        return "pending"
+    if player.verdict:
+        return player.verdict, player.setting, report.banker.setting
+    return player.outcome
+
+
+def _outcome(report: RoundReport, player: SeatReport) -> Event:
+    fields = {"round": report.number, **player.to_json(), "banker": report.banker.hands_json()}
+    return Event("outcome", fields)
+
+
+def ruling_events(before: Ledger, after: Ledger) -> Iterator[Event]:
+    """Yield an event for each round on which a person has just ruled."""
+    if before is after:
+        return
+    old = {entry.label: entry for entry in (*before.entries, before.coming)}
+    for entry in (*after.entries, after.coming):
+        was = old.get(entry.label)
+        if was and (was.rulings, was.is_void) != (entry.rulings, entry.is_void):
+            rulings = [{"seat": seat, "ruling": each} for seat, each in entry.rulings.items()]
+            yield Event("ruling", {"round": entry.label, "void": entry.is_void, "seats": rulings})
+
+
+def corrected_event(entry: LedgerEntry) -> Event:
+    seats = [{"seat": seat, "outcome": entry.outcome(seat) or "unsure"} for seat in entry.verdicts]
+    return Event("corrected", {"round": entry.label, "banker": entry.banker, "seats": seats})

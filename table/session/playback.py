@@ -1,13 +1,16 @@
 """Following a session while a recording is played into it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Protocol
 
 from paigow.common.errors import InputError
+from paigow.table.layout.table import Table
 from paigow.table.rounds.reports import RoundReport
+from paigow.table.rounds.state import Phase
+from paigow.table.session.events import Event
 from paigow.table.session.session import Session
 from paigow.vision.analyzers import Analyzer, FrameT
-from paigow.vision.sighting import View
 
 
 class Play(Protocol):
@@ -15,7 +18,12 @@ class Play(Protocol):
 
     def __call__(
         self, session: Session, analyzer: Analyzer[FrameT], frames: Iterable[FrameT]
-    ) -> Iterator[View]: ...
+    ) -> Iterator[list[Event]]: ...
+
+
+def unattended(table: Table) -> Table:
+    """Return the table as it is played where nobody can answer a question."""
+    return replace(table, banker_by="count") if table.banker_by == "ask" else table
 
 
 def finished_rounds(session: Session, steps: Iterable[object]) -> Iterator[RoundReport]:
@@ -23,18 +31,28 @@ def finished_rounds(session: Session, steps: Iterable[object]) -> Iterator[Round
 
     If the recording breaks off, the open round still comes before the error.
     """
-    earlier, error = None, None
+    waiting: dict[int, RoundReport] = {}
+    error = None
     try:
         for _ in steps:
-            latest = session.report
-            if earlier and latest and latest.number != earlier.number:
-                yield earlier
-            earlier = latest
+            play = session.state.play
+            waiting.pop(play.coming.number, None)  # it was withdrawn
+            waiting |= {
+                n: r
+                for n, r in session.state.reports.items()
+                if n in waiting or r is session.state.report
+            }
+            # Until a later round is judged, the last one may still come back into sight.
+            if play.latest and play.latest.phase in (Phase.COMPARED, Phase.OVER):
+                for number in sorted(waiting)[:-1]:
+                    yield waiting.pop(number)
     except InputError as caught:
         error = caught
-    session.game.end()
-    session.sync()
-    if session.report:
-        yield session.report
+    session.end()
+    waiting.pop(session.state.play.coming.number, None)
+    waiting |= {
+        n: r for n, r in session.state.reports.items() if n in waiting or r is session.state.report
+    }
+    yield from (waiting[number] for number in sorted(waiting))
     if error:
         raise error

@@ -1,192 +1,111 @@
-"""A desk's state as it is stored, so that play resumes after a restart."""
+"""A history as it is stored: a snapshot, and the inputs since."""
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import TypedDict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, Literal, TypedDict
 
-from paigow.rules import Hand, Tile
-from paigow.rules.hands import format_setting
+from pydantic import TypeAdapter
+
+from paigow.common.json_types import JsonObject
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.ledger import Ledger
-from paigow.table.ledger.stored_entry import (
-    StoredEntryJson,
-    restore_alert,
-    restore_entry,
-    restore_hands,
-    store_entry,
-)
-from paigow.table.rounds.alerts import AlertJson
-from paigow.table.rounds.bank import Turn
-from paigow.table.rounds.dice_and_bets import DiceAndBets
-from paigow.table.rounds.round import Round
-from paigow.table.rounds.showing import Showing
-from paigow.table.session.session import Session
+from paigow.table.ledger.stored_entry import StoredEntryJson, restore_entry, store_entry
+from paigow.table.rounds.judging import judge_round
+from paigow.table.rounds.state import Play
+from paigow.table.session.session import History
+from paigow.table.session.state import TableState
+from paigow.table.session.step import End, Gap, Input, Restart, Tapped
+from paigow.table.session.taps import ledger_taps, play_taps, tile_taps
+from paigow.table.session.taps.common import Tap
+from paigow.table.tracking.observation import Observation
+
+_TAP_MODULES = (ledger_taps, play_taps, tile_taps)  # importing them makes `Tap`'s subclasses
+_KINDS: dict[str, type] = {
+    kind.__name__: kind for kind in (Observation, Gap, Restart, End, *Tap.__subclasses__())
+}
 
 
-class _TurnJson(TypedDict):
-    banker: str
-    pile: int
-    shuffles: int
-    co_bank: bool
-    first_pile: list[str]
-    players: list[str]
+class StoredInputJson(TypedDict):
+    kind: str
+    fields: JsonObject
+    tap: tuple[int, str] | None  # its number and its words
 
 
-class _SeatJson(TypedDict):
-    first: str | None
-    doubt: str
-    fault: str
-    ruled: bool
-    met_the_banker: bool
-
-
-class _RoundJson(TypedDict):
-    number: int
-    is_over: bool
-    turn: _TurnJson
-    holds: list[AlertJson]
-    dice: Sequence[int]
-    late_bets: list[str]
-    house_hand_stands: bool
-    was_seen: bool
-    moves: list[list[str]]
-    hands: dict[str, str]
-    seats: dict[str, _SeatJson]
-    is_booked: bool
-
-
-class SavedSessionJson(TypedDict):
+class StoredHistoryJson(TypedDict):
+    version: Literal[2]
+    play: JsonObject
     evening: int
     coming: StoredEntryJson
-    number: int
-    named: _TurnJson | None
-    seating: dict[str, bool]
-    holds: list[AlertJson]
-    is_paused: bool
+    # The snapshot's entries that are not as the reader will be given them. None if it had none.
+    entries: Mapping[str, StoredEntryJson | None]
+    seed: int
     sampled_percent: int
-    latest: _RoundJson | None
+    time_s: float
+    inputs: list[StoredInputJson]
 
 
-def store_session(session: Session) -> SavedSessionJson:
-    game, latest = session.game, session.game.latest
-    counted = latest if latest and latest.counts else None
-    upcoming = game.named or (latest.turn if latest and not counted else None)
+def store_history(history: History, known: Sequence[LedgerEntry]) -> StoredHistoryJson:
+    """Return the history as JSON, less the entries that are `known` from the log."""
+    snapshot = history.states[0]
+    own = {entry.label: entry for entry in snapshot.ledger.entries}
+    entries: dict[str, StoredEntryJson | None] = {}
+    if known is not snapshot.ledger.entries:
+        given = {entry.label: entry for entry in known}
+        entries = {label: store_entry(e) for label, e in own.items() if given.get(label) is not e}
+        entries |= dict.fromkeys(given.keys() - own.keys())
     return {
-        "evening": session.ledger.evening,
-        "coming": store_entry(session.ledger.coming),
-        "number": counted.number + 1 if counted else latest.number if latest else game.first_number,
-        "named": _store_turn(upcoming) if upcoming else None,
-        "seating": game.seating.copy(),
-        "holds": [hold.to_json() for hold in sorted(game.holds, key=str)],
-        "is_paused": game.is_paused,
-        "sampled_percent": session.sampled_percent,
-        "latest": _store_round(counted, bool(session.latest_entry)) if counted else None,
+        "version": 2,
+        "play": _dump(snapshot.play),
+        "evening": snapshot.ledger.evening,
+        "coming": store_entry(snapshot.ledger.coming),
+        "entries": entries,
+        "seed": snapshot.seed,
+        "sampled_percent": snapshot.sampled_percent,
+        "time_s": snapshot.time_s,
+        "inputs": list(map(_store_input, history.inputs)),
     }
 
 
-def resume_session(
-    table: Table, stored: SavedSessionJson, entries: Sequence[LedgerEntry], next_number: int
-) -> Session:
-    """`next_number` is later than the desk's own if other rounds have been stored since."""
-    # A round that had not yet come to count is played again under its number.
-    entries = [entry for entry in entries if entry.label != str(stored["number"])]
-    moved_on = next_number > stored["number"] + (stored["coming"]["label"] != str(stored["number"]))
-    session = Session(table, first_number=next_number if moved_on else stored["number"])
-    game = session.game
-    session.ledger = Ledger.from_entries(
-        stored["evening"], restore_entry(table, stored["coming"]), entries
+def restore_history(
+    table: Table, stored: StoredHistoryJson, known: Sequence[LedgerEntry]
+) -> tuple[TableState, list[Input]]:
+    """Return the snapshot and the inputs, ready for `fold`."""
+    entries = [entry for entry in known if entry.label not in stored["entries"]]
+    entries += [restore_entry(table, each) for each in stored["entries"].values() if each]
+    ledger = Ledger.from_entries(stored["evening"], restore_entry(table, stored["coming"]), entries)
+    play: Play = _adapter(Play).validate_python(stored["play"])
+    snapshot = TableState(
+        table, play, ledger, stored["seed"], stored["sampled_percent"], stored["time_s"]
     )
-    session.sampled_percent, game.is_paused = stored["sampled_percent"], stored["is_paused"]
-    game.seating, game.holds = stored["seating"], set(map(restore_alert, stored["holds"]))
-    game.named = _restore_turn(stored["named"]) if stored["named"] else None
-    if latest := stored["latest"]:
-        game.latest = _restore_round(table, latest)
-        if moved_on:
-            game.named, game.latest = game.turn, None
-        else:
-            is_booked = latest["is_booked"] and any(
-                p.label == str(latest["number"]) for p in entries
-            )
-            session.resume_round(game.latest, is_booked=is_booked)
-    session.sync()
-    session.take_events()  # it was all told before the restart
-    return session
+    return with_reports(snapshot), list(map(_restore_input, stored["inputs"]))
 
 
-def _store_turn(turn: Turn) -> _TurnJson:
-    return {
-        "banker": turn.banker,
-        "pile": turn.pile,
-        "shuffles": turn.shuffles,
-        "co_bank": turn.co_bank,
-        "first_pile": sorted(map(str, turn.first_pile.elements())),
-        "players": sorted(turn.players),
-    }
+def with_reports(state: TableState) -> TableState:
+    """Judge the rounds of a state that was stored without its reports, which were told then."""
+    reports = {each.number: judge_round(state.table, each) for each in state.play.rounds}
+    return replace(state, reports=reports)
 
 
-def _restore_turn(stored: _TurnJson) -> Turn:
-    return Turn(
-        banker=stored["banker"],
-        pile=stored["pile"],
-        shuffles=stored["shuffles"],
-        co_bank=stored["co_bank"],
-        first_pile=Counter(map(Tile.parse, stored["first_pile"])),
-        players=frozenset(stored["players"]),
-    )
+def _store_input(given: Input) -> StoredInputJson:
+    value = given.tap if isinstance(given, Tapped) else given
+    tap = (given.number, given.words) if isinstance(given, Tapped) else None
+    return {"kind": type(value).__name__, "fields": _dump(value), "tap": tap}
 
 
-def _store_round(played: Round, is_booked: bool) -> _RoundJson:
-    shown, showing, banker = played.showing.shown, played.showing, played.turn.banker
-    return {
-        "number": played.number,
-        "is_over": played.is_over,
-        "turn": _store_turn(played.turn),
-        "holds": [hold.to_json() for hold in sorted(played.holds, key=str)],
-        "dice": played.dice_and_bets.dice,
-        "late_bets": played.late_bets,
-        "house_hand_stands": played.house_hand_stands,
-        "was_seen": showing.was_seen,
-        "moves": [[*seats, str(face)] for seats, face in showing.moves.items()],
-        "hands": {
-            seat: format_setting(each.setting) for seat, each in shown.items() if each.setting
-        },
-        "seats": {
-            seat: {
-                "first": str(record.first) if record.first else None,
-                "doubt": record.reading.doubt,
-                "fault": record.fault,
-                "ruled": record.ruled,
-                "met_the_banker": showing.were_together(seat, banker),
-            }
-            for seat, record in shown.items()
-        },
-        "is_booked": is_booked,
-    }
+def _restore_input(stored: StoredInputJson) -> Input:
+    value = _adapter(_KINDS[stored["kind"]]).validate_python(stored["fields"])
+    given: Input = Tapped(*stored["tap"], value) if stored["tap"] else value
+    return given
 
 
-def _restore_round(table: Table, stored: _RoundJson) -> Round:
-    """As one that is over. If its tiles still lie there, the game finds it to be the same."""
-    showing, dice_and_bets, turn = (
-        Showing(table.rules),
-        DiceAndBets(table.rules),
-        _restore_turn(stored["turn"]),
-    )
-    hands = restore_hands(table, stored["hands"])
-    met = [seat for seat, each in stored["seats"].items() if each["met_the_banker"]]
-    for seat, each in stored["seats"].items():
-        record = showing.recall(seat, met if seat in met else ())
-        first = Hand.parse(each["first"]) if each["first"] else None
-        record.recall(hands.get(seat), first, each["doubt"], was_seen=stored["was_seen"])
-        record.fault, record.ruled = each["fault"], each["ruled"]
-    showing.moves = {(source, to): Tile.parse(face) for source, to, face in stored["moves"]}
-    dice_and_bets.dice = tuple(stored["dice"])
-    holds = set(map(restore_alert, stored["holds"]))
-    return Round(
-        *(stored["number"], 0, turn, showing, dice_and_bets, holds, 0.0),
-        is_over=True,
-        lying=set(stored["seats"]),
-        is_confirmed=True,
-        house_hand_stands=stored["house_hand_stands"],
-        earlier_late_bets=tuple(stored["late_bets"]),
-    )
+def _dump(value: object) -> JsonObject:
+    kind: type = type(value)
+    fields: JsonObject = _adapter(kind).dump_python(value, mode="json", exclude_defaults=True)
+    return fields
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

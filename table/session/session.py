@@ -1,242 +1,192 @@
-"""A table's session, which keeps the ledger in step with the game, and can undo a tap."""
+"""A table's session: its state, and the recent inputs from which it can be made again."""
 
-from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import count
-from random import Random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from paigow.common.errors import InputError
 from paigow.common.json_types import JsonObject
-from paigow.rules.amounts import format_amount
+from paigow.rules.strategy.house_way import load_house_way
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
-from paigow.table.ledger.ledger import Ledger
-from paigow.table.ledger.sheet import AccountsJson, EntryJson, accounts_json, entry_json
-from paigow.table.rounds.game import Game
-from paigow.table.rounds.reports import RoundReport
-from paigow.table.rounds.round import Round
-from paigow.table.session.events import Event, EventEmitter
+from paigow.table.rounds import thresholds
+from paigow.table.rounds.state import Phase
+from paigow.table.session.events import Event
+from paigow.table.session.state import TableState
+from paigow.table.session.step import (
+    Correction,
+    End,
+    Gap,
+    Input,
+    Refit,
+    Tapped,
+    announce,
+    fold,
+    step,
+)
+from paigow.table.session.taps.common import Tap
+from paigow.table.tracking.observer import Observer
+from paigow.vision.analyzers import Focus
+from paigow.vision.sighting import View
 
-_TAPS_KEPT = 20
-
-Undo = Callable[[], None]
-
-
-class _LedgerJson(AccountsJson):
-    coming: EntryJson
-    latest: EntryJson | None
-
-
-class EveningJson(_LedgerJson):
-    for_money: bool
-    chips: list[str]
-    house: str | None
-    bank: str
-    tiles_each: int
-    dice_thrown: int
-    dice_unsure: bool
-    sampled_percent: int
-    paused: bool
-    checking: bool
-    check_asked: bool
-    set_check: JsonObject | None
-    undo: JsonObject | None
+_MAX_TAPS_TO_UNDO = 20
+_MAX_INPUTS = 1000  # some ten rounds' worth, should a table fidget without ever dealing
 
 
 @dataclass(frozen=True, slots=True)
-class _Tap:
-    number: int
-    words: str
-    ledger: Ledger  # as it was before
-    booked: tuple[int, str] | None
-    undo: Undo | None  # for what it did outside the book
+class History:
+    """Inputs that changed the state, with the state before the first and after each."""
+
+    states: Sequence[TableState]
+    inputs: Sequence[Input] = ()
+
+    def since(self, place: int) -> "History":
+        return History(self.states[place:], self.inputs[place:])
 
 
 class Session:
-    def __init__(self, table: Table, rng: Random | None = None, first_number: int = 1) -> None:
-        self.game, self.ledger = Game(table, first_number), Ledger.new(table)
-        self.report: RoundReport | None = None
-        self.sampled_percent = 0
-        # A store knows of rounds and evenings that this book does not.
-        self.is_label_taken: Callable[[str], bool] = lambda label: False
-        self.next_evening: Callable[[], int] = lambda: self.ledger.evening + 1
-        self.closed_serial = -1  # rounds up to this one belong to an evening that has ended
-        self._rng = rng or Random()
-        self._booked: tuple[int, str] | None = None  # the latest round's serial, and its page
-        self._taps: deque[_Tap] = deque(maxlen=_TAPS_KEPT)
-        self._tap_numbers = count(1)
-        self._emitter = EventEmitter()
+    """Feeds views, taps and corrections to `step`, and collects the events. It decides nothing."""
+
+    def __init__(self, snapshot: TableState, inputs: Sequence[Input] = ()) -> None:
+        if snapshot.table.house_seat:
+            load_house_way(snapshot.table.rules)  # now, so that no verdict waits for it
+        self._history = History(fold(snapshot, inputs), tuple(inputs))
+        self._undo_from = 0  # places in the history
+        self._round_from = 0
         self._events: list[Event] = []
-        self._had_shown = False
-        self._ledger_json: tuple[Ledger, _LedgerJson] | None = None
+        self._viewed_s: float | None = None
+        self.observer = Observer(snapshot.table, self._next_track_id())
+        self.tap_count = 0
+        self.unwatched_s = 0.0  # before the first view, as after a restart
+        self.last_round: History | None = None  # from the bare table until the round was over
+        self.source_position: JsonObject | None = None  # how far a file or folder has been played
+        # A store knows of rounds and evenings that this ledger does not.
+        self.is_label_taken: Callable[[str], bool] = lambda label: False
+        self.next_evening: Callable[[], int] = lambda: self.state.ledger.evening + 1
+
+    @classmethod
+    def new(cls, table: Table, seed: int = 0) -> "Session":
+        return cls(TableState.new(table, seed=seed))
 
     @property
-    def latest_entry(self) -> LedgerEntry | None:
-        booked = self._booked and self._booked[0] > self.closed_serial
-        return self.ledger.entry(self._booked[1]) if self._booked and booked else None
+    def state(self) -> TableState:
+        return self._history.states[-1]
 
-    def tap(self, words: str, act: Callable[["Session"], Undo | None]) -> None:
-        """`act` checks all that it is given before it changes anything."""
-        ledger, booked = self.ledger, self._booked
-        undo = act(self)
-        self.sync()
-        self._emit_rulings(ledger)
-        self._taps.append(_Tap(next(self._tap_numbers), words, ledger, booked, undo))
+    @property
+    def time_s(self) -> float:
+        """The time of the last view, which the next must follow."""
+        return self.state.time_s if self._viewed_s is None else self._viewed_s
 
-    def undo(self, number: int) -> None:
-        if not self._taps or self._taps[-1].number != number:
+    @property
+    def focus(self) -> Focus:
+        """What the game needs of the next frame."""
+        names = self.state.table.seat_names
+        return Focus(
+            scan_full_frame=self.state.play.needs_scan,
+            wide_areas=frozenset(map(names.index, self.observer.short_seats)),
+            find_markers=self.state.table.banker_by == "marker",
+        )
+
+    @property
+    def last_tap(self) -> Tapped | None:
+        """The tap that can be undone."""
+        places = self._undoable()
+        tapped = self._history.inputs[places[-1]] if places else None
+        return tapped if isinstance(tapped, Tapped) else None
+
+    @property
+    def undoable_history(self) -> History:
+        """All that a restart needs: the history since the first tap that can be undone."""
+        return self._history.since(min(self._undoable(), default=len(self._history.inputs)))
+
+    def watch(self, view: View) -> None:
+        """Play one frame."""
+        unwatched_s = self.unwatched_s
+        if self._viewed_s is not None:
+            unwatched_s += max(0, view.time_s - self._viewed_s)
+        self._viewed_s, self.unwatched_s = view.time_s, 0.0
+        play = self.state.play
+        has_begun = play.latest is not None or play.current.phase != Phase.WAITING
+        if has_begun and not 0 <= unwatched_s <= thresholds.UNSEEN_ROUND_S:
+            self.apply(Gap(view.time_s))
+        self.apply(self.observer.update(view, self.state.play.current.seats_to_follow))
+
+    def tap(self, words: str, tap: Tap, cause: Event | None = None) -> None:
+        """Take a person's tap, or raise `InputError`. Its `cause` is told before its effects."""
+        place = len(self._events)
+        self.apply(Tapped(self.tap_count + 1, words, tap))
+        self.tap_count += 1
+        self._events[place:place] = [cause] if cause else []
+
+    def undo(self, number: int, cause: Event | None = None) -> None:
+        """Take back the last tap, by playing on from before it as if it had not been made."""
+        if self.last_tap is None or self.last_tap.number != number:
             raise InputError("that tap is no longer the last, so it was not undone")
-        tap, before = self._taps.pop(), self.ledger
-        self.ledger, self._booked = tap.ledger, tap.booked
-        if tap.undo:
-            tap.undo()
-        self.sync()
-        self._emit_rulings(before)
-
-    def resume_round(self, played: Round, *, is_booked: bool) -> None:
-        """After a restart, with a round whose page is in the book already, or never will be."""
-        self._booked = played.serial, str(played.number)
-        self.closed_serial = -1 if is_booked else played.serial
-        self._impose_corrections()
+        told, history, place = self.state, self._history, self._undoable()[-1]
+        later = history.inputs[place + 1 :]
+        states = [*history.states[:place], *fold(history.states[place], later)]
+        self._history = History(states, [*history.inputs[:place], *later])
+        self._round_from -= self._round_from > place
+        self._events += [cause] if cause else []
+        self._events += announce(told, self.state, may_rule=True)
 
     def correct(self, entry: LedgerEntry) -> None:
-        """By a supervisor. No dealer's tap from before it can be undone."""
-        self._taps.clear()
-        before = self.ledger
-        if before.has_played(entry.label):
-            self.ledger = before.with_entry(entry)
-        self._impose_corrections()
-        self.sync()
-        self._emit_rulings(before)
-        seats = [
-            {"seat": seat, "outcome": entry.outcome(seat) or "unsure"} for seat in entry.verdicts
-        ]
-        fields = {"round": entry.label, "banker": entry.banker, "seats": seats}
-        self._events.append(Event("corrected", dict(fields)))
+        """Take a supervisor's correction. No tap from before it can be undone."""
+        self.apply(Correction(entry))
 
-    def _impose_corrections(self) -> None:
-        """The latest page follows the game, so the game must be told of a supervisor's word."""
-        game, entry = self.game, self.latest_entry
-        if not (entry and entry.is_corrected):
-            return
-        played = game.confirm_round(int(entry.label))
-        if (entry.banker, entry.co_bank) != (played.turn.banker, played.turn.co_bank):
-            game.name_banker(entry.banker, entry.pile, played.number, co_bank=entry.co_bank)
-        if any(entry.verdicts.values()):
-            played.holds.clear()
-        seen = entry.with_report(played.report(game.table)).hands
-        for seat, setting in entry.hands.items():
-            if setting != seen.get(seat):
-                played.showing.enter(seat, setting)
+    def refit(self, table: Table) -> bool:
+        """Go on under new outlines. Return False if the table is for another game."""
+        if not table.is_same_game(self.state.table):
+            return False
+        self.apply(Refit(table))
+        self.observer = Observer(table, self._next_track_id())
+        return True
 
-    def emit_before(self, cause: Event, act: Callable[[], None]) -> None:
-        """The cause goes before its effects, and is not told if it is refused."""
-        place = len(self._events)
-        act()
-        self._events.insert(place, cause)
-
-    def sync(self) -> None:
-        """After anything that may have changed the game."""
-        game, latest = self.game, self.game.latest
-        report = self.report = game.report
-        self._events += self._emitter.new_events(report)
-        if game.has_shown and not self._had_shown:
-            self._taps.clear()  # or undoing one could change a stake without its being marked late
-        self._had_shown = game.has_shown
-        played = latest if latest and (latest.counts or not latest.is_over) else None
-        if (played and played.serial) != (self._booked and self._booked[0]):
-            self._begin_entry(played)
-        if played and report and (entry := self.latest_entry):
-            entered = frozenset(s for s, record in played.showing.shown.items() if record.ruled)
-            revised = self._with_banker_and_dice(
-                replace(entry.with_report(report), entered=entered), played
-            )
-            bank = played.showing.shown.get(played.turn.banker)
-            if played.holds and bank and bank.setting and not bank.fault:
-                # Verdicts are withheld, but a supervisor who names the banker will need these.
-                revised = replace(revised, hands={**revised.hands, revised.banker: bank.setting})
-            if revised != entry:
-                self.ledger = self.ledger.with_entry(revised)
-        if (coming := self._coming()) != self.ledger.coming:
-            self.ledger = replace(self.ledger, coming=coming)
-
-    def _begin_entry(self, played: Round | None) -> None:
-        label = str(played.number if played else self.game.coming_number)
-        if (entry := self.latest_entry) and entry.label == label:
-            self.ledger = self.ledger.without_round(label)
-        self._booked = (played.serial, label) if played else None
-        self._taps.clear()
-        if played and played.serial > self.closed_serial:
-            sampled = self._rng.random() * 100 < self.sampled_percent
-            coming = replace(self.ledger.coming, label=label, sample="asked" if sampled else None)
-            self.ledger = replace(self.ledger, coming=coming).with_round_begun(
-                str(played.number + 1)
-            )
-
-    def _coming(self) -> LedgerEntry:
-        game, last = self.game, self.latest_entry
-        coming = replace(self.ledger.coming, label=str(game.coming_number))
-        if not game.round_is_on_table:
-            coming = self._with_banker_and_dice(coming, None)
-        if not game.has_shown and any(wager.is_late for wager in coming.wagers.values()):
-            coming = replace(coming, wagers=coming.carry_over().wagers)  # it was only a glimpse
-        if last and last.banker == last.table.house_seat:
-            own = {stake.who: stake.amount for stake in last.stakes.values() if not stake.onlooker}
-            coming = replace(coming, staked_against_house={**last.staked_against_house, **own})
-        return coming
-
-    def _with_banker_and_dice(self, entry: LedgerEntry, played: Round | None) -> LedgerEntry:
-        """With the banker and the dice of that round, or else of the next."""
-        game = self.game
-        turn, dice_and_bets = (
-            (played.turn, played.dice_and_bets) if played else (game.turn, game.dice_and_bets)
-        )
-        return replace(
-            entry, banker=turn.banker, pile=turn.pile, co_bank=turn.co_bank, dice=dice_and_bets.dice
-        )
-
-    def _emit_rulings(self, before: Ledger) -> None:
-        old = {entry.label: entry for entry in (*before.entries, before.coming)}
-        for entry in (*self.ledger.entries, self.ledger.coming):
-            was = old.get(entry.label)
-            if was and (was.rulings, was.is_void) != (entry.rulings, entry.is_void):
-                rulings = [{"seat": seat, "ruling": each} for seat, each in entry.rulings.items()]
-                fields = {"round": entry.label, "void": entry.is_void, "seats": rulings}
-                self._events.append(Event("ruling", fields))
+    def end(self) -> None:
+        self.apply(End())
 
     def take_events(self) -> list[Event]:
-        """Since it was last asked."""
+        """Return the events since this was last called."""
         events, self._events = self._events, []
         return events
 
-    def to_json(self) -> EveningJson:
-        game, ledger = self.game, self.ledger
-        if self._ledger_json is None or self._ledger_json[0] is not ledger:
-            latest = self.latest_entry
-            fields: _LedgerJson = {
-                "coming": entry_json(ledger.coming),
-                "latest": entry_json(latest) if latest else None,
-                **accounts_json(ledger),
-            }
-            self._ledger_json = ledger, fields
-        rules, set_check = game.table.rules, game.set_check
-        last = self._taps[-1] if self._taps else None
-        return {
-            **self._ledger_json[1],
-            "for_money": ledger.coming.for_money,
-            "chips": [format_amount(chip) for chip in game.table.chips],
-            "house": game.table.house_seat,
-            "bank": rules.bank,
-            "tiles_each": rules.tiles_each,
-            "dice_thrown": 0 if rules.dice == "random_number" else int(rules.dice),
-            "dice_unsure": game.dice_and_bets.dice_are_unsure,
-            "sampled_percent": self.sampled_percent,
-            "paused": game.is_paused,
-            "checking": set_check.holds_play,
-            "check_asked": set_check.is_asked,
-            "set_check": set_check.result.to_json()
-            if set_check.result and set_check.holds_play
-            else None,
-            "undo": {"tap": last.number, "words": last.words} if last else None,
-        }
+    def apply(self, given: Input) -> None:
+        before = self.state
+        after, events = step(before, given)
+        self._events += events
+        if after is before:
+            return
+        history = History([*self._history.states, after], [*self._history.inputs, given])
+        end = len(history.inputs)
+        if isinstance(given, Refit | Correction):
+            self._undo_from = self._round_from = end  # these are stored elsewhere, and whole
+        elif not isinstance(given, Tapped) and _has_just_shown(before, after):
+            self._undo_from = end  # or an undo could change a stake without its being marked late
+        if any(event.kind == "round_over" for event in events):
+            self.last_round = history.since(self._round_from)
+            self._round_from = end
+        self._history = history
+        self._forget_old_inputs()
+
+    def _undoable(self) -> list[int]:
+        inputs = self._history.inputs
+        places = range(self._undo_from, len(inputs))
+        return [place for place in places if isinstance(inputs[place], Tapped)]
+
+    def _forget_old_inputs(self) -> None:
+        end = len(self._history.inputs)
+        self._undo_from = min(self._undoable()[-_MAX_TAPS_TO_UNDO:], default=end)
+        first = max(min(self._undo_from, self._round_from), end - _MAX_INPUTS)
+        self._history = self._history.since(first)
+        self._undo_from = max(0, self._undo_from - first)
+        self._round_from = max(0, self._round_from - first)
+
+    def _next_track_id(self) -> int:
+        """A new tracker must not reuse the ids by which an unsure seat's tiles are tapped."""
+        play = self.state.play
+        hands = (hand for each in (*play.rounds, play.coming) for hand in each.hands.values())
+        return 1 + max((n for hand in hands for n in hand.reading.track_ids), default=0)
+
+
+def _has_just_shown(before: TableState, after: TableState) -> bool:
+    is_new_round = after.play.coming.number > before.play.coming.number
+    return is_new_round or (after.play.has_shown and not before.play.has_shown)

@@ -8,6 +8,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from paigow.rules import Tile
 from paigow.table.tracking import thresholds
 from paigow.vision.geometry.assignment import assign
 from paigow.vision.sighting import Point, Sighting, View
@@ -19,28 +20,26 @@ class Track:
 
     id: int
     latest: Sighting
-    votes: tuple[Sighting, ...]  # fresh sightings since it came to rest
+    votes: tuple[Tile | None, ...]  # the faces that were surely read since it came to rest
     seen_s: float
     resting_at_px: Point
     moved_s: float
-
-    @property
-    def reading(self) -> Sighting:
-        """The latest sighting, sure only if its face has enough votes, and far more than others."""
-        agreeing = [vote.face == self.latest.face for vote in self.votes if vote.sure]
-        needed = thresholds.MIN_VOTES + thresholds.VOTES_TO_OUTWEIGH_ONE * agreeing.count(False)
-        sure = agreeing.count(True) >= needed
-        return self.latest if sure == self.latest.sure else replace(self.latest, sure=sure)
+    back_s: float | None  # when it last lay face down
+    reading: Sighting  # as the votes have it, and the same object while nothing changes
 
 
 class Tracker:
     """Matches each frame's sightings to the tracks of earlier frames."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_id: int = 1) -> None:
         self._tracks: list[Track] = []
-        self._ids = count(1)
+        self._ids = count(first_id)
         self._last_s = -math.inf
         self._covered_px: tuple[Point, ...] = ()
+
+    @property
+    def remembered_ids(self) -> set[int]:
+        return {track.id for track in self._tracks}
 
     def update(self, view: View) -> list[Track]:
         """Return the tracks that are in sight in this frame."""
@@ -72,16 +71,59 @@ class Tracker:
         distance_px = math.dist(sighting.centre_px, track.resting_at_px)
         has_moved = distance_px > thresholds.MOVED_WIDTHS * sighting.width_px
         if has_turned or has_moved or now_s - track.seen_s > allowed_s:
-            return _start_track(track.id, sighting, now_s)
-        votes = track.votes
-        if sighting.fresh:
-            votes = (*votes, sighting)[-thresholds.VOTES_KEPT :]
-        return Track(track.id, sighting, votes, now_s, track.resting_at_px, track.moved_s)
+            back_s = track.seen_s if track.latest.face is None and track.votes else track.back_s
+            return _start_track(track.id, sighting, now_s, back_s)
+        votes = _add_vote(track.votes, sighting)
+        moved_s = track.moved_s
+        if _is_swapped(votes):
+            votes, moved_s = votes[-thresholds.VOTES_TO_REPLACE :], now_s
+        reading = _voted(sighting, votes)
+        if _is_unchanged(track.reading, reading):
+            reading = track.reading
+        return Track(
+            track.id, sighting, votes, now_s, track.resting_at_px, moved_s, track.back_s, reading
+        )
 
 
-def _start_track(track_id: int, sighting: Sighting, now_s: float) -> Track:
-    votes = (sighting,) if sighting.fresh else ()
-    return Track(track_id, sighting, votes, now_s, sighting.centre_px, now_s)
+def _start_track(
+    track_id: int, sighting: Sighting, now_s: float, back_s: float | None = None
+) -> Track:
+    votes = _add_vote((), sighting)
+    return Track(
+        track_id, sighting, votes, now_s, sighting.centre_px, now_s, back_s, _voted(sighting, votes)
+    )
+
+
+def _voted(latest: Sighting, votes: tuple[Tile | None, ...]) -> Sighting:
+    """Return the sighting, sure if one face has enough votes, and far more than others.
+
+    An unsure sighting casts no vote, so a tile that has not moved stays sure.
+    """
+    face = votes[-1] if votes and not latest.sure else latest.face
+    agreeing = votes.count(face)
+    others = len(votes) - agreeing
+    if agreeing >= thresholds.MIN_VOTES + thresholds.VOTES_TO_OUTWEIGH_ONE * others:
+        return latest if latest.sure else replace(latest, face=face, sure=True, doubt=None)
+    return replace(latest, sure=False) if latest.sure else latest
+
+
+def _is_unchanged(earlier: Sighting, reading: Sighting) -> bool:
+    if earlier.sure != reading.sure or earlier.face != reading.face:
+        return False
+    shift_px = max(map(math.dist, earlier.corners_px, reading.corners_px))
+    return shift_px <= thresholds.JITTER_WIDTHS * reading.width_px
+
+
+def _add_vote(votes: tuple[Tile | None, ...], sighting: Sighting) -> tuple[Tile | None, ...]:
+    if not (sighting.fresh and sighting.sure):
+        return votes
+    return (*votes, sighting.face)[-thresholds.VOTES_KEPT :]
+
+
+def _is_swapped(votes: tuple[Tile | None, ...]) -> bool:
+    """Say whether the last few votes all name a face that no earlier one did."""
+    run = thresholds.VOTES_TO_REPLACE
+    return len(votes) > run and votes[-run:].count(votes[-1]) == run == votes.count(votes[-1])
 
 
 def _match(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> dict[int, int]:

@@ -19,7 +19,7 @@ def outcomes(events):
 
 
 def pipeline_for(table, *, live=False):
-    pipeline = Pipeline(PassThroughAnalyzer(), Session(table))
+    pipeline = Pipeline(PassThroughAnalyzer(), Session.new(table))
     pipeline.is_live = live
     return pipeline
 
@@ -48,17 +48,17 @@ def test_a_frozen_camera_is_not_judged_but_a_file_that_stands_still_is(live, jud
 
 def test_a_frame_is_not_played_into_a_table_that_was_replaced_while_it_was_analyzed():
     class Interrupted(PassThroughAnalyzer):
-        def analyze(self, frame, *, scan_full_frame=False):
-            pipeline.session = Session(TABLE)
+        def analyze(self, frame, focus):
+            pipeline.session = Session.new(TABLE)
             return frame
 
-    first = Session(TABLE)
+    first = Session.new(TABLE)
     pipeline = Pipeline(Interrupted(), first)
 
     result = pipeline.step(views((0.2, laid(**FIRST)))[0])
 
     assert result.session is None
-    assert first.game.tracks == pipeline.session.game.tracks == []
+    assert first.observer.tracks == pipeline.session.observer.tracks == []
 
 
 def test_why_a_seat_is_unsure_is_logged_once(caplog):

@@ -1,9 +1,9 @@
 """A dealer's desk, played from stories and tapped as the routes tap it."""
 
-from random import Random
-
 from paigow.api.schemas.taps import TapForm
+from paigow.runtime.outputs.evening import evening_json
 from paigow.table.ledger.sheet import sheet_json
+from paigow.table.session.questions import next_question
 from paigow.table.session.session import Session
 
 from stories import CLEARED, TABLE, laid, views
@@ -13,16 +13,15 @@ FORMS = {form.route: form for form in TapForm.__subclasses__()}
 
 class Evening:
     def __init__(self, table=TABLE, session=None, **stakes):
-        self.session, self.now_s = session or Session(table, Random(0)), 0
-        self.session.sync()
+        self.session = session or Session.new(table)
+        self.now_s = self.session.time_s
         for seat, amount in stakes.items():
             self.stake(seat, amount)
 
     def watch(self, *spells, **extras):
         """`extras` are further fields of every view."""
         for view in views(*spells, start_s=self.now_s + 0.2, **extras):
-            self.session.game.step(view)
-            self.session.sync()
+            self.session.watch(view)
             self.caught_up(view)
             self.now_s = view.time_s
         return self
@@ -36,13 +35,16 @@ class Evening:
         return self
 
     def tap(self, route, **body):
-        self.session.tap(route, FORMS[route](**body).act)
+        self.session.tap(route, FORMS[route](**body).parse(self.session))
         self.caught_up()
         return self
 
     def stake(self, seat, amount, **more):
         return self.tap(
-            "stake", **{"round": self.session.ledger.coming.label, **more}, seat=seat, amount=amount
+            "stake",
+            **{"round": self.session.state.ledger.coming.label, **more},
+            seat=seat,
+            amount=amount,
         )
 
     def undo(self):
@@ -52,11 +54,23 @@ class Evening:
 
     @property
     def state(self):
-        return self.session.to_json()
+        return evening_json(self.session)
+
+    @property
+    def report(self):
+        return self.session.state.report
+
+    @property
+    def phase(self):
+        return self.session.state.play.phase
+
+    @property
+    def question(self):
+        return next_question(self.session.state)
 
     @property
     def sheet(self):
-        return sheet_json(self.session.ledger)
+        return sheet_json(self.session.state.ledger)
 
     @property
     def balances(self):
@@ -72,8 +86,8 @@ class Evening:
 
     @property
     def alerts(self):
-        return [(alert.kind, *alert.seats) for alert in self.session.report.alerts]
+        return [(alert.kind, *alert.seats) for alert in self.report.alerts]
 
     @property
     def outcomes(self):
-        return {player.seat: player.outcome for player in self.session.report.players}
+        return {player.seat: player.outcome for player in self.report.players}

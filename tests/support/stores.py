@@ -91,7 +91,7 @@ class ScriptedAnalyzer:
         steps = [(1, laid(**hands)) for hands in (FIRST, {}, SECOND, {})]
         self._views = cycle(views(*steps))
 
-    def analyze(self, frame, scan_full_frame):
+    def analyze(self, frame, focus):
         view = next(self._views)
         return View(frame.time_s, view.size_wh, view.sightings)
 

@@ -1,15 +1,13 @@
 """Tables told in sightings, with no pixels. Tiles are 20 x 50 px, and seats 400 px apart."""
 
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from paigow.rules import Tile, ruleset
-from paigow.runtime.replay import replay_rounds
+from paigow.runtime.replay import play, replay_rounds
 from paigow.table.layout.table import Seat, Table
-from paigow.table.rounds.game import Game
-from paigow.table.session.events import EventEmitter
+from paigow.table.session.session import Session
 from paigow.vision.analyzers import PassThroughAnalyzer
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sighting import Sighting, View
@@ -31,7 +29,6 @@ SECOND = {"south": "6-4 6-1 / 3-3 2-2", "east": "3-1 3-1 / 5-4 6-4", "west": "5-
 HIGHS = {seat: f"{text[:7]} / back back" for seat, text in FIRST.items()}
 DEALT = dict.fromkeys(FIRST, "back back / back back")
 CLEARED = (2, [])
-_CLOCKS = WeakKeyDictionary()
 
 
 def tile(name, x, y=100, degrees=90):
@@ -68,18 +65,6 @@ def views(*spells, per_s=5, start_s=0, **extras):
     ]
 
 
-def play_on(game, *spells):
-    start_s = _CLOCKS.get(game, 0)
-    for view in views(*spells, start_s=start_s + 0.2):
-        game.step(view)
-        _CLOCKS[game] = view.time_s
-    return game
-
-
-def game_after(*spells, table=TABLE):
-    return play_on(Game(table), *spells)
-
-
 def summary(report):
     return report.banker.seat, {player.seat: player.outcome for player in report.players}
 
@@ -93,8 +78,5 @@ def played(*spells, table=TABLE):
 
 
 def events_of(*spells, table=TABLE):
-    game, announcer, events = Game(table), EventEmitter(), []
-    for view in views(*spells):
-        game.step(view)
-        events += announcer.new_events(game.report)
-    return events
+    steps = play(Session.new(table), PassThroughAnalyzer(), views(*spells))
+    return [event for events in steps for event in events]

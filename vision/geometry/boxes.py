@@ -109,6 +109,12 @@ class Box:
         return self.width * self.length
 
 
+def upright_corners(top_left: Floats, bottom_right: Floats) -> Floats:
+    """Return the four corners of an upright rectangle, in order around it."""
+    (left, top), (right, bottom) = top_left, bottom_right
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+
 def cut_crop(image_rgb: Pixels, box: Box) -> Pixels:
     """Cut the box out upright, with its margin. Training and serving both cut with this."""
     # Warping alone would alias a large tile, so warp large and then average down.

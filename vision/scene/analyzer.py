@@ -7,20 +7,27 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from paigow.vision.arrays import Pixels
+from paigow.vision.analyzers import REACH_WIDTHS, Focus
+from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.detect.reader import Reader
 from paigow.vision.geometry.perspective import top_down_homography
 from paigow.vision.scene import thresholds
 from paigow.vision.scene.betting_spots import BettingSpot
 from paigow.vision.scene.camera_health import CameraHealth
+from paigow.vision.scene.camera_pose import PoseTracker
 from paigow.vision.scene.dice_area import DiceArea
+from paigow.vision.scene.duplicates import merge_covered, merge_sightings
 from paigow.vision.scene.full_frame_scan import FullFrameScanner
+from paigow.vision.scene.markers import Marker, MarkerFinder
 from paigow.vision.scene.motion import MotionGate, make_thumbnail
-from paigow.vision.scene.zone import TileScale, Zone
+from paigow.vision.scene.outskirts import Outskirts
+from paigow.vision.scene.region_reader import RegionReader, TileScale
+from paigow.vision.scene.zone import Zone
 from paigow.vision.sighting import Point, Polygon, Sighting, SpotSighting, View
 from paigow.vision.sources.frames import Frame
 
 _WHOLE_FRAME = ((0, 0), (1, 0), (1, 1), (0, 1))
+_SEATS_ONLY = Focus()
 _SIDE_THREAD = ThreadPoolExecutor(1, "spots")  # for work that shares nothing with the zones
 
 
@@ -40,8 +47,8 @@ class Layout(Protocol):
 class FrameAnalyzer:
     """Follows one camera's frames, and reads again only what has changed.
 
-    Only tiles within `areas` are seen. `corners` mark a rectangle on the table, by which the
-    camera's tilt is undone. Both are in fractions of the frame.
+    Only tiles within `areas` are seen, unless a focus asks for more. `corners` mark a rectangle on
+    the table, by which the camera's tilt is undone. Both are in fractions of the frame.
     """
 
     def __init__(
@@ -52,13 +59,19 @@ class FrameAnalyzer:
         self._corners = corners
         self._layout: Layout | None = None
         self._health = CameraHealth()
+        self._poses = PoseTracker(self._areas)
+        self._pose = 0
         self._scanner = FullFrameScanner(reader)
         self._motion = MotionGate()
         self._analyzed_s = -math.inf
         # The rest depend on the size of the frames.
         self._size_wh = (0, 0)
         self._scale = TileScale(0)
+        self._areas_px: list[Floats] = []
+        self._to_top_down: Floats | None = None
         self._zones: list[Zone] = []
+        self._outskirts: Outskirts | None = None
+        self._markers = MarkerFinder([])
         self._dice_area: DiceArea | None = None
         self._spots: dict[str, BettingSpot] = {}
 
@@ -74,22 +87,29 @@ class FrameAnalyzer:
         """How long the next frame may wait, because the table is at rest."""
         return thresholds.IDLE_WAIT_S if self._is_idle else 0.0
 
-    def analyze(self, frame: Frame, *, scan_full_frame: bool = False) -> View:
-        """Return what is in the frame. A scan also reads what lies outside the areas."""
+    def analyze(self, frame: Frame, focus: Focus = _SEATS_ONLY) -> View:
+        """Return what is in the areas, and whatever else the focus asks for."""
         self._analyzed_s = frame.time_s
         self._motion.update(_frame_thumbnail(frame), frame.time_s)
         trouble = self._health.find_trouble(frame)
         if trouble == "dark":
-            return View(frame.time_s, frame.size_wh, (), trouble=trouble)
+            return View(frame.time_s, frame.size_wh, (), trouble=trouble, camera_pose=self._pose)
         if frame.size_wh != self._size_wh:
             self._lay_out(frame.size_wh)
+        self._follow_camera(frame)
 
-        spots_and_jump = _SIDE_THREAD.submit(self._check_spots_and_jump, frame)
-        sightings, covered_px, showing_zones = self._update_zones(frame)
+        spots = _SIDE_THREAD.submit(self._check_spots, frame)
+        markers = self._markers.update(frame) if focus.find_markers else []
+        readings = [zone.update(frame, markers) for zone in self._zones]
+        showing_zones = sum(any(tile.face for tile in tiles) for tiles, _ in readings)
+        if focus.wide_areas:
+            readings.append(self._update_outskirts(frame, focus.wide_areas, markers))
+        sightings = merge_sightings(tiles for tiles, _ in readings)
+        places_px = [place_px for _, zone_places_px in readings for place_px in zone_places_px]
+        covered_px = merge_covered(places_px, sightings, self._scale.tile_px)
         full_scan = None
-        if scan_full_frame:
+        if focus.scan_full_frame:
             full_scan = self._scanner.update(frame, sightings, is_still=self._is_idle)
-        spots, jump_px = spots_and_jump.result()
         throw = None
         if self._dice_area:
             may_read = showing_zones < thresholds.SHOWING_SEATS
@@ -99,11 +119,12 @@ class FrameAnalyzer:
             size_wh=frame.size_wh,
             sightings=tuple(sightings),
             covered_px=tuple(covered_px),
-            bumped_widths=jump_px / self._scale.tile_px,
             trouble=trouble,
             throw=throw,
-            spots=spots,
+            spots=spots.result(),
             full_scan=full_scan,
+            markers_px=tuple(marker.centre_px for marker in markers),
+            camera_pose=self._pose,
         )
 
     def spot_picture(self, seat: str) -> Pixels | None:
@@ -114,39 +135,45 @@ class FrameAnalyzer:
     def _is_idle(self) -> bool:
         return self._analyzed_s - self._motion.since_s >= thresholds.IDLE_AFTER_S
 
-    def _update_zones(self, frame: Frame) -> tuple[list[Sighting], list[Point], int]:
-        """Return every zone's tiles and covered places, and how many zones show a face."""
-        sightings: list[Sighting] = []
-        covered_px: list[Point] = []
-        showing_zones = 0
-        for zone in self._zones:
-            tiles, zone_covered_px = zone.update(frame)
-            sightings += [tile for tile in tiles if not _is_duplicate(tile, sightings)]
-            covered_px += zone_covered_px
-            showing_zones += any(tile.face for tile in tiles)
-        return sightings, covered_px, showing_zones
+    def _follow_camera(self, frame: Frame) -> None:
+        """Number the camera's pose, and after a move forget where the tiles lay."""
+        pose = self._poses.update(frame, self._scale.tile_px)
+        if pose != self._pose:
+            self._pose = pose
+            self._scale.known = False  # it may have zoomed
+            self._forget_tiles()
 
-    def _check_spots_and_jump(self, frame: Frame) -> tuple[dict[str, SpotSighting], float]:
-        """Return the betting spots that are clear, and how far the whole picture has jumped."""
+    def _update_outskirts(
+        self, frame: Frame, wide_areas: frozenset[int], markers: Sequence[Marker]
+    ) -> tuple[list[Sighting], list[Point]]:
+        """Return the tiles and the covered places that lie in reach of the wide areas."""
+        tile_px = self._scale.tile_px
+        if self._outskirts is None or self._outskirts.tile_px != tile_px:
+            readers = [self._make_region_reader() for _ in self._areas_px]
+            self._outskirts = Outskirts(readers, self._areas_px, self._size_wh, tile_px)
+        reaches_px = {index: REACH_WIDTHS * self._zones[index].tile_px for index in wide_areas}
+        return self._outskirts.update(frame, reaches_px, markers)
+
+    def _make_region_reader(self) -> RegionReader:
+        return RegionReader(self._reader, self._to_top_down, self._scale)
+
+    def _check_spots(self, frame: Frame) -> dict[str, SpotSighting]:
+        """Return the betting spots that are clear."""
         spots = {}
         for seat, spot in self._spots.items():
             if sighting := spot.update(frame):
                 spots[seat] = sighting
-        jump_px = 0.0 if self._is_idle else self._health.measure_jump_px(frame)
-        return spots, jump_px
+        return spots
 
     def _lay_out(self, size_wh: tuple[int, int]) -> None:
         """Start afresh, with every place in the pixels of frames of this size."""
         self._size_wh = size_wh
         guessed_px = max(thresholds.MIN_GUESSED_TILE_PX, max(size_wh) / thresholds.FRAME_WIDTHS)
         self._scale = TileScale(guessed_px)
-        to_top_down = None
+        self._areas_px = [np.array(area) * size_wh for area in self._areas]
         if self._corners:
-            to_top_down = top_down_homography(np.array(self._corners) * size_wh, size_wh)
-        self._zones = [
-            Zone(self._reader, np.array(area) * size_wh, to_top_down, self._scale)
-            for area in self._areas
-        ]
+            self._to_top_down = top_down_homography(np.array(self._corners) * size_wh, size_wh)
+        self._forget_tiles()
         if table := self._layout:
             self._spots = {
                 seat: BettingSpot(np.array(area) * size_wh) for seat, area in table.spots.items()
@@ -154,14 +181,14 @@ class FrameAnalyzer:
             if table.dice_area:
                 self._dice_area = DiceArea(self._reader, np.array(table.dice_area) * size_wh)
 
+    def _forget_tiles(self) -> None:
+        """Drop all that is known of what lies where, so that the next read starts afresh."""
+        self._zones = [Zone(self._make_region_reader(), area_px) for area_px in self._areas_px]
+        self._outskirts = None
+        self._markers = MarkerFinder(self._areas_px)
+
 
 def _frame_thumbnail(frame: Frame) -> Pixels:
     """Shrink the whole frame to about the wanted size, by halving alone, which is fast."""
     halvings = max(0, round(math.log2(max(frame.size_wh) / thresholds.FRAME_THUMBNAIL_PX)))
     return make_thumbnail(frame.image_rgb, thresholds.THUMBNAIL_TILE_PX * 2**halvings)
-
-
-def _is_duplicate(tile: Sighting, others: Sequence[Sighting]) -> bool:
-    """Tell whether another zone has seen this tile, as it may where areas meet or overlap."""
-    reach_px = thresholds.SAME_TILE_WIDTHS * tile.width_px
-    return any(math.dist(tile.centre_px, other.centre_px) < reach_px for other in others)

@@ -57,12 +57,16 @@ def change_mask(before: Pixels | None, after: Pixels, *, has_tiles: bool) -> Pix
     # A flickering lamp scales the whole picture.
     gain = (sum(cv2.mean(before)) + 1) / (sum(cv2.mean(after)) + 1)
     levelled = cv2.convertScaleAbs(after, alpha=gain)
-    limits = np.full(3, thresholds.CHANGED_LEVELS, float)
-    unchanged = cv2.inRange(cv2.absdiff(levelled, before), np.zeros(3), limits)
-    changed = cv2.bitwise_not(unchanged)
+    changed = differing_pixels(before, levelled)
     if has_tiles and changed.any() and _has_lost_focus(before, levelled):
         return None
     return changed
+
+
+def differing_pixels(before: Pixels, after: Pixels) -> Pixels:
+    """Return a mask of what differs between two thumbnails in the same light."""
+    limits = np.full(3, thresholds.CHANGED_LEVELS, float)
+    return cv2.bitwise_not(cv2.inRange(cv2.absdiff(after, before), np.zeros(3), limits))
 
 
 def _has_lost_focus(before: Pixels, after: Pixels) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from paigow.vision.arrays import Floats, Pixels
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.scene import thresholds
+from paigow.vision.scene.markers import Marker
 from paigow.vision.sighting import Point, Sighting
 from paigow.vision.sources.frames import Frame
 
@@ -31,6 +32,14 @@ class OcclusionMap:
     def places_px(self) -> list[Point]:
         """The centres of the tiles that are in sight or covered."""
         return _centres_px(self._places)
+
+    def forget_under(self, markers: Sequence[Marker]) -> None:
+        """Forget the places where a marker now lies, since no tile is hidden beneath it."""
+        self._places = [
+            place
+            for place in self._places
+            if not any(marker.covers((place.box.x, place.box.y)) for marker in markers)
+        ]
 
     def update(
         self, frame: Frame, sightings: Sequence[Sighting], around_rgb: Pixels, *, is_still: bool

@@ -25,7 +25,7 @@ MIN_GUESSED_TILE_PX = 22  # but that tiles are wide enough to read, in the frame
 SAME_TILE_WIDTHS = 0.4  # two zones' tiles that are centred this close are one
 SHOWING_SEATS = 2  # with faces at so many seats a verdict may be due, and must not wait for dice
 
-# When to read a zone (zone.py)
+# When to read a zone (zone.py, read_schedule.py)
 
 AGREEING_FACE_READS = 5  # a track needs five votes to outweigh one misread
 AGREEING_FACELESS_READS = 2  # for backs or bare table, where there is no face to vote on
@@ -38,7 +38,7 @@ CONFIRMED_REREAD_S = 10.0  # and from then on this often
 WHOLE_AREA_EVERY_S = 3.0  # in between, only what is near the tiles and the last change is read
 EMPTY_REREAD_S = 0.3  # between reads of an empty area, where change is mostly a passing arm
 
-# At what scale to read a zone (zone.py)
+# At what scale to read a zone (region_reader.py)
 
 ZONE_MARGIN_WIDTHS = 1.8  # so that a tile whose centre is just inside is seen whole
 ZONE_SCALES = (1.0, 0.9, 1.1, 0.82, 0.95, 1.2, 0.86, 1.05)  # so that votes share no misplaced box
@@ -47,6 +47,22 @@ SEARCH_AGAIN_S = 60.0  # and once it is known, since a search is slow
 MIN_FACES_FOR_WIDTH = 2  # one sure face alone may be part of a larger tile
 OWN_WIDTH_RATIOS = (0.87, 1.15)  # a zone keeps its width while its tiles are this near to it
 SHARED_WIDTH_RATIOS = (0.7, 1.4)  # likewise for the width that all zones share
+
+# Reading around the outlines (outskirts.py, change_grid.py)
+
+CELL_WIDTHS = 1.3  # over half a tile's length, so any part of a tile is within a cell of its centre
+
+# Finding the bank's marker (markers.py), in the frame's own pixels
+
+MIN_MARKER_PX = 16  # two pixels for each square of the tag: a smaller window holds none
+MARKER_REACH_PX = 160  # searched around an area or a change, so that a large tag is seen whole
+MARKER_THUMBNAIL_TILE_PX = 56  # as if for tiles this wide: the smallest tag is then three pixels
+MARKER_RECHECK_S = 0.3  # after a change, since the first search may have met motion blur
+MARKER_WINDOW_PX = 7  # a pixel is black if it is darker than the mean of a window this wide,
+MARKER_CONTRAST_LEVELS = 10  # by this much, which the cloth's grain seldom is
+MARKER_SQUARE_SAMPLES = 8  # across each square of the tag,
+MARKER_SQUARE_EDGE_RATIO = 0.3  # less this share at each edge, which is blurred in a small tag
+MARKER_CARD_RATIO = 1.35  # the side of the tag with its white border, over that of the tag
 
 # Is a tile's place covered, or bare? (occlusion.py)
 
@@ -102,18 +118,31 @@ SPOT_REFOCUSED_DETAIL_RATIO = 0.75  # it then has less than this share of the ot
 DEFOCUS_SIGMAS_PX = (0.6, 0.9, 1.3)  # or else one of these blurs of the other
 DEFOCUS_MISFIT_RATIO = 0.7  # leaves less than this share of their difference
 
-# A dark, frozen or bumped camera (camera_health.py)
+# A dark or frozen camera (camera_health.py)
 
 DARK_LEVELS = 24  # a frame is dark unless enough of it is brighter:
 DARK_ONE_IN = 1000  # one sample in so many
 FROZEN_S = 10.0  # a compressed still scene may repeat exactly until its next keyframe
-BUMP_CHECK_EVERY_S = 0.5  # each check is against the last, so no bump falls between
-BUMP_THUMBNAIL_PX = 480  # its longer side, at most
-BUMP_CELLS_WH = (3, 2)  # each is followed by itself, since play moves only some of them
-MIN_CELL_RESPONSE = 0.15  # of phase correlation, from 0 to 1: a weaker cell cannot be followed
-MIN_FOLLOWED_CELLS = 3  # fewer cannot show that the whole picture moved
-MIN_BUMP_PX = 1.0  # a smaller median move is a tremor
-MAX_BUMP_MISFIT_RATIO = 0.3  # of the mean move: how far cells may stray from one rigid move
+
+# Has the camera moved? (camera_pose.py, registration.py, texture.py)
+
+MOVED_WIDTHS = 0.8  # short of a tile's width, so that a bump of one is never measured as less
+RETURNED_WIDTHS = 0.5  # nearer than that, so that a tremor cannot flit between two poses
+REMEMBERED_POSES = 6  # each holds two textures, and is searched after every move
+TEXTURE_PX = 320  # its longer side: coarse enough to average out noise, and fine enough for grain
+TEXTURE_WINDOW_PX = 7  # anything coarser is light and shade, not detail
+TEXTURE_FLOOR_LEVELS = 0.5  # fainter detail is not raised to full strength, as it is mostly noise
+TEXTURE_CELL_PX = 20  # enough pixels that unrelated cells hardly ever correlate
+BLANK_ENERGY = 0.02  # a cell with no more detail than this matches nothing
+MIN_CELL_CORRELATION = 0.5  # two cells show the same detail
+PLAINLY_STILL_RATIO = 0.9  # with this share of cells in place, too few are left to show a move
+MIN_EVIDENCE_RATIO = 0.1  # evidence takes this share of the cells,
+MIN_SPREAD_RATIO = 0.2  # spread over this share of the picture
+MOVED_TO_STILL_RATIO = 2.0  # a move must explain so many times more cells than it contradicts
+TEXTURE_FEATURES = 800  # corners to match, where no shift or flip explains the picture
+TEXTURE_FEATURE_SCALES = 5  # each 1.2 times the last, which covers a zoom of two
+MATCH_DISTANCE_RATIO = 0.85  # a corner's best match must be this much nearer than its second
+MAX_MATCH_MISFIT_PX = 2.0  # a match that lies farther from a move does not support it
 
 # The advice that is given when a camera is set up (image_quality.py)
 

@@ -38,7 +38,7 @@ def _poll(runtime: TableRuntime, registry: ModelRegistry, loaded: Path) -> None:
 def _swap_between_rounds(runtime: TableRuntime, reader: Reader, hashes: dict[str, str]) -> bool:
     """Swap unless a round is on the table, whose evidence must name the models that read it."""
     with runtime.locked() as session:
-        if session and session.game.round_is_on_table:
+        if session and session.state.play.current.is_on_table:
             return False
         runtime.reader.swap_models(reader)
         if runtime.recorder:

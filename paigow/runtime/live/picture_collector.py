@@ -36,7 +36,7 @@ class PictureCollector:
         self._reader = reader
         self._store = store
         self._worker = ThreadPoolExecutor(1, "collector")
-        self._serial = -1
+        self._round_number = -1
         self._seats: set[tuple[str, str]] = set()  # already gathered in this round, and why
 
     @cached_property
@@ -46,11 +46,11 @@ class PictureCollector:
 
     def update(self, session: Session, frame: Frame) -> None:
         """Collect this frame if a tile is unsure, and a seat's frames if it was corrected."""
-        report, entry = session.report, session.latest_entry
+        report, entry = session.state.report, session.state.latest_entry
         if not (self._store and report and entry):
             return
-        if report.serial != self._serial:
-            self._serial = report.serial
+        if report.number != self._round_number:
+            self._round_number = report.number
             self._seats = set()
         seats = () if report.is_over else (report.banker, *report.players)
         unsure = (

@@ -1,6 +1,7 @@
 """Running the pipeline over a feed on a thread, and holding what the pages show."""
 
 import logging
+import secrets
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -16,12 +17,13 @@ from paigow.runtime.live.picture_collector import PictureCollector
 from paigow.runtime.outputs.event_buffer import EventBuffer
 from paigow.runtime.outputs.metrics import Metrics
 from paigow.runtime.outputs.previews import Preview, SpotPictures, TileCrops
-from paigow.runtime.outputs.state import StateJson, Status, state_of_play
+from paigow.runtime.outputs.state import PlayJson, StateJson, Status, state_of_play
 from paigow.runtime.pipeline import Pipeline, StepResult
 from paigow.table.layout.table import Table
 from paigow.table.ledger.ledger import Ledger
 from paigow.table.session.events import Event as GameEvent
 from paigow.table.session.session import Session
+from paigow.table.session.state import TableState
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import Frame
@@ -62,17 +64,19 @@ class TableRuntime:
         self._worker: tuple[Thread, Event] | None = None
         self._status: Status = "starting"
         self._problem = ""
+        self._watched_s = time.monotonic()  # when a frame was last played
+        self._published: tuple[TableState | None, PlayJson] = None, state_of_play(None)
         self.set_table(table)
 
     @property
     def table(self) -> Table | None:
         session = self._pipeline.session
-        return session.game.table if session else None
+        return session.state.table if session else None
 
     @property
     def ledger(self) -> Ledger | None:
         session = self._pipeline.session
-        return session.ledger if session else None
+        return session.state.ledger if session else None
 
     def check_table(self, table: Table) -> None:
         """Refuse a table that would begin another game while money is owed."""
@@ -90,11 +94,15 @@ class TableRuntime:
                 return
             pipeline = self._pipeline
             pipeline.analyzer = self._analyzer = FrameAnalyzer.for_table(self.reader, table)
-            if session and session.game.refit(table):
+            if session and session.refit(table):
                 return
-            session = self.recorder.open_session(table) if self.recorder else Session(table)
+            session = (
+                self.recorder.open_session(table)
+                if self.recorder
+                else Session.new(table, secrets.randbits(32))
+            )
             pipeline.session = session
-            pipeline.last_played_s = time.monotonic() if session.game.has_begun else None
+            self._watched_s = time.monotonic()
             self.spot_pictures = SpotPictures()
 
     def start(self, feed: Feed) -> None:
@@ -158,7 +166,7 @@ class TableRuntime:
         if not stop.is_set():
             with self.locked() as session:
                 if session:
-                    session.game.end()
+                    session.end()
                 self._status, self._problem = status, problem
 
     def _step_through(self, feed: Feed, stop: Event) -> None:
@@ -172,22 +180,39 @@ class TableRuntime:
                     self._problem = feed.buffer.problem if feed.buffer else ""
                 continue
             if offset_s is None:
-                # Files count time from zero, but the game's must never run backwards.
-                now_s = max(time.monotonic(), self._pipeline.last_played_s or 0)
-                offset_s = now_s - frame.time_s
+                offset_s = self._game_time_s() - frame.time_s  # files count time from zero
             with self.metrics.frame_seconds.time():
                 self._pipeline.step(replace(frame, time_s=frame.time_s + offset_s))
             if feed.buffer:
                 stop.wait(self._analyzer.idle_wait_s)
+
+    def _game_time_s(self) -> float:
+        """Return the time by the game's clock, which runs on through restarts and new sources."""
+        session = self._pipeline.session
+        unwatched_s = time.monotonic() - self._watched_s
+        if session is None:
+            return unwatched_s
+        with self._pipeline.lock:
+            session.unwatched_s += unwatched_s
+        return session.time_s + 1
+
+    def _state_of_play(self) -> PlayJson:
+        """Most frames change nothing, and the accounts of a long evening are slow to word."""
+        session = self._pipeline.session
+        if session and session.state is not self._published[0]:
+            self._published = session.state, state_of_play(session)
+        return self._published[1]
 
     def _on_step(self, result: StepResult[Frame]) -> None:
         session, frame = result.session, result.frame
         self.preview = Preview(frame, result.sightings)
         self._status, self._problem = result.trouble or "playing", ""
         if session:
-            self.spot_pictures.update(session.game, self._analyzer.spot_picture)
-            if session.report and not session.report.is_over:
-                self.crops.update(session.report, session.game.tracks, frame)
+            self.spot_pictures.update(session.state.play.current, self._analyzer.spot_picture)
+            self._watched_s = time.monotonic()
+            report = session.state.report
+            if report and not report.is_over:
+                self.crops.update(report, session.observer.tracks, frame)
         self._publish(result.events)
         if session and self.recorder and self._media:
             self.recorder.mark_alive()
@@ -209,7 +234,7 @@ class TableRuntime:
             "source": self.feed.kind,
             "status": self._status,
             "problem": self._problem or None,
-            **state_of_play(self._pipeline.session),
+            **self._state_of_play(),
             "evidence": self.recorder.to_json() if self.recorder else None,
             "pit": None,
         }

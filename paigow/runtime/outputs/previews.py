@@ -5,8 +5,8 @@ import json
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from paigow.table.rounds.game import Game
 from paigow.table.rounds.reports import RoundReport
+from paigow.table.rounds.state import Round
 from paigow.table.tracking.tracker import Track
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import Box, cut_crop
@@ -76,9 +76,9 @@ class SpotPictures:
         self._fresh: dict[int, Pixels] = {}
         self._rounds: dict[int, dict[tuple[str, str], tuple[int, bytes]]] = {}
 
-    def update(self, game: Game, latest_picture: Callable[[str], Pixels | None]) -> None:
+    def update(self, current: Round, latest_picture: Callable[[str], Pixels | None]) -> None:
         """Collect new pictures. Call it on every frame, since only the latest can be had."""
-        dice_and_bets, before = game.dice_and_bets, self._fresh
+        dice_and_bets, before = current.dice_and_bets, self._fresh
         moments = {"close": dice_and_bets.at_close, "settlement": dice_and_bets.at_settlement}
         looks = {(s, when): look for when, each in moments.items() for s, look in each.items()}
         pictures = {
@@ -86,12 +86,12 @@ class SpotPictures:
             for (seat, _), look in looks.items()
         }
         self._fresh = {number: rgb for number, rgb in pictures.items() if rgb is not None}
-        if game.latest and game.round_is_on_table:
-            kept = self._rounds.setdefault(game.latest.number, {})
+        if current.is_on_table:
+            kept = self._rounds.setdefault(current.number, {})
             for key, look in looks.items():
                 if look.picture in self._fresh and kept.get(key, (0,))[0] != look.picture:
                     kept[key] = look.picture, preview_jpeg(self._fresh[look.picture], _SPOT_PX)
-            self._rounds.pop(game.latest.number - _SPOT_ROUNDS, None)
+            self._rounds.pop(current.number - _SPOT_ROUNDS, None)
 
     def jpeg(self, round_number: int, seat: str, moment: str) -> bytes | None:
         kept = self._rounds.get(round_number, {}).get((seat, moment))

@@ -4,11 +4,14 @@ from typing import Literal, TypedDict, cast
 
 from paigow.common.json_types import JsonObject
 from paigow.evidence.rounds.recorder import RecorderStatusJson
+from paigow.runtime.outputs.evening import EveningJson, evening_json
 from paigow.table.ledger.sheet import EntryJson
 from paigow.table.rounds.alerts import AlertJson
 from paigow.table.rounds.reports import HandsJson, RoundJson, SeatJson
+from paigow.table.rounds.state import Phase
 from paigow.table.session.events import OutcomeJson
-from paigow.table.session.session import EveningJson, Session
+from paigow.table.session.questions import QuestionJson, find_holds, next_question
+from paigow.table.session.session import Session
 from paigow.vision.sighting import Polygon
 
 Source = Literal["none", "picture", "folder", "video", "camera", "phone", "rendered"]
@@ -32,6 +35,8 @@ class PlayJson(TypedDict):
     holds: list[AlertJson]
     round: RoundJson | None
     cleared: bool
+    phase: Phase | None
+    question: QuestionJson | None
     evening: EveningJson | None
 
 
@@ -57,17 +62,22 @@ def state_of_play(session: Session | None) -> PlayJson:
             "piles": 1,
             "holds": [],
             "cleared": True,
+            "phase": None,
+            "question": None,
         }
-    game = session.game
+    state = session.state
+    in_play = state.report if state.play.current.is_on_table else None
     return {
-        "areas": [{"seat": seat.name, "area": seat.area} for seat in game.table.seats],
-        "piles": game.table.rules.piles,
-        "banker": game.turn.banker,
-        "pile": game.turn.pile,
-        "holds": [hold.to_json() for hold in sorted(game.holds, key=str)],
-        "round": session.report.to_json() if session.report else None,
-        "cleared": not game.round_is_on_table,
-        "evening": session.to_json(),
+        "areas": [{"seat": seat.name, "area": seat.area} for seat in state.table.seats],
+        "piles": state.table.rules.piles,
+        "banker": in_play.banker.seat if in_play else state.ledger.coming.banker,
+        "pile": in_play.pile if in_play else state.ledger.coming.pile,
+        "holds": [hold.to_json() for hold in find_holds(state)],
+        "round": state.report.to_json() if state.report else None,
+        "cleared": in_play is None,
+        "phase": state.play.phase,
+        "question": next_question(state),
+        "evening": evening_json(session),
     }
 
 
@@ -83,6 +93,7 @@ def state_for_players(state: StateJson) -> JsonObject:
         "problem": None,
         "evidence": None,
         "pit": None,
+        "question": None,
         "evening": _evening_for_players(evening) if evening else None,
     }
 

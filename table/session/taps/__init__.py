@@ -1,1 +1,4 @@
-"""What a dealer's taps do. One that changes more than the ledger returns the way to undo that."""
+"""A dealer's taps. Each is a value whose `apply` returns the new state, or refuses.
+
+Their names and fields are part of the saved session's format.
+"""

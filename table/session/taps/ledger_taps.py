@@ -1,101 +1,138 @@
 """Taps on people, stakes and results."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from paigow.common.errors import InputError
 from paigow.rules.amounts import format_amount
 from paigow.table.ledger.entry import Place, Ruling
-from paigow.table.ledger.ledger import with_ruling
-from paigow.table.rounds.alerts import WAS_VOIDED
-from paigow.table.session.session import Session, Undo
-from paigow.table.session.taps.common import (
-    changeable_entry,
-    combine_undos,
-    confirm_round,
-    restore_holds_on_undo,
-    restore_on_undo,
-)
+from paigow.table.ledger.ledger import Ledger, with_ruling
+from paigow.table.session.state import TableState
+from paigow.table.session.taps.common import Tap, changeable_entry, with_round
 
 
-def seat_player(session: Session, seat: str, typed: str | None, was: str | None) -> Undo:
-    ledger = session.ledger
-    name = None if typed is None else ledger.resolve_person(typed)
-    if (now := ledger.coming.players.get(seat)) not in (was, name):
-        raise InputError(f"someone else has just changed who sits at {seat}: look again")
-    if now and not name and len(ledger.coming.players) <= 2:
-        raise InputError("a round needs a banker and at least one player")
-    undo = restore_on_undo(session.game, "seating")
-    session.ledger = ledger.with_player(seat, name)
-    session.game.seating[seat] = name is not None
-    return undo
+@dataclass(frozen=True)
+class SeatPlayer(Tap):
+    seat: str
+    typed: str | None  # None leaves the seat empty
+    was: str | None
+
+    def apply(self, state: TableState) -> TableState:
+        ledger, play = state.ledger, state.play
+        name = None if self.typed is None else ledger.resolve_person(self.typed)
+        sitting = ledger.coming.players.get(self.seat)
+        if sitting not in (self.was, name):
+            raise InputError(f"someone else has just changed who sits at {self.seat}: look again")
+        if sitting and not name and len(ledger.coming.players) <= 2:
+            raise InputError("a round needs a banker and at least one player")
+        state = replace(state, ledger=ledger.with_player(self.seat, name))
+        seating = {**play.coming.seating, self.seat: name is not None}
+        return with_round(state, replace(play.coming, seating=seating))
 
 
-def set_stake(
-    session: Session, label: str, place: Place, amount: Fraction, was: Fraction | None
-) -> None:
-    """`was` is the stake that the dealer was looking at, so two tablets cannot both add to it."""
-    entry = changeable_entry(session, label)
-    now = entry.wagers[place].amount if place in entry.wagers else Fraction()
-    if was is not None and now not in (was, amount):
-        raise InputError(f"that stake has just been changed to {format_amount(now)}: look again")
-    is_playing = session.game.round_is_on_table
-    if entry is session.ledger.coming:
-        late = session.game.has_shown and not is_playing
-    else:
-        late = session.game.has_shown or not is_playing
-    session.ledger = session.ledger.with_stake(label, place, amount, late=late)
+@dataclass(frozen=True)
+class SetStake(Tap):
+    label: str
+    place: Place
+    amount: Fraction
+    was: Fraction | None = None  # what the dealer saw, so that two tablets cannot both add to it
+
+    def apply(self, state: TableState) -> TableState:
+        entry = changeable_entry(state, self.label)
+        staked = entry.wagers[self.place].amount if self.place in entry.wagers else Fraction()
+        if self.was is not None and staked not in (self.was, self.amount):
+            raise InputError(
+                f"that stake has just been changed to {format_amount(staked)}: look again"
+            )
+        is_on_table = state.play.current.is_on_table
+        if entry is state.ledger.coming:
+            is_late = state.play.has_shown and not is_on_table
+        else:
+            is_late = state.play.has_shown or not is_on_table
+        ledger = state.ledger.with_stake(self.label, self.place, self.amount, late=is_late)
+        return replace(state, ledger=ledger)
 
 
-def let_stand(session: Session, label: str, place: Place) -> None:
-    entry = session.ledger.entry(label)
-    if place not in entry.wagers or not entry.is_over_limit(entry.wagers[place].amount):
-        raise InputError("that stake is not over the limit")
-    wagers = {**entry.wagers, place: replace(entry.wagers[place], stands=True)}
-    session.ledger = session.ledger.with_entry(replace(entry, wagers=wagers))
+@dataclass(frozen=True)
+class LetStand(Tap):
+    label: str
+    place: Place
+
+    def apply(self, state: TableState) -> TableState:
+        entry = state.ledger.entry(self.label)
+        wager = entry.wagers.get(self.place)
+        if wager is None or not entry.is_over_limit(wager.amount):
+            raise InputError("that stake is not over the limit")
+        wagers = {**entry.wagers, self.place: replace(wager, stands=True)}
+        return state.with_entry(replace(entry, wagers=wagers))
 
 
-def rule_on_seat(session: Session, label: str, seat: str, ruling: Ruling | None) -> None:
-    entry = session.ledger.entry(label)
-    if entry is session.ledger.coming and ruling not in ("void", None):
-        raise InputError(f"round {label} has not been shown, so a seat can only be voided")
-    if entry.verdicts.get(seat) or entry.is_corrected:
-        changeable_entry(session, label)
-    session.ledger = session.ledger.with_entry(with_ruling(entry, seat, ruling))
+@dataclass(frozen=True)
+class RuleOnSeat(Tap):
+    label: str
+    seat: str
+    ruling: Ruling | None  # None goes back to the tiles
+
+    def apply(self, state: TableState) -> TableState:
+        entry = state.ledger.entry(self.label)
+        if entry is state.ledger.coming and self.ruling not in ("void", None):
+            raise InputError(f"round {self.label} has not been shown, so a seat can only be voided")
+        if entry.verdicts.get(self.seat) or entry.is_corrected:
+            changeable_entry(state, self.label)
+        return state.with_entry(with_ruling(entry, self.seat, self.ruling))
 
 
-def void_round(session: Session, label: str) -> Undo:
-    """Whether the tiles are shuffled again is the house's choice, so who banks next is asked."""
-    game, undos = session.game, [restore_holds_on_undo(session, WAS_VOIDED)]
-    if label.isdecimal():
-        changeable_entry(session, label)
-        undos.append(confirm_round(session, int(label))[1])
-    session.ledger = session.ledger.with_entry(replace(session.ledger.entry(label), is_void=True))
-    if label.isdecimal() and game.table.rules.bank == "rotates":
-        game.holds.add(WAS_VOIDED)
-    return combine_undos(*undos)
+@dataclass(frozen=True)
+class AnswerSample(Tap):
+    label: str
+    is_right: bool
+
+    def apply(self, state: TableState) -> TableState:
+        entry = state.ledger.entry(self.label)
+        if entry.sample is None:
+            raise InputError(f"round {self.label} was not drawn for checking")
+        return state.with_entry(replace(entry, sample="right" if self.is_right else "wrong"))
 
 
-def answer_sample(session: Session, label: str, *, right: bool) -> None:
-    entry = session.ledger.entry(label)
-    if entry.sample is None:
-        raise InputError(f"round {label} was not drawn for checking")
-    session.ledger = session.ledger.with_entry(replace(entry, sample="right" if right else "wrong"))
+@dataclass(frozen=True)
+class SetSampling(Tap):
+    percent: int
+
+    def apply(self, state: TableState) -> TableState:
+        return replace(state, sampled_percent=self.percent)
 
 
-def set_sampling(session: Session, percent: int) -> Undo:
-    undo = restore_on_undo(session, "sampled_percent")
-    session.sampled_percent = percent
-    return undo
+@dataclass(frozen=True)
+class HandOver(Tap):
+    dealer: str
+
+    def apply(self, state: TableState) -> TableState:
+        return state.with_entry(replace(state.ledger.coming, dealer=self.dealer))
 
 
-def hand_over(session: Session, dealer: str) -> None:
-    session.ledger = session.ledger.with_entry(replace(session.ledger.coming, dealer=dealer))
+@dataclass(frozen=True)
+class SetLimit(Tap):
+    limit: Fraction | None
+
+    def apply(self, state: TableState) -> TableState:
+        return state.with_entry(replace(state.ledger.coming, limit=self.limit))
 
 
-def set_limit(session: Session, limit: Fraction | None) -> None:
-    session.ledger = session.ledger.with_entry(replace(session.ledger.coming, limit=limit))
+@dataclass(frozen=True)
+class PlayFor(Tap):
+    money: bool
+
+    def apply(self, state: TableState) -> TableState:
+        return state.with_entry(replace(state.ledger.coming, for_money=self.money))
 
 
-def play_for(session: Session, *, money: bool) -> None:
-    session.ledger = session.ledger.with_entry(replace(session.ledger.coming, for_money=money))
+@dataclass(frozen=True)
+class EndEvening(Tap):
+    next_evening: int
+
+    def apply(self, state: TableState) -> TableState:
+        old = state.ledger.coming
+        fresh = Ledger.new(state.table).coming
+        coming = replace(fresh, label=old.label, dealer=old.dealer, for_money=old.for_money)
+        state = replace(state, ledger=Ledger(coming, evening=self.next_evening))
+        return with_round(state, replace(state.play.coming, seating={}))

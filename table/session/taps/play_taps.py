@@ -1,93 +1,128 @@
 """Taps that steer the course of play."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from paigow.rules.play.deal import dealing_order
 from paigow.table.ledger.corrections import check_banker
 from paigow.table.ledger.entry import Place, Ruling
-from paigow.table.ledger.ledger import Ledger, with_stake
-from paigow.table.rounds.alerts import BANKER_DOUBTS, CAMERA_MOVED, MAY_HAVE_MISSED
-from paigow.table.session.session import Session, Undo
+from paigow.table.ledger.ledger import with_stake
+from paigow.table.reasons import Reason
+from paigow.table.rounds.banker import count_back
+from paigow.table.rounds.phases import GAP, set_interlude
+from paigow.table.rounds.state import NamedBanker, Phase
+from paigow.table.session.booking import book
+from paigow.table.session.state import TableState
 from paigow.table.session.taps.common import (
-    check_uncorrected,
-    combine_undos,
-    restore_holds_on_undo,
-    restore_on_undo,
+    Tap,
+    changeable_entry,
+    changeable_round,
+    confirm_round,
+    with_round,
 )
 
 
-def name_banker(
-    session: Session, number: int | None, seat: str, pile: int, *, co_bank: bool
-) -> Undo:
-    game, entry = (
-        session.game,
-        session.ledger.coming if number is None else session.ledger.entry(str(number)),
-    )
-    check_uncorrected(session, entry.label)
-    check_banker(entry, seat, co_bank=co_bank)
-    undos = [restore_on_undo(game, "named"), restore_holds_on_undo(session, *BANKER_DOUBTS)]
-    if number is not None:
-        turn = game.round_numbered(number).turn
-        undos.append(lambda: setattr(game.round_numbered(number), "turn", turn))
-    game.name_banker(seat, pile, number, co_bank=co_bank)
-    return combine_undos(*undos)
+@dataclass(frozen=True)
+class NameBanker(Tap):
+    number: int | None  # None for the next round
+    seat: str
+    pile: int | None = 1  # None leaves it to the count and the tiles
+    co_bank: bool = False
+
+    def apply(self, state: TableState) -> TableState:
+        if self.number is None:
+            played = state.play.coming
+        else:
+            state.ledger.entry(str(self.number))
+            played = changeable_round(state, self.number)
+        check_banker(state.ledger.entry(str(played.number)), self.seat, co_bank=self.co_bank)
+        named = NamedBanker(self.seat, self.pile, self.co_bank)
+        play = state.play.with_round(replace(played, named=named))
+        if played is state.play.latest and play.coming.lapse:
+            play = replace(play, coming=replace(play.coming, named=None))
+        return replace(state, play=count_back(state.table, play, played.number))
 
 
-def confirm_seats(session: Session) -> Undo:
-    undo = restore_holds_on_undo(session, CAMERA_MOVED)
-    session.game.lift(CAMERA_MOVED)
-    return undo
+@dataclass(frozen=True)
+class ConfirmSeats(Tap):
+    """The outlines still fit, where the camera now stands."""
+
+    def apply(self, state: TableState) -> TableState:
+        play = state.play
+        for each in (*play.rounds, play.coming):
+            poses = each.trusted_poses | {play.camera_pose}
+            play = play.with_round(replace(each, trusted_poses=poses))
+        return replace(state, play=play)
 
 
-def give_dice(session: Session, number: int, dice: Sequence[int]) -> Undo:
-    game = session.game
-    dealing_order(game.table.rules, game.table.seat_names, dice)
-    is_next = number == game.coming_number and not game.round_is_on_table
-    dice_and_bets = game.dice_and_bets if is_next else game.round_numbered(number).dice_and_bets
-    undo = restore_on_undo(dice_and_bets, "dice", "dice_are_unsure")
-    dice_and_bets.dice, dice_and_bets.dice_are_unsure = tuple(sorted(dice)), False
-    return undo
+@dataclass(frozen=True)
+class GiveDice(Tap):
+    number: int
+    dice: tuple[int, ...]
+
+    def apply(self, state: TableState) -> TableState:
+        dealing_order(state.table.rules, state.table.seat_names, self.dice)
+        current = state.play.current
+        played = current if self.number == current.number else state.play.numbered(self.number)
+        given = replace(played.dice_and_bets, dice=tuple(sorted(self.dice)), dice_are_unsure=False)
+        return with_round(state, replace(played, dice_and_bets=given))
 
 
-def pause(session: Session, *, paused: bool) -> Undo:
-    undo = restore_on_undo(session.game, "is_paused")
-    session.game.is_paused = paused
-    return undo
+@dataclass(frozen=True)
+class Pause(Tap):
+    paused: bool
+
+    def apply(self, state: TableState) -> TableState:
+        if self.paused == (state.play.interlude == Phase.PAUSED):
+            return state
+        play = set_interlude(
+            state.table, state.play, Phase.PAUSED if self.paused else None, state.time_s
+        )
+        return replace(state, play=play)
 
 
-def check_set(session: Session, *, asked: bool) -> Undo:
-    undo = restore_on_undo(session.game.set_check, "is_asked")
-    session.game.set_check.is_asked = asked
-    return undo
+@dataclass(frozen=True)
+class CheckSet(Tap):
+    asked: bool
+
+    def apply(self, state: TableState) -> TableState:
+        if self.asked == (state.play.interlude in (Phase.CHECKING, Phase.SPREAD)):
+            return state
+        play = set_interlude(
+            state.table, state.play, Phase.CHECKING if self.asked else None, state.time_s
+        )
+        return replace(state, play=play)
 
 
-def enter_missed_round(
-    session: Session, banker: str, results: Mapping[str, Ruling], stakes: Mapping[Place, Fraction]
-) -> Undo:
+@dataclass(frozen=True)
+class VoidRound(Tap):
+    label: str
+
+    def apply(self, state: TableState) -> TableState:
+        if self.label.isdecimal():
+            changeable_entry(state, self.label)
+            state = book(confirm_round(state, int(self.label)), state.play)
+            # Whether the tiles are shuffled again is the house's choice, so who banks is asked.
+            state = with_round(state, replace(state.play.coming, lapse=Reason("voided")))
+        return state.with_entry(replace(state.ledger.entry(self.label), is_void=True))
+
+
+@dataclass(frozen=True)
+class EnterMissedRound(Tap):
     """Its tiles are gone, so it stands on the dealer's word. Who banks now is then asked."""
-    game, ledger = session.game, session.ledger
-    following = (session.latest_entry if game.round_is_on_table else None) or ledger.coming
-    check_banker(following, banker, co_bank=False)
-    rulings = {seat: result for seat, result in results.items() if seat != banker}
-    entry = replace(following.carry_over(), banker=banker, rulings=rulings)
-    for place, amount in stakes.items():
-        entry = with_stake(entry, place, amount, late=False)
-    session.ledger = ledger.with_missed(entry, following.label, session.is_label_taken)
-    undo = restore_holds_on_undo(session, MAY_HAVE_MISSED)
-    if game.table.rules.bank == "rotates":
-        game.hold(MAY_HAVE_MISSED)
-    return undo
 
+    banker: str
+    results: Mapping[str, Ruling]
+    stakes: tuple[tuple[Place, Fraction], ...]
+    taken_labels: frozenset[str] = frozenset()  # by other evenings in the store
 
-def end_evening(session: Session) -> Undo:
-    game = session.game
-    undo = combine_undos(
-        restore_on_undo(session, "closed_serial"), restore_on_undo(game, "seating")
-    )
-    coming = session.ledger.coming
-    fresh = replace(Ledger.new(game.table).coming, dealer=coming.dealer, for_money=coming.for_money)
-    session.ledger, game.seating = Ledger(fresh, evening=session.next_evening()), {}
-    session.closed_serial = game.latest.serial if game.latest else -1
-    return undo
+    def apply(self, state: TableState) -> TableState:
+        following = state.entry_in_play
+        check_banker(following, self.banker, co_bank=False)
+        rulings = {seat: result for seat, result in self.results.items() if seat != self.banker}
+        entry = replace(following.carry_over(), banker=self.banker, rulings=rulings)
+        for place, amount in self.stakes:
+            entry = with_stake(entry, place, amount, late=False)
+        ledger = state.ledger.with_missed(entry, following.label, self.taken_labels)
+        return with_round(replace(state, ledger=ledger), replace(state.play.current, lapse=GAP))

@@ -71,7 +71,7 @@ def test_a_restart_in_mid_round_counts_that_round_once(start, shown):
 
     assert [entry["round"] for entry in evening.sheet["rounds"]] == ["1"]
     assert evening.steps == [("collect", "25", "east"), ("return", "10", "west")]
-    assert evening.play(SECOND).session.report.pile == 2
+    assert evening.play(SECOND).report.pile == 2
     assert RoundRecord.load(evening.store, "1").to_json()["gaps"] == [
         "the server stopped during the round"
     ]

@@ -29,9 +29,7 @@ def test_an_unsure_seat_keeps_one_frame_as_the_camera_read_it(start):
         for e in doubtful
     ]
     evening = start().watch(*[(0.6, doubtful), (0.6, narrower)] * 4)
-    tile = next(
-        e for e in evening.session.report.to_json()["seats"][0]["tiles"] if e["status"] != "sure"
-    )
+    tile = next(e for e in evening.report.to_json()["seats"][0]["tiles"] if e["status"] != "sure")
 
     evening.tap("settle/tile", round=1, seat="east", tile=tile["id"], face="1-1")
 

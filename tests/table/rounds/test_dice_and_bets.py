@@ -47,7 +47,7 @@ def test_the_opening_spread_is_checked_and_is_no_round(tiles, faults):
 
     check = evening.state["set_check"]
     assert {key: value for key, value in check.items() if value and key != "read"} == faults
-    report = evening.watch(CLEARED, full_scan=()).play(FIRST).session.report
+    report = evening.watch(CLEARED, full_scan=()).play(FIRST).report
     assert (report.number, report.pile, evening.outcomes["east"]) == (1, 1, "lose")
 
 
@@ -72,7 +72,7 @@ def test_a_set_checked_in_mid_evening_leaves_the_count_alone():
 
     evening.watch(CLEARED, full_scan=()).play(SECOND)
 
-    assert (evening.session.report.pile, evening.outcomes["east"]) == (2, "win")
+    assert (evening.report.pile, evening.outcomes["east"]) == (2, "win")
 
 
 def test_the_dice_say_where_the_deal_begins_for_one_round():
@@ -155,11 +155,11 @@ def test_a_spot_hidden_only_by_the_arm_that_shows_the_first_group_is_still_watch
 
 def test_a_new_throw_ends_a_round_whose_empty_seats_still_look_covered():
     evening = Evening().watch((2, laid(**FIRST)), (2, [], laid(**FIRST)))
-    assert evening.session.game.round_is_on_table
+    assert evening.session.state.play.current.is_on_table
 
     evening.watch((1, [], laid(**FIRST)), throw=throw(1, 1, 2, 3, rested_s=evening.now_s))
 
-    assert (evening.session.game.round_is_on_table, evening.state["coming"]["first"]) == (
+    assert (evening.session.state.play.current.is_on_table, evening.state["coming"]["first"]) == (
         False,
         "east",
     )

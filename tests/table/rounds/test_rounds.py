@@ -6,8 +6,10 @@ import pytest
 
 from paigow.common.errors import InputError
 from paigow.rules import ruleset
-from paigow.table.rounds.game import Game
+from paigow.runtime.replay import play
+from paigow.vision.analyzers import PassThroughAnalyzer
 
+from evenings import Evening
 from stories import (
     CASINO,
     CLEARED,
@@ -18,7 +20,6 @@ from stories import (
     TABLE,
     events_of,
     finished_rounds,
-    game_after,
     laid,
     played,
     summary,
@@ -68,7 +69,7 @@ def test_nothing_is_judged_until_it_rests():
         (0.2, [tile(t.face_name, t.centre_px[0] + n * 9) for t in laid(**FIRST)]) for n in range(6)
     ]
 
-    assert game_after(*sliding).report is None
+    assert Evening().watch(*sliding).report is None
 
 
 @pytest.mark.parametrize("hidden_s", [0.4, 5, 60])
@@ -82,8 +83,8 @@ def test_a_hidden_table_is_not_announced_twice(hidden_s):
 def test_a_covered_table_is_not_a_cleared_one():
     tiles = laid(**FIRST)
 
-    assert game_after((1, tiles), (20, [], tiles)).round_is_on_table
-    assert not game_after((1, tiles), (1, [])).round_is_on_table
+    assert Evening().watch((1, tiles), (20, [], tiles)).phase == "compared"
+    assert Evening().watch((1, tiles), (1, [])).phase == "waiting"
 
 
 def test_a_table_hidden_halfway_through_the_showing_is_one_round():
@@ -146,8 +147,8 @@ def test_backs_a_stray_tile_and_a_spread_set_are_no_round():
 def test_a_doubtful_seat_is_reported_after_a_wait_and_mended_when_it_clears():
     doubtful = laid(**FIRST | {"west": "4-4 4-4 5-5 6-3"})
 
-    assert summary(game_after((1, doubtful)).report)[1] == {"east": "lose"}
-    assert summary(game_after((2, doubtful)).report)[1] == {"east": "lose", "west": "unsure"}
+    assert summary(Evening().watch((1, doubtful)).report)[1] == {"east": "lose"}
+    assert summary(Evening().watch((2, doubtful)).report)[1] == {"east": "lose", "west": "unsure"}
     assert played((2, doubtful), (2, laid(**FIRST))) == [FIRST_OUTCOMES]
 
 
@@ -219,7 +220,7 @@ def test_a_hand_left_lying_from_the_last_round_is_not_judged_again():
 def test_a_hand_shown_after_the_bankers_tiles_have_gone_is_not_judged_against_them():
     late = laid(east=FIRST["east"], west=FIRST["west"], north="3-1 3-1 / 5-4 6-4")
 
-    assert summary(game_after((2, laid(**FIRST)), (2, late)).report)[1]["north"] == "unsure"
+    assert summary(Evening().watch((2, laid(**FIRST)), (2, late)).report)[1]["north"] == "unsure"
 
 
 def test_a_casino_dealer_moves_turns_and_sets_the_houses_tiles_with_no_alert():
@@ -258,11 +259,12 @@ def test_the_houses_first_shape_is_not_used_when_its_last_cannot_be_read():
 
 
 def test_a_dark_picture_changes_nothing():
-    game = game_after((1, laid(**FIRST)))
-    for view in views((60, [])):
-        game.step(replace(view, time_s=view.time_s + 1, trouble="dark"))
+    session = Evening().watch((1, laid(**FIRST))).session
+    session.take_events()
+    dark = views((60, []), start_s=1, trouble="dark")
 
-    assert game.round_is_on_table
+    assert not any(play(session, PassThroughAnalyzer(), dark))
+    assert session.state.play.phase == "compared"
 
 
 def test_a_video_that_breaks_off_still_gives_its_last_round():
@@ -278,10 +280,10 @@ def test_a_video_that_breaks_off_still_gives_its_last_round():
 
 
 def test_the_next_banker_is_known_as_soon_as_a_round_is_over():
-    game = Game(TABLE)
+    evening = Evening()
     turns = []
-    for view in views((2, laid(**FIRST)), CLEARED, (2, laid(**SECOND)), CLEARED):
-        game.step(view)
-        turns.append((game.turn.banker, game.turn.pile))
+    for hands in (FIRST, {}, SECOND, {}):
+        entry = evening.watch((2, laid(**hands))).session.state.entry_in_play
+        turns.append((entry.banker, entry.pile))
 
     assert list(dict.fromkeys(turns)) == [("south", 1), ("south", 2), ("east", 1)]

@@ -49,7 +49,7 @@ def test_a_round_of_which_nothing_was_seen_is_entered_and_counted():
         evening.tap("hand", round=1, seat=seat, hands=FIRST[seat]).watch(CLEARED)
     assert evening.balances["east"] == "-25"
 
-    report = evening.play(SECOND).session.report
+    report = evening.play(SECOND).report
 
     assert (report.number, report.pile, evening.balances) == (2, 2, {})
 
@@ -100,7 +100,7 @@ def test_a_ruling_is_announced_and_so_is_its_undoing():
 def test_a_house_hand_against_the_house_way_is_reset_or_stands(reset, outcome):
     evening = Evening(CASINO).watch((2, laid(**MISSET)))
     assert evening.alerts == [("house_way", "south")]
-    assert evening.session.report.alerts[0].text.endswith("2-2 6-4 / 3-3 6-1")
+    assert evening.report.alerts[0].to_json()["text"].endswith("2-2 6-4 / 3-3 6-1")
 
     evening.tap("house-hand", round=1, reset=reset).watch((3, laid(**MISSET)))
 
@@ -121,10 +121,9 @@ def test_no_house_way_binds_a_bank_that_rotates():
     assert Evening().play(MISSET).alerts == []
 
 
-@pytest.mark.parametrize("table", [TABLE, CASINO], ids=["traditional", "casino"])
-def test_a_round_played_during_a_pause_is_not_judged_and_puts_the_banker_in_doubt(table):
-    evening = Evening(table).tap("pause", paused=True).play(SECOND).tap("pause", paused=False)
-    assert evening.session.report is None
+def test_a_round_played_during_a_pause_is_not_judged_and_puts_the_banker_in_doubt():
+    evening = Evening().tap("pause", paused=True).play(SECOND).tap("pause", paused=False)
+    assert evening.report is None
 
     assert evening.play(FIRST).outcomes == {"east": "unsure", "west": "unsure"}
 
@@ -193,7 +192,7 @@ def test_whatever_is_tapped_the_accounts_are_the_sum_of_the_rounds(table, steps)
         else:
             route, body = step
             if body.get("round") is not None:
-                body = body | {"round": evening.session.game.coming_number - body["round"]}
+                body = body | {"round": evening.session.state.play.coming.number - body["round"]}
             with suppress(InputError):
                 evening.tap(route, **body)
 

@@ -30,9 +30,8 @@ AMBIGUOUS = {
 def seen_from(spots, angle, foreshortening):
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     tiles = [tile("6-6", *spot) for spot in spots]
-    return [
-        replace(t, corners_px=np.array(t.corners_px) @ turn * (1, foreshortening)) for t in tiles
-    ]
+    corners = [np.array(t.corners_px) @ turn * (1, foreshortening) for t in tiles]
+    return [replace(tiles[0], corners_px=tuple(map(tuple, each.tolist()))) for each in corners]
 
 
 @given(
@@ -69,6 +68,12 @@ def test_a_round_lists_high_groups_first_and_leaves_out_empty_seats():
                 "why": {
                     "high": "pair of 1-1 against pair of 6-6: banker wins",
                     "low": "7 against 7, both led by 6-5: tie, banker wins",
+                },
+                "grounds": {
+                    "tiles": "seen",
+                    "groups": "seen",
+                    "round": "assumed",
+                    "banker": "assumed",
                 },
             }
         ],

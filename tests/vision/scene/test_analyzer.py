@@ -8,7 +8,6 @@ import pytest
 
 from paigow.datasets.render.camera import aim_camera
 from paigow.datasets.render.objects.arms import Arm
-from paigow.runtime.pipeline import Pipeline
 from paigow.vision.geometry.perspective import transform_points
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import Frame
@@ -54,11 +53,12 @@ def test_a_still_table_is_not_read_again_but_a_seat_with_one_changed_pip_is(anal
 
 def test_a_resting_table_is_looked_at_seldom_and_wakes_within_half_a_second(reader):
     swept = table_rgb(south=FIRST["south"])
-    frames = (Frame(SHOWN if tick < 100 else swept, tick / 10) for tick in range(120))
+    analyzer = FrameAnalyzer(reader, list(AREAS.values()))
+    views = [analyzer.analyze(Frame(SHOWN, 0))]
 
-    views = [
-        step.view for step in Pipeline(FrameAnalyzer(reader, list(AREAS.values()))).run(frames)
-    ]
+    for tick in range(1, 120):
+        if tick / 10 >= views[-1].time_s + analyzer.idle_wait_s:
+            views.append(analyzer.analyze(Frame(SHOWN if tick < 100 else swept, tick / 10)))
 
     assert sum(5 <= view.time_s < 10 for view in views) == 10
     woken = [view.time_s for view in views if len(view.sightings) == 4]
@@ -93,28 +93,24 @@ def test_a_dark_picture_and_a_frozen_one_are_reported(analyze):
     assert analyze(*[SHOWN] * 20).trouble == "frozen"
 
 
-@pytest.mark.parametrize(
-    ("degrees", "shift", "bumped"), [(0, (40, 15), True), (4, (0, 0), True), (0, (3, 0), False)]
-)
-def test_a_bump_is_told_from_a_tremor(reader, room, stills, degrees, shift, bumped):
+def test_after_a_bump_the_pose_is_new_and_no_place_is_left_covered(reader, room, stills):
     image = cv2.imread(str(stills / "round.png"), cv2.IMREAD_COLOR_RGB)
-    move = cv2.getRotationMatrix2D((960, 540), degrees, 1) + np.column_stack(
-        [np.zeros((2, 2)), shift]
-    )
     analyzer = FrameAnalyzer(reader, list(room.areas.values()))
-    analyzer.analyze(Frame(image, 0))
+    before = analyzer.analyze(Frame(image, 0))
 
-    view = analyzer.analyze(
-        Frame(cv2.warpAffine(image, move, (1920, 1080), borderMode=cv2.BORDER_REFLECT), 1)
-    )
+    bumped = analyzer.analyze(Frame(np.roll(image, 150, axis=0), 1))
+    dark = analyzer.analyze(Frame(image // 16, 2))
+    back = analyzer.analyze(Frame(image, 3))
 
-    assert (view.bumped_widths >= 1) == bumped
+    assert [view.camera_pose for view in (before, bumped, dark, back)] == [0, 1, 1, 0]
+    assert bumped.covered_px == back.covered_px == ()
+    assert sure(back) == sure(before)
 
 
 def test_sliding_one_seats_tiles_is_no_bump(analyze):
     slid = table_rgb(**FIRST | {"south": "/ " + FIRST["south"]})
 
-    assert max(analyze(slid).bumped_widths for _ in range(8)) == 0
+    assert analyze(*[slid] * 3).camera_pose == 0
 
 
 def test_marked_corners_let_a_steep_view_be_read(reader):

@@ -1,0 +1,196 @@
+"""Scoring the pipeline on untidy play, with a dealer who answers each question truthfully.
+
+Every verdict that is announced counts, even one that is taken back later.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from paigow.common.json_types import JsonObject
+from paigow.datasets.simulate.untidy import PlayedRound, UntidyEvening
+from paigow.models.evaluate.picture_scores import format_share
+from paigow.rules import Tile
+from paigow.rules.hands import tiles_of
+from paigow.table.layout.table import Seat, Table
+from paigow.table.rounds.reports import RoundReport, SeatReport
+from paigow.table.session.questions import QuestionJson, next_question
+from paigow.table.session.session import Session
+from paigow.table.session.taps.play_taps import ConfirmSeats, NameBanker
+
+_COUNTS = ("rounds", "missed", "doubled", "seats", "right", "wrong", "unsure", "unreported", "taps")
+_LATE_S = 4.0  # a round may be reported this long after its tiles have gone
+
+
+@dataclass(slots=True)
+class UntidyScore:
+    """A seat is `unsure` if it had no verdict until a person spoke, whatever came of it then."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    doubts: Counter[str] = field(default_factory=Counter)  # unsure seats, by the reason's code
+    notes: list[str] = field(default_factory=list)
+
+    def merge(self, other: "UntidyScore") -> None:
+        self.counts.update(other.counts)
+        self.doubts.update(other.doubts)
+        self.notes += other.notes
+
+    def fail(self, kind: str, where: str) -> None:
+        self.counts[kind] += 1
+        self.notes.append(f"{kind}: {where}")
+
+    def to_json(self) -> JsonObject:
+        counts = {key: self.counts[key] for key in _COUNTS}
+        return {**counts, "doubts": dict(self.doubts.most_common()), "notes": self.notes}
+
+    def describe(self) -> str:
+        counts = self.counts
+        rounds = (
+            f"{counts['rounds']} rounds: {counts['missed']} missed, {counts['doubled']} doubled"
+        )
+        seats = [
+            f"{key:12}{format_share(counts[key], counts['seats'])} seats"
+            for key in ("right", "wrong", "unsure", "unreported")
+        ]
+        doubts = ", ".join(f"{code} {count}" for code, count in self.doubts.most_common())
+        taps = f"{counts['taps']} taps on the banker or the outlines"
+        return "\n".join([*self.notes, rounds, *seats, f"unsure for: {doubts or 'nothing'}", taps])
+
+
+def make_untidy_table(evening: UntidyEvening) -> Table:
+    layout = evening.layout
+    seats = tuple(Seat(name, area) for name, area in layout.areas.items())
+    return Table(
+        layout.rules, layout.banker, seats, banker_by="marker" if layout.has_marker else "count"
+    )
+
+
+class _Referee:
+    """Matches each reported round to the one that was played, and notes what was said of it."""
+
+    def __init__(self, evening: UntidyEvening, session: Session) -> None:
+        self.score = UntidyScore()
+        self._evening = evening
+        self._session = session
+        self._told: dict[int, RoundReport] = {}
+        self._played: dict[int, int | None] = {}  # its index, by the reported number
+        self._wrong: set[tuple[int, str]] = set()
+        self._unaided: dict[int, RoundReport] = {}  # as it stood before any tap
+
+    def watch(self) -> None:
+        """Check what is new, and answer any question once the round has left the table."""
+        self._check_reports()
+        state = self._session.state
+        question = next_question(state)
+        if question and (not state.play.current.is_on_table or question["kind"] == "seats_fit"):
+            self._answer(question)
+
+    def _check_reports(self) -> None:
+        state = self._session.state
+        for kept in (self._told, self._played):
+            kept.pop(state.play.coming.number, None)  # it was withdrawn
+        for number, report in state.reports.items():
+            if report is self._told.get(number):
+                continue
+            self._told[number] = report
+            if not any(player.outcome != "pending" for player in report.players):
+                continue
+            if self._played.get(number) is None:
+                self._played[number] = self._find_played(report)
+            index = self._played[number]
+            truth = None if index is None else self._evening.rounds[index]
+            for player in report.players:
+                is_wrong = player.verdict and not (truth and _is_right(truth, report, player))
+                if is_wrong and (number, player.seat) not in self._wrong:
+                    self._wrong.add((number, player.seat))
+                    self.score.fail("wrong", f"{self._where(index)}, {player.seat}")
+
+    def _find_played(self, report: RoundReport) -> int | None:
+        now_s = self._session.time_s
+        seen = sum((seat.reading.faces for seat in (report.banker, *report.players)), Counter())
+        shared = {
+            index: (seen & _faces_of(played)).total()
+            for index, played in enumerate(self._evening.rounds)
+            if played.start_s <= now_s <= played.end_s + _LATE_S
+        }
+        return max(shared, key=lambda index: (shared[index], index), default=None)
+
+    def _answer(self, question: QuestionJson) -> None:
+        session, number = self._session, question["round"]
+        moves = [move for move in self._evening.camera_moves if move.time_s <= session.time_s]
+        index = self._played.get(number or 0)
+        if question["kind"] == "seats_fit" and moves and moves[-1].outlines_fit:
+            tap: ConfirmSeats | NameBanker = ConfirmSeats()
+        elif question["kind"] == "banker" and index is not None:
+            tap = NameBanker(number, self._evening.rounds[index].banker, None)
+        else:
+            return
+        for each, report in session.state.reports.items():
+            if report.is_over:
+                self._unaided.setdefault(each, report)
+        self.score.counts["taps"] += 1
+        session.tap("the answer", tap)
+        self.watch()
+
+    def finish(self) -> UntidyScore:
+        self._session.end()
+        self._check_reports()
+        for number, index in self._played.items():
+            if index is None:
+                self.score.fail("doubled", f"{self._where(None)}, reported as {number}")
+        for index, truth in enumerate(self._evening.rounds):
+            numbers = [number for number, played in self._played.items() if played == index]
+            self.score.counts.update(rounds=1, seats=len(truth.players))
+            if len(numbers) != 1:
+                self.score.fail("doubled" if numbers else "missed", self._where(index))
+            for seat in truth.players:
+                self._count_seat(index, numbers[-1] if numbers else None, seat)
+        return self.score
+
+    def _count_seat(self, index: int, number: int | None, seat: str) -> None:
+        if (number, seat) in self._wrong:
+            return
+        report = None if number is None else self._unaided.get(number, self._told[number])
+        seats = {each.seat: each for each in (report.banker, *report.players)} if report else {}
+        found = seats.get(seat)
+        if found and found.verdict:
+            self.score.counts["right"] += 1
+        elif report and (reason := found.reason if found else report.banker.reason):
+            self.score.counts["unsure"] += 1
+            self.score.doubts[(reason.cause or reason).code] += 1
+        else:
+            self.score.fail("unreported", f"{self._where(index)}, {seat}")
+
+    def _where(self, index: int | None) -> str:
+        where = f"seed {self._evening.table.seed}"
+        if index is None:
+            return f"{where}, no round at {self._session.time_s:.0f} s"
+        habits = ", ".join(sorted(self._evening.rounds[index].habits))
+        return f"{where}, round {index + 1} ({habits})"
+
+
+def _faces_of(played: PlayedRound) -> Counter[Tile]:
+    return Counter(tile for setting in played.settings.values() for tile in tiles_of(setting))
+
+
+def _is_right(truth: PlayedRound, report: RoundReport, player: SeatReport) -> bool:
+    """A verdict is right only if the banker and every tile, in its group, are."""
+    if report.banker.seat != truth.banker:
+        return False
+    return all(
+        Counter(seat.setting or ()) == Counter(truth.settings.get(seat.seat, ()))
+        for seat in (report.banker, player)
+    )
+
+
+def score_untidy_play(
+    evening: UntidyEvening, session: Session, steps: Iterable[object]
+) -> UntidyScore:
+    """Score a session against an evening, while `steps` plays it in."""
+    referee = _Referee(evening, session)
+    checked = None
+    for _ in steps:
+        if session.state is not checked:
+            referee.watch()
+            checked = session.state
+    return referee.finish()

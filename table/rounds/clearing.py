@@ -1,0 +1,128 @@
+"""The tests behind the transitions: has a round left the table, and has it come back?"""
+
+from paigow.rules.rulesets import RuleSet
+from paigow.table.rounds import thresholds
+from paigow.table.rounds.hands import count_foreign, is_replaced
+from paigow.table.rounds.seat_view import SeatView, SeatViews
+from paigow.table.rounds.showing import count_final, is_majority, live_seats, seats_with_hands
+from paigow.table.rounds.state import Round, SeatHand
+from paigow.table.tracking.observation import Observation
+
+
+def was_played(finished: Round, banker: str) -> bool:
+    """Say whether a round that has left the table was one, even if nobody could read it."""
+    if finished.is_confirmed or count_final(finished) >= 2:
+        return True
+    hands = {seat: finished.hand(seat) for seat in seats_with_hands(finished)}
+    together = {seat for seat, hand in hands.items() if hand.met or hand.is_in_order}
+    if len(together) >= 2 and banker in together:
+        return True
+    return is_majority([seat for seat in together if hands[seat].is_open], finished)
+
+
+def is_bare(played: Round, views: SeatViews) -> bool:
+    """Say whether none of the round's hands is in sight, or may be under an arm."""
+    seen = {seat: hand for seat, hand in played.shown.items() if hand.lies != "unshown"}
+    if not seen or not (count_final(played) >= 2 or is_majority(seen, played)):
+        # Those who showed may have taken their tiles up, while the rest wait face down.
+        return all(views[seat].is_empty for seat in live_seats(played) or views)
+    return not any(_is_still_there(hand, views[seat]) for seat, hand in seen.items())
+
+
+def _is_still_there(hand: SeatHand, view: SeatView) -> bool:
+    if view.is_covered or view.face_up >= 2:
+        return True
+    return bool(view.tiles) and hand.lies in ("up", "down") and view.backs > 0
+
+
+def has_left(rules: RuleSet, played: Round, views: SeatViews, seen: Observation) -> bool:
+    """Say whether other tiles, a wash or new dice show at once that the round has gone."""
+    known = {seat: hand for seat, hand in played.hands.items() if hand.faces and hand.met}
+    known |= played.shown
+    if len(known) < 2:
+        return False
+    replaced = [seat for seat, hand in known.items() if is_replaced(rules, hand, views[seat])]
+    if 2 * len(replaced) > len(known) or is_washed(views):
+        return True
+    # A deep shadow can pass for an arm over the tiles, but nobody throws dice in mid-round.
+    throw = seen.throw
+    if throw is None or not throw.sure or throw.number == played.dice_and_bets.last_throw:
+        return False
+    return played.is_on_table and not any(view.tiles for view in views.values())
+
+
+def is_dealt_over(rules: RuleSet, played: Round, views: SeatViews) -> bool:
+    """Say whether most compared hands now lie face down, or have new backs beside them."""
+    opened = {seat: hand for seat, hand in played.shown.items() if hand.is_open}
+    if is_dealt_beside(played, views):
+        return True
+    if count_final(played) < 2 and not any(hand.lies == "returned" for hand in opened.values()):
+        return False
+    beside = _seats_with_new_backs(played, views)
+    down = [seat for seat, hand in opened.items() if views[seat].only_backs]
+    # In a casino, losing hands are turned down while the bank's waits for the rest.
+    is_in_sight = any(views[seat].face_up >= 2 for seat in opened if seat not in beside)
+    awaits_more = is_in_sight and bool(live_seats(played) - opened.keys())
+    is_half_shown = any(not hand.is_open and hand.lies == "up" for hand in played.shown.values())
+    return 2 * (len(beside) + len(down)) > len(opened) and not (awaits_more or is_half_shown)
+
+
+def is_dealt_beside(played: Round, views: SeatViews) -> bool:
+    """Say whether most open hands still lie face up, with new backs beside them."""
+    opened = sum(hand.is_open for hand in played.shown.values())
+    return opened >= 2 and 2 * len(_seats_with_new_backs(played, views)) > opened
+
+
+def _seats_with_new_backs(played: Round, views: SeatViews) -> list[str]:
+    return [
+        seat
+        for seat, hand in played.shown.items()
+        if hand.open_s is not None and hand.met and views[seat].spare_since_s > hand.read_s
+    ]
+
+
+def is_washed(views: SeatViews) -> bool:
+    """Say whether tiles lie anyhow at most of the seats that have any."""
+    occupied = [view for view in views.values() if view.tiles]
+    many = [view for view in occupied if len(view.tiles) >= thresholds.LOOSE_TILES]
+    if len(many) < 2:
+        return False
+    loose = sum(view.is_loose for view in many)
+    return loose >= 2 and 2 * loose >= len(occupied)
+
+
+def may_be_the_same(rules: RuleSet, latest: Round | None, coming: Round) -> bool:
+    """Say whether all that the coming round has shown is what the last one had at those seats."""
+    if latest is None:
+        return False
+    shown = {seat: hand.faces for seat, hand in coming.hands.items() if hand.faces}
+    return len(shown) >= 2 and all(
+        faces <= latest.hand(seat).faces for seat, faces in shown.items()
+    )
+
+
+def is_back(rules: RuleSet, latest: Round, coming: Round, views: SeatViews) -> bool:
+    """Say whether the last round's hands lie at their seats again. `views` include spent tiles."""
+    showing = {seat: view for seat, view in views.items() if view.faces.total() >= 2}
+    same = {
+        seat
+        for seat, view in showing.items()
+        if view.is_at_rest and _has_same_tiles(rules, latest.hand(seat), view)
+    }
+    if len(same) < 2 or 2 * len(same) <= len(showing):
+        return False
+    if coming.deal == "unseen":
+        return not is_dealt_over(rules, latest, views)
+    # After backs were seen, the old hands must be what those backs were turned up into.
+    turned_up = {
+        seat
+        for seat in same
+        if coming.hand(seat).is_open and coming.hand(seat).faces == latest.hand(seat).faces
+    }
+    return len(turned_up) >= 2
+
+
+def _has_same_tiles(rules: RuleSet, hand: SeatHand, view: SeatView) -> bool:
+    shared = (hand.faces & view.faces).total()
+    is_enough = shared >= min(hand.faces.total(), view.faces.total()) and shared >= 2
+    return is_enough and not count_foreign(rules, hand, view.faces)

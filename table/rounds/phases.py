@@ -1,0 +1,433 @@
+"""The phases of play, and every transition between them.
+
+    WAITING --backs rest at two seats--> DEALT --two seats show--> SHOWING --> COMPARED
+       |  ^                               |  ^                        |          |
+       |  +---washed, or swept unshown----+  +---they were looks------+          |
+       |  ^                                                                      |
+       |  +-------------swept, turned down, or dealt over: the round is OVER-----+
+       +--two seats show hands whose deal was not seen--> SHOWING
+
+The same hands coming back take an OVER round back to COMPARED. PAUSED, CHECKING (a set check was
+asked for) and SPREAD interrupt any phase, and nothing is judged during them.
+"""
+
+from collections import Counter
+from dataclasses import replace
+
+from paigow.rules import Tile
+from paigow.table.layout.table import Table
+from paigow.table.reasons import Reason
+from paigow.table.rounds import thresholds
+from paigow.table.rounds.banker import call_banker, count_after, first_count, recount
+from paigow.table.rounds.clearing import (
+    has_left,
+    is_back,
+    is_bare,
+    is_dealt_beside,
+    is_dealt_over,
+    is_washed,
+    may_be_the_same,
+    was_played,
+)
+from paigow.table.rounds.dice_and_bets import follow_dice_and_bets, forget_numbering
+from paigow.table.rounds.seat_view import SeatViews, view_seat, view_seats
+from paigow.table.rounds.showing import (
+    compare_hands,
+    count_final,
+    finish_hands,
+    follow_hands,
+    is_majority,
+    live_seats,
+    seats_with_hands,
+)
+from paigow.table.rounds.state import (
+    Backs,
+    DiceAndBets,
+    Interlude,
+    Phase,
+    Play,
+    Round,
+    SeatHand,
+    Spent,
+)
+from paigow.table.tracking.observation import Observation
+
+GAP = Reason("gap")
+_LOST_POSE = -2  # the camera will never be known to stand there again
+
+
+def start_play(table: Table, first_number: int = 1) -> Play:
+    return Play(Round(first_number, first_count(table)))
+
+
+def observe(table: Table, play: Play, seen: Observation) -> Play:
+    """Return the state of play after one frame. It is the same object if nothing has changed."""
+    if seen.camera_pose != play.camera_pose:
+        play = replace(play, camera_pose=seen.camera_pose)
+    play = _follow_spread(table, play, seen)
+    if play.interlude:
+        return _during_interlude(table, play, seen)
+    play = _reopen_if_back(table, play, seen)
+    play, views = _view(table, play, seen)
+    if play.current.is_on_table:
+        before = play.current.number
+        play = _close_if_gone(table, play, views, seen)
+        if play.current.number != before:
+            play, views = _view(table, play, seen)
+    if not play.current.is_on_table:
+        play = _abandon_if_gone(table, play, views, seen)
+    play = _follow_hands(table, play, views, seen)
+    current = follow_dice_and_bets(table.rules, play, views, seen)
+    return play if current is play.current else play.with_round(current)
+
+
+def _view(table: Table, play: Play, seen: Observation) -> tuple[Play, SeatViews]:
+    views, spent = view_seats(table.rules, play.current, play.spent, seen)
+    return (play if spent is play.spent else replace(play, spent=spent)), views
+
+
+def _follow_hands(table: Table, play: Play, views: SeatViews, seen: Observation) -> Play:
+    """WAITING -> DEALT -> SHOWING -> COMPARED, and back to DEALT after mere looks."""
+    rules, before = table.rules, play.current
+    if not before.hands and not any(view.tiles for view in views.values()):
+        return replace(play, sees_undealt_faces=False) if play.sees_undealt_faces else play
+    banker = call_banker(table, before).banker if _shows_faces(before, views) else ""
+    current = follow_hands(rules, before, views, banker, seen.camera_pose)
+    dealt = [seat for seat, hand in current.hands.items() if hand.deal != "none"]
+    if current.phase == Phase.WAITING and sum(views[seat].only_backs for seat in dealt) >= 2:
+        play, current = _deal(table, play, current)
+    if current.deal == "turned_down" and _deals_of(current) != _deals_of(before):
+        current = replace(current, markers=())  # it may have lain there for the round before
+    current = _follow_marker(play, current, seen)
+
+    is_undealt = current.deal == "unseen" and sum(view.face_up >= 2 for view in views.values()) >= 2
+    was_scanned = play.needs_scan or not is_undealt or current.phase == Phase.COMPARED
+    needs_scan = is_undealt and current.phase != Phase.COMPARED
+    if needs_scan != play.sees_undealt_faces:
+        play = replace(play, sees_undealt_faces=needs_scan)
+    may_be_the_last = not current.is_on_table and may_be_the_same(rules, play.latest, current)
+    if was_scanned and not may_be_the_last:
+        current = compare_hands(rules, current, views, banker, seen.time_s)
+    if current is not before:
+        play = play.with_round(current)
+
+    holders = seats_with_hands(current)
+    is_showing = len(holders) >= 2 and (banker in holders or is_majority(holders, current))
+    is_compared = count_final(current) >= 2 and any(hand.is_open for hand in current.shown.values())
+    if not current.is_on_table and was_scanned and not may_be_the_last:
+        play = open_round(table, play) if is_showing or is_compared else play
+    if play.current.phase == Phase.SHOWING and is_compared:
+        return play.with_round(replace(play.current, phase=Phase.COMPARED))
+    if play.current.phase == Phase.SHOWING and len(holders) < 2 and not current.is_confirmed:
+        return withdraw_round(play)
+    return play
+
+
+def _deals_of(played: Round) -> dict[str, Backs]:
+    if played.is_on_table:
+        return {}
+    return {seat: hand.deal for seat, hand in played.hands.items() if hand.deal != "none"}
+
+
+def _shows_faces(current: Round, views: SeatViews) -> bool:
+    return current.is_on_table or any(view.face_up >= 2 for view in views.values())
+
+
+def _deal(table: Table, play: Play, current: Round) -> tuple[Play, Round]:
+    """WAITING -> DEALT. Unless this is a second pile, a new deal leaves no earlier tile spent."""
+    if current.deal == "turned_down":
+        return play, replace(current, phase=Phase.DEALT)
+    may_be_second = any(turn.pile < table.rules.piles for turn in current.count.last_turns)
+    has_leftovers = any(each.missing_s is None for each in play.spent.leftovers)
+    if not may_be_second and not has_leftovers:
+        play = replace(play, spent=Spent())
+    return play, replace(current, phase=Phase.DEALT, deal="seen", markers=())
+
+
+def _follow_marker(play: Play, current: Round, seen: Observation) -> Round:
+    """The marker counts where it last lay before the showing, so moving it on changes nothing."""
+    is_settled = current.is_on_table and bool(current.markers)
+    is_too_late = current.phase == Phase.COMPARED
+    is_too_soon = current.phase == Phase.WAITING and not current.hands
+    if not seen.markers or seen.markers == current.markers or play.camera_has_moved:
+        return current
+    if is_settled or is_too_late or is_too_soon:
+        return current
+    if (
+        len(current.markers) > 1
+        and seen.markers[0] in current.markers
+        and current.phase != Phase.WAITING
+    ):
+        return current  # an arm may be over the other
+    return replace(current, markers=seen.markers)
+
+
+def open_round(table: Table, play: Play) -> Play:
+    """WAITING or DEALT -> SHOWING: the coming round takes its number, and another comes."""
+    opened = replace(play.coming, phase=Phase.SHOWING, bare_s=None)
+    coming = Round(
+        number=opened.number + 1,
+        count=count_after(table, opened),
+        seating=opened.seating,
+        trusted_poses=opened.trusted_poses,
+    )
+    return replace(play, rounds=(*play.rounds, opened), coming=coming)
+
+
+def withdraw_round(play: Play) -> Play:
+    """SHOWING -> DEALT: what was shown was only looked at, so no round has been played."""
+    *earlier, withdrawn = play.rounds
+    phase = Phase.WAITING if withdrawn.deal == "unseen" else Phase.DEALT
+    coming = replace(
+        withdrawn,
+        phase=phase,
+        bare_s=None,
+        seating=play.coming.seating,
+        named=withdrawn.named or play.coming.named,
+        trusted_poses=play.coming.trusted_poses,
+    )
+    return replace(play, rounds=tuple(earlier), coming=coming)
+
+
+def _close_if_gone(table: Table, play: Play, views: SeatViews, seen: Observation) -> Play:
+    current = play.current
+    was_judged_elsewhere = play.camera_has_moved and all(
+        hand.camera_pose != play.camera_pose for hand in current.hands.values()
+    )
+    if was_judged_elsewhere and current.phase == Phase.COMPARED and not is_bare(current, views):
+        return play  # its hands only seem to have changed
+    if is_dealt_over(table.rules, current, views):
+        play = close_round(table, play, seen.time_s)
+        if is_dealt_beside(current, views):
+            return play
+        return replace(play, coming=replace(play.coming, deal="turned_down"))
+    if has_left(table.rules, current, views, seen):
+        is_thrown = seen.throw and seen.throw.number != current.dice_and_bets.last_throw
+        thrown_s = seen.throw.rested_s if seen.throw and is_thrown else seen.time_s
+        return close_round(table, play, min(thrown_s, seen.time_s))
+    bare_s = (current.bare_s or seen.time_s) if is_bare(current, views) else None
+    if bare_s is not None and seen.time_s - bare_s >= _clearing_s(current, views):
+        return close_round(table, play, bare_s)
+    return play if bare_s == current.bare_s else play.with_round(replace(current, bare_s=bare_s))
+
+
+def _clearing_s(current: Round, views: SeatViews) -> float:
+    """While a hand still waits face down, the others are likelier hidden than swept."""
+    unshown = live_seats(current) - current.shown.keys()
+    is_awaited = any(views[seat].tiles for seat in unshown)
+    return thresholds.AWAITED_S if is_awaited else thresholds.CLEARED_S
+
+
+def close_round(table: Table, play: Play, now_s: float) -> Play:
+    """SHOWING or COMPARED -> OVER, or back to DEALT if nothing in it was a hand."""
+    current = play.current
+    banker = call_banker(table, current).banker
+    finished = finish_hands(table.rules, current, banker, now_s)
+    if not was_played(finished, banker):
+        return withdraw_round(play.with_round(_without_faces(current)))
+    finished = replace(finished, phase=Phase.OVER, bare_s=None)
+    dice_and_bets = DiceAndBets(now_s, finished.dice_and_bets.last_throw)
+    coming = replace(play.coming, since_s=now_s, dice_and_bets=dice_and_bets)
+    play = recount(table, replace(play.with_round(finished), coming=coming))
+    hands = tuple(tuple(hand.faces.elements()) for hand in finished.shown.values())
+    earlier = play.spent.hands[-len(table.seats) :] if play.spent.leftovers else ()
+    spent = replace(play.spent, hands=(*earlier, *hands))
+    return replace(play, rounds=_still_changeable(table, play.rounds), spent=spent)
+
+
+def _still_changeable(table: Table, rounds: tuple[Round, ...]) -> tuple[Round, ...]:
+    """Keep the latest round, and all since the first that waits for a person."""
+    rounds = rounds[-thresholds.MAX_HELD_ROUNDS :]
+    for place, each in enumerate(rounds):
+        poses = {hand.camera_pose for hand in each.shown.values()}
+        if call_banker(table, each).doubt or not poses <= each.trusted_poses:
+            return rounds[place:]
+    return rounds[-1:]
+
+
+def _without_faces(played: Round) -> Round:
+    dealt = {seat: hand.deal for seat, hand in played.hands.items() if hand.deal != "none"}
+    return replace(played, hands={seat: SeatHand(deal=deal) for seat, deal in dealt.items()})
+
+
+def _abandon_if_gone(table: Table, play: Play, views: SeatViews, seen: Observation) -> Play:
+    """DEALT -> WAITING, when the tiles are washed or taken away without having been shown."""
+    coming = play.coming
+    if not coming.hands:
+        return play
+    if is_washed(views):
+        return _abandon(table, play, is_unjudged=_was_whole_deal(table, coming))
+    if coming.deal == "lifted" and _are_stacked(coming, views):
+        coming = replace(coming, deal="seen", unjudged_deals=coming.unjudged_deals + 1)
+        return replace(play, coming=coming)
+    emptied = [views[seat].is_empty for seat in coming.hands]
+    if coming.deal == "turned_down" and not coming.shown and 2 * sum(emptied) > len(emptied):
+        # The last round's tiles are being swept.
+        return _close_if_played(table, play, seen.time_s) or _abandon(
+            table, play, is_unjudged=False
+        )
+    is_empty = all(views[seat].is_empty for seat in live_seats(coming) or coming.hands)
+    has_left_too = coming.phase == Phase.DEALT and has_left(table.rules, coming, views, seen)
+    bare_s = (coming.bare_s or seen.time_s) if is_empty else None
+    if not has_left_too and (bare_s is None or seen.time_s - bare_s < thresholds.ABANDONED_S):
+        return play if bare_s == coming.bare_s else play.with_round(replace(coming, bare_s=bare_s))
+    if closed := _close_if_played(table, play, seen.time_s):
+        return closed
+    if has_left_too:
+        return replace(play, coming=_without_faces(coming))
+    if not _was_whole_deal(table, coming):
+        return _abandon(table, play, is_unjudged=False)
+    if sum(hand.deal == "set" for hand in coming.hands.values()) >= 2:
+        return _abandon(table, play, is_unjudged=True)
+    # Players take up their stacks to look at them, so this is a misdeal only if stacks come again.
+    lifted = replace(_without_faces(coming), deal="lifted", bare_s=None)
+    return play if coming.deal == "lifted" else replace(play, coming=lifted)
+
+
+def _close_if_played(table: Table, play: Play, now_s: float) -> Play | None:
+    """DEALT -> OVER: every hand lay open at once, and was turned down again before it counted."""
+    coming = play.coming
+    banker = call_banker(table, coming).banker
+    if not was_played(finish_hands(table.rules, coming, banker, now_s), banker):
+        return None
+    if play.interlude or may_be_the_same(table.rules, play.latest, coming):
+        return None
+    return close_round(table, open_round(table, play), now_s)
+
+
+def _was_whole_deal(table: Table, coming: Round) -> bool:
+    """Strays from a wash reach only some seats."""
+    if coming.deal not in ("seen", "lifted"):
+        return False
+    expected = coming.count.steady or {call_banker(table, coming).banker}
+    undealt = {seat for seat in expected if coming.hand(seat).deal == "none"}
+    return 4 * len(undealt) < len(expected)
+
+
+def _are_stacked(coming: Round, views: SeatViews) -> bool:
+    live = [views[seat] for seat in live_seats(coming) or coming.hands]
+    return all(view.only_backs and len(view.tiles) == 1 for view in live)
+
+
+def _abandon(table: Table, play: Play, *, is_unjudged: bool) -> Play:
+    coming = play.coming
+    waiting = replace(
+        coming,
+        phase=Phase.WAITING,
+        hands={},
+        deal="unseen",
+        bare_s=None,
+        markers=(),
+        unjudged_deals=min(coming.unjudged_deals + is_unjudged, 2 * len(table.seats)),
+    )
+    return replace(play, coming=waiting)
+
+
+def _reopen_if_back(table: Table, play: Play, seen: Observation) -> Play:
+    """OVER -> COMPARED: the last round's hands were only hidden, or turned down and up again."""
+    rules, latest, coming = table.rules, play.latest, play.coming
+    if latest is None or latest.is_on_table or play.camera_has_moved:
+        return play
+    if sum(any(tile.sighting.face for tile in each.tiles) for each in seen.seats.values()) < 2:
+        return play
+    views = {seat: view_seat(rules, at, at.tiles, seen.time_s) for seat, at in seen.seats.items()}
+    if not is_back(rules, latest, coming, views):
+        return play
+    hands = dict(latest.hands)
+    was_in_order = any(hand.is_in_order for hand in hands.values())
+    if not was_in_order and sum(hand.is_in_order for hand in coming.hands.values()) >= 2:
+        # All had looked at once, and this is the showing.
+        hands = dict(coming.hands) | {seat: hand for seat, hand in hands.items() if hand.is_told}
+    phase = Phase.COMPARED if count_final(latest) >= 2 else Phase.SHOWING
+    reopened = replace(latest, phase=phase, hands=hands)
+    lapse = None if coming.lapse == GAP else coming.lapse
+    coming = replace(_abandon(table, play, is_unjudged=False).coming, lapse=lapse, unjudged_deals=0)
+    own = [hand.faces for hand in latest.shown.values()]
+    earlier = tuple(hand for hand in play.spent.hands if Counter(hand) not in own)
+    faces = sum(own, Counter[Tile]())
+    leftovers = tuple(each for each in play.spent.leftovers if each.face not in faces)
+    return replace(play.with_round(reopened), coming=coming, spent=Spent(earlier, leftovers))
+
+
+def _follow_spread(table: Table, play: Play, seen: Observation) -> Play:
+    """-> SPREAD while most of a set lies face up, and not in hands."""
+    scan = seen.scan
+    if scan is None or not play.needs_scan:
+        return play
+    if play.interlude == Phase.SPREAD and scan.face_up <= thresholds.MAX_GATHERED_FACES:
+        return replace(play, interlude=None, set_check=None, missed_showing=False)
+    if scan.is_spread and play.interlude != Phase.SPREAD:
+        current = play.current
+        if current.is_on_table and current.deal == "unseen" and not play.interlude:
+            play = withdraw_round(play)  # it was the spread being laid out
+        elif current.is_on_table:
+            play = close_round(table, play, seen.time_s)
+        play = _abandon(table, play, is_unjudged=_was_whole_deal(table, play.coming))
+        play = replace(play, interlude=Phase.SPREAD, sees_undealt_faces=False, spent=Spent())
+    if play.interlude and scan != play.set_check:
+        return replace(play, set_check=scan)
+    return play
+
+
+def _during_interlude(table: Table, play: Play, seen: Observation) -> Play:
+    """Note whether hands are shown that will never be judged."""
+    if play.missed_showing or play.interlude == Phase.SPREAD:
+        return play
+    views, _ = view_seats(table.rules, play.current, play.spent, seen)
+    new = [
+        seat
+        for seat, view in views.items()
+        if view.is_at_rest
+        and view.faces.total() >= 2
+        and not view.faces <= play.current.hand(seat).faces
+    ]
+    return replace(play, missed_showing=True) if len(new) >= 2 else play
+
+
+def set_interlude(table: Table, play: Play, interlude: Interlude | None, now_s: float) -> Play:
+    """-> PAUSED or CHECKING at a person's word, and back."""
+    if interlude is None and play.missed_showing:
+        play = note_gap(table, play, now_s)
+    return replace(play, interlude=interlude, set_check=None, missed_showing=False)
+
+
+def note_gap(table: Table, play: Play, now_s: float) -> Play:
+    """Play went unwatched for long enough to hide a round. Its hands may yet come back."""
+    if play.current.is_on_table:
+        play = close_round(table, play, now_s)
+    play = _abandon(table, play, is_unjudged=False)
+    coming = play.coming
+    # Whoever was named may have banked a round that nobody saw.
+    named = None if coming.named is None or table.house_seat is None else coming.named
+    if coming.named and table.house_seat is None:
+        turn = call_banker(table, coming).turns[0]
+        coming = replace(coming, count=replace(coming.count, first_turn=turn))
+    return replace(play, coming=replace(coming, lapse=GAP, named=named))
+
+
+def end_play(table: Table, play: Play, now_s: float) -> Play:
+    """The recording has ended, so whatever has been shown stands as it is."""
+    if not play.current.is_on_table:
+        return _close_if_played(table, play, now_s) or play
+    return close_round(table, play, now_s)
+
+
+def restart_camera(play: Play, now_s: float, *, outlines_fit: bool) -> Play:
+    """Vision starts afresh, so its numbers for poses, throws and spots mean something else."""
+    stays_moved = play.camera_has_moved and not outlines_fit
+    trusted = -1 if stays_moved else 0
+
+    def renumber(played: Round) -> Round:
+        poses = dict.fromkeys(played.trusted_poses, trusted)
+        poses |= {play.camera_pose: 0} if stays_moved else {}
+        hands = {
+            seat: replace(hand, camera_pose=poses.get(hand.camera_pose, _LOST_POSE))
+            for seat, hand in played.hands.items()
+        }
+        played = replace(played, hands=hands, trusted_poses=frozenset({trusted}))
+        if played.phase == Phase.OVER:
+            return played
+        return replace(played, dice_and_bets=forget_numbering(played.dice_and_bets, now_s))
+
+    rounds = tuple(map(renumber, play.rounds))
+    return replace(play, rounds=rounds, coming=renumber(play.coming), camera_pose=0)

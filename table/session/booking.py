@@ -1,0 +1,81 @@
+"""Judging the rounds that an input has touched, and entering them in the ledger."""
+
+from dataclasses import replace
+from random import Random
+
+from paigow.table.ledger.entry import LedgerEntry
+from paigow.table.ledger.ledger import Ledger
+from paigow.table.rounds.banker import call_banker
+from paigow.table.rounds.judging import judge_round
+from paigow.table.rounds.reports import RoundReport
+from paigow.table.rounds.state import Play, Round
+from paigow.table.session.state import TableState
+
+
+def book(state: TableState, before: Play) -> TableState:
+    """Return the state with its reports and ledger brought up to its play, which was `before`."""
+    play, ledger = state.play, state.ledger
+    if ledger.has_played(str(play.coming.number)):
+        ledger = ledger.without_round(str(play.coming.number))
+    reports = {}
+    for played in play.rounds:
+        if played.number in state.reports and any(played is each for each in before.rounds):
+            reports[played.number] = state.reports[played.number]
+            continue
+        reports[played.number] = judge_round(state.table, played)
+        if played.number not in state.reports:
+            ledger = _begin_entry(state, ledger, played.number)
+        if ledger.has_played(str(played.number)):
+            entry = ledger.entry(str(played.number))
+            revised = _revise_entry(entry, played, reports[played.number])
+            ledger = ledger if revised == entry else ledger.with_entry(revised)
+    state = replace(state, ledger=ledger, reports=reports)
+    coming = _coming_entry(state)
+    return (
+        state if coming == ledger.coming else replace(state, ledger=replace(ledger, coming=coming))
+    )
+
+
+def _begin_entry(state: TableState, ledger: Ledger, number: int) -> Ledger:
+    is_sampled = Random(f"{state.seed} {number}").random() * 100 < state.sampled_percent
+    coming = replace(ledger.coming, label=str(number), sample="asked" if is_sampled else None)
+    return replace(ledger, coming=coming).with_round_begun(str(number + 1))
+
+
+def _revise_entry(entry: LedgerEntry, played: Round, report: RoundReport) -> LedgerEntry:
+    revised = replace(
+        entry.with_report(report),
+        banker=report.banker.seat,
+        pile=report.pile,
+        co_bank=report.co_bank,
+        dice=played.dice_and_bets.dice,
+        entered=frozenset(seat for seat, hand in played.hands.items() if hand.is_told),
+    )
+    if not entry.is_corrected:
+        return revised
+    # What a supervisor has signed for stands. Seats that are opened later are still added.
+    signed = {seat: verdict for seat, verdict in entry.verdicts.items() if verdict}
+    return replace(
+        revised,
+        hands={**revised.hands, **entry.hands},
+        verdicts={**revised.verdicts, **signed},
+        grounds={**revised.grounds, **entry.grounds},
+        entered=revised.entered | entry.entered,
+    )
+
+
+def _coming_entry(state: TableState) -> LedgerEntry:
+    play, last = state.play, state.latest_entry
+    coming = replace(state.ledger.coming, label=str(play.coming.number))
+    if not play.current.is_on_table:
+        call = call_banker(state.table, play.coming)
+        dice = play.coming.dice_and_bets.dice
+        coming = replace(
+            coming, banker=call.banker, pile=call.pile, co_bank=call.co_bank, dice=dice
+        )
+    if not play.has_shown and any(wager.is_late for wager in coming.wagers.values()):
+        coming = replace(coming, wagers=coming.carry_over().wagers)  # it was only a look
+    if last and last.banker == state.table.house_seat:
+        own = {stake.who: stake.amount for stake in last.stakes.values() if not stake.onlooker}
+        coming = replace(coming, staked_against_house={**last.staked_against_house, **own})
+    return coming
