@@ -28,6 +28,7 @@ _ENGLISH = {
     "shown_late": "shown only after the round had been judged",
     "check_banker": "check the banker, {banker}: {cause}",
     "camera_moved": "the camera has moved: check the seats' outlines",
+    "misfit": "the camera was out of place while hands may have been shown",
     # Who banks.
     "gap": "a round may have been missed: check who banks",
     "voided": "the round was voided: check who banks",

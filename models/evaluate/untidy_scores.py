@@ -3,6 +3,7 @@
 Every verdict that is announced counts, even one that is taken back later.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -19,7 +20,8 @@ from paigow.table.session.session import Session
 from paigow.table.session.taps.play_taps import ConfirmSeats, NameBanker
 
 _COUNTS = ("rounds", "missed", "doubled", "seats", "right", "wrong", "unsure", "unreported", "taps")
-_LATE_S = 4.0  # a round may be reported this long after its tiles have gone
+_RECENT_ROUNDS = 3  # a verdict may wait until the next round shows that it was no look
+_NOTICE_S = 1.0  # it takes this long to read a hand, or to notice that the camera has moved
 
 
 @dataclass(slots=True)
@@ -76,14 +78,28 @@ class _Referee:
         self._played: dict[int, int | None] = {}  # its index, by the reported number
         self._wrong: set[tuple[int, str]] = set()
         self._unaided: dict[int, RoundReport] = {}  # as it stood before any tap
+        self._halts: list[tuple[float, float]] = []  # while it said that the camera had moved
 
     def watch(self) -> None:
         """Check what is new, and answer any question once the round has left the table."""
         self._check_reports()
         state = self._session.state
+        self._note_halt(state.play.camera_has_moved)
         question = next_question(state)
         if question and (not state.play.current.is_on_table or question["kind"] == "seats_fit"):
             self._answer(question)
+
+    def _note_halt(self, is_halted: bool) -> None:
+        was_halted = bool(self._halts) and self._halts[-1][1] == math.inf
+        if is_halted and not was_halted:
+            self._halts.append((self._session.time_s, math.inf))
+        elif was_halted and not is_halted:
+            self._halts[-1] = self._halts[-1][0], self._session.time_s
+
+    def _was_halted(self, truth: PlayedRound) -> bool:
+        """Say whether a hand was shown while the page said that nothing was being judged."""
+        shown_s = max(truth.rested_s.values())
+        return any(start_s - _NOTICE_S <= shown_s <= end_s for start_s, end_s in self._halts)
 
     def _check_reports(self) -> None:
         state = self._session.state
@@ -108,10 +124,10 @@ class _Referee:
     def _find_played(self, report: RoundReport) -> int | None:
         now_s = self._session.time_s
         seen = sum((seat.reading.faces for seat in (report.banker, *report.players)), Counter())
+        begun = [played for played in self._evening.rounds if played.start_s <= now_s]
         shared = {
             index: (seen & _faces_of(played)).total()
-            for index, played in enumerate(self._evening.rounds)
-            if played.start_s <= now_s <= played.end_s + _LATE_S
+            for index, played in list(enumerate(begun))[-_RECENT_ROUNDS:]
         }
         return max(shared, key=lambda index: (shared[index], index), default=None)
 
@@ -141,7 +157,7 @@ class _Referee:
         for index, truth in enumerate(self._evening.rounds):
             numbers = [number for number, played in self._played.items() if played == index]
             self.score.counts.update(rounds=1, seats=len(truth.players))
-            if len(numbers) != 1:
+            if len(numbers) > 1 or not (numbers or self._was_halted(truth)):
                 self.score.fail("doubled" if numbers else "missed", self._where(index))
             for seat in truth.players:
                 self._count_seat(index, numbers[-1] if numbers else None, seat)
@@ -158,6 +174,9 @@ class _Referee:
         elif report and (reason := found.reason if found else report.banker.reason):
             self.score.counts["unsure"] += 1
             self.score.doubts[(reason.cause or reason).code] += 1
+        elif self._was_halted(self._evening.rounds[index]):
+            self.score.counts["unsure"] += 1
+            self.score.doubts["camera_moved"] += 1
         else:
             self.score.fail("unreported", f"{self._where(index)}, {seat}")
 

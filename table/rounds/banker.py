@@ -3,7 +3,7 @@
 The count is every turn that the round may be. It is sure while they all have one banker.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from paigow.rules.play.bank import Turn, next_taken_seat, next_turn
@@ -50,21 +50,26 @@ def call_banker(table: Table, played: Round) -> BankCall:
         call = _call_by_marker(table, played, turns)
     else:
         is_sure = len({turn.seat for turn in turns}) == 1
-        call = BankCall(names[turns[0].seat], turns, doubt=None if is_sure else doubt)
+        is_pending = (
+            not turns[0].rounds_banked and not table.house_seat and _may_have_come_or_gone(played)
+        )
+        doubt = None if is_sure else doubt
+        call = BankCall(names[turns[0].seat], turns, doubt=doubt, is_pending=is_pending)
     call = _weigh_order(table, played, call)
     may_have_passed = played.count.last_turns and any(not t.rounds_banked for t in call.turns)
     if table.banker_by == "ask" and may_have_passed and not call.doubt:
         return replace(call, doubt=Reason("confirm_banker"), is_pending=False)
-    is_judged = played.phase in (Phase.COMPARED, Phase.OVER)
-    if (
-        is_judged
-        and call.banker not in played.playing_seats
-        and not call.doubt
-        and table.house_seat is None
-    ):
+    if not call.doubt and table.house_seat is None and _is_absent(played, call.banker):
         everyone = _distinct([*call.turns, *_all_turns(table)])
         return replace(call, turns=everyone, doubt=Reason("banker_absent", {"seat": call.banker}))
     return call
+
+
+def _is_absent(played: Round, banker: str) -> bool:
+    """The others have been compared, and the banker has no hand that may yet be shown."""
+    if played.phase not in (Phase.COMPARED, Phase.OVER) or banker in played.playing_seats:
+        return False
+    return not played.is_on_table or played.hand(banker).deal == "none"
 
 
 def _count_on(table: Table, played: Round) -> tuple[list[Turn], Reason | None]:
@@ -101,20 +106,33 @@ def _following(table: Table, played: Round, turn: Turn) -> tuple[list[Turn], str
         if played.seating.get(names[turn.seat], True):
             return [following], None
         return [Turn(next_taken_seat(turn.seat, taken))], None
-    heirs: list[int] = []
-    changed_seat = None
-    for name in table.seats_from(names[turn.seat])[1:]:
-        was_steady = name in count.steady or not count.played
-        if played.seating.get(name, was_steady):
-            heirs.append(names.index(name))
-            break
-        if name not in played.seating and (name in count.played or name in showing):
-            heirs.append(names.index(name))
-            changed_seat = changed_seat or name
-    if changed_seat:
-        heirs.append(turn.seat)  # with nobody settled to take it, the banker may keep it
-    turns = [following, *(Turn(heir, following.pile) for heir in heirs)]
-    return list(_distinct(turns)), changed_seat
+    changed = [
+        name
+        for name in table.seats_from(names[turn.seat])[1:]
+        if name not in played.seating and _has_come_or_gone(played, name, showing)
+    ]
+    if not changed:
+        return [following], None
+    others = [Turn(seat, following.pile) for seat in range(len(names))]
+    return list(_distinct([following, *others])), changed[0]
+
+
+def _has_come_or_gone(played: Round, seat: str, showing: Collection[str]) -> bool:
+    count = played.count
+    if not count.played:
+        return False
+    if seat not in count.steady:
+        return seat in count.played or seat in showing
+    has_tiles = seat in showing or played.hand(seat).was_set
+    return not has_tiles and played.phase in (Phase.COMPARED, Phase.OVER)
+
+
+def _may_have_come_or_gone(played: Round) -> bool:
+    """An untouched stack waits at a seat, and only the showing will tell whether it is played."""
+    count = played.count
+    known = count.dead_hands.keys() | played.shown.keys() | played.seating.keys()
+    stacks = (s for s, hand in played.hands.items() if hand.deal != "none" and not hand.was_set)
+    return played.is_on_table and bool(count.played) and not known.issuperset(stacks)
 
 
 def _all_turns(table: Table) -> list[Turn]:
@@ -196,20 +214,28 @@ def _weigh_order(table: Table, played: Round, call: BankCall) -> BankCall:
     count, names = played.count, table.seat_names
     is_counted = table.banker_by != "marker"
     has_one_group = table.rules.hands_each == 1
-    min_odds = max(
-        thresholds.ODDS_TO_DOUBT_ONE_GROUP if has_one_group else 1,
-        1 if is_counted else thresholds.ODDS_TO_DOUBT_MARKER,
-    )
-    last, is_complete = (
-        _shown_last(table, played) if count.order_odds >= min_odds else (None, False)
-    )
+    if has_one_group and not is_counted:
+        return call  # someone is always last, which says too little against the marker
+    if has_one_group:
+        min_odds = thresholds.ODDS_TO_DOUBT_ONE_GROUP
+    else:
+        min_odds = 1 if is_counted else thresholds.ODDS_TO_DOUBT_MARKER
+    is_orderly = count.order_odds >= min_odds
+    last, is_complete = _shown_last(table, played) if is_orderly else (None, False)
     if call.doubt:
         own = tuple(turn for turn in call.turns if names[turn.seat] == last)
         is_trusted = count.order_odds >= thresholds.ODDS_TO_NAME and not has_one_group
-        if last and own and is_counted and is_trusted and not count.contradiction:
+        bears_out_count = last == call.banker and call.doubt.code == "seat_changed"
+        if (
+            last
+            and own
+            and is_counted
+            and (is_trusted or bears_out_count)
+            and not count.contradiction
+        ):
             return BankCall(last, own, "seen", is_pending=not is_complete)
         return call
-    rival = last if last != call.banker else None
+    rival = last if last != call.banker and call.banker in played.shown else None
     if is_counted and not last and table.rules.showing == "banker_first":
         rival, is_complete = _opened_first(played, call.banker)
     if rival and (is_complete or played.phase == Phase.OVER):
@@ -268,7 +294,7 @@ def count_after(table: Table, played: Round) -> Count:
         everyone = count.played | shown
         steady = (count.steady | (shown & count.dead_hands.keys())) & (shown | dealt)
     else:
-        everyone = steady = shown | (dealt & count.played)
+        everyone = steady = shown | {seat for seat in count.played if played.hand(seat).was_set}
     dead_hands = {**count.dead_hands, **{seat: played.hand(seat).deal for seat in sorted(dealt)}}
     _, why_several = _weigh_tiles(table, played, *_count_on(table, played))
     return Count(

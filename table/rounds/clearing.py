@@ -1,10 +1,19 @@
 """The tests behind the transitions: has a round left the table, and has it come back?"""
 
+from collections import Counter
+
 from paigow.rules.rulesets import RuleSet
 from paigow.table.rounds import thresholds
 from paigow.table.rounds.hands import count_foreign, is_replaced
 from paigow.table.rounds.seat_view import SeatView, SeatViews
-from paigow.table.rounds.showing import count_final, is_majority, live_seats, seats_with_hands
+from paigow.table.rounds.showing import (
+    count_final,
+    is_majority,
+    live_seats,
+    seats_open_together,
+    seats_with_hands,
+    was_majority,
+)
 from paigow.table.rounds.state import Round, SeatHand
 from paigow.table.tracking.observation import Observation
 
@@ -14,10 +23,19 @@ def was_played(finished: Round, banker: str) -> bool:
     if finished.is_confirmed or count_final(finished) >= 2:
         return True
     hands = {seat: finished.hand(seat) for seat in seats_with_hands(finished)}
+    if sum(hand.is_in_order and hand.is_open for hand in hands.values()) >= 2:
+        return True
     together = {seat for seat, hand in hands.items() if hand.met or hand.is_in_order}
+    if not any(_was_at_rest_as_hand(hands[seat]) for seat in together):
+        return False  # a wash passes over the seats too
     if len(together) >= 2 and banker in together:
         return True
-    return is_majority([seat for seat in together if hands[seat].is_open], finished)
+    return was_majority([seat for seat in together if hands[seat].is_open], finished)
+
+
+def _was_at_rest_as_hand(hand: SeatHand) -> bool:
+    has_shape = hand.is_laid or hand.first is not None
+    return has_shape and (hand.was_set or not hand.lay_outside)
 
 
 def is_bare(played: Round, views: SeatViews) -> bool:
@@ -51,20 +69,22 @@ def has_left(rules: RuleSet, played: Round, views: SeatViews, seen: Observation)
     return played.is_on_table and not any(view.tiles for view in views.values())
 
 
-def is_dealt_over(rules: RuleSet, played: Round, views: SeatViews) -> bool:
-    """Say whether most compared hands now lie face down, or have new backs beside them."""
-    opened = {seat: hand for seat, hand in played.shown.items() if hand.is_open}
+def is_dealt_over(played: Round, views: SeatViews) -> bool:
+    """Say whether most open hands now lie face down, or have new backs beside them."""
+    opened = seats_open_together(played)
+    if count_final(played) < 2 and not is_majority(opened, played):
+        return False
     if is_dealt_beside(played, views):
         return True
-    if count_final(played) < 2 and not any(hand.lies == "returned" for hand in opened.values()):
-        return False
-    beside = _seats_with_new_backs(played, views)
-    down = [seat for seat, hand in opened.items() if views[seat].only_backs]
+    beside = set(_seats_with_new_backs(played, views))
+    down = {seat for seat in opened if views[seat].only_backs}
+    is_in_sight = any(views[seat].face_up >= 2 for seat in opened - beside)
     # In a casino, losing hands are turned down while the bank's waits for the rest.
-    is_in_sight = any(views[seat].face_up >= 2 for seat in opened if seat not in beside)
-    awaits_more = is_in_sight and bool(live_seats(played) - opened.keys())
-    is_half_shown = any(not hand.is_open and hand.lies == "up" for hand in played.shown.values())
-    return 2 * (len(beside) + len(down)) > len(opened) and not (awaits_more or is_half_shown)
+    if is_in_sight and live_seats(played) - opened:
+        return False
+    if any(not hand.is_open and hand.lies == "up" for hand in played.shown.values()):
+        return False
+    return 2 * len(beside | down) > len(opened) or bool(down and not is_in_sight)
 
 
 def is_dealt_beside(played: Round, views: SeatViews) -> bool:
@@ -96,30 +116,58 @@ def may_be_the_same(rules: RuleSet, latest: Round | None, coming: Round) -> bool
     if latest is None:
         return False
     shown = {seat: hand.faces for seat, hand in coming.hands.items() if hand.faces}
-    return len(shown) >= 2 and all(
-        faces <= latest.hand(seat).faces for seat, faces in shown.items()
+    if latest.may_be_looks:
+        shown = {seat: faces for seat, faces in shown.items() if latest.hand(seat).is_open}
+    else:
+        shown = {seat: faces for seat, faces in shown.items() if latest.hand(seat).faces}
+        if sum(faces.total() for faces in shown.values()) < 4:
+            return False
+    return all(
+        faces & latest.hand(seat).faces and not count_foreign(rules, latest.hand(seat), faces)
+        for seat, faces in shown.items()
+    )
+
+
+def were_looks(latest: Round, coming: Round) -> bool:
+    """Say whether a hand that lay open and was turned down is now being shown."""
+    return latest.may_be_looks and any(
+        hand.is_open and hand.deal != "none" and hand.faces == latest.hand(seat).faces != Counter()
+        for seat, hand in coming.hands.items()
     )
 
 
 def is_back(rules: RuleSet, latest: Round, coming: Round, views: SeatViews) -> bool:
     """Say whether the last round's hands lie at their seats again. `views` include spent tiles."""
+    if coming.deal != "unseen":
+        # After backs were seen, the old hands must be what those backs were turned up into.
+        opened = {seat: hand for seat, hand in coming.hands.items() if hand.is_open and hand.faces}
+        again = [seat for seat, hand in opened.items() if hand.faces == latest.hand(seat).faces]
+        return len(again) >= 2 and 2 * len(again) > len(opened)
     showing = {seat: view for seat, view in views.items() if view.faces.total() >= 2}
     same = {
         seat
         for seat, view in showing.items()
         if view.is_at_rest and _has_same_tiles(rules, latest.hand(seat), view)
     }
-    if len(same) < 2 or 2 * len(same) <= len(showing):
+    had_left = bool(coming.lapse) or any(latest.hand(seat).lies != "up" for seat in same)
+    is_most = had_left and len(same) >= 2 and 2 * len(same) > len(showing)
+    if not is_most and not _is_awaited_hand_shown(rules, latest, showing, same):
         return False
-    if coming.deal == "unseen":
-        return not is_dealt_over(rules, latest, views)
-    # After backs were seen, the old hands must be what those backs were turned up into.
-    turned_up = {
-        seat
-        for seat in same
-        if coming.hand(seat).is_open and coming.hand(seat).faces == latest.hand(seat).faces
-    }
-    return len(turned_up) >= 2
+    return not is_dealt_over(latest, views)
+
+
+def _is_awaited_hand_shown(
+    rules: RuleSet, latest: Round, showing: SeatViews, same: set[str]
+) -> bool:
+    """The round was left with a hand still to be shown, and only that one is new."""
+    new = showing.keys() - same
+    if len(new) != 1 or (rules.tiles_each == 2 and not same):
+        return False
+    (seat,) = new
+    hand, view = latest.hand(seat), showing[seat]
+    is_spent = any(view.faces == other.faces for other in latest.hands.values())
+    is_whole = view.is_at_rest and view.faces.total() == rules.tiles_each
+    return hand.was_set and hand.lies in ("unshown", "lost") and is_whole and not is_spent
 
 
 def _has_same_tiles(rules: RuleSet, hand: SeatHand, view: SeatView) -> bool:

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from statistics import fmean
 
 from paigow.rules import Hand, Tile
 from paigow.rules.hands import Setting, format_setting
@@ -74,7 +75,7 @@ def follow_hand(rules: RuleSet, hand: SeatHand, view: SeatView, banker: str | No
     ):
         return hand  # the next deal's tiles must not be read into this round
     if hand.is_turned_down:
-        hand = SeatHand(deal=hand.deal)
+        hand = hand.without_faces()
     if hand.lies != "up":
         hand = replace(hand, lies="up")
     if view.face_up == 2 < rules.tiles_each and view.quiet_s >= thresholds.GROUP_S:
@@ -87,7 +88,7 @@ def _when_empty(hand: SeatHand) -> SeatHand:
         return hand
     if hand.is_shown or hand.met:
         return replace(hand, lies="gone")
-    return SeatHand(deal=hand.deal)  # it was only glimpsed
+    return hand.without_faces()  # it was only glimpsed
 
 
 def _when_face_down(rules: RuleSet, hand: SeatHand, view: SeatView) -> SeatHand:
@@ -105,7 +106,9 @@ def _when_face_down(rules: RuleSet, hand: SeatHand, view: SeatView) -> SeatHand:
     if view.is_covered and hand.deal != "none":
         return hand
     deal: Backs = "set" if _lie_as_set(rules, view.sightings) else "stack"
-    return hand if deal == hand.deal else replace(hand, deal=deal)
+    if deal == hand.deal:
+        return hand
+    return replace(hand, deal=deal, was_set=hand.was_set or deal == "set")
 
 
 def _lie_as_set(rules: RuleSet, backs: tuple[Sighting, ...]) -> bool:
@@ -136,7 +139,8 @@ def _when_half_shown(rules: RuleSet, hand: SeatHand, view: SeatView) -> SeatHand
         return replace(hand, reading=reading, read_s=view.time_s, open_s=view.time_s)
     if first and group == first.hand:
         return replace(hand, first=replace(first, places_px=places_px))
-    return replace(hand, first=FirstGroup(group, places_px, view.time_s))
+    met = hand.met | first.beside if first else hand.met  # so the round counts, if as unsure
+    return replace(hand, first=FirstGroup(group, places_px, view.time_s), met=met)
 
 
 def _lie_as_groups(
@@ -186,6 +190,9 @@ def _read(rules: RuleSet, hand: SeatHand, view: SeatView, banker: str | None) ->
     reading, altered = _read_with_first(rules, hand, view, banker)
     if is_same and (reading.setting, reading.doubt) == (old.setting, old.doubt):
         return hand
+    has_met_bank = banker in hand.met if banker else bool(hand.met)
+    if has_met_bank and old.setting and not reading.setting and _is_carried_off(old, view):
+        return replace(hand, reading=replace(old, tiles=view.sightings, track_ids=_track_ids(view)))
 
     hand = replace(
         hand,
@@ -195,9 +202,10 @@ def _read(rules: RuleSet, hand: SeatHand, view: SeatView, banker: str | None) ->
         altered=altered,
         lay_outside=any(tile.is_outside for tile in view.tiles),
     )
-    if old.setting and reading.setting != old.setting:
-        hand = replace(hand, met=frozenset())
-    return replace(hand, is_overdue=False) if reading.setting else hand
+    if reading.setting is None:
+        return hand
+    met = hand.met if hand.last_setting in (None, reading.setting) else frozenset()
+    return replace(hand, met=met, last_setting=reading.setting, is_overdue=False)
 
 
 def _read_with_first(
@@ -278,7 +286,7 @@ def _watch_for_change(rules: RuleSet, hand: SeatHand, view: SeatView) -> SeatHan
     is_unpaid = view.changed_s - hand.final_s <= thresholds.UNPAID_S
     if has_same_tiles and hand.is_in_order:
         return replace(hand, altered=lying)
-    if is_unpaid or hand.groups_basis == "assumed":
+    if is_unpaid or (has_same_tiles and hand.groups_basis == "assumed"):
         code = "regrouped" if has_same_tiles else "tile_changed"
         fault = Reason(code, {"was": format_setting(hand.setting)})
         return replace(
@@ -296,6 +304,17 @@ def _is_unmoved(tiles: tuple[Sighting, ...], view: SeatView) -> bool:
     return len(tiles) == len(view.tiles) and all(
         any(_is_same(now, before) for before in tiles) for now in view.sightings
     )
+
+
+def _is_carried_off(old: SeatReading, view: SeatView) -> bool:
+    """The same tiles lie somewhere else, so they were moved aside and not set anew."""
+    if not view.faces <= old.faces or len(view.tiles) != len(old.tiles):
+        return False
+    before, now = (
+        [fmean(axis) for axis in zip(*(tile.centre_px for tile in tiles), strict=True)]
+        for tiles in (old.tiles, view.sightings)
+    )
+    return math.dist(before, now) >= thresholds.CARRIED_OFF_WIDTHS * old.tiles[0].width_px
 
 
 def _is_same(now: Sighting, before: Sighting) -> bool:

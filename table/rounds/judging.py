@@ -11,7 +11,8 @@ from paigow.table.rounds.alerts import CAMERA_MOVED, Alert, find_alerts
 from paigow.table.rounds.banker import BankCall, call_banker
 from paigow.table.rounds.reports import NO_TILES, Grounds, RoundReport, SeatReport
 from paigow.table.rounds.showing import live_seats
-from paigow.table.rounds.state import Basis, Phase, Round, SeatHand
+from paigow.table.rounds.state import MISFIT, Basis, Phase, Round, SeatHand
+from paigow.table.tracking.seat_reading import SeatReading
 
 _APART = Reason("apart")
 
@@ -19,6 +20,10 @@ _APART = Reason("apart")
 def judge_round(table: Table, played: Round) -> RoundReport:
     """Return the round as it stands."""
     call = call_banker(table, played)
+    if played.may_be_looks:
+        return RoundReport(
+            played.number, SeatReport(call.banker, SeatReading()), (), False, call.pile
+        )
     alerts = tuple(find_alerts(table, played, call))
     shown = played.shown
     seats = {seat: _seat_report(played, seat, alerts) for seat in (*shown, call.banker)}
@@ -53,6 +58,8 @@ def _seat_report(played: Round, seat: str, alerts: Sequence[Alert]) -> SeatRepor
     doubt = None
     if hand.camera_pose not in played.trusted_poses and not hand.is_told:
         doubt = CAMERA_MOVED.reason
+    elif played.lapse == MISFIT and played.deal == "unseen" and not hand.is_told:
+        doubt = MISFIT  # it may have been compared, and changed, out of the camera's sight
     elif not hand.setting and (is_over or hand.is_overdue or hand.is_told):
         doubt = reading.doubt or NO_TILES
     elif hand.setting and not hand.is_final and is_over:
@@ -79,7 +86,7 @@ def _judge_seat(
     if call.is_pending:
         return own
     if own.is_final and banker.is_final and own.setting and banker.setting:
-        if not _were_together(own.seat, hand, banker.seat, bank):
+        if not _were_together(played, own.seat, banker.seat):
             return SeatReport(own.seat, own.reading.with_doubt(_APART), reason=_APART)
         grounds = Grounds(
             tiles=_weaker(hand.tiles_basis, bank.tiles_basis),
@@ -97,9 +104,13 @@ def _judge_seat(
     return own
 
 
-def _were_together(seat: str, hand: SeatHand, banker: str, bank: SeatHand) -> bool:
+def _were_together(played: Round, seat: str, banker: str) -> bool:
     """Otherwise one of the two may belong to another round."""
+    hand, bank = played.hand(seat), played.hand(banker)
     if hand.is_told or bank.is_told or banker in hand.met or seat in bank.met:
+        return True
+    may_be_dealt_again = any(each.lies == "returned" for each in played.hands.values())
+    if seat in bank.ahead_of and not may_be_dealt_again:
         return True
     return hand.first is not None and banker in hand.first.beside
 

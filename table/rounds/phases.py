@@ -28,6 +28,7 @@ from paigow.table.rounds.clearing import (
     is_washed,
     may_be_the_same,
     was_played,
+    were_looks,
 )
 from paigow.table.rounds.dice_and_bets import follow_dice_and_bets, forget_numbering
 from paigow.table.rounds.seat_view import SeatViews, view_seat, view_seats
@@ -38,16 +39,18 @@ from paigow.table.rounds.showing import (
     follow_hands,
     is_majority,
     live_seats,
+    may_be_strays,
+    seats_open_together,
     seats_with_hands,
 )
 from paigow.table.rounds.state import (
+    MISFIT,
     Backs,
     DiceAndBets,
     Interlude,
     Phase,
     Play,
     Round,
-    SeatHand,
     Spent,
 )
 from paigow.table.tracking.observation import Observation
@@ -63,7 +66,7 @@ def start_play(table: Table, first_number: int = 1) -> Play:
 def observe(table: Table, play: Play, seen: Observation) -> Play:
     """Return the state of play after one frame. It is the same object if nothing has changed."""
     if seen.camera_pose != play.camera_pose:
-        play = replace(play, camera_pose=seen.camera_pose)
+        play = _follow_camera(table, play, seen)
     play = _follow_spread(table, play, seen)
     if play.interlude:
         return _during_interlude(table, play, seen)
@@ -79,6 +82,26 @@ def observe(table: Table, play: Play, seen: Observation) -> Play:
     play = _follow_hands(table, play, views, seen)
     current = follow_dice_and_bets(table.rules, play, views, seen)
     return play if current is play.current else play.with_round(current)
+
+
+def _follow_camera(table: Table, play: Play, seen: Observation) -> Play:
+    """A camera that is put back may have missed rounds while its outlines did not fit."""
+    moved_s = play.camera_moved_s if play.camera_has_moved else None
+    play = replace(play, camera_pose=seen.camera_pose)
+    if play.camera_has_moved:
+        return replace(play, camera_moved_s=seen.time_s if moved_s is None else moved_s)
+    if moved_s is None or 0 <= seen.time_s - moved_s < thresholds.UNSEEN_ROUND_S:
+        return play
+    return note_misfit(table, play, seen.time_s)
+
+
+def note_misfit(table: Table, play: Play, now_s: float) -> Play:
+    """The outlines have not fitted for long enough to hide a round."""
+    current = play.current
+    poses = {hand.camera_pose for hand in current.shown.values()}
+    if current.is_on_table and not poses & current.trusted_poses:
+        return recount(table, play.with_round(replace(current, lapse=MISFIT)))
+    return note_gap(table, play, now_s, MISFIT)
 
 
 def _view(table: Table, play: Play, seen: Observation) -> tuple[Play, SeatViews]:
@@ -105,6 +128,8 @@ def _follow_hands(table: Table, play: Play, views: SeatViews, seen: Observation)
     needs_scan = is_undealt and current.phase != Phase.COMPARED
     if needs_scan != play.sees_undealt_faces:
         play = replace(play, sees_undealt_faces=needs_scan)
+    if play.latest and were_looks(play.latest, current):
+        return _resume_after_looks(play.with_round(current), play.latest)
     may_be_the_last = not current.is_on_table and may_be_the_same(rules, play.latest, current)
     if was_scanned and not may_be_the_last:
         current = compare_hands(rules, current, views, banker, seen.time_s)
@@ -113,14 +138,24 @@ def _follow_hands(table: Table, play: Play, views: SeatViews, seen: Observation)
 
     holders = seats_with_hands(current)
     is_showing = len(holders) >= 2 and (banker in holders or is_majority(holders, current))
+    is_showing = is_showing and not may_be_strays(rules, current, banker)
     is_compared = count_final(current) >= 2 and any(hand.is_open for hand in current.shown.values())
     if not current.is_on_table and was_scanned and not may_be_the_last:
         play = open_round(table, play) if is_showing or is_compared else play
     if play.current.phase == Phase.SHOWING and is_compared:
         return play.with_round(replace(play.current, phase=Phase.COMPARED))
-    if play.current.phase == Phase.SHOWING and len(holders) < 2 and not current.is_confirmed:
+    if (
+        play.current.phase == Phase.SHOWING
+        and len(holders) < 2
+        and not _may_have_been_played(current, banker)
+    ):
         return withdraw_round(play)
     return play
+
+
+def _may_have_been_played(current: Round, banker: str) -> bool:
+    opened = seats_open_together(current)
+    return current.is_confirmed or (banker in opened and is_majority(opened, current))
 
 
 def _deals_of(played: Round) -> dict[str, Backs]:
@@ -141,7 +176,11 @@ def _deal(table: Table, play: Play, current: Round) -> tuple[Play, Round]:
     has_leftovers = any(each.missing_s is None for each in play.spent.leftovers)
     if not may_be_second and not has_leftovers:
         play = replace(play, spent=Spent())
-    return play, replace(current, phase=Phase.DEALT, deal="seen", markers=())
+    hands = {
+        seat: hand if hand.lies == "up" or hand.is_told else hand.without_faces()
+        for seat, hand in current.hands.items()
+    }
+    return play, replace(current, phase=Phase.DEALT, deal="seen", markers=(), hands=hands)
 
 
 def _follow_marker(play: Play, current: Round, seen: Observation) -> Round:
@@ -164,6 +203,7 @@ def _follow_marker(play: Play, current: Round, seen: Observation) -> Round:
 
 def open_round(table: Table, play: Play) -> Play:
     """WAITING or DEALT -> SHOWING: the coming round takes its number, and another comes."""
+    play = _take_looks_as_shown(table, play)
     opened = replace(play.coming, phase=Phase.SHOWING, bare_s=None)
     coming = Round(
         number=opened.number + 1,
@@ -174,6 +214,29 @@ def open_round(table: Table, play: Play) -> Play:
     return replace(play, rounds=(*play.rounds, opened), coming=coming)
 
 
+def _resume_after_looks(play: Play, looks: Round) -> Play:
+    """OVER -> DEALT: the hands that had been turned down are being shown, so those were looks."""
+    coming = play.coming
+    resumed = replace(looks, hands=coming.hands, markers=coming.markers or looks.markers)
+    return withdraw_round(replace(play.with_round(resumed), spent=_unspend(play.spent, looks)))
+
+
+def _take_looks_as_shown(table: Table, play: Play) -> Play:
+    """The hands that had been turned down are not coming back, so they were the showing."""
+    if play.latest is None or not play.latest.may_be_looks:
+        return play
+    return recount(table, play.with_round(replace(play.latest, may_be_looks=False)))
+
+
+def _unspend(spent: Spent, played: Round) -> Spent:
+    own = [hand.faces for hand in played.shown.values()]
+    faces = sum(own, Counter[Tile]())
+    return Spent(
+        hands=tuple(hand for hand in spent.hands if Counter(hand) not in own),
+        leftovers=tuple(each for each in spent.leftovers if each.face not in faces),
+    )
+
+
 def withdraw_round(play: Play) -> Play:
     """SHOWING -> DEALT: what was shown was only looked at, so no round has been played."""
     *earlier, withdrawn = play.rounds
@@ -182,6 +245,7 @@ def withdraw_round(play: Play) -> Play:
         withdrawn,
         phase=phase,
         bare_s=None,
+        may_be_looks=False,
         seating=play.coming.seating,
         named=withdrawn.named or play.coming.named,
         trusted_poses=play.coming.trusted_poses,
@@ -196,10 +260,13 @@ def _close_if_gone(table: Table, play: Play, views: SeatViews, seen: Observation
     )
     if was_judged_elsewhere and current.phase == Phase.COMPARED and not is_bare(current, views):
         return play  # its hands only seem to have changed
-    if is_dealt_over(table.rules, current, views):
+    if is_dealt_beside(current, views) and is_dealt_over(current, views):
+        return close_round(table, play, seen.time_s)
+    if is_dealt_over(current, views):
+        play = play.with_round(replace(current, may_be_looks=not count_final(current)))
         play = close_round(table, play, seen.time_s)
-        if is_dealt_beside(current, views):
-            return play
+        if play.coming.number == current.number:
+            return play  # they were only looks
         return replace(play, coming=replace(play.coming, deal="turned_down"))
     if has_left(table.rules, current, views, seen):
         is_thrown = seen.throw and seen.throw.number != current.dice_and_bets.last_throw
@@ -214,7 +281,7 @@ def _close_if_gone(table: Table, play: Play, views: SeatViews, seen: Observation
 def _clearing_s(current: Round, views: SeatViews) -> float:
     """While a hand still waits face down, the others are likelier hidden than swept."""
     unshown = live_seats(current) - current.shown.keys()
-    is_awaited = any(views[seat].tiles for seat in unshown)
+    is_awaited = any(views[seat].tiles or views[seat].is_covered for seat in unshown)
     return thresholds.AWAITED_S if is_awaited else thresholds.CLEARED_S
 
 
@@ -229,8 +296,12 @@ def close_round(table: Table, play: Play, now_s: float) -> Play:
     dice_and_bets = DiceAndBets(now_s, finished.dice_and_bets.last_throw)
     coming = replace(play.coming, since_s=now_s, dice_and_bets=dice_and_bets)
     play = recount(table, replace(play.with_round(finished), coming=coming))
-    hands = tuple(tuple(hand.faces.elements()) for hand in finished.shown.values())
-    earlier = play.spent.hands[-len(table.seats) :] if play.spent.leftovers else ()
+    hands = tuple(
+        tuple(hand.faces.elements())
+        for seat, hand in finished.shown.items()
+        if not (finished.may_be_looks and current.hand(seat).lies in ("down", "returned"))
+    )
+    earlier = play.spent.hands[-len(table.seats) :] if play.spent.leftovers or not hands else ()
     spent = replace(play.spent, hands=(*earlier, *hands))
     return replace(play, rounds=_still_changeable(table, play.rounds), spent=spent)
 
@@ -246,8 +317,8 @@ def _still_changeable(table: Table, rounds: tuple[Round, ...]) -> tuple[Round, .
 
 
 def _without_faces(played: Round) -> Round:
-    dealt = {seat: hand.deal for seat, hand in played.hands.items() if hand.deal != "none"}
-    return replace(played, hands={seat: SeatHand(deal=deal) for seat, deal in dealt.items()})
+    dealt = {seat: hand for seat, hand in played.hands.items() if hand.deal != "none"}
+    return replace(played, hands={seat: hand.without_faces() for seat, hand in dealt.items()})
 
 
 def _abandon_if_gone(table: Table, play: Play, views: SeatViews, seen: Observation) -> Play:
@@ -261,7 +332,9 @@ def _abandon_if_gone(table: Table, play: Play, views: SeatViews, seen: Observati
         coming = replace(coming, deal="seen", unjudged_deals=coming.unjudged_deals + 1)
         return replace(play, coming=coming)
     emptied = [views[seat].is_empty for seat in coming.hands]
-    if coming.deal == "turned_down" and not coming.shown and 2 * sum(emptied) > len(emptied):
+    may_be_lifted = play.latest is not None and play.latest.may_be_looks
+    is_swept = not coming.shown and 2 * sum(emptied) > len(emptied) and not may_be_lifted
+    if coming.deal == "turned_down" and is_swept:
         # The last round's tiles are being swept.
         return _close_if_played(table, play, seen.time_s) or _abandon(
             table, play, is_unjudged=False
@@ -310,6 +383,7 @@ def _are_stacked(coming: Round, views: SeatViews) -> bool:
 
 
 def _abandon(table: Table, play: Play, *, is_unjudged: bool) -> Play:
+    play = _take_looks_as_shown(table, play)
     coming = play.coming
     waiting = replace(
         coming,
@@ -326,9 +400,9 @@ def _abandon(table: Table, play: Play, *, is_unjudged: bool) -> Play:
 def _reopen_if_back(table: Table, play: Play, seen: Observation) -> Play:
     """OVER -> COMPARED: the last round's hands were only hidden, or turned down and up again."""
     rules, latest, coming = table.rules, play.latest, play.coming
-    if latest is None or latest.is_on_table or play.camera_has_moved:
+    if latest is None or latest.is_on_table or latest.may_be_looks or play.camera_has_moved:
         return play
-    if sum(any(tile.sighting.face for tile in each.tiles) for each in seen.seats.values()) < 2:
+    if not any(tile.sighting.face for each in seen.seats.values() for tile in each.tiles):
         return play
     views = {seat: view_seat(rules, at, at.tiles, seen.time_s) for seat, at in seen.seats.items()}
     if not is_back(rules, latest, coming, views):
@@ -340,13 +414,9 @@ def _reopen_if_back(table: Table, play: Play, seen: Observation) -> Play:
         hands = dict(coming.hands) | {seat: hand for seat, hand in hands.items() if hand.is_told}
     phase = Phase.COMPARED if count_final(latest) >= 2 else Phase.SHOWING
     reopened = replace(latest, phase=phase, hands=hands)
-    lapse = None if coming.lapse == GAP else coming.lapse
+    lapse = None if coming.lapse in (GAP, MISFIT) else coming.lapse
     coming = replace(_abandon(table, play, is_unjudged=False).coming, lapse=lapse, unjudged_deals=0)
-    own = [hand.faces for hand in latest.shown.values()]
-    earlier = tuple(hand for hand in play.spent.hands if Counter(hand) not in own)
-    faces = sum(own, Counter[Tile]())
-    leftovers = tuple(each for each in play.spent.leftovers if each.face not in faces)
-    return replace(play.with_round(reopened), coming=coming, spent=Spent(earlier, leftovers))
+    return replace(play.with_round(reopened), coming=coming, spent=_unspend(play.spent, latest))
 
 
 def _follow_spread(table: Table, play: Play, seen: Observation) -> Play:
@@ -391,7 +461,7 @@ def set_interlude(table: Table, play: Play, interlude: Interlude | None, now_s: 
     return replace(play, interlude=interlude, set_check=None, missed_showing=False)
 
 
-def note_gap(table: Table, play: Play, now_s: float) -> Play:
+def note_gap(table: Table, play: Play, now_s: float, why: Reason = GAP) -> Play:
     """Play went unwatched for long enough to hide a round. Its hands may yet come back."""
     if play.current.is_on_table:
         play = close_round(table, play, now_s)
@@ -402,13 +472,13 @@ def note_gap(table: Table, play: Play, now_s: float) -> Play:
     if coming.named and table.house_seat is None:
         turn = call_banker(table, coming).turns[0]
         coming = replace(coming, count=replace(coming.count, first_turn=turn))
-    return replace(play, coming=replace(coming, lapse=GAP, named=named))
+    return replace(play, coming=replace(coming, lapse=why, named=named))
 
 
 def end_play(table: Table, play: Play, now_s: float) -> Play:
     """The recording has ended, so whatever has been shown stands as it is."""
     if not play.current.is_on_table:
-        return _close_if_played(table, play, now_s) or play
+        return _close_if_played(table, play, now_s) or _take_looks_as_shown(table, play)
     return close_round(table, play, now_s)
 
 

@@ -204,7 +204,7 @@ def _hands_opened_before(current: Round, hand: SeatHand) -> list[Counter[Tile]]:
     return [
         other.faces
         for other in current.hands.values()
-        if other.setting and other is not hand and (other.open_s or 0) < opened_s
+        if other.is_open and other.faces and other is not hand and (other.open_s or 0) < opened_s
     ]
 
 
@@ -227,14 +227,15 @@ def _with_fitting_strays(
 ) -> list[TrackedTile]:
     """Tiles found outside the outline count only if they make up exactly one hand."""
     own = [tile for tile in tiles if not tile.is_stray]
-    if len(own) == len(tiles) or len(own) >= rules.tiles_each or (seen.is_covered and not own):
+    moved = [tile for tile in own if tile.is_outside] or own  # an earlier pile may stay behind
+    if len(own) == len(tiles) or len(moved) >= rules.tiles_each or (seen.is_covered and not own):
         return own
     # Discards may lie near, but those that were there before the hand left are not part of it.
     recent = [tile for tile in tiles if not tile.is_stray or tile.still_since_s > seen.left_s]
     for candidates in (tiles, recent):
         for max_gap in (MAX_GAP_IN_HAND_WIDTHS, MAX_GAP_IN_GROUP_WIDTHS):
             hands = [
-                hand for hand in _find_hands(rules, candidates, max_gap) if set(own) <= set(hand)
+                hand for hand in _find_hands(rules, candidates, max_gap) if set(moved) <= set(hand)
             ]
             if len(hands) == 1:
                 return hands[0]

@@ -33,11 +33,19 @@ def live_seats(played: Round) -> set[str]:
 
 def seats_with_hands(played: Round) -> set[str]:
     """Return the seats that show a hand, and not some tiles that happen to lie there."""
+    count = played.count
+    is_deal_expected = count.habit in ("at_once", "in_order") and not played.lapse
+    takes_undealt = not is_deal_expected or 2 * len(played.shown) > len(count.steady)
     return {
         seat
         for seat, hand in played.shown.items()
-        if hand.is_told or hand.is_laid or hand.deal != "none" or hand.first
+        if hand.is_told or hand.first or hand.deal != "none" or (hand.is_laid and takes_undealt)
     }
+
+
+def seats_open_together(played: Round) -> set[str]:
+    """Return the seats that lay open beside another, even if they have been turned down since."""
+    return {seat for seat, hand in played.hands.items() if hand.is_open and hand.met}
 
 
 def count_final(played: Round) -> int:
@@ -46,6 +54,12 @@ def count_final(played: Round) -> int:
 
 def is_majority(seats: Collection[str], played: Round) -> bool:
     return len(seats) >= 2 and 2 * len(seats) > len(live_seats(played) | set(seats))
+
+
+def was_majority(seats: Collection[str], played: Round) -> bool:
+    """Once the tiles have gone, the stacks that nobody touched are known to have been dead."""
+    live = {s for s in live_seats(played) if played.hand(s).was_set or s in played.shown}
+    return len(seats) >= 2 and 2 * len(seats) > len(live | set(seats))
 
 
 def follow_hands(
@@ -63,11 +77,10 @@ def follow_hands(
             continue
         if camera_pose not in played.trusted_poses and before.is_final:
             continue
-        if is_compared and before.deal == "none" and before.lies == "unshown":
-            if not before.is_told and not is_laid(rules, view):
-                continue  # tiles that are swept to an empty seat
+        if is_compared and before is NO_HAND and not is_laid(rules, view):
+            continue  # tiles that are swept to an empty seat
         if played.is_on_table:
-            before = _note_if_taken_away(before, view)
+            before = _note_if_taken_away(before, view, has_played=seat in played.count.played)
         hand = _reopen_if_still_being_set(rules, played, before, view)
         hand = follow_hand(rules, hand, view, None if seat == banker else banker)
         if is_compared and _stays_unread(hand, view):
@@ -82,13 +95,17 @@ def follow_hands(
     return played if is_same else replace(played, hands=hands)
 
 
-def _note_if_taken_away(hand: SeatHand, view: SeatView) -> SeatHand:
+def _note_if_taken_away(hand: SeatHand, view: SeatView, *, has_played: bool) -> SeatHand:
     """An unshown stack that goes was a dead hand. One that had been set is missing."""
     if hand.lies != "unshown" or hand.is_told or not view.is_empty:
         return hand
     if view.quiet_s < thresholds.TAKEN_AWAY_S:
         return hand
-    return replace(hand, lies="lost") if hand.deal == "set" else NO_HAND
+    return (
+        replace(hand, lies="lost")
+        if hand.deal == "set" or (has_played and hand.deal != "none")
+        else NO_HAND
+    )
 
 
 def _stays_unread(hand: SeatHand, view: SeatView) -> bool:
@@ -161,12 +178,19 @@ def _is_present(rules: RuleSet, hand: SeatHand, view: SeatView) -> bool:
     return hand.lies == "up" and is_there and not is_replaced(rules, hand, view)
 
 
+def may_be_strays(rules: RuleSet, played: Round, banker: str) -> bool:
+    """Any two tiles look like a hand of two, so a few seats prove nothing without the banker."""
+    holders = seats_with_hands(played)
+    are_few = 2 * len(holders) <= len(played.count.steady)
+    return rules.tiles_each == 2 and are_few and banker not in holders
+
+
 def compare_hands(
     rules: RuleSet, played: Round, views: SeatViews, banker: str, now_s: float
 ) -> Round:
     """Make final each hand that is now being compared with the banker's."""
     holders = seats_with_hands(played)
-    if len(holders) < 2:
+    if len(holders) < 2 or may_be_strays(rules, played, banker):
         return played
     waiting = [
         seat
@@ -180,7 +204,7 @@ def compare_hands(
         if not lies_as_read(hand, views[seat]):
             continue
         if basis := _comparison_basis(rules, played, seat, banker, now_s):
-            played = played.with_hand(seat, _make_final(played, seat, banker, basis, now_s))
+            played = played.with_hand(seat, _make_final(rules, played, seat, banker, basis, now_s))
     return played
 
 
@@ -197,7 +221,8 @@ def _comparison_basis(
         return None  # so begins a spread
     if rules.showing == "banker_first" and banker in shown:
         return _basis_when_bank_shows_first(played, seat, banker, now_s)
-    all_show = live_seats(played) <= shown.keys()
+    is_bank_awaited = banker not in shown and played.hand(banker).deal != "none"
+    all_show = live_seats(played) <= shown.keys() and not is_bank_awaited
     opened = [each for each, other in shown.items() if other.is_open]
     if banker in shown and banker not in opened:
         return None
@@ -222,11 +247,14 @@ def _basis_when_bank_shows_first(
     if not bank.is_open:
         return None
     # It lay open before the bank's, or was never set, so the dealer may be about to set it.
-    may_be_unset = banker in hand.ahead_of or hand.deal == "stack"
-    if not may_be_unset or len(hand.faces - hand.reading.faces) or len(hand.reading.tiles) == 2:
+    may_be_unset = banker in hand.ahead_of or (hand.deal == "stack" and not hand.first)
+    if not may_be_unset or len(hand.reading.tiles) == 2:
         return "seen"
-    has_waited = now_s - max(hand.read_s, bank.open_s or 0) >= thresholds.SETTING_S
-    return "assumed" if has_waited else None
+    if live_seats(played) <= played.shown.keys():
+        since_s = max(hand.read_s, *(each.open_s or 0 for each in played.shown.values()))
+        return "assumed" if now_s - since_s >= thresholds.LOOK_S else None
+    wait_s = thresholds.SETTING_S if banker in hand.ahead_of else thresholds.LOOK_S
+    return "assumed" if now_s - max(hand.read_s, bank.open_s or 0) >= wait_s else None
 
 
 def _are_all_pairs(rules: RuleSet, hands: Mapping[str, SeatHand]) -> bool:
@@ -234,9 +262,11 @@ def _are_all_pairs(rules: RuleSet, hands: Mapping[str, SeatHand]) -> bool:
     return all(rules.rank(group).tier >= Tier.PAIR for group in groups)
 
 
-def _make_final(played: Round, seat: str, banker: str, basis: Basis, now_s: float) -> SeatHand:
+def _make_final(
+    rules: RuleSet, played: Round, seat: str, banker: str, basis: Basis, now_s: float
+) -> SeatHand:
     hand = replace(played.hand(seat), final_s=now_s, groups_basis=basis)
-    if _is_a_dead_hand(played, seat, banker):
+    if rules.showing == "by_hand" and _is_a_dead_hand(played, seat, banker):
         reading = hand.reading.with_doubt(SHOWN_LATE)
         return replace(hand, reading=reading, fault=SHOWN_LATE, is_overdue=True)
     return hand
@@ -248,29 +278,41 @@ def _is_a_dead_hand(played: Round, seat: str, banker: str) -> bool:
     open_s = played.hand(seat).open_s or 0
     is_late = sum(seat in hand.ahead_of and (hand.final_s or 0) < open_s for hand in judged) >= 2
     may_be_slow = seat in played.count.played and seat != banker
-    return is_late and not may_be_slow and not played.hand(seat).is_in_order
+    return is_late and not may_be_slow and not played.hand(seat).first
+
+
+def _was_left_unshown(played: Round, seat: str) -> bool:
+    """Someone set this hand, and its showing may have been out of sight."""
+    hand, count = played.hand(seat), played.count
+    if not hand.was_set or hand.is_shown or seat in count.dead_hands:
+        return False
+    return hand.lies in ("lost", "up") or (hand.lies == "unshown" and seat in count.played)
 
 
 def finish_hands(rules: RuleSet, played: Round, banker: str, now_s: float) -> Round:
     """Decide the hands that were still undecided when the tiles left the table."""
-    opened = {seat for seat, hand in played.hands.items() if hand.is_open and hand.met}
-    was_compared = count_final(played) >= 2 or is_majority(opened, played)
-    all_were_open = live_seats(played) <= opened
+    if may_be_strays(rules, played, banker) and not played.is_confirmed:
+        return replace(
+            played, hands={seat: hand.without_faces() for seat, hand in played.hands.items()}
+        )
+    opened = seats_open_together(played)
+    was_compared = count_final(played) >= 2 or was_majority(opened, played)
+    counts_down_hands = was_compared and banker in opened
     hands = {}
     for seat, hand in played.hands.items():
         partners = {other for other in hand.met if seat in played.hand(other).met}
-        if hand.is_turned_down and not (all_were_open and partners):
+        if hand.is_turned_down and not (counts_down_hands and banker in {seat, *partners}):
             continue
         if hand.is_turned_down:
             hand = replace(hand, lies="gone")
-        if hand.lies == "lost" and seat not in played.count.dead_hands:
+        if _was_left_unshown(played, seat):
             hand = replace(hand, is_overdue=was_compared)
         if hand.setting and not hand.is_final:
             has_met_bank = banker in partners or (seat == banker and bool(partners))
             in_turn = rules.showing == "banker_first" and has_met_bank
             if hand.is_in_order or in_turn or (partners and was_compared):
                 hand = _make_final(
-                    played.with_hand(seat, hand), seat, banker, hand.groups_basis, now_s
+                    rules, played.with_hand(seat, hand), seat, banker, hand.groups_basis, now_s
                 )
             elif partners:
                 reading = hand.reading.with_doubt(_NOT_COMPARED)

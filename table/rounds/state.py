@@ -23,6 +23,7 @@ Habit = Literal["unknown", "undealt", "at_once", "in_order"]  # how a table show
 
 
 SHOWN_LATE = Reason("shown_late")
+MISFIT = Reason("misfit")
 
 
 class Phase(StrEnum):
@@ -57,8 +58,10 @@ class SeatHand:
     """What is known of one seat's tiles in one round."""
 
     deal: Backs = "none"  # how its backs last lay
+    was_set: bool = False  # its backs have lain as two groups, which a dead hand's seldom do
     lies: Literal["unshown", "up", "down", "gone", "returned", "lost"] = "unshown"
     reading: SeatReading = field(default_factory=SeatReading)
+    last_setting: Setting | None = None  # it outlasts a spell in which the tiles cannot be read
     read_s: float = 0.0  # since when the reading has been as it is
     open_s: float | None = None  # since when every tile has been shown
     is_overdue: bool = False  # open for long, and still without a setting
@@ -93,6 +96,10 @@ class SeatHand:
         if self.fault or not (self.setting or self.first):
             return Counter()
         return self.faces
+
+    def without_faces(self) -> "SeatHand":
+        """Forget all but how the backs lay."""
+        return SeatHand(deal=self.deal, was_set=self.was_set)
 
     @property
     def is_final(self) -> bool:
@@ -194,6 +201,7 @@ class Round:
     lapse: Reason | None = None  # any number of rounds may have been played since the last
     unjudged_deals: int = 0  # since the last round
 
+    may_be_looks: bool = False  # its open hands were turned down, and may yet be shown
     is_confirmed: bool = False  # a person has ruled on it, so it was played
     house_hand_stands: bool = False
     trusted_poses: frozenset[int] = frozenset({0})  # of the camera, in which the outlines fit
@@ -273,6 +281,7 @@ class Play:
     missed_showing: bool = False  # hands were shown during the interlude
     sees_undealt_faces: bool = False  # so the whole picture must be read before they are judged
     camera_pose: int = 0
+    camera_moved_s: float | None = None  # since when it has not stood where the outlines fit
 
     @property
     def latest(self) -> Round | None:

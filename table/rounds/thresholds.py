@@ -24,6 +24,7 @@ UNSEEN_ROUND_S = 6.0  # a brisk round could be played in this long
 
 # Tiles that are no part of the round.
 SAME_PLACE_WIDTHS = 0.5
+CARRIED_OFF_WIDTHS = 2.0  # setting a hand anew moves its middle less
 LOOSE_TILES = 3  # fewer at a seat may be stacks, whose angles say nothing
 MAX_GATHERED_FACES = 11  # with no more face up, a spread has been gathered
 

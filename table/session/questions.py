@@ -11,7 +11,7 @@ from paigow.table.session.state import TableState
 
 Kind = Literal["seats_fit", "banker", "tile", "groups", "result"]
 
-_GROUP_DOUBTS = ("unclear_groups", "regrouped", "not_compared", "apart")
+_GROUP_DOUBTS = ("unclear_groups", "regrouped", "not_compared", "apart", "misfit")
 
 
 class QuestionJson(TypedDict):

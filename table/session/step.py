@@ -7,7 +7,7 @@ from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.rounds.banker import call_banker, recount
 from paigow.table.rounds.hands import with_told_setting
-from paigow.table.rounds.phases import end_play, note_gap, observe, restart_camera
+from paigow.table.rounds.phases import end_play, note_gap, note_misfit, observe, restart_camera
 from paigow.table.rounds.state import NamedBanker
 from paigow.table.session.booking import book
 from paigow.table.session.events import Event, corrected_event, round_events, ruling_events
@@ -106,6 +106,7 @@ def _apply(state: TableState, given: Input) -> TableState:
         case End():
             return replace(state, play=end_play(table, play, time_s))
         case Refit():
+            play = note_misfit(table, play, time_s) if play.camera_has_moved else play
             play = restart_camera(play, time_s, outlines_fit=True)
             return replace(state, table=given.table, play=play)
         case Tapped():

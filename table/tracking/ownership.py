@@ -72,9 +72,11 @@ def find_owners(
             owners[track.id] = Owner((seat,), is_outside=seat not in inside[track.id])
             followed.add(track.id)
     counts = Counter(seat for owner in owners.values() for seat in owner.seats)
-    short = [seat for seat in in_play if counts[seat] < table.rules.tiles_each]
+    outside = Counter(owner.seats[0] for owner in owners.values() if owner.is_outside)
+    short = [seat for seat in in_play if (outside[seat] or counts[seat]) < table.rules.tiles_each]
     for track in tracks:
         if track.id not in owners and (seats := _nearest_seats(outlines, track, short)):
+            seats = tuple(seat for seat in seats if not counts[seat]) or seats
             owners[track.id] = Owner(seats, is_outside=True, is_stray=True)
     held = [track for track in tracks if inside[track.id] and track.id not in followed]
     return owners | _join_split_hands(table, held, owners, counts, in_play)
