@@ -31,6 +31,10 @@ class RoundScore:
     counts: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def rounds(self) -> int:
+        return self.counts["rounds"]
+
     def merge(self, other: "RoundScore") -> None:
         self.counts.update(other.counts)
         self.notes += other.notes

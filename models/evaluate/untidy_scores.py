@@ -59,6 +59,27 @@ class UntidyScore:
         return "\n".join([*self.notes, rounds, *seats, f"unsure for: {doubts or 'nothing'}", taps])
 
 
+@dataclass(slots=True)
+class UntidyScores:
+    """A score for each way of finding the banker."""
+
+    rows: dict[str, UntidyScore] = field(default_factory=dict)
+
+    @property
+    def rounds(self) -> int:
+        return sum(score.counts["rounds"] for score in self.rows.values())
+
+    def merge(self, other: "UntidyScores") -> None:
+        for banker_by, score in other.rows.items():
+            self.rows.setdefault(banker_by, UntidyScore()).merge(score)
+
+    def to_json(self) -> JsonObject:
+        return {banker_by: score.to_json() for banker_by, score in self.rows.items()}
+
+    def describe(self) -> str:
+        return "\n\n".join(f"banker by {by}\n{score.describe()}" for by, score in self.rows.items())
+
+
 def make_untidy_table(evening: UntidyEvening) -> Table:
     layout = evening.layout
     seats = tuple(Seat(name, area) for name, area in layout.areas.items())

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from PIL.Image import Image
 
@@ -25,7 +26,8 @@ from paigow.models.evaluate.picture_trials import (
     run_sweeps,
 )
 from paigow.models.evaluate.round_scores import RoundScore
-from paigow.models.evaluate.round_trials import RoundTrial
+from paigow.models.evaluate.round_trials import RoundTrial, UntidyTrial
+from paigow.models.evaluate.untidy_scores import UntidyScores
 from paigow.runtime.replay import play
 from paigow.table.session.events import Event
 from paigow.table.session.session import Session
@@ -33,6 +35,7 @@ from paigow.vision.analyzers import Analyzer, FrameT
 from paigow.vision.detect.reader import Reader
 from paigow.vision.sources.images import check_saveable, load_image, save_image
 
+_ScoreT = TypeVar("_ScoreT", RoundScore, UntidyScores)
 _ONLY_ROW = ""  # of the score table, when pictures are read only as they are
 
 
@@ -102,18 +105,31 @@ def run_on_styles(count: int, sheet: Path, models: Path, as_json: bool) -> None:
 
 
 def run_on_rounds(
-    rounds: int, first_seed: int, models: Path | None, crops: Path | None, as_json: bool
+    rounds: int,
+    first_seed: int,
+    models: Path | None,
+    crops: Path | None,
+    is_untidy: bool,
+    as_json: bool,
 ) -> None:
     """Score staged rounds. With no `models` nothing is filmed, and misreads are injected."""
     sprites = load_photographed_sprites(crops) if crops else None
-    trial = RoundTrial(_play_verbosely if is_debug_log_enabled() else play, models, sprites)
-    score = RoundScore()
+    player = _play_verbosely if is_debug_log_enabled() else play
+    if is_untidy:
+        evenings = UntidyTrial(player, models, sprites).score_tables(rounds, first_seed)
+        print_result(_add_up(UntidyScores(), evenings, rounds), as_json)
+    else:
+        tables = RoundTrial(player, models, sprites).score_tables(rounds, first_seed)
+        print_result(_add_up(RoundScore(), tables, rounds), as_json)
+
+
+def _add_up(total: _ScoreT, scores: Iterable[_ScoreT], rounds: int) -> _ScoreT:
     with progress_bar(transient=True) as progress:
         task = progress.add_task("playing", total=rounds)
-        for table_score in trial.score_tables(rounds, first_seed):
-            score.merge(table_score)
-            progress.update(task, completed=score.counts["rounds"])
-    print_result(score, as_json)
+        for score in scores:
+            total.merge(score)
+            progress.advance(task, score.rounds)
+    return total
 
 
 def _play_verbosely(

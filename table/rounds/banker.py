@@ -14,6 +14,7 @@ from paigow.table.rounds.showing import live_seats
 from paigow.table.rounds.state import Basis, Count, Habit, NamedBanker, Phase, Play, Round
 
 _NOT_SECOND_PILE = Reason("not_second_pile")
+_SMALL_DOUBTS = ("seat_changed", "unjudged_deal")  # the count has probably held
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +83,9 @@ def _count_on(table: Table, played: Round) -> tuple[list[Turn], Reason | None]:
         turns += following
         if changed_seat:
             doubt = Reason("seat_changed", {"seat": changed_seat})
-    for _ in range(played.unjudged_deals):
+    if played.unjudged_deals:
         redealt = [Turn(t.seat, 1, t.rounds_banked - t.pile + 1) for t in turns]
-        skipped = [each for turn in turns for each in _following(table, played, turn)[0]]
-        turns = list(_distinct([*turns, *redealt, *skipped]))
-        doubt = Reason("unjudged_deal")
+        turns, doubt = [*turns, *redealt, *_all_turns(table)], Reason("unjudged_deal")
     if played.lapse:
         return [*turns, *_all_turns(table)], played.lapse
     return turns, doubt
@@ -225,7 +224,7 @@ def _weigh_order(table: Table, played: Round, call: BankCall) -> BankCall:
     if call.doubt:
         own = tuple(turn for turn in call.turns if names[turn.seat] == last)
         is_trusted = count.order_odds >= thresholds.ODDS_TO_NAME and not has_one_group
-        bears_out_count = last == call.banker and call.doubt.code == "seat_changed"
+        bears_out_count = last == call.banker and call.doubt.code in _SMALL_DOUBTS
         if (
             last
             and own

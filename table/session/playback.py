@@ -10,6 +10,7 @@ from paigow.table.rounds.reports import RoundReport
 from paigow.table.rounds.state import Phase
 from paigow.table.session.events import Event
 from paigow.table.session.session import Session
+from paigow.table.session.state import TableState
 from paigow.vision.analyzers import Analyzer, FrameT
 
 
@@ -35,24 +36,24 @@ def finished_rounds(session: Session, steps: Iterable[object]) -> Iterator[Round
     error = None
     try:
         for _ in steps:
-            play = session.state.play
-            waiting.pop(play.coming.number, None)  # it was withdrawn
-            waiting |= {
-                n: r
-                for n, r in session.state.reports.items()
-                if n in waiting or r is session.state.report
-            }
+            _note_reports(waiting, session.state)
             # Until a later round is judged, the last one may still come back into sight.
-            if play.latest and play.latest.phase in (Phase.COMPARED, Phase.OVER):
+            latest = session.state.play.latest
+            if latest and latest.phase in (Phase.COMPARED, Phase.OVER):
                 for number in sorted(waiting)[:-1]:
                     yield waiting.pop(number)
     except InputError as caught:
         error = caught
     session.end()
-    waiting.pop(session.state.play.coming.number, None)
-    waiting |= {
-        n: r for n, r in session.state.reports.items() if n in waiting or r is session.state.report
-    }
+    _note_reports(waiting, session.state)
     yield from (waiting[number] for number in sorted(waiting))
     if error:
         raise error
+
+
+def _note_reports(waiting: dict[int, RoundReport], state: TableState) -> None:
+    """Bring the rounds that have not been yielded up to date."""
+    waiting.pop(state.play.coming.number, None)  # it was withdrawn
+    for number, report in state.reports.items():
+        if number in waiting or report is state.report:
+            waiting[number] = report

@@ -69,6 +69,7 @@ def _replay(
 @option("--styles", type=IntRange(1), help="Render this many sets of each style instead.")
 @option("--rounds", type=IntRange(1), help="Film and judge this many rounds instead.")
 @option("--sightings", is_flag=True, help="Film nothing, and inject misreads into the rounds.")
+@option("--untidy", is_flag=True, help="Let the rounds' players have untidy habits.")
 @option("--crops", type=PATH, help="Film with tiles cut from this folder's labelled pictures.")
 @option("--seed", type=IntRange(0), default=1000, help="The first film's seed.")
 @options.models
@@ -82,6 +83,7 @@ def _evaluate(
     styles: int | None,
     rounds: int | None,
     sightings: bool,
+    untidy: bool,
     crops: Path | None,
     seed: int,
     models: Path,
@@ -94,6 +96,8 @@ def _evaluate(
     """
     from paigow.commands import evaluate
 
+    if untidy and rounds is None:
+        raise InputError("--untidy goes with --rounds")
     needs_rounds = sightings or crops
     if (needs_rounds and rounds is None) or (sightings and crops):
         raise InputError("--sightings and --crops each go with --rounds, and not with each other")
@@ -106,4 +110,4 @@ def _evaluate(
     if styles:
         evaluate.run_on_styles(styles, sheet, models, as_json)
     elif rounds:
-        evaluate.run_on_rounds(rounds, seed, None if sightings else models, crops, as_json)
+        evaluate.run_on_rounds(rounds, seed, None if sightings else models, crops, untidy, as_json)
