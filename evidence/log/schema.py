@@ -79,7 +79,7 @@ tags = Table(
     sqlite_with_rowid=False,
 )
 
-# One row: the live session's saved state, as JSON.
+# The live session's saved state, as rows of JSON.
 desk = Table("desk", metadata, Column("state", Text, nullable=False))
 
 # The rest stay empty, except in a pit.

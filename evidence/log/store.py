@@ -1,6 +1,5 @@
 """Writing to a store. What `append` has returned is on the disk."""
 
-import json
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -8,10 +7,9 @@ from threading import RLock
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, select
 
 from paigow.common.errors import InputError
-from paigow.common.json_types import JsonObject
 from paigow.common.private_files import write_private_file
 from paigow.evidence.log import schema
 from paigow.evidence.log.bodies import StoreJson
@@ -130,10 +128,9 @@ class Store(StoreReader):
     def append(
         self,
         batch: Sequence[PendingEvent],
-        session_state: JsonObject | None = None,
         also: Callable[[Connection], object] | None = None,
     ) -> list[LoggedEvent]:
-        """Log events, all or nothing. The same transaction saves the state and runs `also`."""
+        """Log events, all or nothing. The same transaction runs `also`."""
         with self.write_lock:
             logged: list[LoggedEvent] = []
             try:
@@ -141,8 +138,6 @@ class Store(StoreReader):
                     self._resolve_doubt(connection)
                     if batch:
                         logged = self._write_events(connection, batch)
-                    if session_state is not None:
-                        _replace_session_state(connection, session_state)
                     if also:
                         also(connection)
             except UnwritableError:
@@ -190,8 +185,3 @@ class Store(StoreReader):
             self.last_head = last.head
             self._late_commits += (pending for pending, _ in self._in_doubt)
         self._in_doubt = []
-
-
-def _replace_session_state(connection: Connection, state: JsonObject) -> None:
-    connection.execute(delete(schema.desk))
-    connection.execute(insert(schema.desk), {"state": json.dumps(state)})

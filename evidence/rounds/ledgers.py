@@ -46,6 +46,12 @@ def latest_entry_events(log: EventLog, evening: int | None) -> Iterator[tuple[in
             yield time_us, LoggedEvent._make(columns)
 
 
+def load_logged_entries(log: EventLog, table: Table, evening: int) -> list[LedgerEntry]:
+    """Return an evening's entries as they were last logged, for play to go on at this table."""
+    pages = latest_entry_events(log, evening)
+    return [restore_entry(table, as_entry(page.fields)) for _, page in pages if page.body]
+
+
 def load_entries(log: EventLog, evening: int | None) -> Iterator[DatedEntry]:
     """Yield the entries of one evening or of all, each under the rules that it was played by."""
 

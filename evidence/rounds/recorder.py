@@ -1,41 +1,31 @@
-"""Logging a session's events before they are shown, and resuming play after a restart."""
+"""Logging a session's events before they are shown, and saving the session with them."""
 
 import math
-import secrets
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TypedDict
 
 from paigow.common.errors import InputError
-from paigow.evidence.log.bodies import GapJson, LoggedEntryJson, as_context, as_entry
+from paigow.evidence.log.bodies import GapJson, LoggedEntryJson, as_entry
 from paigow.evidence.log.chain import NO_ROUND, LoggedEvent, PendingEvent
 from paigow.evidence.log.store import Store
 from paigow.evidence.log.store_reader import ALIVE_FILE
-from paigow.evidence.rounds.contexts import build_context, is_same_game
-from paigow.evidence.rounds.ledgers import (
-    last_round_and_evening,
-)
-from paigow.evidence.rounds.saved_session import (
-    SavedSessionJson,
-    load_logged_entries,
-    load_saved_session,
-    resume_session,
-    save_session,
-)
+from paigow.evidence.rounds.contexts import build_context
+from paigow.evidence.rounds.ledgers import last_round_and_evening, load_logged_entries
+from paigow.evidence.rounds.resuming import ALIVE_INTERVAL_S, open_session
+from paigow.evidence.rounds.saved_session import Save, plan_save
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
-from paigow.table.ledger.ledger import Ledger
+from paigow.table.ledger.ledger import Ledger, find_differing
 from paigow.table.ledger.stored_entry import store_entry
 from paigow.table.session.events import Event
 from paigow.table.session.session import Session
-from paigow.table.session.state import TableState
 
 _RETRY_S = 2.0  # after a write has failed, before the next is tried
 _MAX_WAITING_EVENTS = 5000  # held in memory while the log cannot be written
 _MAX_GAPS_SHOWN = 20  # rounds, in the table's state
-_ALIVE_INTERVAL_S = 2.0  # between touches of the store's ALIVE_FILE
 
 
 class RecorderStatusJson(TypedDict):
@@ -61,12 +51,11 @@ class Recorder:
         # What is still to be logged.
         self._waiting: deque[PendingEvent] = deque(maxlen=_MAX_WAITING_EVENTS)
         self._waiting_gaps: deque[PendingEvent] = deque(maxlen=_MAX_WAITING_EVENTS)
+        self._waiting_ledgers: dict[int, Ledger] = {}  # by evening, since one may end meanwhile
         # What the store is known to hold.
         self._logged_context: tuple[Table, int] | None = None  # a table, and its context's seq
-        self._logged_ledger: Ledger | None = None
-        self._logged_entries: dict[int, dict[str, LedgerEntry]] = {}  # by evening and label
-        self._saved_state: TableState | None = None
-        self._log_may_differ = False  # from `_logged_ledger`, after a commit that came late
+        self._logged_entries: dict[int, tuple[LedgerEntry, ...]] = {}  # by evening
+        self._saved: Save | None = None
 
     def to_json(self) -> RecorderStatusJson:
         return {
@@ -76,17 +65,11 @@ class Recorder:
 
     def open_session(self, table: Table) -> Session:
         """Resume the saved session if it is of the same game, or else begin a new evening."""
-        last_number, last_evening = last_round_and_evening(self.store)
-        saved = load_saved_session(self.store)
-        if saved and self._can_resume(saved, table):
-            session = self._resume(table, saved, last_number + 1)
-        else:
-            evening = max(last_evening, saved["evening"] if saved else 0) + 1
-            state = TableState.new(
-                table, first_number=last_number + 1, evening=evening, seed=secrets.randbits(32)
-            )
-            session = Session(state)
-        self._logged_ledger = None
+        session = open_session(self.store, table, resumes=self._live)
+        self._saved = None
+        current = session.state.play.current
+        if current.is_on_table:
+            self.note_gap(str(current.number), "the server stopped during the round")
 
         def next_evening() -> int:
             _, stored_evening = last_round_and_evening(self.store)
@@ -96,31 +79,9 @@ class Recorder:
         session.is_label_taken = lambda label: self.store.latest_event(label, "page") is not None
         return session
 
-    def _can_resume(self, saved: SavedSessionJson, table: Table) -> bool:
-        context = as_context(self.store.event_at(saved["context"]).fields)
-        if not (self._live and context):
-            return False
-        return is_same_game(context, build_context(table, self.models))
-
-    def _resume(self, table: Table, saved: SavedSessionJson, next_number: int) -> Session:
-        session = resume_session(self.store, table, saved, next_number)
-        logged = load_logged_entries(self.store, table, saved["evening"])
-        self._logged_entries = {saved["evening"]: _by_label(logged)}
-        current = session.state.play.current
-        if current.is_on_table:
-            self.note_gap(str(current.number), "the server stopped during the round")
-        session.unwatched_s = self._seconds_since_alive()
-        return session
-
-    def _seconds_since_alive(self) -> float:
-        try:
-            return time.time() - (self.store.folder / ALIVE_FILE).stat().st_mtime
-        except OSError:
-            return math.inf
-
     def mark_alive(self) -> None:
         """Note that the table is watched, so that a restart can tell for how long it was not."""
-        if time.monotonic() - self._marked_alive_s >= _ALIVE_INTERVAL_S:
+        if self._live and time.monotonic() - self._marked_alive_s >= ALIVE_INTERVAL_S:
             self._marked_alive_s = time.monotonic()
             with suppress(OSError):
                 (self.store.folder / ALIVE_FILE).touch()
@@ -153,73 +114,59 @@ class Recorder:
 
     def _flush(self, session: Session) -> list[LoggedEvent] | None:
         """Write all that is due, with the waiting events last. Return None if it cannot be."""
+        ledger = session.state.ledger
+        self._waiting_ledgers[ledger.evening] = ledger
         if time.monotonic() - self._failed_s < _RETRY_S:
             return None
-        ledger = session.state.ledger
-        logged = []
         try:
             self._discount_late_commits()
-            has_changed = self._log_may_differ or ledger is not self._logged_ledger
             gaps = list(self._waiting_gaps)  # other threads may add more meanwhile
             context_seq = self.context_seq(session.state.table)
-            is_unsaved = self._live and (
-                bool(self._waiting) or session.state is not self._saved_state
-            )
-            changes = self._ledger_changes(ledger, context_seq) if has_changed else []
-            batch = [*gaps, *changes, *self._waiting]
-            if batch or is_unsaved:
-                saved = save_session(session, context_seq) if self._live else None
-                logged = self.store.append(batch, saved)
+            batch = [*gaps, *self._ledger_changes(context_seq), *self._waiting]
+            save = self._plan_save(session, context_seq)
+            logged = self.store.append(batch, save.write if save else None) if batch or save else []
         except InputError as error:
             self.log_error = str(error)
             self._failed_s = time.monotonic()
+            self._saved = None  # the row may have been written after all
             return None
 
-        if has_changed:
-            self._remember_entries(ledger)
         for _ in gaps:
             self._waiting_gaps.popleft()
         self._waiting.clear()
-        self._logged_ledger = ledger
-        self._saved_state = session.state
-        self._log_may_differ = False
+        self._waiting_ledgers.clear()
+        self._logged_entries = {ledger.evening: ledger.entries}
+        self._saved = save or self._saved
         self.log_error = ""
         return logged
 
-    def _remember_entries(self, ledger: Ledger) -> None:
-        remembered = {}
-        if self._logged_ledger:
-            # The evening before is remembered too, since ending it can be undone.
-            evening = self._logged_ledger.evening
-            remembered[evening] = self._logged_entries[evening]
-        remembered[ledger.evening] = _by_label(ledger.entries)
-        self._logged_entries = remembered
+    def _plan_save(self, session: Session, context_seq: int) -> Save | None:
+        """Return the row that saves the session, unless it is saved as it stands."""
+        if not self._live or (self._saved and self._saved.state is session.state):
+            return None
+        return plan_save(session, self._saved, context_seq, self.store.last_head.seq)
 
     def _discount_late_commits(self) -> None:
-        """Allow for writes that seemed to fail but did not.
-
-        No event is then logged twice, and entries are logged again as the session has them.
-        """
+        """Allow for writes that seemed to fail but did not, so that nothing is logged twice."""
         for committed in self.store.take_late_commits():
             for queue in (self._waiting, self._waiting_gaps):
                 if committed in queue:
                     queue.remove(committed)
-            if committed.kind == "page":
-                for entries in self._logged_entries.values():
-                    entries.pop(committed.round, None)
-            self._log_may_differ = True
+            self._logged_entries = {}
 
-    def _ledger_changes(self, ledger: Ledger, context_seq: int) -> list[PendingEvent]:
-        """Return an event for each entry that has left the ledger, or is new or changed."""
-        logged = self._logged_entries.get(ledger.evening, {})
-        withdrawn = logged.keys() - {entry.label for entry in ledger.entries}
-        changes = [PendingEvent(label, "withdrawn", {}) for label in sorted(withdrawn)]
-        for entry in ledger.entries:
-            before = logged.get(entry.label)
-            if before is not entry and before != entry:  # identity first, which is quicker
-                own_context_seq = self._earlier_context_seq(entry.label) or context_seq
-                changes.append(entry_event(entry, ledger.evening, own_context_seq))
-        return changes
+    def _ledger_changes(self, context_seq: int) -> Iterator[PendingEvent]:
+        """Yield an event for each entry that has left a ledger, or is new or changed."""
+        for evening, ledger in self._waiting_ledgers.items():
+            if evening not in self._logged_entries:
+                logged = load_logged_entries(self.store, ledger.coming.table, evening)
+                self._logged_entries[evening] = tuple(logged)
+            differing = find_differing(ledger.entries, self._logged_entries[evening])
+            for label, entry in differing.items():
+                if entry is None:
+                    yield PendingEvent(label, "withdrawn", {})
+                else:
+                    own_context_seq = self._earlier_context_seq(label) or context_seq
+                    yield entry_event(entry, evening, own_context_seq)
 
     def _earlier_context_seq(self, label: str) -> int:
         """Return the context that a round began under, which it keeps, or 0 for a new round."""
@@ -246,8 +193,13 @@ class Recorder:
 
     def mark_logged(self, evening: int, entry: LedgerEntry) -> None:
         """Note that the caller has logged this entry, so that it is not logged again."""
-        if evening in self._logged_entries:
-            self._logged_entries[evening][entry.label] = entry
+        if logged := self._logged_entries.get(evening):
+            entries = (entry if each.label == entry.label else each for each in logged)
+            self._logged_entries[evening] = tuple(entries)
+        # An ended evening that still waits to be logged must not write over the entry.
+        waiting = self._waiting_ledgers.get(evening)
+        if waiting and waiting.has_played(entry.label):
+            self._waiting_ledgers[evening] = waiting.with_entry(entry)
 
 
 def seqs_of(events: Sequence[Event]) -> list[int]:
@@ -264,7 +216,3 @@ def entry_event(entry: LedgerEntry, evening: int, context_seq: int) -> PendingEv
 
 def _label_of(event: Event) -> str:
     return str(event.fields["round"])
-
-
-def _by_label(entries: Sequence[LedgerEntry]) -> dict[str, LedgerEntry]:
-    return {entry.label: entry for entry in entries}

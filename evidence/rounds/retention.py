@@ -19,7 +19,7 @@ from paigow.evidence.log.schema import events, rounds
 from paigow.evidence.log.store import Store
 from paigow.evidence.rounds.contexts import hash_models
 from paigow.evidence.rounds.recorder import Recorder
-from paigow.evidence.rounds.saved_session import SavedSessionJson, load_saved_session
+from paigow.evidence.rounds.saved_session import SavedSessionJson, load_saved_session, open_evenings
 
 _CHECK_INTERVAL_S = 300.0
 _MAX_ROUNDS_PER_BATCH = 200  # play cannot be logged while a batch is
@@ -115,10 +115,10 @@ def _plan_expiries(store: Store, policy: RetentionPolicy) -> list[PendingEvent]:
 
 
 def _needs_records(store: Store, saved: SavedSessionJson | None) -> ColumnElement[bool]:
-    """Return the condition that a round is of the open evening, or not yet all at the pit."""
-    # Two numbers that no evening has, so that the comparison is false and never NULL.
-    open_evening = saved["evening"] if saved else -2
-    is_needed = func.coalesce(rounds.c.evening, -1) == open_evening
+    """Return the condition that a round is of an open evening, or not yet all at the pit."""
+    evenings = open_evenings(saved) if saved else set()
+    # No evening has the number -1, so the comparison is then false and never NULL.
+    is_needed: ColumnElement[bool] = func.coalesce(rounds.c.evening, -1).in_(evenings)
     if store.forwarded_seq is not None:
         is_unsent = store.owns(events) & (events.c.seq > store.forwarded_seq)
         is_needed |= rounds.c.round.in_(select(events.c.round).where(is_unsent))

@@ -1,122 +1,170 @@
-"""Saving a live table's session in its store, and resuming it after a restart."""
+"""Saving a live table's session in its store, and reading it back.
+
+It is saved as rows: the first holds all of it, and each later one only what has been added. So a
+frame costs one input, however many lie between it and the first tap that can still be undone.
+"""
 
 import json
-import secrets
-from dataclasses import replace
-from typing import Literal, TypedDict, cast
+from dataclasses import dataclass, replace
+from typing import Literal, NotRequired, TypedDict, cast
 
-from sqlalchemy import select
+from sqlalchemy import Connection, delete, insert, select
 
 from paigow.common.errors import InputError
 from paigow.common.json_types import JsonObject
 from paigow.evidence.log import schema
-from paigow.evidence.log.bodies import as_entry
-from paigow.evidence.log.store import Store
-from paigow.evidence.rounds.first_release import FirstSessionJson, upgrade_session
-from paigow.evidence.rounds.ledgers import latest_entry_events
-from paigow.table.layout.table import Table
-from paigow.table.ledger.entry import LedgerEntry
-from paigow.table.ledger.stored_entry import StoredEntryJson, restore_entry, store_entry
-from paigow.table.rounds.phases import end_play
-from paigow.table.session.saved_state import StoredHistoryJson, restore_history, store_history
-from paigow.table.session.session import Session
+from paigow.evidence.log.store_reader import StoreReader
+from paigow.table.session.saved_state import (
+    StoredEntries,
+    StoredHistoryJson,
+    StoredInputJson,
+    store_differing_entries,
+    store_history,
+    store_input,
+)
+from paigow.table.session.session import History, Session
 from paigow.table.session.state import TableState
-from paigow.table.session.step import Restart
 
 VERSION: Literal[2] = 2
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
+_MAX_SPARE_ROWS = 200  # beyond those that an undo needs, before the whole is written again
+
+
+class DamagedSessionError(InputError):
+    """The saved session makes no sense. The log may well be whole."""
+
+
+class _LabelJson(TypedDict):
+    label: str
 
 
 class SavedSessionJson(TypedDict):
-    """Every version has `context`, `evening` and `coming`."""
+    """The first row. Every version has `context`, `evening` and the label of `coming`."""
 
     version: Literal[2]
     context: int  # the seq of the context that was in force
     evening: int
-    coming: StoredEntryJson
+    coming: _LabelJson
     history: StoredHistoryJson
+    seq: int  # the session knew of every correction up to here
     tap_count: int
     source_position: JsonObject | None
 
 
-def save_session(session: Session, context_seq: int) -> SavedSessionJson:
-    """Return what a restart needs, beside the entries that the log holds."""
-    history, ledger = session.undoable_history, session.state.ledger
-    evening = history.states[0].ledger.evening
-    logged = next(s.ledger for s in reversed(history.states) if s.ledger.evening == evening)
-    return {
+class _AdditionJson(TypedDict):
+    """A later row. Its inputs follow the earlier ones, and its other fields replace theirs."""
+
+    row: int  # from 1
+    inputs: list[StoredInputJson]
+    seq: int
+    tap_count: int
+    entries: NotRequired[StoredEntries]
+    source_position: NotRequired[JsonObject | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Save:
+    """One row to write, and what the store holds once it is written."""
+
+    text: str
+    row: int
+    snapshot: TableState
+    state: TableState
+    context_seq: int
+    source_position: JsonObject | None
+
+    def write(self, connection: Connection) -> None:
+        """Write the row. A first row replaces all the others."""
+        if self.row == 0:
+            connection.execute(delete(schema.desk))
+        connection.execute(insert(schema.desk), {"state": self.text})
+
+
+def plan_save(session: Session, last: Save | None, context_seq: int, seq: int) -> Save:
+    """Return the row that brings the store from `last` up to the session. Its log ends at `seq`."""
+    history = session.undoable_history
+    if last and last.context_seq == context_seq and _can_add(last, history):
+        return _plan_addition(session, last, history, seq)
+    snapshot, state = history.states[0], session.state
+    # The log holds the snapshot's evening as it last stood, even if it has since been ended.
+    ledgers = (each.ledger for each in reversed(history.states))
+    logged = next(ledger for ledger in ledgers if ledger.evening == snapshot.ledger.evening)
+    whole: SavedSessionJson = {
         "version": VERSION,
         "context": context_seq,
-        "evening": ledger.evening,
-        "coming": store_entry(ledger.coming),
+        "evening": state.ledger.evening,
+        "coming": {"label": state.ledger.coming.label},
         "history": store_history(history, logged.entries),
+        "seq": seq,
         "tap_count": session.tap_count,
         "source_position": session.source_position,
     }
+    return Save(json.dumps(whole), 0, snapshot, state, context_seq, session.source_position)
 
 
-def load_saved_session(store: Store) -> SavedSessionJson | None:
+def _can_add(last: Save, history: History) -> bool:
+    """Say whether the history goes on from what was saved, in the same round and evening."""
+    saved, ledger = last.state.ledger, history.states[-1].ledger
+    if (saved.evening, saved.coming.label) != (ledger.evening, ledger.coming.label):
+        return False
+    has_room = last.row < len(history.inputs) + _MAX_SPARE_ROWS
+    return has_room and history.place_of(last.state) is not None
+
+
+def _plan_addition(session: Session, last: Save, history: History, seq: int) -> Save:
+    ledger, position = session.state.ledger, session.source_position
+    added = history.inputs[history.place_of(last.state) :]
+    addition: _AdditionJson = {
+        "row": last.row + 1,
+        "inputs": list(map(store_input, added)),
+        "seq": seq,
+        "tap_count": session.tap_count,
+    }
+    is_same_evening = ledger.evening == last.snapshot.ledger.evening
+    if is_same_evening and ledger.entries is not last.state.ledger.entries:
+        addition["entries"] = store_differing_entries(last.snapshot.ledger.entries, ledger.entries)
+    if position is not last.source_position:
+        addition["source_position"] = position
+    text = json.dumps(addition)
+    return replace(last, text=text, row=last.row + 1, state=session.state, source_position=position)
+
+
+def load_saved_session(store: StoreReader) -> SavedSessionJson | None:
     """Read the session that a live table last saved, if one has used this store."""
     with store.reading() as connection:
-        text = connection.scalar(select(schema.desk.c.state))
-    saved = cast(SavedSessionJson, json.loads(text)) if text else None
-    if saved and saved.get("version", 1) not in (1, VERSION):
+        texts = connection.scalars(select(schema.desk.c.state)).all()
+    if not texts:
+        return None
+    try:
+        rows = [json.loads(text) for text in texts]
+        is_later = any(row.get("version", 1) > VERSION for row in rows)
+        saved = None if is_later else _join_rows(rows)
+    except MALFORMED as error:
+        raise DamagedSessionError(f"{store.folder}: its saved session is damaged") from error
+    if saved is None:
         raise InputError(f"{store.folder}: a later paigow has used this store: upgrade this one")
     return saved
 
 
-def load_logged_entries(store: Store, table: Table, evening: int) -> list[LedgerEntry]:
-    events = latest_entry_events(store, evening)
-    return [restore_entry(table, as_entry(event.fields)) for _, event in events if event.body]
+def _join_rows(rows: list[JsonObject]) -> SavedSessionJson:
+    """Return the first row with the additions made to it."""
+    by_number = {row.get("row", 0): row for row in rows}
+    saved = cast(SavedSessionJson, by_number[0])
+    for number in range(1, len(rows)):
+        addition = cast(_AdditionJson, by_number[number])
+        history = saved["history"]
+        history["inputs"] += addition["inputs"]
+        history["entries"] = addition.get("entries", history["entries"])
+        saved["seq"] = addition["seq"]
+        saved["tap_count"] = addition["tap_count"]
+        saved["source_position"] = addition.get("source_position", saved["source_position"])
+    numbers = (saved["context"], *open_evenings(saved))
+    if not all(isinstance(each, int) for each in numbers) or not saved["coming"]["label"].isdigit():
+        raise ValueError("a number is expected")
+    return saved
 
 
-def resume_session(
-    store: Store, table: Table, saved: SavedSessionJson, next_number: int
-) -> Session:
-    """Fold the saved inputs over their snapshot. No round has `next_number` yet."""
-    logged = load_logged_entries(store, table, saved["evening"])
-    if "version" not in saved:
-        state = upgrade_session(table, cast(FirstSessionJson, saved), logged)
-        session = Session(replace(state, seed=secrets.randbits(32)))
-    else:
-        evening = saved["history"]["evening"]
-        known = (
-            logged if evening == saved["evening"] else load_logged_entries(store, table, evening)
-        )
-        session = Session(*restore_history(table, saved["history"], known))
-        session.tap_count = saved["tap_count"]
-        session.source_position = saved["source_position"]
-    # A correction is logged before it is applied, so the server may have stopped in between.
-    for entry in logged:
-        if entry.is_corrected and _is_unapplied(session.state, entry):
-            session.correct(entry)
-    is_withdrawn = any(entry.label == str(next_number - 1) for entry in logged)
-    if next_number - is_withdrawn > session.state.play.coming.number:
-        session = _renumber(session, next_number)
-    session.apply(Restart())
-    session.take_events()  # they were all told before the restart
-    return session
-
-
-def _is_unapplied(state: TableState, entry: LedgerEntry) -> bool:
-    if not state.ledger.has_played(entry.label):
-        return False
-    is_told = all(
-        each.is_confirmed and all(each.hand(s).setting == hand for s, hand in entry.hands.items())
-        for each in state.play.rounds
-        if str(each.number) == entry.label
-    )
-    if state.ledger.entry(entry.label) != entry or not is_told:
-        return True
-    report = state.reports.get(int(entry.label)) if entry.label.isdecimal() else None
-    return report is not None and report.banker.seat != entry.banker
-
-
-def _renumber(session: Session, next_number: int) -> Session:
-    """Go on after the rounds that a replay has stored meanwhile."""
-    state = session.state
-    play = end_play(state.table, state.play, state.time_s)
-    play = replace(play, rounds=(), coming=replace(play.coming, number=next_number))
-    ledger = replace(state.ledger, coming=replace(state.ledger.coming, label=str(next_number)))
-    renumbered = Session(replace(state, play=play, ledger=ledger, reports={}))
-    renumbered.source_position = session.source_position
-    return renumbered
+def open_evenings(saved: SavedSessionJson) -> set[int]:
+    """Return the evening in play, and the one before it if its end can still be undone."""
+    earlier = saved["history"]["evening"] if "version" in saved else saved["evening"]
+    return {saved["evening"], earlier}

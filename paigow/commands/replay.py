@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 from paigow.commands.output import print_error, print_result
 from paigow.common.files import is_folder
+from paigow.runtime.pipeline import log_if_unsure
 from paigow.runtime.replay import replay_rounds
 from paigow.runtime.stills import read_still
 from paigow.table.layout.table import Table
 from paigow.table.layout.table_file import load_table
 from paigow.table.rounds.reports import RoundReport, judge_picture
+from paigow.table.session.events import round_events
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.folder import frames_from_stills, load_folder_pictures
@@ -72,7 +74,10 @@ def run(
 
 
 def _judge_still(table: Table, reader: Reader, picture: Frame) -> RoundReport:
-    return judge_picture(table, read_still(reader, picture), picture.size_wh)
+    report = judge_picture(table, read_still(reader, picture), picture.size_wh)
+    for event in round_events(None, report):
+        log_if_unsure(event)
+    return report
 
 
 def _store_and_judge(

@@ -85,7 +85,7 @@ def _start_feed(
 ) -> None:
     """Start on the source that was typed, or else the table file's, or else on none."""
     if source:
-        camera_setup.use_source(source, password=password)
+        camera_setup.use_source(source, password=password, resumes=True)
     elif runtime.table and runtime.table.source:
         try:
             camera_setup.use_saved_source(runtime.table.source, password)

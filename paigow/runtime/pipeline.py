@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import TYPE_CHECKING, Generic, cast
 
+from paigow.common.json_types import JsonObject
 from paigow.table.session.events import Event, OutcomeJson
 from paigow.table.session.session import Session
 from paigow.vision.analyzers import Analyzer, Focus, FrameT
@@ -52,8 +53,8 @@ class Pipeline(Generic[FrameT]):
         self.is_live = False  # a camera can freeze or drop out, where a file only stands still
         self._on_step = on_step
 
-    def step(self, frame: FrameT) -> StepResult[FrameT]:
-        """Take one frame all the way through."""
+    def step(self, frame: FrameT, position: JsonObject | None = None) -> StepResult[FrameT]:
+        """Take one frame all the way through. Its `position` in a file is saved with the game."""
         session = self.session
         focus = session.focus if session else Focus()
         # This is the slow part, so taps are not kept waiting for it.
@@ -62,6 +63,8 @@ class Pipeline(Generic[FrameT]):
         with self.lock:
             if trouble or session is not self.session:  # another table may have been set up
                 session = None
+            if session and position:
+                session.source_position = position
             sightings = self._play(session, view) if session else list(view.sightings)
             result = StepResult(frame, view, sightings, self.flush_events(), trouble, session)
             if self._on_step:
@@ -82,7 +85,7 @@ class Pipeline(Generic[FrameT]):
             return []
         events = self.session.take_events()
         for event in events:
-            _log_if_unsure(event)
+            log_if_unsure(event)
         return self.recorder.record(self.session, events) if self.recorder else events
 
     def _play(self, session: Session, view: View) -> list[Sighting]:
@@ -92,7 +95,7 @@ class Pipeline(Generic[FrameT]):
         return [track.reading for track in session.observer.tracks]
 
 
-def _log_if_unsure(event: Event) -> None:
+def log_if_unsure(event: Event) -> None:
     """Say why a seat is unsure, for `--verbose`."""
     if event.kind == "outcome" and event.fields["outcome"] == "unsure":
         seat = cast(OutcomeJson, event.fields)

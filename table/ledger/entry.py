@@ -47,7 +47,7 @@ class Payouts:
 class LedgerEntry:
     """A round's players, stakes, hands and rulings. Its money follows from these."""
 
-    table: Table
+    table: Table = field(compare=False)  # new outlines change no round
     label: str  # the round's number; a missed round has the one before and a letter
     banker: str  # a seat
     players: Mapping[str, str]  # by seat, for those that are taken

@@ -128,6 +128,26 @@ class Ledger:
         return self.with_entry(replace(entry, players=players, wagers=wagers))
 
 
+def find_differing(
+    entries: Sequence[LedgerEntry], known: Sequence[LedgerEntry]
+) -> dict[str, LedgerEntry | None]:
+    """Return, by label, None for each `known` entry that has gone, and each new or changed one."""
+    if entries is known:
+        return {}
+    # Nearly every change is to the last round, and slices that share their items compare at once.
+    settled = max(0, min(len(entries), len(known)) - 1)
+    if entries[:settled] == known[:settled]:
+        entries, known = entries[settled:], known[settled:]
+    now = {entry.label: entry for entry in entries}
+    before = {entry.label: entry for entry in known}
+    gone = dict.fromkeys(label for label in before if label not in now)
+    return gone | {
+        label: entry
+        for label, entry in now.items()
+        if entry is not before.get(label) and entry != before.get(label)
+    }
+
+
 def resolve_person(entry: LedgerEntry, typed: str, others: Iterable[str] = ()) -> str:
     """Return a typed name as it was first spelled. Letter case makes no other person."""
     name = parse_name(typed, "a name")

@@ -17,32 +17,41 @@ def book(state: TableState, before: Play) -> TableState:
     play, ledger = state.play, state.ledger
     if ledger.has_played(str(play.coming.number)):
         ledger = ledger.without_round(str(play.coming.number))
+    earlier = {each.number: each for each in before.rounds if each.number in state.reports}
     reports = {}
     for played in play.rounds:
-        if played.number in state.reports and any(played is each for each in before.rounds):
-            reports[played.number] = state.reports[played.number]
+        number, was = played.number, earlier.get(played.number)
+        if played is was:
+            reports[number] = state.reports[number]
             continue
-        reports[played.number] = judge_round(state.table, played)
-        if played.number not in state.reports:
-            ledger = _begin_entry(state, ledger, played.number)
-        if ledger.has_played(str(played.number)):
-            entry = ledger.entry(str(played.number))
-            revised = _revise_entry(entry, played, reports[played.number])
-            ledger = ledger if revised == entry else ledger.with_entry(revised)
+        reports[number] = judge_round(state.table, played)
+        if number not in state.reports:
+            ledger = _begin_entry(state, ledger, number)
+        if not ledger.has_played(str(number)):
+            continue  # its evening has been ended
+        entry = ledger.entry(str(number))
+        revised = _revise_entry(entry, played, reports[number])
+        # Without news an entry stands as it was logged, even if an earlier release worded it.
+        has_news = was is None or revised != _revise_entry(entry, was, state.reports[number])
+        if has_news and revised != entry:
+            ledger = ledger.with_entry(revised)
     state = replace(state, ledger=ledger, reports=reports)
     coming = _coming_entry(state)
-    return (
-        state if coming == ledger.coming else replace(state, ledger=replace(ledger, coming=coming))
-    )
+    if coming == ledger.coming:
+        return state
+    return replace(state, ledger=replace(ledger, coming=coming))
 
 
 def _begin_entry(state: TableState, ledger: Ledger, number: int) -> Ledger:
-    is_sampled = Random(f"{state.seed} {number}").random() * 100 < state.sampled_percent
+    """Move the coming entry among those played, and draw whether it is to be checked."""
+    drawn_percent = Random(f"{state.seed} {number}").random() * 100
+    is_sampled = drawn_percent < state.sampled_percent
     coming = replace(ledger.coming, label=str(number), sample="asked" if is_sampled else None)
     return replace(ledger, coming=coming).with_round_begun(str(number + 1))
 
 
 def _revise_entry(entry: LedgerEntry, played: Round, report: RoundReport) -> LedgerEntry:
+    """Return the entry with what is now known of its round."""
     revised = replace(
         entry.with_report(report),
         banker=report.banker.seat,
@@ -65,6 +74,7 @@ def _revise_entry(entry: LedgerEntry, played: Round, report: RoundReport) -> Led
 
 
 def _coming_entry(state: TableState) -> LedgerEntry:
+    """Return the next round's entry, with its number, and its banker and dice so far."""
     play, last = state.play, state.latest_entry
     coming = replace(state.ledger.coming, label=str(play.coming.number))
     if not play.current.is_on_table:

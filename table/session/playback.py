@@ -1,6 +1,6 @@
 """Following a session while a recording is played into it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Protocol
 
@@ -36,24 +36,25 @@ def finished_rounds(session: Session, steps: Iterable[object]) -> Iterator[Round
     error = None
     try:
         for _ in steps:
-            _note_reports(waiting, session.state)
-            # Until a later round is judged, the last one may still come back into sight.
+            waiting = _updated(waiting, session.state)
             latest = session.state.play.latest
+            # Until a later round is judged, the last one may still come back into sight.
             if latest and latest.phase in (Phase.COMPARED, Phase.OVER):
                 for number in sorted(waiting)[:-1]:
                     yield waiting.pop(number)
     except InputError as caught:
         error = caught
     session.end()
-    _note_reports(waiting, session.state)
+    waiting = _updated(waiting, session.state)
     yield from (waiting[number] for number in sorted(waiting))
     if error:
         raise error
 
 
-def _note_reports(waiting: dict[int, RoundReport], state: TableState) -> None:
-    """Bring the rounds that have not been yielded up to date."""
-    waiting.pop(state.play.coming.number, None)  # it was withdrawn
-    for number, report in state.reports.items():
-        if number in waiting or report is state.report:
-            waiting[number] = report
+def _updated(waiting: Mapping[int, RoundReport], state: TableState) -> dict[int, RoundReport]:
+    """Return the waiting reports as they now stand, with the latest and less any withdrawn."""
+    updated = {number: state.reports.get(number, report) for number, report in waiting.items()}
+    updated.pop(state.play.coming.number, None)
+    if state.report:
+        updated[state.report.number] = state.report
+    return updated

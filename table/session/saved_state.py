@@ -10,21 +10,26 @@ from pydantic import TypeAdapter
 from paigow.common.json_types import JsonObject
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
-from paigow.table.ledger.ledger import Ledger
+from paigow.table.ledger.ledger import Ledger, find_differing
 from paigow.table.ledger.stored_entry import StoredEntryJson, restore_entry, store_entry
 from paigow.table.rounds.judging import judge_round
 from paigow.table.rounds.state import Play
 from paigow.table.session.session import History
 from paigow.table.session.state import TableState
-from paigow.table.session.step import End, Gap, Input, Restart, Tapped
+from paigow.table.session.step import End, Gap, Input, Renumber, Restart, Tapped
 from paigow.table.session.taps import ledger_taps, play_taps, tile_taps
 from paigow.table.session.taps.common import Tap
 from paigow.table.tracking.observation import Observation
 
 _TAP_MODULES = (ledger_taps, play_taps, tile_taps)  # importing them makes `Tap`'s subclasses
 _KINDS: dict[str, type] = {
-    kind.__name__: kind for kind in (Observation, Gap, Restart, End, *Tap.__subclasses__())
+    kind.__name__: kind
+    for kind in (Observation, Gap, Restart, Renumber, End, *Tap.__subclasses__())
 }
+
+# By label, a snapshot's entries that are not as the reader will be given them, or None for those
+# that the snapshot lacks.
+StoredEntries = Mapping[str, StoredEntryJson | None]
 
 
 class StoredInputJson(TypedDict):
@@ -38,8 +43,7 @@ class StoredHistoryJson(TypedDict):
     play: JsonObject
     evening: int
     coming: StoredEntryJson
-    # The snapshot's entries that are not as the reader will be given them. None if it had none.
-    entries: Mapping[str, StoredEntryJson | None]
+    entries: StoredEntries
     seed: int
     sampled_percent: int
     time_s: float
@@ -49,23 +53,25 @@ class StoredHistoryJson(TypedDict):
 def store_history(history: History, known: Sequence[LedgerEntry]) -> StoredHistoryJson:
     """Return the history as JSON, less the entries that are `known` from the log."""
     snapshot = history.states[0]
-    own = {entry.label: entry for entry in snapshot.ledger.entries}
-    entries: dict[str, StoredEntryJson | None] = {}
-    if known is not snapshot.ledger.entries:
-        given = {entry.label: entry for entry in known}
-        entries = {label: store_entry(e) for label, e in own.items() if given.get(label) is not e}
-        entries |= dict.fromkeys(given.keys() - own.keys())
     return {
         "version": 2,
         "play": _dump(snapshot.play),
         "evening": snapshot.ledger.evening,
         "coming": store_entry(snapshot.ledger.coming),
-        "entries": entries,
+        "entries": store_differing_entries(snapshot.ledger.entries, known),
         "seed": snapshot.seed,
         "sampled_percent": snapshot.sampled_percent,
         "time_s": snapshot.time_s,
-        "inputs": list(map(_store_input, history.inputs)),
+        "inputs": list(map(store_input, history.inputs)),
     }
+
+
+def store_differing_entries(
+    entries: Sequence[LedgerEntry], known: Sequence[LedgerEntry]
+) -> StoredEntries:
+    """Return what it takes to make these entries of the `known` ones."""
+    differing = find_differing(entries, known)
+    return {label: store_entry(entry) if entry else None for label, entry in differing.items()}
 
 
 def restore_history(
@@ -77,7 +83,12 @@ def restore_history(
     ledger = Ledger.from_entries(stored["evening"], restore_entry(table, stored["coming"]), entries)
     play: Play = _adapter(Play).validate_python(stored["play"])
     snapshot = TableState(
-        table, play, ledger, stored["seed"], stored["sampled_percent"], stored["time_s"]
+        table,
+        play,
+        ledger,
+        seed=int(stored["seed"]),
+        sampled_percent=int(stored["sampled_percent"]),
+        time_s=float(stored["time_s"]),
     )
     return with_reports(snapshot), list(map(_restore_input, stored["inputs"]))
 
@@ -88,7 +99,8 @@ def with_reports(state: TableState) -> TableState:
     return replace(state, reports=reports)
 
 
-def _store_input(given: Input) -> StoredInputJson:
+def store_input(given: Input) -> StoredInputJson:
+    """Return an input as JSON. A history holds no `Refit` or `Correction`: it begins anew."""
     value = given.tap if isinstance(given, Tapped) else given
     tap = (given.number, given.words) if isinstance(given, Tapped) else None
     return {"kind": type(value).__name__, "fields": _dump(value), "tap": tap}

@@ -40,7 +40,13 @@ class History:
     inputs: Sequence[Input] = ()
 
     def since(self, place: int) -> "History":
+        """Return the history from the state at this place on."""
         return History(self.states[place:], self.inputs[place:])
+
+    def place_of(self, state: TableState) -> int | None:
+        """Return where this very state stands, if it is among the states."""
+        places = reversed(range(len(self.states)))
+        return next((place for place in places if self.states[place] is state), None)
 
 
 class Session:
@@ -54,9 +60,10 @@ class Session:
         self._round_from = 0
         self._events: list[Event] = []
         self._viewed_s: float | None = None
+        self._forget_old_inputs()
         self.observer = Observer(snapshot.table, self._next_track_id())
         self.tap_count = 0
-        self.unwatched_s = 0.0  # before the first view, as after a restart
+        self.unwatched_s = 0.0  # before `time_s`, as after a restart
         self.last_round: History | None = None  # from the bare table until the round was over
         self.source_position: JsonObject | None = None  # how far a file or folder has been played
         # A store knows of rounds and evenings that this ledger does not.
@@ -98,6 +105,11 @@ class Session:
         """All that a restart needs: the history since the first tap that can be undone."""
         return self._history.since(min(self._undoable(), default=len(self._history.inputs)))
 
+    def begin_source(self, start_s: float, unwatched_s: float) -> None:
+        """Expect views from `start_s` on, before which the table went unwatched for this long."""
+        self._viewed_s = start_s
+        self.unwatched_s = unwatched_s
+
     def watch(self, view: View) -> None:
         """Play one frame."""
         unwatched_s = self.unwatched_s
@@ -106,7 +118,7 @@ class Session:
         self._viewed_s, self.unwatched_s = view.time_s, 0.0
         play = self.state.play
         has_begun = play.latest is not None or play.current.phase != Phase.WAITING
-        if has_begun and not 0 <= unwatched_s <= thresholds.UNSEEN_ROUND_S:
+        if has_begun and unwatched_s > thresholds.UNSEEN_ROUND_S:
             self.apply(Gap(view.time_s))
         self.apply(self.observer.update(view, self.state.play.current.seats_to_follow))
 
@@ -137,11 +149,11 @@ class Session:
         """Go on under new outlines. Return False if the table is for another game."""
         if not table.is_same_game(self.state.table):
             return False
-        self.apply(Refit(table))
-        self.observer = Observer(table, self._next_track_id())
+        self.apply(Refit(table, self.time_s))
         return True
 
     def end(self) -> None:
+        """Let a round that is still on the table stand, since the recording has ended."""
         self.apply(End())
 
     def take_events(self) -> list[Event]:
@@ -150,6 +162,7 @@ class Session:
         return events
 
     def apply(self, given: Input) -> None:
+        """Take one step, and remember its input if it changed anything."""
         before = self.state
         after, events = step(before, given)
         self._events += events
@@ -166,6 +179,8 @@ class Session:
             self._round_from = end
         self._history = history
         self._forget_old_inputs()
+        if isinstance(given, Refit):
+            self.observer = Observer(given.table, self._next_track_id())
 
     def _undoable(self) -> list[int]:
         inputs = self._history.inputs
@@ -188,5 +203,9 @@ class Session:
 
 
 def _has_just_shown(before: TableState, after: TableState) -> bool:
-    is_new_round = after.play.coming.number > before.play.coming.number
-    return is_new_round or (after.play.has_shown and not before.play.has_shown)
+    """Say whether tiles have come into sight, be it during a pause."""
+    was, play = before.play, after.play
+    if play.missed_showing and not was.missed_showing:
+        return True
+    has_new_round = play.latest is not None and play.latest.number >= was.coming.number
+    return has_new_round or (play.has_shown and not was.has_shown)

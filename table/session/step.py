@@ -7,8 +7,9 @@ from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.rounds.banker import call_banker, recount
 from paigow.table.rounds.hands import with_told_setting
-from paigow.table.rounds.phases import end_play, note_gap, note_misfit, observe, restart_camera
-from paigow.table.rounds.state import NamedBanker
+from paigow.table.rounds.phases import end_play, note_gap, observe, restart_camera
+from paigow.table.rounds.showing import count_final
+from paigow.table.rounds.state import NamedBanker, Play, Round
 from paigow.table.session.booking import book
 from paigow.table.session.events import Event, corrected_event, round_events, ruling_events
 from paigow.table.session.state import TableState
@@ -42,9 +43,18 @@ class Tapped:
 
 @dataclass(frozen=True, slots=True)
 class Refit:
-    """The same game goes on under new outlines."""
+    """The same game goes on under another table file, and vision starts again."""
 
     table: Table
+    time_s: float
+    outlines_fit: bool = True  # they were drawn for the camera as it now stands
+
+
+@dataclass(frozen=True, slots=True)
+class Renumber:
+    """Others have stored rounds meanwhile, so the next round takes this number."""
+
+    number: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +64,7 @@ class Correction:
     entry: LedgerEntry
 
 
-Input = Observation | Gap | Restart | End | Tapped | Refit | Correction
+Input = Observation | Gap | Restart | Renumber | End | Tapped | Refit | Correction
 
 
 def step(state: TableState, given: Input) -> tuple[TableState, list[Event]]:
@@ -106,14 +116,41 @@ def _apply(state: TableState, given: Input) -> TableState:
         case End():
             return replace(state, play=end_play(table, play, time_s))
         case Refit():
-            play = note_misfit(table, play, time_s) if play.camera_has_moved else play
-            play = restart_camera(play, time_s, outlines_fit=True)
-            return replace(state, table=given.table, play=play)
+            return _refit(state, given)
+        case Renumber():
+            return replace(state, play=_renumber(play, given.number))
         case Tapped():
             after = given.tap.apply(state)
         case Correction():
             after = _correct(state, given.entry)
     return replace(after, play=recount(table, after.play))
+
+
+def _refit(state: TableState, given: Refit) -> TableState:
+    play = restart_camera(state.play, given.time_s, outlines_fit=given.outlines_fit)
+    if given.table.banker_by != state.table.banker_by:
+        rounds = tuple(_with_banker_fixed(state.table, each) for each in play.rounds)
+        play = recount(given.table, replace(play, rounds=rounds))
+    return replace(state, table=given.table, play=play, time_s=given.time_s)
+
+
+def _with_banker_fixed(table: Table, played: Round) -> Round:
+    """Name a banker who is known, so that another way of knowing takes no verdict back."""
+    call = call_banker(table, played)
+    if played.named or call.doubt or call.is_pending:
+        return played
+    pile = call.pile if all(turn.pile == call.pile for turn in call.turns) else None
+    return replace(played, named=NamedBanker(call.banker, pile, call.co_bank, call.basis))
+
+
+def _renumber(play: Play, number: int) -> Play:
+    """Give the coming round this number, and confirm the last if it could still be withdrawn.
+
+    Otherwise the numbers that were skipped would come after it again.
+    """
+    if play.latest and count_final(play.latest) < 2:
+        play = play.with_round(replace(play.latest, is_confirmed=True))
+    return replace(play, coming=replace(play.coming, number=number))
 
 
 def _correct(state: TableState, entry: LedgerEntry) -> TableState:

@@ -1,5 +1,7 @@
 """Frames from a folder of still pictures, each held long enough to be read as lying at rest."""
 
+import hashlib
+import math
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,6 +15,7 @@ PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".tif", 
 _FRAMES_PER_S = 5
 _FRAMES_PER_PICTURE = 10
 _FRAMES_BETWEEN_PICTURES = 11  # a gap after which no tile is taken for the last picture's
+_FINGERPRINT_DIGITS = 16
 
 
 def list_pictures(folder: Path) -> list[Path]:
@@ -57,21 +60,50 @@ def load_folder_pictures(folder: Path) -> Iterator[Pixels]:
         raise InputError("; ".join(faults))
 
 
-def watch_folder(folder: Path) -> Iterator[Pixels | None]:
+def watch_folder(folder: Path, played: list[str] | None = None) -> Iterator[Pixels | None]:
     """Yield the pictures that are there, and then each that is added or changed.
 
     The last is repeated until another comes. Before the first, None stands in for it.
+    Each picture's fingerprint is added to `played`. Those already in it are skipped, but for the
+    last, which still lies on the table.
     """
-    loaded_mtimes_ns: dict[Path, int] = {}
+    played = [] if played is None else played
+    tried = set(played)
     image_rgb = None
-    while True:
-        for path in list_pictures(folder):
-            try:
-                mtime_ns = path.stat().st_mtime_ns
-                if loaded_mtimes_ns.get(path) != mtime_ns:
-                    loaded_mtimes_ns[path] = mtime_ns
-                    image_rgb = load_image(path)
-                    yield image_rgb
-            except (InputError, OSError):
-                continue  # if it is still being written, its time will change
+    for path, fingerprint in fingerprint_pictures(folder).items():
+        if fingerprint in played[-1:]:
+            image_rgb = _load_if_whole(path)
+    if image_rgb is not None:
         yield image_rgb
+    while True:
+        for path, fingerprint in fingerprint_pictures(folder).items():
+            if fingerprint in tried:
+                continue
+            tried.add(fingerprint)
+            loaded_rgb = _load_if_whole(path)
+            if loaded_rgb is not None:
+                played.append(fingerprint)
+                image_rgb = loaded_rgb
+                yield image_rgb
+        yield image_rgb
+
+
+def fingerprint_pictures(folder: Path, until_s: float = math.inf) -> dict[Path, str]:
+    """Return a digest of the name, size and time of each picture written until then, in order."""
+    fingerprints = {}
+    for path in list_pictures(folder):
+        try:
+            status = path.stat()
+        except OSError:
+            continue  # it has just been removed
+        if status.st_mtime <= until_s:
+            facts = repr((path.name, status.st_size, status.st_mtime_ns))
+            fingerprints[path] = hashlib.sha256(facts.encode()).hexdigest()[:_FINGERPRINT_DIGITS]
+    return fingerprints
+
+
+def _load_if_whole(path: Path) -> Pixels | None:
+    try:
+        return load_image(path)
+    except (InputError, OSError):
+        return None  # if it is still being written, its fingerprint will change

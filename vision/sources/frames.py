@@ -1,10 +1,14 @@
 """The `Frame`, and reading frames from a picture or video file."""
 
+import hashlib
+import math
+import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import av
 import numpy as np
@@ -23,6 +27,9 @@ _MAX_MISSING_TAIL_S = 1.0  # a file that ends farther short of its stated length
 _MAX_PIXEL_ASPECT_RATIO = 3  # either way; a more extreme one is not believed
 _REPLAYED_PER_S = 6  # as many as judging needs
 _PREFETCHED_FRAMES = 8
+_FINGERPRINT_BYTES = 2**20
+
+_Packet: TypeAlias = "av.Packet[av.stream.Stream]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +76,19 @@ def skip_damaged(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
             yield frame
 
 
-def video_frames(path: Path, max_per_s: float = 10) -> Iterator[Frame]:
-    """Yield a video's upright frames, timed from the first by their own timestamps."""
+def fingerprint_video(path: Path) -> str:
+    """Return a digest of a file's size and its two ends, which a copy of it shares."""
+    with open_file(path) as file:
+        size = file.seek(0, os.SEEK_END)
+        digest = hashlib.sha256(str(size).encode())
+        for start in (0, max(0, size - _FINGERPRINT_BYTES)):
+            file.seek(start)
+            digest.update(file.read(_FINGERPRINT_BYTES))
+    return digest.hexdigest()
+
+
+def video_frames(path: Path, max_per_s: float = 10, after_s: float = -math.inf) -> Iterator[Frame]:
+    """Yield a video's upright frames after `after_s`, timed from the first by their timestamps."""
     with open_file(path) as file:
         try:
             container = av.open(file, "r", options=_OPTIONS, metadata_errors="replace")
@@ -84,7 +102,7 @@ def video_frames(path: Path, max_per_s: float = 10) -> Iterator[Frame]:
             if shown_pixels > MAX_PIXELS:
                 raise InputError(f"{path}: its frames are over {MAX_MEGAPIXELS} megapixels")
             stream.codec_context.options = dict(PIXEL_LIMIT)
-            yield from _decode_video(path, container, stream, 1 / max_per_s)
+            yield from _decode_video(path, container, stream, 1 / max_per_s, after_s)
 
 
 def prefetch_video_frames(path: Path) -> Iterator[Frame]:
@@ -97,8 +115,29 @@ def prefetch_video_frames(path: Path) -> Iterator[Frame]:
             yield frame
 
 
+def _skip_to_keyframe(
+    packets: Iterable[_Packet], is_early: Callable[[_Packet], bool]
+) -> Iterator[_Packet]:
+    """Leave out the early packets before their last keyframe, since decoding them is slow."""
+    held: list[_Packet] = []
+    for packet in packets:
+        if not is_early(packet):
+            yield from held
+            yield packet
+            held = []
+        elif packet.is_keyframe:
+            held = [packet]
+        else:
+            held.append(packet)
+    yield from held
+
+
 def _decode_video(
-    path: Path, container: av.container.InputContainer, stream: av.VideoStream, gap_s: float
+    path: Path,
+    container: av.container.InputContainer,
+    stream: av.VideoStream,
+    gap_s: float,
+    after_s: float,
 ) -> Iterator[Frame]:
     """Yield a frame about every `gap_s`, and then refuse a video that was cut off or damaged."""
     tick_s = float(stream.time_base or 0)
@@ -110,7 +149,7 @@ def _decode_video(
     due_s = 0.0
     reached_s = 0.0
 
-    def decode_packets() -> Iterator[av.VideoFrame]:
+    def own_packets() -> Iterator[_Packet]:
         nonlocal reached_s
         for packet in container.demux():
             # Sound may outlast the picture, so every stream counts toward the file's length.
@@ -118,7 +157,15 @@ def _decode_video(
                 end_s = (packet.pts + (packet.duration or 0)) * packet.time_base
                 reached_s = max(reached_s, float(end_s))
             if packet.stream.index == stream.index:
-                yield from stream.decode(packet)
+                yield packet
+
+    def is_early(packet: _Packet) -> bool:
+        ticks = packet.dts if is_in_stored_order else packet.pts
+        return start_s is not None and ticks is not None and ticks * tick_s - start_s <= after_s
+
+    def decode_packets() -> Iterator[av.VideoFrame]:
+        for packet in _skip_to_keyframe(own_packets(), is_early):
+            yield from stream.decode(packet)
 
     try:
         for frame in skip_damaged(decode_packets()):
@@ -128,7 +175,7 @@ def _decode_video(
             if start_s is None:
                 start_s = ticks * tick_s
             time_s = ticks * tick_s - start_s
-            if time_s >= due_s - gap_s / 20:
+            if time_s > after_s and time_s >= due_s - gap_s / 20:
                 # From when it was due, or a video a little too fast would lose every other frame.
                 due_s = max(due_s, time_s - gap_s * 0.9) + gap_s
                 yield Frame(to_upright_rgb(frame, aspect_ratio), time_s)

@@ -37,10 +37,16 @@ class CameraSetup:
     def use_saved_source(self, source: str, password: str) -> None:
         """Open a table file's source. A relative path starts from that file's folder."""
         is_path = normalize_text(source) != PHONE and not source.isdecimal() and "://" not in source
-        self.use_source(str(self.table_file.parent / source) if is_path else source, "", password)
+        source = str(self.table_file.parent / source) if is_path else source
+        self.use_source(source, password=password, resumes=True)
 
-    def use_source(self, source: str, user: str = "", password: str = "") -> None:
-        """Open a source. An address with no login takes the one saved for it, if any."""
+    def use_source(
+        self, source: str, user: str = "", password: str = "", *, resumes: bool = False
+    ) -> None:
+        """Open a source. An address with no login takes the one saved for it, if any.
+
+        A video or a folder is played from its start, unless it `resumes`, as at start-up.
+        """
         with self._lock:
             if normalize_text(source) == PHONE:
                 self._runtime.start(self.phone.open_feed())
@@ -49,7 +55,8 @@ class CameraSetup:
                 secret for secret in self._secrets() if parse_address(secret).redacted_url == source
             )
             source = next(fitting, source)
-            self._runtime.start(open_feed(source, user, password))
+            position = self._runtime.source_position if resumes else None
+            self._runtime.start(open_feed(source, user, password, position))
             self.phone.close()
 
     def save(self, table: Table) -> None:

@@ -1,26 +1,39 @@
 """Where the dashboard's frames come from."""
 
+import math
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, repeat, takewhile
+from itertools import repeat, takewhile
 from pathlib import Path
 from threading import Event
+from typing import TypedDict, cast
 
 from paigow.common.errors import InputError
 from paigow.common.files import is_folder
+from paigow.common.json_types import JsonObject
 from paigow.common.text import normalize_text
 from paigow.runtime.outputs.state import Source
 from paigow.vision.arrays import Pixels
 from paigow.vision.sources.camera import live_frames
 from paigow.vision.sources.camera_address import parse_address
-from paigow.vision.sources.folder import frames_from_stills, list_pictures, watch_folder
-from paigow.vision.sources.frames import Frame, load_still_frame, video_frames
+from paigow.vision.sources.folder import fingerprint_pictures, frames_from_stills, watch_folder
+from paigow.vision.sources.frames import Frame, fingerprint_video, load_still_frame, video_frames
 from paigow.vision.sources.latest_frame import LatestFrameBuffer
 
 PHONE = "phone"
 _FOLDER_POLL_S = 0.5
+
+
+class PositionJson(TypedDict, total=False):
+    """How far a video or a folder has been played. It is part of the saved session's format."""
+
+    video: str  # its fingerprint
+    time_s: float  # of its last frame that was played
+    has_ended: bool
+    pictures: list[str]  # their fingerprints, in the order of play
+    unknown_until_s: float  # since the epoch: any file written until then may have been played
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +45,8 @@ class Feed:
     display_name: str = ""  # how pages and the table file name it
     secret: str = field(default="", repr=False)  # its whole address, if that holds more
     buffer: LatestFrameBuffer | None = None  # of a live source
+    position: Callable[[], PositionJson | None] = lambda: None  # of the frame last given
+    is_resumed: bool = False  # it goes on where it was left, so no play was missed
 
 
 NO_FEED = Feed("none", lambda stop: ())
@@ -46,8 +61,13 @@ def failing_feed(error: InputError) -> Feed:
     return Feed("none", fail)
 
 
-def open_feed(source: str, user: str = "", password: str = "") -> Feed:
-    """Open any source but a phone. A bad file or address is refused here."""
+def open_feed(
+    source: str, user: str = "", password: str = "", saved_position: JsonObject | None = None
+) -> Feed:
+    """Open any source but a phone. A bad file or address is refused here.
+
+    A video or a folder goes on from the saved position, if that is its own.
+    """
     buffer = LatestFrameBuffer()
     if re.fullmatch("[0-9]{1,3}", number := normalize_text(source)):
         return Feed(
@@ -64,33 +84,74 @@ def open_feed(source: str, user: str = "", password: str = "") -> Feed:
             buffer,
         )
     path = Path(source)
+    position = cast(PositionJson, saved_position or {})
     if is_folder(path):
-        list_pictures(path)
-        return Feed("folder", lambda stop: _folder_frames(path, stop), str(path.resolve()))
+        return _open_folder(path, position)
     if picture := load_still_frame(path):
         frames = frames_from_stills(repeat(picture.image_rgb))
         return Feed("picture", lambda stop: in_real_time(frames, stop), str(path.resolve()))
-    decoded = video_frames(path)
-    frames = chain([next(decoded)], decoded)
-    return Feed("video", lambda stop: in_real_time(frames, stop), str(path.resolve()))
+    return _open_video(path, position)
 
 
-def _folder_frames(folder: Path, stop: Event) -> Iterator[Frame]:
-    arriving = takewhile(lambda _: not stop.is_set(), watch_folder(folder))
+def _open_folder(folder: Path, saved: PositionJson) -> Feed:
+    """Open a folder, less the pictures that have been played, or may have been."""
+    fingerprints = fingerprint_pictures(folder)
+    played = list(saved.get("pictures", ()))
+    is_resumed = not set(played).isdisjoint(fingerprints.values())
+    if "unknown_until_s" in saved:
+        # The empty fingerprint stands for the last, since none is known to lie on the table.
+        played = [*fingerprint_pictures(folder, saved["unknown_until_s"]).values(), ""]
+    latest: PositionJson = {"pictures": list(played)}  # the same object until a picture is added
 
-    def pictures() -> Iterator[Pixels]:
-        for image_rgb in arriving:
+    def pictures(stop: Event) -> Iterator[Pixels]:
+        for image_rgb in takewhile(lambda _: not stop.is_set(), watch_folder(folder, played)):
             if image_rgb is None:
                 stop.wait(_FOLDER_POLL_S)
             else:
                 yield image_rgb
 
-    return in_real_time(frames_from_stills(pictures()), stop)
+    def position() -> PositionJson:
+        nonlocal latest
+        if len(latest["pictures"]) < len(played):
+            latest = {"pictures": list(played)}
+        return latest
+
+    def frames(stop: Event) -> Iterator[Frame]:
+        return in_real_time(frames_from_stills(pictures(stop)), stop)
+
+    return Feed("folder", frames, str(folder.resolve()), position=position, is_resumed=is_resumed)
+
+
+def _open_video(path: Path, saved: PositionJson) -> Feed:
+    """Open a video at the saved position if that is of this video, or else at its start."""
+    next(video_frames(path))  # so that a file that is no video is refused at once
+    fingerprint = fingerprint_video(path)
+    may_have_played = path.stat().st_mtime <= saved.get("unknown_until_s", -math.inf)
+    is_resumed = saved.get("video") == fingerprint
+    latest = saved if is_resumed or may_have_played else None
+
+    def frames(stop: Event) -> Iterator[Frame]:
+        nonlocal latest
+        if may_have_played:
+            raise InputError(
+                f"{path}: its rounds may be in the accounts already."
+                " To play it from the start, choose it on the set-up page"
+            )
+        if is_resumed and saved.get("has_ended"):
+            return
+        after_s = saved["time_s"] if is_resumed else -math.inf
+        for frame in in_real_time(video_frames(path, after_s=after_s), stop):
+            latest = {"video": fingerprint, "time_s": frame.time_s}
+            yield frame
+        latest = latest if stop.is_set() else {"video": fingerprint, "has_ended": True}
+
+    name = str(path.resolve())
+    return Feed("video", frames, name, position=lambda: latest, is_resumed=is_resumed)
 
 
 def in_real_time(frames: Iterable[Frame], stop: Event) -> Iterator[Frame]:
     """Yield frames no faster than they were filmed. A slow machine drops none, and plays slower."""
-    began_s = time.monotonic()
+    began_s = -math.inf
     for frame in frames:
         began_s = max(began_s, time.monotonic() - frame.time_s)
         if stop.wait(began_s + frame.time_s - time.monotonic()):

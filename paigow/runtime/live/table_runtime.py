@@ -10,6 +10,7 @@ from dataclasses import replace
 from threading import Event, Thread
 
 from paigow.common.errors import InputError
+from paigow.common.json_types import JsonObject
 from paigow.evidence.rounds.media_recorder import MediaRecorder
 from paigow.evidence.rounds.recorder import Recorder, seqs_of
 from paigow.runtime.live.feeds import NO_FEED, Feed
@@ -29,6 +30,7 @@ from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import Frame
 
 _STOP_TIMEOUT_S = 3.0
+_BETWEEN_SOURCES_S = 1.0  # by the game's clock
 _MAX_TAP_KEYS = 1000  # as docs/interface.md promises
 _MAX_UNMARKED_EVENTS = 1000
 
@@ -78,6 +80,12 @@ class TableRuntime:
         session = self._pipeline.session
         return session.state.ledger if session else None
 
+    @property
+    def source_position(self) -> JsonObject | None:
+        """How far a video or a folder has been played into this table's game."""
+        session = self._pipeline.session
+        return session.source_position if session else None
+
     def check_table(self, table: Table) -> None:
         """Refuse a table that would begin another game while money is owed."""
         ledger = self.ledger
@@ -102,7 +110,7 @@ class TableRuntime:
                 else Session.new(table, secrets.randbits(32))
             )
             pipeline.session = session
-            self._watched_s = time.monotonic()
+            self._watched_s = time.monotonic() - session.unwatched_s
             self.spot_pictures = SpotPictures()
 
     def start(self, feed: Feed) -> None:
@@ -166,11 +174,13 @@ class TableRuntime:
         if not stop.is_set():
             with self.locked() as session:
                 if session:
+                    session.source_position = feed.position() or session.source_position
                     session.end()
                 self._status, self._problem = status, problem
 
     def _step_through(self, feed: Feed, stop: Event) -> None:
-        offset_s = None
+        timed: Session | None = None  # whose clock the offset is for
+        offset_s = 0.0
         for frame in feed.frames(stop):
             if stop.is_set():
                 return
@@ -179,22 +189,26 @@ class TableRuntime:
                     self._status = "lost"
                     self._problem = feed.buffer.problem if feed.buffer else ""
                 continue
-            if offset_s is None:
-                offset_s = self._game_time_s() - frame.time_s  # files count time from zero
+            session = self._pipeline.session
+            if session and session is not timed:
+                timed = session
+                offset_s = self._begin_source(session, feed) - frame.time_s
+            timed_frame = replace(frame, time_s=frame.time_s + offset_s)
             with self.metrics.frame_seconds.time():
-                self._pipeline.step(replace(frame, time_s=frame.time_s + offset_s))
+                self._pipeline.step(timed_frame, feed.position())
             if feed.buffer:
                 stop.wait(self._analyzer.idle_wait_s)
 
-    def _game_time_s(self) -> float:
-        """Return the time by the game's clock, which runs on through restarts and new sources."""
-        session = self._pipeline.session
-        unwatched_s = time.monotonic() - self._watched_s
-        if session is None:
-            return unwatched_s
+    def _begin_source(self, session: Session, feed: Feed) -> float:
+        """Tell the session for how long it went unwatched, and return the time of its next frame.
+
+        Each source has a clock of its own. The game's runs on through restarts and new sources.
+        """
         with self._pipeline.lock:
-            session.unwatched_s += unwatched_s
-        return session.time_s + 1
+            unwatched_s = 0.0 if feed.is_resumed else time.monotonic() - self._watched_s
+            start_s = session.time_s + _BETWEEN_SOURCES_S
+            session.begin_source(start_s, unwatched_s)
+        return start_s
 
     def _state_of_play(self) -> PlayJson:
         """Most frames change nothing, and the accounts of a long evening are slow to word."""
