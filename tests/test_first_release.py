@@ -14,8 +14,8 @@ from paigow.vision.sources.images import load_image
 
 from programs import json_lines, paigow
 from samples import SAMPLES, copy_of
-from stores import RecordedEvening
-from stories import SECOND
+from stores import RecordedEvening, logged_pages
+from stories import CLEARED, SECOND
 
 RELEASE = SAMPLES / "release-1.0.0"
 THEN = json.loads((RELEASE / "as-read-by-it.json").read_text("utf-8"))
@@ -38,15 +38,17 @@ def without_new_fields(now, then):
 def test_its_evening_resumes_with_the_same_rounds_accounts_and_next_banker(home):
     with closing(RecordedEvening(home / "evidence", load_table(home / "table.toml"))) as evening:
         rounds = {label: RoundRecord.load(evening.store, label).to_json() for label in "123"}
+        pages = logged_pages(evening.store)
         now = {"sheet": evening.sheet, "next": evening.state["coming"], "rounds": rounds}
         then = {key: THEN[key] for key in now}
 
         assert without_new_fields(now, then) == then
-        evening.tap("banker", seat="east", pile=2).play(SECOND)
+        evening.watch(CLEARED).tap("banker", seat="east", pile=2).play(SECOND)
         assert (evening.report.number, evening.outcomes) == (
             4,
             {"south": "lose", "west": "lose"},
         )
+        assert set(logged_pages(evening.store)[len(pages) :]) == {"4"}
     assert paigow("verify", "--home", home).returncode == 0
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypedDict
 
-from paigow.rules import Tile
+from paigow.rules import Hand, Tile
+from paigow.rules.hands import Setting
 from paigow.rules.play.bank import Turn
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
@@ -17,6 +18,7 @@ from paigow.table.rounds.phases import GAP
 from paigow.table.rounds.state import (
     Count,
     DiceAndBets,
+    FirstGroup,
     NamedBanker,
     Phase,
     Play,
@@ -39,6 +41,7 @@ class _TurnJson(TypedDict):
 
 
 class _SeatJson(TypedDict):
+    first: str | None
     doubt: str
     fault: str
     ruled: bool
@@ -73,26 +76,14 @@ def upgrade_session(
 ) -> TableState:
     """Return the state that the first release left, with the same verdicts and the same count."""
     latest = _upgrade_round(table, stored["latest"]) if stored["latest"] else None
-    holds = {hold["kind"] for hold in stored["holds"]}
-    count = count_after(table, latest) if latest else first_count(table)
-    named = None
-    if turn := stored["named"]:
-        count = _count_at(table, turn)
-        named = NamedBanker(turn["banker"], turn["pile"], True) if turn["co_bank"] else None
-    coming = Round(
-        number=stored["number"],
-        count=count,
-        named=named,
-        seating=stored["seating"],
-        lapse=GAP if "banker" in holds else None,
-    )
+    coming = _upgrade_coming(table, stored, latest)
     shown = latest.shown.values() if latest else ()
     play = Play(
         coming=coming,
         rounds=(latest,) if latest else (),
         spent=Spent(tuple(tuple(hand.faces.elements()) for hand in shown)),
         interlude=Phase.PAUSED if stored["is_paused"] else None,
-        camera_pose=int("camera_moved" in holds),
+        camera_pose=_camera_pose(stored["holds"]),
     )
     # A round that had not yet come to count is played again under its number.
     entries = [entry for entry in entries if entry.label != str(coming.number)]
@@ -101,7 +92,34 @@ def upgrade_session(
     return with_reports(TableState(table, play, ledger, sampled_percent=stored["sampled_percent"]))
 
 
+def _upgrade_coming(table: Table, stored: FirstSessionJson, latest: Round | None) -> Round:
+    """Return the next round, with any banker who was named for it."""
+    count = count_after(table, latest) if latest else first_count(table)
+    coming = Round(stored["number"], count, seating=stored["seating"])
+    turn = stored["named"]
+    if turn:
+        coming = replace(coming, count=_count_at(table, turn))
+    if not _is_held(stored["holds"]):
+        return replace(coming, named=_named(turn) if turn else None)
+    # One doubt held both rounds, and naming the first one's banker ends it.
+    return coming if latest and latest.lapse and not turn else replace(coming, lapse=GAP)
+
+
+def _is_held(holds: Sequence[AlertJson]) -> bool:
+    return any(hold["kind"] == "banker" for hold in holds)
+
+
+def _camera_pose(holds: Sequence[AlertJson]) -> int:
+    """Return 0, in which the outlines are trusted, unless the camera had moved."""
+    return int(any(hold["kind"] == "camera_moved" for hold in holds))
+
+
+def _named(turn: _TurnJson) -> NamedBanker:
+    return NamedBanker(turn["banker"], turn["pile"], turn["co_bank"], "assumed")
+
+
 def _count_at(table: Table, turn: _TurnJson) -> Count:
+    """Return a count that has reached this turn."""
     rounds_banked = turn["shuffles"] * table.rules.piles + turn["pile"] - 1
     players = frozenset(turn["players"])
     return Count(
@@ -113,39 +131,44 @@ def _count_at(table: Table, turn: _TurnJson) -> Count:
 
 
 def _upgrade_round(table: Table, stored: _RoundJson) -> Round:
-    turn = stored["turn"]
-    holds = {hold["kind"] for hold in stored["holds"]}
+    """Return the round as one that is over. If its tiles still lie there, they open it again."""
+    is_held = _is_held(stored["holds"])
     settings = restore_hands(table, stored["hands"])
-    met = frozenset(seat for seat, each in stored["seats"].items() if each["met_the_banker"])
-    hands = {}
-    for seat, each in stored["seats"].items():
-        setting = None if each["fault"] else settings.get(seat)
-        doubt = None if setting else Reason("text", {"text": each["fault"] or each["doubt"]})
-        hands[seat] = SeatHand(
-            lies="gone",
-            reading=SeatReading(setting=setting, doubt=doubt),
-            open_s=0.0 if setting or each["fault"] else None,
-            is_overdue=not setting,
-            is_laid=True,
-            camera_pose=int("camera_moved" in holds),
-            met=met - {seat} if seat in met else frozenset(),
-            final_s=0.0 if setting else None,
-            tiles_basis="told" if each["ruled"] else "seen",
-            fault=doubt if each["fault"] else None,
-        )
-    is_held = "banker" in holds
+    late_bets = tuple(stored["late_bets"])
     return Round(
         number=stored["number"],
-        count=_count_at(table, turn),
+        count=_count_at(table, stored["turn"]),
         phase=Phase.OVER,
-        hands=hands,
-        dice_and_bets=DiceAndBets(
-            dice=tuple(stored["dice"]), earlier_late_bets=tuple(stored["late_bets"])
-        ),
-        named=None
-        if is_held
-        else NamedBanker(turn["banker"], turn["pile"], turn["co_bank"], "assumed"),
+        hands={seat: _upgrade_hand(stored, seat, settings.get(seat)) for seat in stored["seats"]},
+        dice_and_bets=DiceAndBets(dice=tuple(stored["dice"]), earlier_late_bets=late_bets),
+        named=None if is_held else _named(stored["turn"]),
         lapse=GAP if is_held else None,
         is_confirmed=True,
         house_hand_stands=stored["house_hand_stands"],
+    )
+
+
+def _upgrade_hand(stored: _RoundJson, seat: str, setting: Setting | None) -> SeatHand:
+    """Return what was known of a seat's hand. Where its tiles lay was not stored."""
+    own = stored["seats"][seat]
+    others = {name: each for name, each in stored["seats"].items() if name != seat}
+    met = frozenset(name for name, each in others.items() if each["met_the_banker"])
+    setting = None if own["fault"] else setting
+    doubt = None if setting else Reason("text", {"text": own["fault"] or own["doubt"]})
+    first = None
+    if own["first"]:
+        beside = frozenset(name for name, each in others.items() if each["first"])
+        first = FirstGroup(Hand.parse(own["first"]), (), 0.0, beside)
+    return SeatHand(
+        lies="gone",
+        reading=SeatReading(setting=setting, doubt=doubt),
+        open_s=0.0 if setting or own["fault"] else None,
+        is_overdue=not setting,
+        is_laid=True,
+        first=first,
+        camera_pose=_camera_pose(stored["holds"]),
+        met=met if own["met_the_banker"] else frozenset(),
+        final_s=0.0 if setting else None,
+        tiles_basis="told" if own["ruled"] else "seen",
+        fault=doubt if own["fault"] else None,
     )

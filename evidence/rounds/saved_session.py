@@ -138,7 +138,7 @@ def load_saved_session(store: StoreReader) -> SavedSessionJson | None:
     try:
         rows = [json.loads(text) for text in texts]
         is_later = any(row.get("version", 1) > VERSION for row in rows)
-        saved = None if is_later else _join_rows(rows)
+        saved = None if is_later else join_rows(rows)
     except MALFORMED as error:
         raise DamagedSessionError(f"{store.folder}: its saved session is damaged") from error
     if saved is None:
@@ -146,7 +146,7 @@ def load_saved_session(store: StoreReader) -> SavedSessionJson | None:
     return saved
 
 
-def _join_rows(rows: list[JsonObject]) -> SavedSessionJson:
+def join_rows(rows: list[JsonObject]) -> SavedSessionJson:
     """Return the first row with the additions made to it."""
     by_number = {row.get("row", 0): row for row in rows}
     saved = cast(SavedSessionJson, by_number[0])

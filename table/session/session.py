@@ -55,7 +55,7 @@ class Session:
     def __init__(self, snapshot: TableState, inputs: Sequence[Input] = ()) -> None:
         if snapshot.table.house_seat:
             load_house_way(snapshot.table.rules)  # now, so that no verdict waits for it
-        self._history = History(fold(snapshot, inputs), tuple(inputs))
+        self._history = History(fold(snapshot, inputs), list(inputs))
         self._undo_from = 0  # places in the history
         self._round_from = 0
         self._events: list[Event] = []

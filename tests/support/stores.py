@@ -7,6 +7,7 @@ from itertools import count, cycle
 
 import numpy as np
 
+from paigow.evidence.log import schema
 from paigow.evidence.log.store import Store
 from paigow.evidence.log.store_reader import StoreReader
 from paigow.evidence.rounds import disputes
@@ -72,6 +73,12 @@ class RecordedEvening(Evening):
 def listed_rounds(store, **wanted):
     """Return the labels of the rounds that a search finds, the newest first."""
     return [each["round"] for each in search_rounds(store, RoundFilter(**wanted))["rounds"]]
+
+
+def logged_pages(store):
+    """Return the label of each ledger entry that has been logged, in order."""
+    pages = store.fetch(store.select_events(schema.events.c.kind == "page"))
+    return [page.round for page in sorted(pages)]
 
 
 def run_sql(folder, statement, *values):

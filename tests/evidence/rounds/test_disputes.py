@@ -1,5 +1,7 @@
 """Against south's bank, FIRST has east lose and west push, and SECOND has both win."""
 
+from dataclasses import replace
+
 import pytest
 
 from paigow.common.errors import InputError
@@ -9,7 +11,7 @@ from paigow.evidence.rounds.ledgers import load_ledger
 from paigow.evidence.rounds.round_record import RoundRecord
 
 from stores import ATTRIBUTION
-from stories import CASINO, CLEARED, FIRST, SECOND
+from stories import CLEARED, FIRST, SECOND, TABLE
 
 
 @pytest.mark.parametrize("rounds_later", [0, 3])
@@ -64,12 +66,10 @@ def test_a_round_of_an_ended_evening_is_corrected_in_its_own_accounts(start):
 
 @pytest.mark.parametrize("later", [[], [SECOND]])
 def test_a_round_withheld_for_its_banker_is_judged_once_that_is_corrected(start, later):
-    evening = start(CASINO, east=25)
-    evening.session.game.doubt_banker()
-    evening.play(FIRST, *later)
+    evening = start(replace(TABLE, banker_by="marker"), east=25).play(FIRST, *later)
     assert evening.balances == {}
 
-    assert evening.correct(1, banker="south").balances == {"east": "-25", "house": "25"}
+    assert evening.correct(1, banker="south").balances == {"east": "-25", "south": "25"}
 
 
 @pytest.mark.parametrize(
