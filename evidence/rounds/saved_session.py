@@ -6,6 +6,7 @@ frame costs one input, however many lie between it and the first tap that can st
 
 import json
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal, NotRequired, TypedDict, cast
 
 from sqlalchemy import Connection, delete, insert, select
@@ -55,10 +56,12 @@ class _AdditionJson(TypedDict):
     """A later row. Its inputs follow the earlier ones, and its other fields replace theirs."""
 
     row: int  # from 1
-    inputs: list[StoredInputJson]
     seq: int
     tap_count: int
+    inputs: NotRequired[list[StoredInputJson]]
     entries: NotRequired[StoredEntries]
+    history: NotRequired[StoredHistoryJson]
+    kept_rounds: NotRequired[int]  # of the earlier history's snapshot, which this one leaves out
     source_position: NotRequired[JsonObject | None]
 
 
@@ -82,51 +85,64 @@ class Save:
 
 def plan_save(session: Session, last: Save | None, context_seq: int, seq: int) -> Save:
     """Return the row that brings the store from `last` up to the session. Its log ends at `seq`."""
-    history = session.undoable_history
-    if last and last.context_seq == context_seq and _can_add(last, history):
-        return _plan_addition(session, last, history, seq)
-    snapshot, state = history.states[0], session.state
-    # The log holds the snapshot's evening as it last stood, even if it has since been ended.
-    ledgers = (each.ledger for each in reversed(history.states))
-    logged = next(ledger for ledger in ledgers if ledger.evening == snapshot.ledger.evening)
-    whole: SavedSessionJson = {
-        "version": VERSION,
-        "context": context_seq,
-        "evening": state.ledger.evening,
-        "coming": {"label": state.ledger.coming.label},
-        "history": store_history(history, logged.entries),
-        "seq": seq,
-        "tap_count": session.tap_count,
-        "source_position": session.source_position,
-    }
-    return Save(json.dumps(whole), 0, snapshot, state, context_seq, session.source_position)
+    history, state, position = session.undoable_history, session.state, session.source_position
+    snapshot = history.states[0]
+    if last is None or last.context_seq != context_seq or not _can_add(last, history):
+        whole: SavedSessionJson = {
+            "version": VERSION,
+            "context": context_seq,
+            "evening": state.ledger.evening,
+            "coming": {"label": state.ledger.coming.label},
+            "history": _store_history(history),
+            "seq": seq,
+            "tap_count": session.tap_count,
+            "source_position": position,
+        }
+        return Save(json.dumps(whole), 0, snapshot, state, context_seq, position)
+
+    addition: _AdditionJson = {"row": last.row + 1, "seq": seq, "tap_count": session.tap_count}
+    place = history.place_of(last.state)
+    if place is None:
+        addition["kept_rounds"] = _count_kept_rounds(last.snapshot, snapshot)
+        addition["history"] = _store_history(history, addition["kept_rounds"])
+    else:
+        snapshot = last.snapshot
+        addition["inputs"] = list(map(store_input, history.inputs[place:]))
+        entries = state.ledger.entries
+        is_same_evening = state.ledger.evening == snapshot.ledger.evening
+        if is_same_evening and entries is not last.state.ledger.entries:
+            addition["entries"] = store_differing_entries(snapshot.ledger.entries, entries)
+    if position is not last.source_position:
+        addition["source_position"] = position
+    return Save(json.dumps(addition), last.row + 1, snapshot, state, context_seq, position)
 
 
 def _can_add(last: Save, history: History) -> bool:
-    """Say whether the history goes on from what was saved, in the same round and evening."""
+    """Say whether another row would spare work, which it can within one round and evening."""
     saved, ledger = last.state.ledger, history.states[-1].ledger
     if (saved.evening, saved.coming.label) != (ledger.evening, ledger.coming.label):
         return False
-    has_room = last.row < len(history.inputs) + _MAX_SPARE_ROWS
-    return has_room and history.place_of(last.state) is not None
+    if last.row >= len(history.inputs) + _MAX_SPARE_ROWS:
+        return False
+    goes_on = history.place_of(last.state) is not None
+    return goes_on or _count_kept_rounds(last.snapshot, history.states[0]) > 0
 
 
-def _plan_addition(session: Session, last: Save, history: History, seq: int) -> Save:
-    ledger, position = session.state.ledger, session.source_position
-    added = history.inputs[history.place_of(last.state) :]
-    addition: _AdditionJson = {
-        "row": last.row + 1,
-        "inputs": list(map(store_input, added)),
-        "seq": seq,
-        "tap_count": session.tap_count,
-    }
-    is_same_evening = ledger.evening == last.snapshot.ledger.evening
-    if is_same_evening and ledger.entries is not last.state.ledger.entries:
-        addition["entries"] = store_differing_entries(last.snapshot.ledger.entries, ledger.entries)
-    if position is not last.source_position:
-        addition["source_position"] = position
-    text = json.dumps(addition)
-    return replace(last, text=text, row=last.row + 1, state=session.state, source_position=position)
+def _count_kept_rounds(saved: TableState, snapshot: TableState) -> int:
+    """Count the rounds at the start that are as they were saved, such as those that are held."""
+    pairs = zip(saved.play.rounds, snapshot.play.rounds, strict=False)
+    return len(list(takewhile(lambda pair: pair[0] is pair[1], pairs)))
+
+
+def _store_history(history: History, kept_rounds: int = 0) -> StoredHistoryJson:
+    """Return the history as JSON, less its first rounds and the entries that the log holds."""
+    snapshot, *later = history.states
+    # The log holds the snapshot's evening as it last stood, even if it has since been ended.
+    ledgers = (each.ledger for each in reversed(history.states))
+    logged = next(ledger for ledger in ledgers if ledger.evening == snapshot.ledger.evening)
+    play = replace(snapshot.play, rounds=snapshot.play.rounds[kept_rounds:])
+    states = [replace(snapshot, play=play), *later]
+    return store_history(History(states, history.inputs), logged.entries)
 
 
 def load_saved_session(store: StoreReader) -> SavedSessionJson | None:
@@ -152,8 +168,13 @@ def join_rows(rows: list[JsonObject]) -> SavedSessionJson:
     saved = cast(SavedSessionJson, by_number[0])
     for number in range(1, len(rows)):
         addition = cast(_AdditionJson, by_number[number])
+        if "history" in addition:
+            kept = _rounds_of(saved["history"])[: addition["kept_rounds"]]
+            saved["history"] = addition["history"]
+            rounds = [*kept, *_rounds_of(saved["history"])]
+            saved["history"]["play"] = {**saved["history"]["play"], "rounds": rounds}
         history = saved["history"]
-        history["inputs"] += addition["inputs"]
+        history["inputs"] += addition.get("inputs", [])
         history["entries"] = addition.get("entries", history["entries"])
         saved["seq"] = addition["seq"]
         saved["tap_count"] = addition["tap_count"]
@@ -162,6 +183,10 @@ def join_rows(rows: list[JsonObject]) -> SavedSessionJson:
     if not all(isinstance(each, int) for each in numbers) or not saved["coming"]["label"].isdigit():
         raise ValueError("a number is expected")
     return saved
+
+
+def _rounds_of(history: StoredHistoryJson) -> list[JsonObject]:
+    return cast(list[JsonObject], history["play"].get("rounds", []))
 
 
 def open_evenings(saved: SavedSessionJson) -> set[int]:

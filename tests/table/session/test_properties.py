@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import pytest
@@ -46,18 +46,16 @@ def story(table):
     return table, views(*spells, CLEARED)
 
 
+@dataclass
+class Recording:
+    table: Table = field(repr=False)
+    views: list = field(repr=False)  # too many to print when a test fails
+
+
 EVENINGS = st.one_of(
     st.sampled_from([TABLE, CASINO, replace(TABLE, banker_by="marker")]).map(story),
     st.sampled_from(UNTIDY_SEEDS).map(untidy_evening),
-).map(lambda evening: SimpleEvening(*evening))
-
-
-class SimpleEvening:
-    """A table and its views, which are too many to print when a test fails."""
-
-    def __init__(self, table, all_views):
-        self.table = table
-        self.views = all_views
+).map(lambda evening: Recording(*evening))
 
 
 def watch(session, view):

@@ -205,3 +205,9 @@ def test_whatever_is_tapped_the_accounts_are_the_sum_of_the_rounds(table, steps)
     }
     labels = [entry["round"] for entry in (*rounds, evening.state["coming"])]
     assert len(set(labels)) == len(labels)
+
+
+def test_a_pause_cannot_be_undone_once_hands_were_shown_during_it():
+    evening = Evening().play(FIRST).tap("pause", paused=True).play(SECOND)
+
+    assert evening.state["undo"] is None
