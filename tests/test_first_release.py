@@ -14,7 +14,7 @@ from paigow.vision.sources.images import load_image
 
 from programs import json_lines, paigow
 from samples import SAMPLES, copy_of
-from stores import RecordedEvening, logged_pages
+from stores import RecordedEvening, logged_pages, run_sql
 from stories import CLEARED, SECOND
 
 RELEASE = SAMPLES / "release-1.0.0"
@@ -50,6 +50,25 @@ def test_its_evening_resumes_with_the_same_rounds_accounts_and_next_banker(home)
         )
         assert set(logged_pages(evening.store)[len(pages) :]) == {"4"}
     assert paigow("verify", "--home", home).returncode == 0
+
+
+def test_a_banker_whom_it_had_been_told_of_banks_the_next_round(home):
+    store = home / "evidence"
+    [(text,)] = run_sql(store, "SELECT state FROM desk")
+    saved = json.loads(text)
+    saved["named"] = saved["latest"]["turn"] | {"banker": "west"}
+    run_sql(store, "UPDATE desk SET state = ?", json.dumps(saved))
+    (store / "alive").touch()
+
+    with closing(RecordedEvening(store, load_table(home / "table.toml"))) as evening:
+        evening.stake("south", 10).play(SECOND)
+
+        assert (evening.report.banker.seat, evening.outcomes["east"]) == ("west", "win")
+
+
+def test_any_file_may_have_been_played_into_its_evening(home):
+    with closing(RecordedEvening(home / "evidence", load_table(home / "table.toml"))) as evening:
+        assert evening.session.source_position.keys() == {"unknown_until_s"}
 
 
 @pytest.mark.parametrize("kind", ["rounds", "accounts"])

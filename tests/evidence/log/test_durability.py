@@ -83,7 +83,7 @@ def test_the_first_piles_tiles_and_an_alert_outlast_a_restart(start):
 
     evening = start().play(regrouped)
 
-    assert (evening.alerts, evening.outcomes["east"]) == ([("reset", "east")], "unsure")
+    assert (evening.alerts, evening.outcomes["east"]) == ([("reset", "east")], "lose")
     third_heaven = SECOND | {"west": "5-2 4-3 / 6-2 6-6"}
     assert start().play(third_heaven).alerts == [("impossible_tile", "west")]
 
