@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from paigow.common.json_types import JsonObject
 from paigow.datasets.simulate.untidy import PlayedRound, UntidyEvening
 from paigow.models.evaluate.picture_scores import format_share
-from paigow.rules import Tile
 from paigow.rules.hands import tiles_of
 from paigow.table.layout.table import Seat, Table
 from paigow.table.rounds.reports import RoundReport, SeatReport
@@ -97,6 +96,7 @@ class _Referee:
         self._session = session
         self._told: dict[int, RoundReport] = {}
         self._played: dict[int, int | None] = {}  # its index, by the reported number
+        self._first_told_s: dict[int, float] = {}
         self._wrong: set[tuple[int, str]] = set()
         self._unaided: dict[int, RoundReport] = {}  # as it stood before any tap
         self._halts: list[tuple[float, float]] = []  # while it said that the camera had moved
@@ -124,7 +124,7 @@ class _Referee:
 
     def _check_reports(self) -> None:
         state = self._session.state
-        for kept in (self._told, self._played):
+        for kept in (self._told, self._played, self._first_told_s):
             kept.pop(state.play.coming.number, None)  # it was withdrawn
         for number, report in state.reports.items():
             if report is self._told.get(number):
@@ -132,9 +132,8 @@ class _Referee:
             self._told[number] = report
             if not any(player.outcome != "pending" for player in report.players):
                 continue
-            if self._played.get(number) is None:
-                self._played[number] = self._find_played(report)
-            index = self._played[number]
+            first_s = self._first_told_s.setdefault(number, self._session.time_s)
+            index = self._played[number] = self._find_played(report, first_s)
             truth = None if index is None else self._evening.rounds[index]
             for player in report.players:
                 is_wrong = player.verdict and not (truth and _is_right(truth, report, player))
@@ -142,12 +141,11 @@ class _Referee:
                     self._wrong.add((number, player.seat))
                     self.score.fail("wrong", f"{self._where(index)}, {player.seat}")
 
-    def _find_played(self, report: RoundReport) -> int | None:
-        now_s = self._session.time_s
-        seen = sum((seat.reading.faces for seat in (report.banker, *report.players)), Counter())
-        begun = [played for played in self._evening.rounds if played.start_s <= now_s]
+    def _find_played(self, report: RoundReport, told_s: float) -> int | None:
+        """Return the recent round that had most of these tiles at these seats."""
+        begun = [played for played in self._evening.rounds if played.start_s <= told_s]
         shared = {
-            index: (seen & _faces_of(played)).total()
+            index: _count_shared(played, report)
             for index, played in list(enumerate(begun))[-_RECENT_ROUNDS:]
         }
         return max(shared, key=lambda index: (shared[index], index), default=None)
@@ -209,8 +207,12 @@ class _Referee:
         return f"{where}, round {index + 1} ({habits})"
 
 
-def _faces_of(played: PlayedRound) -> Counter[Tile]:
-    return Counter(tile for setting in played.settings.values() for tile in tiles_of(setting))
+def _count_shared(played: PlayedRound, report: RoundReport) -> int:
+    return sum(
+        (seat.reading.faces & Counter(tiles_of(played.settings[seat.seat]))).total()
+        for seat in (report.banker, *report.players)
+        if seat.seat in played.settings
+    )
 
 
 def _is_right(truth: PlayedRound, report: RoundReport, player: SeatReport) -> bool:

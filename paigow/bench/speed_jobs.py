@@ -160,7 +160,7 @@ def time_replay(video: Path, table_file: Path) -> ReplayFigures:
     from paigow.table.session.session import Session
     from paigow.vision.analyzers import Focus
     from paigow.vision.detect.reader import Reader
-    from paigow.vision.scene.analyzer import FrameAnalyzer
+    from paigow.vision.scene.analyzer import SEATS_ONLY, FrameAnalyzer
     from paigow.vision.sighting import View
     from paigow.vision.sources.frames import Frame, prefetch_video_frames
 
@@ -168,7 +168,7 @@ def time_replay(video: Path, table_file: Path) -> ReplayFigures:
     looking = _Stopwatch()
 
     class TimedAnalyzer(FrameAnalyzer):
-        def analyze(self, frame: Frame, focus: Focus) -> View:
+        def analyze(self, frame: Frame, focus: Focus = SEATS_ONLY) -> View:
             with looking.running():
                 return super().analyze(frame, focus)
 

@@ -129,7 +129,8 @@ def _has_come_or_gone(played: Round, seat: str, showing: Collection[str]) -> boo
 def _may_have_come_or_gone(played: Round) -> bool:
     """An untouched stack waits at a seat, and only the showing will tell whether it is played."""
     count = played.count
-    known = count.dead_hands.keys() | played.shown.keys() | played.seating.keys()
+    dead = {seat for seat, deal in count.dead_hands.items() if deal == "stack"}
+    known = dead | played.shown.keys() | played.seating.keys()
     stacks = (s for s, hand in played.hands.items() if hand.deal != "none" and not hand.was_set)
     return played.is_on_table and bool(count.played) and not known.issuperset(stacks)
 

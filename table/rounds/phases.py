@@ -217,7 +217,8 @@ def open_round(table: Table, play: Play) -> Play:
 def _resume_after_looks(play: Play, looks: Round) -> Play:
     """OVER -> DEALT: the hands that had been turned down are being shown, so those were looks."""
     coming = play.coming
-    resumed = replace(looks, hands=coming.hands, markers=coming.markers or looks.markers)
+    hands = {**_without_faces(looks).hands, **coming.hands}
+    resumed = replace(looks, hands=hands, markers=coming.markers or looks.markers)
     return withdraw_round(replace(play.with_round(resumed), spent=_unspend(play.spent, looks)))
 
 

@@ -230,6 +230,11 @@ def _with_fitting_strays(
     moved = [tile for tile in own if tile.is_outside] or own  # an earlier pile may stay behind
     if len(own) == len(tiles) or len(moved) >= rules.tiles_each or (seen.is_covered and not own):
         return own
+    if all(tile.is_outside and not tile.sighting.face for tile in own):
+        # The backs that were followed may be the woodpile's.
+        hands = _find_hands(rules, [t for t in tiles if t.sighting.face], MAX_GAP_IN_HAND_WIDTHS)
+        if own and len(hands) == 1 and all(t.still_since_s > seen.left_s for t in hands[0]):
+            return hands[0]
     # Discards may lie near, but those that were there before the hand left are not part of it.
     recent = [tile for tile in tiles if not tile.is_stray or tile.still_since_s > seen.left_s]
     for candidates in (tiles, recent):

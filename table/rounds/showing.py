@@ -72,12 +72,13 @@ def follow_hands(
         before = played.hand(seat)
         if before.camera_pose not in played.trusted_poses and camera_pose in played.trusted_poses:
             before = NO_HAND if not before.is_told else before  # it was read at the wrong seat
-        if before is NO_HAND and not view.tiles:
+        is_new = before == NO_HAND
+        if is_new and not view.tiles:
             hands.pop(seat, None)
             continue
         if camera_pose not in played.trusted_poses and before.is_final:
             continue
-        if is_compared and before is NO_HAND and not is_laid(rules, view):
+        if is_compared and is_new and not is_laid(rules, view):
             continue  # tiles that are swept to an empty seat
         if played.is_on_table:
             before = _note_if_taken_away(before, view, has_played=seat in played.count.played)
@@ -179,10 +180,17 @@ def _is_present(rules: RuleSet, hand: SeatHand, view: SeatView) -> bool:
 
 
 def may_be_strays(rules: RuleSet, played: Round, banker: str) -> bool:
-    """Any two tiles look like a hand of two, so a few seats prove nothing without the banker."""
+    """Any two tiles look like a hand of two, so such hands must also lie where hands should."""
+    if rules.tiles_each != 2 or count_final(played) >= 2:
+        return False
     holders = seats_with_hands(played)
-    are_few = 2 * len(holders) <= len(played.count.steady)
-    return rules.tiles_each == 2 and are_few and banker not in holders
+    are_few = 2 * len(holders) <= len(played.count.steady) and banker not in holders
+    odd = [
+        hand
+        for hand in played.shown.values()
+        if len(hand.reading.tiles) > 2 or (hand.deal == "none" and played.deal == "seen")
+    ]
+    return are_few or (len(odd) >= 2 and 3 * len(odd) >= len(played.shown))
 
 
 def compare_hands(
@@ -204,7 +212,7 @@ def compare_hands(
         if not lies_as_read(hand, views[seat]):
             continue
         if basis := _comparison_basis(rules, played, seat, banker, now_s):
-            played = played.with_hand(seat, _make_final(rules, played, seat, banker, basis, now_s))
+            played = played.with_hand(seat, _make_final(rules, played, seat, basis, now_s))
     return played
 
 
@@ -262,22 +270,20 @@ def _are_all_pairs(rules: RuleSet, hands: Mapping[str, SeatHand]) -> bool:
     return all(rules.rank(group).tier >= Tier.PAIR for group in groups)
 
 
-def _make_final(
-    rules: RuleSet, played: Round, seat: str, banker: str, basis: Basis, now_s: float
-) -> SeatHand:
+def _make_final(rules: RuleSet, played: Round, seat: str, basis: Basis, now_s: float) -> SeatHand:
     hand = replace(played.hand(seat), final_s=now_s, groups_basis=basis)
-    if rules.showing == "by_hand" and _is_a_dead_hand(played, seat, banker):
+    if rules.showing == "by_hand" and _is_a_dead_hand(played, seat):
         reading = hand.reading.with_doubt(SHOWN_LATE)
         return replace(hand, reading=reading, fault=SHOWN_LATE, is_overdue=True)
     return hand
 
 
-def _is_a_dead_hand(played: Round, seat: str, banker: str) -> bool:
+def _is_a_dead_hand(played: Round, seat: str) -> bool:
     """People turn up the tiles of an empty seat afterwards, to see what they were."""
     judged = [hand for hand in played.hands.values() if hand.is_final and hand.is_in_order]
     open_s = played.hand(seat).open_s or 0
     is_late = sum(seat in hand.ahead_of and (hand.final_s or 0) < open_s for hand in judged) >= 2
-    may_be_slow = seat in played.count.played and seat != banker
+    may_be_slow = seat in played.count.played and played.hand(seat).was_set
     return is_late and not may_be_slow and not played.hand(seat).first
 
 
@@ -312,7 +318,7 @@ def finish_hands(rules: RuleSet, played: Round, banker: str, now_s: float) -> Ro
             in_turn = rules.showing == "banker_first" and has_met_bank
             if hand.is_in_order or in_turn or (partners and was_compared):
                 hand = _make_final(
-                    rules, played.with_hand(seat, hand), seat, banker, hand.groups_basis, now_s
+                    rules, played.with_hand(seat, hand), seat, hand.groups_basis, now_s
                 )
             elif partners:
                 reading = hand.reading.with_doubt(_NOT_COMPARED)

@@ -7,7 +7,7 @@ from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.rounds.banker import call_banker, recount
 from paigow.table.rounds.hands import with_told_setting
-from paigow.table.rounds.phases import end_play, note_gap, observe, restart_camera
+from paigow.table.rounds.phases import end_play, note_gap, note_misfit, observe, restart_camera
 from paigow.table.rounds.showing import count_final
 from paigow.table.rounds.state import NamedBanker, Play, Round
 from paigow.table.session.booking import book
@@ -127,7 +127,10 @@ def _apply(state: TableState, given: Input) -> TableState:
 
 
 def _refit(state: TableState, given: Refit) -> TableState:
-    play = restart_camera(state.play, given.time_s, outlines_fit=given.outlines_fit)
+    play = state.play
+    if play.camera_has_moved and given.outlines_fit:
+        play = note_misfit(state.table, play, given.time_s)
+    play = restart_camera(play, given.time_s, outlines_fit=given.outlines_fit)
     if given.table.banker_by != state.table.banker_by:
         rounds = tuple(_with_banker_fixed(state.table, each) for each in play.rounds)
         play = recount(given.table, replace(play, rounds=rounds))

@@ -27,7 +27,7 @@ from paigow.vision.sighting import Point, Polygon, Sighting, SpotSighting, View
 from paigow.vision.sources.frames import Frame
 
 _WHOLE_FRAME = ((0, 0), (1, 0), (1, 1), (0, 1))
-_SEATS_ONLY = Focus()
+SEATS_ONLY = Focus()
 _SIDE_THREAD = ThreadPoolExecutor(1, "spots")  # for work that shares nothing with the zones
 
 
@@ -87,7 +87,7 @@ class FrameAnalyzer:
         """How long the next frame may wait, because the table is at rest."""
         return thresholds.IDLE_WAIT_S if self._is_idle else 0.0
 
-    def analyze(self, frame: Frame, focus: Focus = _SEATS_ONLY) -> View:
+    def analyze(self, frame: Frame, focus: Focus = SEATS_ONLY) -> View:
         """Return what is in the areas, and whatever else the focus asks for."""
         self._analyzed_s = frame.time_s
         self._motion.update(_frame_thumbnail(frame), frame.time_s)
