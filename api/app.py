@@ -26,6 +26,7 @@ from paigow.runtime.live.table_runtime import TableRuntime
 _PAGE_ROLES: dict[str, Role] = {
     "index": "dealer",
     "sheet": "dealer",
+    "marker": "dealer",
     "history": "dealer",
     "round": "dealer",
     "label": "dealer",

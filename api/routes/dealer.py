@@ -1,4 +1,4 @@
-"""Routes for what a dealer may see and a viewer may not: the sheet, tiles' crops and the spots."""
+"""Routes for what a dealer may see and a viewer may not: the sheet, the marker and crops."""
 
 from typing import Literal
 
@@ -10,6 +10,7 @@ from paigow.common.json_types import JsonObject
 from paigow.evidence.rounds.ledgers import load_ledger, rounds_with_gaps
 from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.table.ledger.sheet import sheet_json
+from paigow.vision.scene.markers import marker_svg
 
 
 def dealer_view_routes(runtime: TableRuntime) -> APIRouter:
@@ -31,6 +32,11 @@ def dealer_view_routes(runtime: TableRuntime) -> APIRouter:
             with_gaps.update(rounds_with_gaps(recorder.store, ledger.evening), recorder.unrecorded)
         unrecorded = sorted(filter(ledger.has_played, with_gaps))
         return {**sheet_json(ledger), "unrecorded": unrecorded}
+
+    @router.get("/marker.svg", response_class=Response)
+    def marker() -> Response:
+        """Draw the banker's marker with its white border."""
+        return Response(marker_svg(), media_type="image/svg+xml")
 
     @router.get("/crops/{tile}", response_class=Response)
     def crop(tile: int) -> Response:

@@ -19,6 +19,7 @@ from paigow.evidence.export.bundle import write_bundle
 from paigow.evidence.export.spreadsheets import accounts_csv, rounds_csv
 from paigow.evidence.pit.messages import OrderKind
 from paigow.evidence.rounds.change_forms import Correction, Signed
+from paigow.evidence.rounds.round_inputs import replay_round
 from paigow.evidence.rounds.round_record import RoundRecord
 from paigow.evidence.rounds.search import search_rounds
 from paigow.runtime.live.round_changes import change_round
@@ -60,6 +61,12 @@ def round_routes(runtime: TableRuntime, access: Access) -> APIRouter:
         if record.find_media(name) is None or not path.is_file():
             raise HTTPException(404, "the round has no such file")
         return MediaResponse(path, name)
+
+    @router.get("/rounds/{label}/replay", dependencies=supervisor_only)
+    def replay(label: str) -> JsonObject:
+        """Play the round's stored inputs again, and say whether they end as was logged."""
+        store = require_recorder(runtime).store
+        return replay_round(store.media, RoundRecord.load(store, label))
 
     def apply_change(label: str, kind: OrderKind, form: Signed, request: Request) -> JsonObject:
         recorder = require_recorder(runtime)

@@ -80,6 +80,7 @@ def _table_json(table: Table) -> JsonObject:
     return {
         "rules": table.rules.name,
         "banker": table.banker,
+        "banker_by": table.banker_by,
         "seats": [asdict(seat) for seat in table.seats],
         "corners": table.corners,
         "dice_area": table.dice_area,

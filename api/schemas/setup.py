@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from paigow.common.forms import Form
+from paigow.table.layout.table import BankerBy
 
 Corner = tuple[float, float]
 
@@ -28,6 +29,7 @@ class TableForm(Form):
     seats: list[SeatForm]
     corners: list[Corner] | None = None
     dice_area: list[Corner] | None = None
+    banker_by: BankerBy | None = None  # left out, it means what it does in a table file
 
 
 class CheckForm(Form):

@@ -44,7 +44,7 @@ class MediaJson(TypedDict):
     file: str
     sha256: str
     bytes: int
-    role: Literal["frame", "clip", "overlay", "original"]
+    role: Literal["frame", "clip", "overlay", "original", "inputs"]
 
 
 class FrameJson(MediaJson):

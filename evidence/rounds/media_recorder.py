@@ -1,4 +1,4 @@
-"""Recording a round's media: the frames in which its seats were read, and a clip of it all."""
+"""Recording a round's media: the frames in which its seats were read, a clip, and its inputs."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,9 +11,10 @@ from paigow.evidence.log.database import UnwritableError
 from paigow.evidence.media.clips import CLIP_FPS, ClipWriter
 from paigow.evidence.media.frames import save_frame
 from paigow.evidence.rounds.recorder import Recorder
+from paigow.evidence.rounds.round_inputs import finished_round, save_inputs
 from paigow.table.rounds.reports import RoundReport, SeatReport
 from paigow.table.rounds.state import Phase
-from paigow.table.session.session import Session
+from paigow.table.session.session import History, Session
 from paigow.vision.sighting import Sighting
 from paigow.vision.sources.frames import Frame
 
@@ -37,6 +38,8 @@ class MediaRecorder:
         self._live = live
         self._worker = ThreadPoolExecutor(1, "evidence")
         self._clip: ClipWriter | None = None
+        self._session: Session | None = None
+        self._saved_inputs: History | None = None
         # The rest is of the latest round.
         self._label = ""
         self._clip_count = 0
@@ -54,6 +57,8 @@ class MediaRecorder:
         is_still: bool = False,
     ) -> None:
         """Take a frame that the game has seen. `seqs` were logged since the frame before."""
+        self._session = session
+        self._save_inputs()
         report = session.state.report
         is_on_table = report is not None and not report.is_over
         if report and is_on_table:
@@ -81,6 +86,7 @@ class MediaRecorder:
 
     def close(self) -> None:
         """Save whatever is still held, and wait until it is on the disk."""
+        self._save_inputs()  # a recording's last round ends after its last frame
         self._save_all_frames()
         self._end_clip()
         self._worker.shutdown()
@@ -131,6 +137,17 @@ class MediaRecorder:
     def _log_frame(self, label: str, frame: Frame, tiles: Mapping[str, Sequence[Sighting]]) -> None:
         with self._reporting_errors(lambda: label):
             self._store.append([save_frame(self._store.media, label, frame, tiles)])
+
+    def _save_inputs(self) -> None:
+        """Save the inputs of a round that has ended since this was last called."""
+        history = self._session.last_round if self._session else None
+        if history and history is not self._saved_inputs:
+            self._saved_inputs = history
+            self._worker.submit(self._log_inputs, history)
+
+    def _log_inputs(self, history: History) -> None:
+        with self._reporting_errors(lambda: finished_round(history)):
+            self._store.append([save_inputs(self._store.media, history)])
 
     def _end_clip(self) -> None:
         if self._clip:

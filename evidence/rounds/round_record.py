@@ -174,7 +174,7 @@ def _event_json(event: LoggedEvent) -> RecordedEventJson:
 
 
 def _explained_entry_json(entry: LedgerEntry) -> JsonObject:
-    """Return the entry as the sheet has it, with each seat's comparisons in words."""
+    """Return the entry as the sheet has it, with each verdict's comparisons and grounds."""
     plain = entry_json(entry)
     shown = {entry.banker, *entry.verdicts, *entry.rulings}
     seats = [
@@ -188,6 +188,12 @@ def _comparisons_json(entry: LedgerEntry, seat: str) -> JsonObject:
     own = entry.hands.get(seat)
     bank = entry.hands.get(entry.banker)
     if not (own and bank and entry.verdicts.get(seat)):
-        return {"high": None, "low": None, "why": None}
+        return {"high": None, "low": None, "why": None, "grounds": None}
     verdict = judge(entry.table.rules, own, bank).to_json()
-    return {"high": verdict["high"], "low": verdict["low"], "why": verdict["why"]}
+    grounds = entry.grounds.get(seat)  # the first release stored none
+    return {
+        "high": verdict["high"],
+        "low": verdict["low"],
+        "why": verdict["why"],
+        "grounds": grounds.to_json() if grounds else None,
+    }

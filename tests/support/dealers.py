@@ -29,6 +29,12 @@ class Dealer:
             matches.first.click()
             self.taps += 1
 
+    def answer(self, name):
+        """Answer the page's question with one of its buttons."""
+        self.page.wait_for_timeout(_BETWEEN_TAPS_MS)
+        self.page.locator("#choices").get_by_role("button", name=name).click()
+        self.taps += 1
+
     def type(self, label, text):
         self.page.get_by_label(label, exact=True).fill(text)
         self.page.keyboard.press("Enter")

@@ -21,12 +21,15 @@ import {
   askToToggleVoid,
   toggleVoidTitle,
 } from "./correction-dialogs.js";
+import { showReplay } from "./replay.js";
 import { timelineItems } from "./timeline.js";
 
 /** @import { JudgedEntry, JudgedSeat, RoundRecord } from "../common/types/evidence.js" */
 /** @import { SeatStatus } from "../common/types/ledger.js" */
+/** @import { Grounds } from "../common/types/table.js" */
 
 const POLL_MS = 700;
+const BASIS_WORDS = { seen: t("seen"), told: t("told"), assumed: t("assumed") };
 
 const roundLabel = new URLSearchParams(location.search).get("n") ?? "";
 const route = `${TABLE_PREFIX}rounds/${encodeURIComponent(roundLabel)}`;
@@ -121,6 +124,16 @@ function seatTools(record, judgedSeat) {
 }
 
 /**
+ * Says whether each fact behind a verdict was seen, told by a person, or assumed.
+ * @param {Grounds} grounds
+ */
+function groundsLine({ tiles, groups, round, banker }) {
+  const words = [tiles, groups, round, banker].map((basis) => BASIS_WORDS[basis]);
+  const text = t("Rests on: tiles {0}, groups {1}, round {2}, banker {3}.", ...words);
+  return html("p", "hint grounds", text);
+}
+
+/**
  * @param {RoundRecord} record
  * @param {JudgedSeat} seat
  */
@@ -133,6 +146,7 @@ function seatCard(record, seat) {
     seatCrops(record, seat.seat),
     html("div", "actions", drawHands(seat.groups), seat.entered && t("entered")),
     ...comparisonLines(seat),
+    seat.grounds && groundsLine(seat.grounds),
     seat.ruled && html("p", "why", t("By a ruling.")),
     beforeCorrectionLine(record, seat),
     html("div", "actions", ...seatTools(record, seat)),
@@ -229,10 +243,12 @@ function sheetLink({ evening, table }) {
 
 /** @param {RoundRecord} record */
 function supervisorTools(record) {
+  const canReplay = !record.table && record.media?.some(({ role }) => role === "inputs");
   return [
     record.disputed && button(t("Close the dispute"), () => askToCloseDispute(record, showRecord)),
     button(t("Correct the banker"), () => askBanker(record, showRecord)),
     button(toggleVoidTitle(record), () => askToToggleVoid(record, showRecord)),
+    canReplay && button(t("Play it again"), () => showReplay(find("#replay"), route)),
     !record.table && html("a", { href: `api/${route}/export` }, t("Export")),
   ];
 }

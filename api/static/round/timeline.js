@@ -52,10 +52,11 @@ const EVENT_TEXTS = {
 };
 
 /**
+ * Words one event.
  * @template {keyof LoggedFields} Kind
- * @param {LoggedEvent<Kind>} event
+ * @param {Pick<LoggedEvent<Kind>, "kind" | "fields">} event
  */
-function eventText({ kind, fields }) {
+export function eventText({ kind, fields }) {
   return EVENT_TEXTS[kind](fields);
 }
 

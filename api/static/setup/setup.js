@@ -156,6 +156,7 @@ async function saveTable() {
   const { file } = await postJson("setup/table", {
     rules: rulesSelect.value,
     banker: bankerSelect.value,
+    banker_by: find("#banker-by :checked", HTMLInputElement).value,
     seats: table.seats.map(({ name, area, spot }) => ({
       name,
       area: rounded(area),
@@ -182,6 +183,9 @@ async function loadSetup() {
   table.diceArea = setup.table?.dice_area ?? null;
   tiltedCheckbox.checked = Boolean(table.corners);
   diceCheckbox.checked = Boolean(table.diceArea);
+  if (setup.table) {
+    find(`#banker-by [value="${setup.table.banker_by}"]`, HTMLInputElement).checked = true;
+  }
   showSource(setup);
   useChosenLayout();
   find("#steps").hidden = false;
@@ -214,6 +218,7 @@ onSubmit(find("#source", HTMLFormElement), () => runStep(changeSource));
 layoutSelect.onchange = useChosenLayout;
 rulesSelect.onchange = markUnsaved;
 bankerSelect.onchange = markUnsaved;
+find("#banker-by").onchange = markUnsaved;
 tiltedCheckbox.onchange = () => {
   table.corners = tiltedCheckbox.checked ? structuredClone(DEFAULT_TABLE_CORNERS) : null;
   redraw();

@@ -1,16 +1,9 @@
 // Entering a round that the camera did not see.
-import {
-  closeDialog,
-  dialogSection,
-  inputField,
-  openDialog,
-  selectField,
-} from "../common/dialog.js";
+import { dialogSection, inputField, openDialog, selectField } from "../common/dialog.js";
 import { button, html } from "../common/dom.js";
 import { currentEntry, occupiedSeats } from "../common/game/ledger-entry.js";
 import { seatTitle } from "../common/game/round-text.js";
 import { t } from "../words/translate.js";
-import { askCurrentBanker } from "./round-dialogs.js";
 import { sendTap } from "./taps.js";
 
 /** @import { LedgerSeat } from "../common/types/ledger.js" */
@@ -54,12 +47,6 @@ function seatRow(ledgerSeat, evening) {
   };
 }
 
-/** @param {PlayState} state */
-function askBankerIfInDoubt(state) {
-  if (state.holds.some(({ kind }) => kind === "banker")) askCurrentBanker(state);
-  else closeDialog();
-}
-
 /**
  * Asks for the banker, results and stakes of a round that the camera missed.
  * @param {PlayState} state
@@ -87,7 +74,7 @@ export function askMissedRound(state) {
       results: playing.flatMap((row) => row.results()),
       stakes: playing.flatMap((row) => row.stakes()),
     };
-    sendTap("missed-round", body, askBankerIfInDoubt);
+    sendTap("missed-round", body);
   }
 
   banker.select.onchange = hideBankersRow;

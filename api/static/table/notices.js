@@ -5,6 +5,7 @@ import { alertSentence } from "../common/game/round-text.js";
 import { compact } from "../common/values.js";
 import { joinList, t, translateMessage } from "../words/translate.js";
 import { askMissedRound } from "./missed-round.js";
+import { isAskedAbout } from "./question.js";
 import { askBanker, voidSeatButton } from "./round-dialogs.js";
 import { tapButton } from "./taps.js";
 
@@ -79,17 +80,16 @@ function alertBanner(getState, alert, round) {
 }
 
 /**
- * Builds the latest round's alerts, and then any other doubts that hold up the next.
- * @param {() => PlayState} getState
+ * Lists the latest round's alerts and the doubts that hold up the next, less what is being asked.
+ * @param {DealerState} state
  */
-function alertBanners(getState) {
-  const { round, holds, evening } = getState();
-  const ofRound = evening.latest && round ? round.alerts : [];
+function listAlerts({ round, holds, evening, question }) {
+  const ofRound = evening?.latest && round ? round.alerts : [];
   const ofNext = holds.filter((hold) => !ofRound.some(({ kind }) => kind === hold.kind));
   return [
-    ...ofRound.map((alert) => alertBanner(getState, alert, round?.round ?? null)),
-    ...ofNext.map((hold) => alertBanner(getState, hold, null)),
-  ];
+    ...ofRound.map((alert) => ({ alert, round: round?.round ?? null })),
+    ...ofNext.map((alert) => ({ alert, round: null })),
+  ].filter((each) => !isAskedAbout(question, each.alert, each.round));
 }
 
 /** @param {SetCheck | null} check */
@@ -174,7 +174,7 @@ export function notices(getState) {
     pit?.trouble && pitHint(pit.trouble),
     evening.paused && pauseBanner(),
     evening.checking && setCheckBanner(evening),
-    ...alertBanners(getState),
+    ...listAlerts(state).map(({ alert, round }) => alertBanner(getState, alert, round)),
     sampleBanner(state),
   ]);
 }
@@ -184,13 +184,13 @@ export function notices(getState) {
  * @param {DealerState} state
  */
 export function noticesKey(state) {
-  const { round, holds, cleared, evening, evidence } = state;
+  const { cleared, evening, evidence, pit } = state;
   const latest = evening?.latest;
   return [
     evidence?.trouble,
+    pit?.trouble,
     latest?.round,
-    round?.alerts,
-    holds,
+    listAlerts(state),
     evening?.paused,
     evening?.checking,
     evening?.check_asked,

@@ -11,6 +11,7 @@ import { joinList, t, translateMessage } from "../words/translate.js";
  * @typedef {object} RecentRound
  * @property {number} number
  * @property {string} banker
+ * @property {number | null} pile
  * @property {Map<string, SeatStatus>} outcomes By seat.
  * @property {string[]} alerts
  */
@@ -44,6 +45,8 @@ export function recentRounds(list, areStored) {
    * @type {Map<string, DealerEvents["ruling"]>}
    */
   const rulings = new Map();
+  /** A round that is withdrawn gives its number back, and is told of by no event. */
+  let comingNumber = Infinity;
 
   /** @param {RecentRound} round */
   function listItem(round) {
@@ -55,33 +58,51 @@ export function recentRounds(list, areStored) {
   }
 
   function redraw() {
-    list.replaceChildren(...newestFirst.map(listItem));
+    const played = newestFirst.filter(({ number }) => number < comingNumber);
+    list.replaceChildren(...played.map(listItem));
   }
 
   /**
-   * Returns the newest round, having begun a new one unless it has this number.
+   * Returns the round with this number, adding it if it is new. A held round is judged late.
    * @param {number} number
    */
   function roundNumbered(number) {
-    if (newestFirst[0]?.number !== number) {
-      newestFirst.unshift({ number, banker: "", outcomes: new Map(), alerts: [] });
-    }
+    const known = newestFirst.find((each) => each.number === number);
+    if (known) return known;
+    /** @type {RecentRound} */
+    const round = { number, banker: "", pile: null, outcomes: new Map(), alerts: [] };
+    newestFirst.push(round);
+    newestFirst.sort((one, other) => other.number - one.number);
     for (const dropped of newestFirst.splice(MAX_ROUNDS)) {
       rulings.delete(String(dropped.number));
     }
-    return newestFirst[0];
+    return round;
   }
 
   return {
+    state({ evening }) {
+      const number = evening ? Number(evening.coming.round) : Infinity;
+      if (number === comingNumber) return;
+      comingNumber = number;
+      redraw();
+    },
     round(event) {
       const round = roundNumbered(event.round);
+      // If only the pile has changed, the outcomes stand and are not told again.
+      const isOtherPile = round.banker === event.banker && round.pile !== event.pile;
+      if (!isOtherPile) {
+        round.outcomes.clear();
+        round.alerts = [];
+      }
       round.banker = event.banker;
-      round.outcomes.clear();
-      round.alerts = [];
+      round.pile = event.pile;
       redraw();
     },
     outcome(event) {
-      roundNumbered(event.round).outcomes.set(event.seat, event.outcome);
+      const round = roundNumbered(event.round);
+      round.banker = event.banker.seat;
+      if (event.outcome === "pending") round.outcomes.delete(event.seat);
+      else round.outcomes.set(event.seat, event.outcome);
       redraw();
     },
     alert(event) {

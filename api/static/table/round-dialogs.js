@@ -40,28 +40,27 @@ function faceGrid(onChosen) {
 }
 
 /**
+ * Builds a tile's picture, and a button for each thing that it may be.
  * @param {number} round
  * @param {string} seat
  * @param {TrackedTile} tile
  */
-function askFace(round, seat, tile) {
+export function faceChoices(round, seat, tile) {
   /** @param {Face | null} face */
   const answer = (face) => sendTap("settle/tile", { round, seat, tile: tile.id, face });
-  openDialog(
-    t("Which tile is this, at {0}?", seat),
-    cropImage(round, tile),
-    faceGrid(answer),
-    button(t("It is not a tile"), () => answer(null)),
-  );
+  const image = cropImage(round, tile);
+  image.onerror = () => image.replaceWith(html("span", "hint", t("No picture is kept.")));
+  return [image, faceGrid(answer), button(t("It is not a tile"), () => answer(null))];
 }
 
 /**
+ * Builds a button for each of the three ways to pair four tiles.
  * @param {number} round
  * @param {string} seat
  * @param {TrackedTile[]} tiles
  */
-function askGroups(round, seat, [first, ...others]) {
-  const choices = others.map((partner) => {
+export function groupChoices(round, seat, [first, ...others]) {
+  return others.map((partner) => {
     const rest = others.filter((tile) => tile !== partner);
     const groups = [[first.face, partner.face], rest.map(({ face }) => face)];
     const body = { round, seat, tiles: [first.id, partner.id] };
@@ -69,7 +68,6 @@ function askGroups(round, seat, [first, ...others]) {
     choice.ariaLabel = handsText(groups);
     return choice;
   });
-  openDialog(t("How did {0} set these?", seat), ...choices);
 }
 
 /**
@@ -81,10 +79,14 @@ function askGroups(round, seat, [first, ...others]) {
 export function unsureTileButtons(round, seat, tiles) {
   const buttons = tiles.map((tile) => {
     const label = [cropImage(round, tile), readingText(tile)];
-    return button(label, () => askFace(round, seat, tile), { className: `crop ${tile.status}` });
+    const ask = () =>
+      openDialog(t("Which tile is this, at {0}?", seat), ...faceChoices(round, seat, tile));
+    return button(label, ask, { className: `crop ${tile.status}` });
   });
   if (tiles.length === 4 && tiles.every(isKnown)) {
-    buttons.push(button(t("Choose the groups"), () => askGroups(round, seat, tiles)));
+    const ask = () =>
+      openDialog(t("How did {0} set these?", seat), ...groupChoices(round, seat, tiles));
+    buttons.push(button(t("Choose the groups"), ask));
   }
   return html("div", "actions", ...buttons);
 }
@@ -153,6 +155,14 @@ export function rulingButtons(round, seat) {
 }
 
 /**
+ * Words the question of who banks a round.
+ * @param {number | null} round Null for the next one.
+ */
+export function bankerQuestion(round) {
+  return round ? t("Who banks round {0}?", round) : t("Who banks the next round?");
+}
+
+/**
  * Asks who banks a round.
  * @param {PlayState} state
  * @param {number | null} round Null for the next one.
@@ -178,7 +188,7 @@ export function askBanker({ piles, evening }, round) {
   const alone = bankers.flatMap((seat) => pileButtons(seat, false));
   const withHouse = coBankers.flatMap((seat) => pileButtons(seat, true));
   openDialog(
-    round ? t("Who banks round {0}?", round) : t("Who banks the next round?"),
+    bankerQuestion(round),
     ...alone,
     withHouse.length > 0 && dialogSection(t("Co-bank"), ...withHouse),
   );

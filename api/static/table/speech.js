@@ -22,6 +22,7 @@ let isOn = localStorage.getItem("speech") === "on";
  * @type {Set<string> | null}
  */
 let alreadyTold = null;
+let lastRound = 0;
 
 function findVoice() {
   const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
@@ -98,6 +99,10 @@ function resultsOf({ round, evening }) {
  */
 export function speakResults(state) {
   const results = resultsOf(state);
+  const round = state.round?.round ?? 0;
+  // When a round is withdrawn, the one before it is the latest again.
+  if (round < lastRound) alreadyTold = null;
+  lastRound = round;
   for (const { key, sentence } of results) {
     if (alreadyTold && !alreadyTold.has(key)) speak(sentence);
   }

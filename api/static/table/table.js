@@ -13,6 +13,7 @@ import { openMenu } from "./menu.js";
 import { moneyPanel } from "./money-panel.js";
 import { notices, noticesKey } from "./notices.js";
 import { acceptPhotos } from "./photo-dialog.js";
+import { showQuestion } from "./question.js";
 import { recentRounds } from "./recent-rounds.js";
 import { askCurrentBanker, askDice, unsureTileButtons } from "./round-dialogs.js";
 import { seatStrip } from "./seat-strip.js";
@@ -133,6 +134,7 @@ function showState(state) {
   const stripKey = [seatsKey(evening?.coming), latestSeats, cleared, evening?.for_money];
   renderIfChanged(find("#seats"), stripKey, () => (evening ? seatStrip(playState) : []));
 
+  showQuestion(state, playState);
   renderIfChanged(find("#alerts"), noticesKey(state), () => (evening ? notices(playState) : []));
 
   const moneyKey = [
@@ -153,6 +155,7 @@ function showTrouble(trouble) {
   find("#live").classList.toggle("stale", Boolean(trouble));
 }
 
+const recent = recentRounds(find("#history"), () => latestState?.evidence !== null);
 const choosePhoto = acceptPhotos(() => latestState);
 find("#name-banker").onclick = () => askCurrentBanker(playState());
 find("#dice").onclick = () => askDice(playState());
@@ -162,8 +165,11 @@ find("#more").onclick = () => openMenu(latestState, choosePhoto);
 listenToEvents(
   "dealer",
   {
-    ...recentRounds(find("#history"), () => latestState?.evidence !== null),
-    state: showState,
+    ...recent,
+    state(state) {
+      showState(state);
+      recent.state?.(state);
+    },
     picture: (picture) => showPicture(figure, picture, latestState?.areas),
   },
   showTrouble,

@@ -146,6 +146,7 @@ def test_a_recording_is_streamed_and_a_client_resumes_after_its_last_event(tmp_p
         ("setup/source", {"source": "gone.mp4"}, "no such file"),
         ("setup/source", {"source": "a" * 999}, "too long"),
         ("setup/source", {"source": "ftp://a:b@127.0.0.1/"}, "rtsp://"),
+        ("setup/table", {"rules": "a", "banker": "a", "seats": [], "banker_by": "x"}, "'marker'"),
         ("setup/check", {}, "no picture"),
         ("setup/table", {"rules": "casino", "banker": "a", "seats": []}, "2 to 16"),
         ("setup/table", {"rules": "../a.toml", "banker": "a", "seats": []}, "no rule set"),
@@ -155,6 +156,17 @@ def test_a_bad_tap_or_set_up_names_its_cause(client, route, body, cause):
     response = client.post(f"/api/{route}", json=body)
 
     assert (response.status_code, cause in response.json()["detail"]) == (400, True)
+
+
+def test_a_table_saved_without_banker_by_counts_as_a_file_without_it_does(tmp_path):
+    (tmp_path / "table.toml").write_text('banker_by = "marker"\n' + table_toml(AREAS))
+    seats = [{"name": name, "area": area} for name, area in AREAS.items()]
+    form = {"rules": "traditional", "banker": "south", "seats": seats}
+
+    with serving("serve", "--home", tmp_path) as address:
+        saved = httpx.post(f"{address}api/setup/table", json=form, timeout=60, trust_env=False)
+
+    assert saved.json()["table"]["banker_by"] == "count"
 
 
 def test_another_site_cannot_drive_a_server_that_has_no_login(client):

@@ -1,12 +1,14 @@
 """axe-core's checks, on every page and dialog."""
 
 import httpx
+import numpy as np
 from playwright.sync_api import expect
 
-from cameras import table_rgb, with_a_crumb
+from cameras import AREAS, table_rgb, with_a_crumb
 from manual import ROOT
 from programs import serving
 from samples import copy_of
+from stills import table_toml
 from stories import FIRST
 
 # Each page's address, and something on it that shows that it has been drawn.
@@ -20,6 +22,7 @@ TABLE_PAGES = {
     "tap": ".slot",
     "ranks": "#chart li",
     "setup": ".editor .outline",
+    "marker": ".card img",
     "login": "#login",
 }
 PIT_PAGES = {"pit": "#tables .card", "reports": "#by-table *"}
@@ -78,6 +81,7 @@ def test_a_tables_pages_and_dialogs_pass_axe(axe_faults, page, camera, table, de
     dealer.tap("Stake of east", "25", "Stake of west", "10", "More", "100%")
     camera.image_rgb = with_a_crumb(table_rgb(**FIRST), "east", 0)
     expect(page.locator("#live .badge")).to_have_text(["banker", "unsure", "push"])
+    expect(page.locator("#prompt")).to_be_visible()
     check("table")
     for taps in DIALOGS:
         dealer.tap(*taps)
@@ -92,6 +96,31 @@ def test_a_tables_pages_and_dialogs_pass_axe(axe_faults, page, camera, table, de
         check(name)
 
     assert not faults, "\n".join(map(str, faults))
+
+
+def test_each_question_and_a_rounds_replay_pass_axe(axe_faults, page, camera, open_table, dealer):
+    address = open_table('banker_by = "marker"\n' + table_toml(AREAS))
+    faults = {}
+
+    def check_and_answer(title, answer):
+        expect(page.locator("#prompt h2")).to_contain_text(title)
+        faults[title] = axe_faults(page)
+        dealer.answer(answer)
+
+    camera.image_rgb = table_rgb(**FIRST | {"west": "4-4 4-4 5-5 6-3", "east": "1-1 1-1 / 6-5"})
+    expect(page.locator("#live .badge")).to_have_text(["banker", "unsure", "unsure"])
+    dealer.sweep()
+    check_and_answer("Who banks", "south")
+    check_and_answer("The result of east", "Wins")
+    check_and_answer("How did west", "4-4 4-4 / 5-5 6-3")
+    camera.image_rgb = np.rot90(table_rgb()).copy()
+    check_and_answer("outlines", "They still fit")
+    page.goto(f"{address}round?n=1")
+    dealer.tap("Play it again")
+    expect(page.locator("#replay table")).to_be_visible()
+    faults["replay"] = axe_faults(page)
+
+    assert faults == {where: [] for where in faults}
 
 
 def test_a_pits_pages_pass_axe(axe_faults, page, tmp_path):

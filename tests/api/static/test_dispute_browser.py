@@ -20,6 +20,7 @@ from paigow.vision.sources.images import decode_image, load_image
 from cameras import AREAS, table_rgb
 from dealers import drop_file
 from programs import command, paigow, refusal, serving
+from samples import copy_of
 from stills import table_toml, write_video
 from stories import FIRST, SECOND
 
@@ -65,6 +66,13 @@ def test_a_wrong_reading_is_disputed_corrected_exported_and_verified(page, table
     page.get_by_label("Overlay").uncheck()
     expect(page.locator("#scrubber svg")).to_be_hidden()
 
+    seen = "Rests on: tiles seen, groups seen, round assumed, banker assumed."
+    expect(east.locator(".grounds")).to_have_text(seen)
+    dealer.tap("Play it again")
+    expect(page.locator("#replay .good")).to_contain_text("south banker, east lose, west push")
+    expect(page.locator("#replay tr", has_text="east: lose")).to_contain_text("compared")
+    expect(page.locator("#replay tr").last).to_contain_text("over")
+
     dealer.tap("Open a dispute")
     sign(page, dealer, "Sign")
     expect(page.locator("#alerts")).to_contain_text("will not be deleted")
@@ -73,6 +81,7 @@ def test_a_wrong_reading_is_disputed_corrected_exported_and_verified(page, table
     dealer.tap("Tile 4 of east: 4-2", "6-2")
     sign(page, dealer, "Sign")
     expect(east.locator(".badge")).to_have_text("push")
+    expect(east.locator(".grounds")).to_contain_text("tiles told, groups told")
     expect(east).to_contain_text("Before the correction: 1-1 1-1 / 6-5 4-2, lose")
     expect(page.locator("#timeline")).to_contain_text("<i>as the clip shows</i>")
 
@@ -83,6 +92,19 @@ def test_a_wrong_reading_is_disputed_corrected_exported_and_verified(page, table
     assert result.key in paigow("verify", "--store", tmp_path / "evidence").stdout
     page.goto(table)
     dealer.expect_accounts(east="+25", south="-25")
+
+
+def test_a_round_of_the_first_release_has_no_grounds_and_no_replay(page, tmp_path):
+    store = copy_of("store-2", tmp_path)
+
+    with serving("serve", "--home", tmp_path, "--store", store, "--keep-days", 36500) as address:
+        page.goto(f"{address}round?n=1")
+        expect(page.get_by_role("link", name="Export")).to_be_visible()
+        expect(page.locator(".why").first).to_be_visible()
+        assert page.locator(".grounds").count() == page.get_by_text("Play it again").count() == 0
+        refused = page.request.get(f"{address}api/rounds/1/replay")
+        assert (refused.status, "no stored inputs" in refused.text()) == (400, True)
+        assert page.request.get(f"{address}api/rounds/1/export").ok
 
 
 def test_a_heic_photo_is_turned_once():
@@ -160,6 +182,8 @@ def test_pictures_wait_for_the_rounds_end_and_corrections_for_a_supervisor(camer
         assert (statuses, ask("dealer", "rounds/1").json()["media"]) == ([403, 403, 200], None)
         camera.image_rgb = table_rgb()
         assert ask("dealer", wait_for_picture_route("dealer")).status_code == 200
+
+        assert ask("dealer", "rounds/1/replay").status_code == 403
 
         void = signed | {"change": {"void": True}}
         assert ask("dealer", "rounds/1/correction", json=void).status_code == 403

@@ -54,14 +54,15 @@ def test_a_traditional_evening(page, camera, table, dealer):
     time.sleep(13.5)
     camera.image_rgb = table_rgb(**EAST_BEATS_ALL)
     camera.is_on = True
-    expect(page.locator("#alerts")).to_contain_text("a round may have been missed")
+    expect(page.locator("#prompt")).to_contain_text("a round may have been missed")
     expect(page.locator("#live .badge")).to_have_text(["banker", "unsure", "unsure"])
 
     # In the missed round Ann +10, Ed -50, Bo +40. In the next Ann -10, Ed -50, Bo +60.
     dealer.tap("Enter a missed round")
     page.get_by_label("Result of Ann").select_option("win")
     page.get_by_label("Result of Ed").select_option("lose")
-    dealer.tap("Enter this round", "Bo at east, pile 2")
+    dealer.tap("Enter this round")
+    dealer.answer("Bo at east")
     dealer.expect_steps("Collect 50 from Ed at west", "Collect 10 from Ann at south")
     dealer.expect_accounts(Ann="-10", Bo="+100", Cy="+10", Di="0", Ed="-100")
     dealer.sweep()

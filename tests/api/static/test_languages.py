@@ -3,6 +3,7 @@ import re
 from html.parser import HTMLParser
 from itertools import product
 from pathlib import Path
+from string import Formatter
 
 import pytest
 from playwright.sync_api import expect
@@ -12,14 +13,19 @@ from paigow.api.schemas.taps import TapForm
 from paigow.rules import ruleset
 from paigow.rules.hands import all_hands
 from paigow.rules.verdicts import compare
-from paigow.table.rounds.alerts import BANKER_DOUBTS, CAMERA_MOVED, late_bet_alert
+from paigow.table.reasons import _ENGLISH, Reason
 
 from cameras import table_rgb
-from stories import CASINO, FIRST, SECOND, game_after, laid
+from evenings import Evening
+from stories import CASINO, FIRST, SECOND, laid
 
 FOLDER = Path(paigow.api.__file__).parent
 LANGUAGES = ["zh-Hant", "zh-Hans"]
 THE_SAME_IN_ALL = {"paigow", "346", "rtsp://192.168.1.20/stream"}
+SAMPLE_VALUES = {
+    **{"dealt": 4, "held": 2, "face": "6-5", "guesses": "6-5, 4-2"},
+    **dict.fromkeys(("was", "setting"), "6-6 6-6 / 6-5 5-1"),
+}
 VOICES = """
 window.spoken = [];
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
@@ -51,20 +57,31 @@ def pages_words():
     return words - THE_SAME_IN_ALL - {""}
 
 
+def every_reason():
+    """Yield each code with sample values, and again as the cause of any that takes one."""
+    for code in _ENGLISH.keys() - {"text"}:
+        names = {name for _, name, _, _ in Formatter().parse(_ENGLISH[code]) if name}
+        params = {name: SAMPLE_VALUES.get(name, "east") for name in names - {"tiles", "cause"}}
+        for count in (1, 3):
+            reason = Reason(code, params | {"count": count}, Reason("no_tiles"))
+            yield reason
+            yield Reason("check_banker", {"banker": "south"}, reason)
+
+
 def servers_sentences():
-    """Every kind of reason for a verdict, and doubts and alerts as play gives rise to them."""
+    """Every kind of reason for a verdict or a doubt, and those that play gives rise to."""
     rule_sets = [ruleset("casino"), ruleset("traditional").with_options({"ties": "no_exchange"})]
     whys = (compare(*each).why for each in product(rule_sets, all_hands(), all_hands()))
     sentences = set({re.sub(r"\d", "0", why): why for why in whys}.values())
     faults = ["4-4 5-5 6-3", "4-4 3-1 5-5 6-3", "4-4 4-4? / 5-5 6-3", "6-6 4-4 / 5-5 6-3"]
     faults += ["4-4 5-5 / 4-4 6-3", "4-4 4-4 / back back", FIRST["west"]]
     for seat, text, before in product(("west", "south"), faults, ({}, FIRST, SECOND)):
-        game = game_after((2, laid(**before)), (4, laid(**FIRST | {seat: text})), table=CASINO)
-        game.end()
-        report = game.report
-        sentences |= {each.reason for each in report.players} | {a.text for a in report.alerts}
-    sentences |= {alert.text for alert in (*BANKER_DOUBTS, CAMERA_MOVED, late_bet_alert("a"))}
-    return sorted(sentences - {""} | {form.words for form in TapForm.__subclasses__()})
+        evening = Evening(CASINO).watch((2, laid(**before)), (4, laid(**FIRST | {seat: text})))
+        evening.session.end()
+        doubts = (*evening.report.players, *evening.report.alerts)
+        sentences |= {str(each.reason) for each in doubts if each.reason}
+    sentences |= set(map(str, every_reason()))
+    return sorted(sentences | {form.words for form in TapForm.__subclasses__()})
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

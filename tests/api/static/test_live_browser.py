@@ -45,6 +45,7 @@ def test_a_table_is_set_up_from_nothing_and_is_there_after_a_restart(page, camer
         expect(page.locator("#findings .good")).to_have_count(6)
         page.get_by_label("Read the dice").check()
         page.get_by_label("Watch the stakes").check()
+        page.get_by_label("By counting").check()
         expect(page.locator(".editor .place")).to_have_count(4)
         page.get_by_role("button", name="Save the table").click()
         expect(page.locator("#saved")).to_contain_text("Saved")

@@ -10,7 +10,7 @@ import type {
   SeatStatus,
 } from "./ledger.js";
 import type { Amount, Comparisons, Groups } from "./rules.js";
-import type { SeatReport } from "./table.js";
+import type { Grounds, Phase, SeatReport } from "./table.js";
 import type { Face, Picture, Sighting, Size, TileReading } from "./vision.js";
 
 export interface SeatResult extends NamedSeat {
@@ -44,6 +44,8 @@ export interface SearchReply {
 
 export interface JudgedSeat extends LedgerSeat, Comparisons {
   shown: boolean;
+  /** Null without a verdict, and in rounds of the first release. */
+  grounds: Grounds | null;
 }
 
 export interface JudgedEntry extends LedgerEntry {
@@ -68,7 +70,8 @@ export interface StoredClip {
   overlay: string | null;
 }
 
-export type Media = StoredFrame | StoredClip | { role: "overlay" | "original"; file: string };
+export type Media =
+  StoredFrame | StoredClip | { role: "overlay" | "original" | "inputs"; file: string };
 
 /** The tiles in a clip from one time on. Each has x and y for its four corners. */
 export type OverlayRow = [timeS: number, tiles: [Face, TileReading["status"], ...number[]][]];
@@ -140,6 +143,31 @@ export interface RoundRecord {
   order?: { state: string; refusal: string | null } | null;
   files_awaited?: boolean;
   files_missing?: boolean;
+}
+
+/** One stored input that moved a round on. */
+export interface ReplayStep {
+  /** From the deal. A tap and a restart carry no time. */
+  seconds: number | null;
+  phase: Phase;
+  tap: string | null;
+  interruption: "gap" | "restart" | "end" | null;
+  events: Pick<LoggedEvent, "kind" | "fields">[];
+}
+
+export interface ReplayResult {
+  banker: string | null;
+  outcomes: Record<string, SeatStatus>;
+}
+
+export interface ReplayReply {
+  steps: ReplayStep[];
+  /** The inputs begin before the deal. */
+  is_whole: boolean;
+  replayed: ReplayResult;
+  /** When the round was over. */
+  logged: ReplayResult;
+  agrees: boolean;
 }
 
 export interface ProposedSeat {

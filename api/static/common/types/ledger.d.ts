@@ -19,11 +19,20 @@ export type AlertKind =
   | "house_way"
   | "late_bet";
 
+/** Why a seat is unsure or an alert is raised. Its English is the text that comes beside it. */
+export interface Reason {
+  code: string;
+  params: Record<string, string | number>;
+  cause?: Reason;
+}
+
 export interface Alert {
   kind: AlertKind;
   /** Empty if it is about the whole table. */
   seats: string[];
   text: string;
+  /** The first release stored none. */
+  because?: Reason;
 }
 
 export interface NamedSeat {

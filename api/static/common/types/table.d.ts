@@ -1,5 +1,13 @@
 // A live table: its state, its events, the dealer's taps, and setting it up.
-import type { Accounts, Alert, LedgerEntry, PublicEntry, RoundLabel, Ruling } from "./ledger.js";
+import type {
+  Accounts,
+  Alert,
+  LedgerEntry,
+  PublicEntry,
+  Reason,
+  RoundLabel,
+  Ruling,
+} from "./ledger.js";
 import type { Amount, Comparisons, Groups, Outcome } from "./rules.js";
 import type { Area, Face, Picture, SeatArea, Sighting, TileReading } from "./vision.js";
 
@@ -10,13 +18,20 @@ export interface TrackedTile extends TileReading {
 export interface SeatHands {
   seat: string;
   groups: Groups;
-  /** These two come together, if the seat is unsure. */
+  /** These three come together, if the seat is unsure. It may have `groups` all the same. */
   reason?: string;
+  because?: Reason;
   tiles?: TrackedTile[];
 }
 
+type Basis = "seen" | "told" | "assumed";
+
+/** How each fact behind a verdict is known. */
+export type Grounds = Record<"tiles" | "groups" | "round" | "banker", Basis>;
+
 export interface SeatReport extends SeatHands, Comparisons {
   outcome: Outcome | "pending" | "unsure";
+  grounds?: Grounds;
 }
 
 /** A round as the camera read it. Its ledger entry adds names, rulings and money. */
@@ -61,6 +76,22 @@ export interface Evening extends PublicEvening, Accounts {
   undo: { tap: number; words: string } | null;
 }
 
+export type Phase =
+  "waiting" | "dealt" | "showing" | "compared" | "over" | "checking" | "spread" | "paused";
+
+/** What the dealer should answer next. */
+export interface Question {
+  kind: "seats_fit" | "banker" | "tile" | "groups" | "result";
+  /** Null for the next. It may be earlier than the latest. */
+  round: number | null;
+  text: string;
+  because: Reason;
+  /** The one that is asked about, or those that may bank, the likeliest first. */
+  seats: string[];
+  /** Those that were not read, or the four to be paired. */
+  tiles?: TrackedTile[];
+}
+
 interface CommonState {
   source: "none" | "picture" | "folder" | "video" | "camera" | "phone" | "rendered";
   status: "starting" | "playing" | "ended" | "lost" | "dark" | "frozen" | "failed";
@@ -71,6 +102,10 @@ interface CommonState {
   holds: Alert[];
   /** No round lies on the table. */
   cleared: boolean;
+  /** Null until a table is set up. */
+  phase: Phase | null;
+  /** Always null for the players. */
+  question: Question | null;
   /** Null on a server that keeps no evidence. */
   evidence: { trouble: string | null; unrecorded: RoundLabel[] } | null;
   pit: { trouble: string | null } | null;
@@ -101,8 +136,8 @@ export type PlayersState = NoTableState | PublicPlayState;
 export interface DealerEvents {
   state: DealerState;
   picture: Picture;
-  round: { round: number; banker: string };
-  outcome: SeatReport & { round: number };
+  round: { round: number; banker: string; pile: number };
+  outcome: SeatReport & { round: number; banker: SeatHands };
   alert: Alert & { round: number };
   corrected: {
     round: RoundLabel;
@@ -122,7 +157,7 @@ interface StakePlace {
 
 /** The body of each of the dealer's taps, by its route. Each is answered with a `PlayState`. */
 export interface Taps {
-  banker: { seat: string; pile: number; round: number | null; co_bank: boolean };
+  banker: { seat: string; pile: number | null; round: number | null; co_bank: boolean };
   dealer: { name: string };
   dice: { round: number; dice: number[] };
   "end-evening": Record<string, never>;
@@ -173,7 +208,7 @@ export interface SetupReply {
   file: string;
   source: string;
   phone: { link: string; qr: string }[];
-  table: TableLayout | null;
+  table: (TableLayout & { banker_by: "marker" | "ask" | "count" }) | null;
 }
 
 export interface Finding {

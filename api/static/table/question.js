@@ -1,0 +1,187 @@
+// The one question that the dealer should answer next. Each of its buttons answers it in one tap.
+import { button, find, html, renderIfChanged } from "../common/dom.js";
+import { bankerTitle } from "../common/game/round-text.js";
+import { compact } from "../common/values.js";
+import { t, translateMessage } from "../words/translate.js";
+import { askMissedRound } from "./missed-round.js";
+import {
+  askHand,
+  bankerQuestion,
+  faceChoices,
+  groupChoices,
+  rulingButtons,
+} from "./round-dialogs.js";
+import { tapButton } from "./taps.js";
+
+/** @import { Child } from "../common/dom.js" */
+/** @import { Alert, NamedSeat } from "../common/types/ledger.js" */
+/** @import { DealerState, PlayState, Question } from "../common/types/table.js" */
+
+/** The reasons for asking who banks that a round which nobody saw would explain. */
+const MISSED_ROUND_CODES = ["gap", "unjudged_deal", "not_second_pile", "showing_order"];
+
+/** @param {Question} question */
+function questionTitle({ kind, round, seats: [seat] }) {
+  switch (kind) {
+    case "seats_fit":
+      return t("Do the outlines still fit the seats?");
+    case "banker":
+      return bankerQuestion(round);
+    case "tile":
+      return t("Which tile is this, at {0}?", seat);
+    case "groups":
+      return t("How did {0} set these?", seat);
+    case "result":
+      return t("The result of {0} in round {1}", seat, round);
+  }
+}
+
+/**
+ * Returns the question's seats with their players. Those of an earlier round are not known here.
+ * @param {PlayState} state
+ * @param {Question} question
+ * @returns {NamedSeat[]}
+ */
+function namedSeats({ evening: { coming, latest } }, { round, seats }) {
+  const label = round === null ? coming.round : String(round);
+  const entry = [coming, latest].find((each) => each?.round === label);
+  return seats.map((seat) => ({
+    seat,
+    player: entry?.seats.find((each) => each.seat === seat)?.player,
+  }));
+}
+
+/**
+ * Returns the seat whose tiles are in the way of a result, which may be the banker's.
+ * @param {Question} question
+ */
+function seatInDoubt({ because, seats }) {
+  return because.code === "check_banker" ? String(because.params.banker) : seats[0];
+}
+
+/** @param {Question} question */
+function mayHaveMissedRound({ because }) {
+  return MISSED_ROUND_CODES.includes(because.code);
+}
+
+/**
+ * @param {() => PlayState} getState
+ * @param {Question} question
+ */
+function bankerChoices(getState, question) {
+  const { bank, house } = getState().evening;
+  const seats = namedSeats(getState(), question);
+  const coBankers = bank === "offered" ? seats.filter(({ seat }) => seat !== house) : [];
+
+  /**
+   * @param {NamedSeat} named
+   * @param {boolean} isCoBank
+   */
+  function choice(named, isCoBank) {
+    const body = { seat: named.seat, pile: null, round: question.round, co_bank: isCoBank };
+    return tapButton(bankerTitle(named, isCoBank), "banker", body);
+  }
+
+  const alone = seats.map((seat) => choice(seat, false));
+  alone[0]?.classList.add("likeliest");
+  alone[0]?.append(" ", html("small", "", t("likeliest")));
+  return [
+    ...alone,
+    ...coBankers.map((seat) => choice(seat, true)),
+    mayHaveMissedRound(question) &&
+      button(t("Enter a missed round"), () => askMissedRound(getState()), { className: "aside" }),
+  ];
+}
+
+/**
+ * @param {() => PlayState} getState
+ * @param {Question} question
+ */
+function resultChoices(getState, question) {
+  const round = String(question.round);
+  const [seat] = question.seats;
+  const doubted = seatInDoubt(question);
+  const label = doubted === seat ? t("Enter the hand") : t("Enter the tiles of {0}", doubted);
+  return [
+    ...rulingButtons(round, seat),
+    button(label, () => askHand(getState(), round, doubted), { className: "aside" }),
+  ];
+}
+
+/**
+ * @param {() => PlayState} getState
+ * @param {Question} question
+ * @returns {Child[]}
+ */
+function choices(getState, question) {
+  const { kind, round, seats, tiles = [] } = question;
+  switch (kind) {
+    case "seats_fit":
+      return [
+        tapButton(t("They still fit"), "seats-fit", {}),
+        html("a", { href: "setup" }, t("Move the outlines")),
+      ];
+    case "banker":
+      return bankerChoices(getState, question);
+    case "tile":
+      return faceChoices(Number(round), seats[0], tiles[0]);
+    case "groups":
+      return groupChoices(Number(round), seats[0], tiles);
+    case "result":
+      return resultChoices(getState, question);
+  }
+}
+
+/**
+ * Returns all that the buttons depend on. The reason's wording and a tile's guess may waver.
+ * @param {PlayState} state
+ * @param {Question} question
+ */
+function choicesKey(state, question) {
+  const { kind, round, tiles = [] } = question;
+  return [
+    kind,
+    round,
+    namedSeats(state, question),
+    kind === "tile" ? tiles[0].id : tiles,
+    seatInDoubt(question),
+    mayHaveMissedRound(question),
+  ];
+}
+
+/**
+ * Changes an element's text only if it differs, or a screen reader would repeat itself.
+ * @param {string} selector
+ * @param {string} text
+ */
+function showText(selector, text) {
+  renderIfChanged(find(selector), text, () => [text]);
+}
+
+/**
+ * Shows the state's question, or hides its place if there is none.
+ * @param {DealerState} state
+ * @param {() => PlayState} getState The buttons outlive many states, and need the latest.
+ */
+export function showQuestion({ question }, getState) {
+  find("#prompt").hidden = !question;
+  showText("#prompt h2", question ? questionTitle(question) : "");
+  showText("#prompt p", question ? translateMessage(question.text) : "");
+  renderIfChanged(find("#choices"), question && choicesKey(getState(), question), () =>
+    question ? compact(choices(getState, question)) : [],
+  );
+}
+
+/**
+ * Tells whether the question already says what an alert does.
+ * @param {Question | null} question
+ * @param {Alert} alert
+ * @param {number | null} round The alert's.
+ */
+export function isAskedAbout(question, alert, round) {
+  if (!question) return false;
+  if (question.kind === "seats_fit") return alert.kind === "camera_moved";
+  if (question.kind === "banker") return alert.kind === "banker";
+  const isSameSeat = alert.seats.includes(seatInDoubt(question));
+  return question.round === round && isSameSeat && question.text.endsWith(alert.text);
+}
