@@ -1,6 +1,8 @@
 """A round's inputs as one of its media files, and playing them again for a dispute."""
 
+import gzip
 import json
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -29,12 +31,13 @@ from paigow.table.session.step import End, Gap, Input, Restart, Tapped, announce
 ROLE = "inputs"
 _FILE_VERSION: Literal[1] = 1
 _HISTORY_VERSION = 2
+_UNREADABLE_ERRORS = (InputError, *MALFORMED_ERRORS, LookupError, OSError, EOFError, zlib.error)
 _SHOWN_EVENTS = ("round", "outcome", "alert")
 _INTERRUPTIONS: dict[type, str] = {Gap: "gap", Restart: "restart", End: "end"}
 
 
 class InputsJson(TypedDict):
-    """The content of an "inputs" file."""
+    """The content of an "inputs" file, which is gzipped: most tiles repeat from input to input."""
 
     version: Literal[1]
     banker_by: BankerBy  # which may have changed since the round's context was logged
@@ -76,8 +79,8 @@ def save_inputs(media: MediaFolder, history: History) -> PendingEvent:
         "banker_by": history.states[0].table.banker_by,
         "history": store_history(_trim_history(history), known=[]),
     }
-    content = json.dumps(stored, separators=(",", ":")).encode()
-    return media.save(finished_round(history), content, ".json", {"role": ROLE})
+    content = gzip.compress(json.dumps(stored).encode(), mtime=0)
+    return media.save(finished_round(history), content, ".gz", {"role": ROLE})
 
 
 def _trim_history(history: History) -> History:
@@ -111,7 +114,7 @@ def replay_round(media: MediaFolder, record: RoundRecord) -> ReplayJson:
             return _describe(int(label), histories, _logged_result(record, files[-1].seq))
     except _LaterVersionError:
         raise InputError(f"a later paigow stored the inputs of round {label}") from None
-    except (InputError, *MALFORMED_ERRORS, LookupError):
+    except _UNREADABLE_ERRORS:
         raise InputError(f"the inputs of round {label} cannot be read") from None
 
 
@@ -144,7 +147,7 @@ def _table_in_force(context: ContextJson) -> Iterator[Table]:
 
 
 def _fold_file(table: Table, content: bytes) -> History:
-    stored = cast(InputsJson, json.loads(content))
+    stored = cast(InputsJson, json.loads(gzip.decompress(content)))
     if stored["version"] > _FILE_VERSION or stored["history"]["version"] > _HISTORY_VERSION:
         raise _LaterVersionError
     table = replace(table, banker_by=stored["banker_by"])

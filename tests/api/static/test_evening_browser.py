@@ -66,6 +66,8 @@ def test_a_traditional_evening(page, camera, table, dealer):
     dealer.expect_steps("Collect 50 from Ed at west", "Collect 10 from Ann at south")
     dealer.expect_accounts(Ann="-10", Bo="+100", Cy="+10", Di="0", Ed="-100")
     dealer.sweep()
+    # Nobody said which of Bo's piles that was, so whether the bank passes is asked too.
+    dealer.answer("Ed at west")
     expect(page.locator("#name-banker")).to_have_text("Next banker: Ed at west, pile 1")
 
     dealer.tap("More")

@@ -1,5 +1,6 @@
 """A round's stored inputs, and playing them again."""
 
+import gzip
 import json
 from dataclasses import replace
 
@@ -25,11 +26,11 @@ def replay_of(evening, label):
 
 def stored_inputs(evening, label):
     (event,) = record_of(evening, label).media_of_role("inputs")
-    return json.loads(evening.store.media.path_of(event).read_text())
+    return json.loads(gzip.decompress(evening.store.media.path_of(event).read_bytes()))
 
 
 def log_as_inputs(evening, label, content):
-    evening.store.append([evening.store.media.save(label, content, ".json", {"role": "inputs"})])
+    evening.store.append([evening.store.media.save(label, content, ".gz", {"role": "inputs"})])
 
 
 def test_a_round_is_played_again_with_its_phases_and_taps_to_the_same_end(start):
@@ -121,7 +122,7 @@ def test_a_house_way_of_the_tables_own_is_taken_from_the_log(start, tmp_path):
 def test_inputs_that_end_otherwise_than_the_log_say_so(start):
     evening = start().play(FIRST)
     swapped = json.dumps(stored_inputs(evening, 1) | {"banker_by": "marker"})
-    log_as_inputs(evening, "1", swapped.encode())
+    log_as_inputs(evening, "1", gzip.compress(swapped.encode()))
 
     replay = replay_of(evening, 1)
 
@@ -132,11 +133,13 @@ def test_inputs_that_end_otherwise_than_the_log_say_so(start):
     ("content", "message"),
     [
         (b"\xff words", "cannot be read"),
-        (b"[]", "cannot be read"),
-        (b'{"version": 1, "history": {"version": 2}}', "cannot be read"),
-        (b'{"version": 2}', "a later paigow"),
-        (b'{"version": 1, "history": {"version": 3}}', "a later paigow"),
+        (gzip.compress(b"{}")[:12], "cannot be read"),
+        (gzip.compress(b"[]"), "cannot be read"),
+        (gzip.compress(b'{"version": 1, "history": {"version": 2}}'), "cannot be read"),
+        (gzip.compress(b'{"version": 2}'), "a later paigow"),
+        (gzip.compress(b'{"version": 1, "history": {"version": 3}}'), "a later paigow"),
     ],
+    ids=["words", "cut short", "a list", "incomplete", "a later file", "a later history"],
 )
 def test_a_file_that_cannot_be_played_is_refused_in_words(start, content, message):
     evening = start().play(FIRST).wait_for_media()
@@ -151,7 +154,7 @@ def test_a_changed_or_lost_file_is_not_played(start):
     (event,) = record_of(evening, 1).media_of_role("inputs")
     path = evening.store.media.path_of(event)
 
-    path.write_text(path.read_text().replace("east", "west"))
+    path.write_bytes(gzip.compress(gzip.decompress(path.read_bytes()).replace(b"east", b"west")))
     with pytest.raises(InputError, match="were changed"):
         replay_of(evening, 1)
     path.unlink()
