@@ -27,7 +27,7 @@ from paigow.rules.strategy.house_way import load_house_way
 from paigow.rules.strategy.ways import as_deal
 from paigow.rules.tiles import parse_tiles
 from paigow.table.layout.table_file import load_table
-from paigow.table.rounds.kept_round import load_kept_round
+from paigow.table.verdicts.kept_round import load_kept_round
 from paigow.vision.detect.reader import Reader
 from paigow.vision.geometry.boxes import Box
 from paigow.vision.sources.frames import video_frames

@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-from dataclasses import replace
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
@@ -12,9 +11,8 @@ from paigow.common.errors import InputError
 from paigow.common.json_types import JsonObject
 from paigow.runtime.live.table_runtime import TableRuntime
 from paigow.runtime.outputs.previews import Preview
-from paigow.runtime.stills import read_still
+from paigow.runtime.stills import judge_still, read_still
 from paigow.table.layout.table import find_seat
-from paigow.table.rounds.reports import judge_picture
 from paigow.vision.sources.frames import Frame
 from paigow.vision.sources.images import decode_image
 
@@ -33,8 +31,7 @@ def photo_routes(runtime: TableRuntime) -> APIRouter:
         sightings = read_still(runtime.reader, frame)
         report = None
         if table := runtime.table:
-            table = replace(table, banker=banker or table.banker)
-            report = judge_picture(table, sightings, frame.size_wh).to_json()
+            report = judge_still(table, frame, sightings, banker).to_json()
         return {**Preview(frame, sightings).to_json(), "round": report}
 
     @router.post("/read")

@@ -10,7 +10,7 @@ from paigow.evidence.log.bodies import as_context, as_frame
 from paigow.evidence.log.store_reader import StoreReader
 from paigow.evidence.rounds.round_record import RoundRecord
 from paigow.rules.hands import setting_to_json
-from paigow.table.rounds.kept_round import CLIP, KEPT_FOLDER, RECORD, KeptRound
+from paigow.table.verdicts.kept_round import CLIP, KEPT_FOLDER, RECORD, KeptRound
 
 _KEY_PREFIX_CHARS = 6  # of the log's key, in a kept round's name, to tell stores' rounds apart
 

@@ -8,7 +8,7 @@ from typing import Literal, NotRequired, TypedDict, cast
 
 from paigow.common.json_types import JsonObject
 from paigow.table.ledger.stored_entry import StoredEntryJson
-from paigow.table.rounds.alerts import AlertJson
+from paigow.table.verdicts.alerts import AlertJson
 from paigow.vision.sighting import SightingJson
 
 

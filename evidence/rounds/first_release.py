@@ -12,8 +12,7 @@ from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.ledger import Ledger
 from paigow.table.ledger.stored_entry import StoredEntryJson, restore_entry, restore_hands
 from paigow.table.reasons import Reason
-from paigow.table.rounds.alerts import AlertJson
-from paigow.table.rounds.banker import count_after, first_count
+from paigow.table.rounds.count import count_after, first_count
 from paigow.table.rounds.phases import GAP
 from paigow.table.rounds.state import (
     Count,
@@ -29,6 +28,7 @@ from paigow.table.rounds.state import (
 from paigow.table.session.saved_state import with_reports
 from paigow.table.session.state import TableState
 from paigow.table.tracking.seat_reading import SeatReading
+from paigow.table.verdicts.alerts import AlertJson
 
 
 class _TurnJson(TypedDict):

@@ -12,9 +12,9 @@ from paigow.evidence.media.clips import CLIP_FPS, ClipWriter
 from paigow.evidence.media.frames import save_frame
 from paigow.evidence.rounds.recorder import Recorder
 from paigow.evidence.rounds.round_inputs import finished_round, save_inputs
-from paigow.table.rounds.reports import RoundReport, SeatReport
 from paigow.table.rounds.state import Phase
 from paigow.table.session.session import History, Session
+from paigow.table.verdicts.reports import RoundReport, SeatReport
 from paigow.vision.sighting import Sighting
 from paigow.vision.sources.frames import Frame
 

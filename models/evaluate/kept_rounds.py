@@ -7,11 +7,11 @@ from typing import Literal
 
 from paigow.common.json_types import JsonObject
 from paigow.rules.hands import setting_to_json
-from paigow.table.rounds.kept_round import CLIP, KEPT_FOLDER, RECORD, KeptRound, load_kept_round
-from paigow.table.rounds.reports import RoundReport
 from paigow.table.session.playback import Play, finished_rounds
 from paigow.table.session.session import Session
 from paigow.table.session.taps.play_taps import NameBanker
+from paigow.table.verdicts.kept_round import CLIP, KEPT_FOLDER, RECORD, KeptRound, load_kept_round
+from paigow.table.verdicts.reports import RoundReport
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import video_frames

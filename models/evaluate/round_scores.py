@@ -10,8 +10,8 @@ from paigow.datasets.simulate.staged_rounds import StagedRound
 from paigow.datasets.simulate.staged_table import StagedTable
 from paigow.models.evaluate.picture_scores import format_share
 from paigow.table.layout.table import Seat, Table
-from paigow.table.rounds.reports import RoundReport, SeatReport
 from paigow.table.session.session import Session
+from paigow.table.verdicts.reports import RoundReport, SeatReport
 
 Dice = tuple[int, ...]
 

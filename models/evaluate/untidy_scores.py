@@ -13,10 +13,10 @@ from paigow.datasets.simulate.untidy import PlayedRound, UntidyEvening
 from paigow.models.evaluate.picture_scores import format_share
 from paigow.rules.hands import tiles_of
 from paigow.table.layout.table import Seat, Table
-from paigow.table.rounds.reports import RoundReport, SeatReport
 from paigow.table.session.questions import QuestionJson, next_question
 from paigow.table.session.session import Session
 from paigow.table.session.taps.play_taps import ConfirmSeats, NameBanker
+from paigow.table.verdicts.reports import RoundReport, SeatReport
 
 _COUNTS = ("rounds", "missed", "doubled", "seats", "right", "wrong", "unsure", "unreported", "taps")
 _RECENT_ROUNDS = 3  # a verdict may wait until the next round shows that it was no look

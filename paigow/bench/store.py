@@ -25,7 +25,7 @@ from paigow.table.layout.table import Seat, Table
 from paigow.table.ledger.corrections import rejudge
 from paigow.table.ledger.entry import OWN, Wager
 from paigow.table.ledger.ledger import Ledger
-from paigow.table.rounds.alerts import late_bet_alert
+from paigow.table.verdicts.alerts import late_bet_alert
 
 _SEATS = ("south", "east", "north", "west")
 _STAKE = Fraction(25)

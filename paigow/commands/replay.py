@@ -10,11 +10,11 @@ from paigow.commands.output import print_error, print_result
 from paigow.common.files import is_folder
 from paigow.runtime.pipeline import log_if_unsure
 from paigow.runtime.replay import replay_rounds
-from paigow.runtime.stills import read_still
+from paigow.runtime.stills import judge_still, read_still
 from paigow.table.layout.table import Table
 from paigow.table.layout.table_file import load_table
-from paigow.table.rounds.reports import RoundReport, judge_picture
 from paigow.table.session.events import round_events
+from paigow.table.verdicts.reports import RoundReport
 from paigow.vision.detect.reader import Reader
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.folder import frames_from_stills, load_folder_pictures
@@ -61,7 +61,7 @@ def run(
     if store:
         results = _store_and_judge(store, database, models, table, reader, picture or frames)
     elif picture:
-        results = [_judge_still(table, reader, picture)]
+        results = [_judge_and_log(table, reader, picture)]
     else:
         results = replay_rounds(table, FrameAnalyzer.for_table(reader, table), frames)
 
@@ -73,8 +73,8 @@ def run(
         print_error(f"{source}: no round was shown at this table's seats")
 
 
-def _judge_still(table: Table, reader: Reader, picture: Frame) -> RoundReport:
-    report = judge_picture(table, read_still(reader, picture), picture.size_wh)
+def _judge_and_log(table: Table, reader: Reader, picture: Frame) -> RoundReport:
+    report = judge_still(table, picture, read_still(reader, picture))
     for event in round_events(None, report):
         log_if_unsure(event)
     return report
@@ -100,7 +100,7 @@ def _store_and_judge(
         earlier_rounds, _ = last_round_and_evening(store)
         reports: Iterable[RoundReport]
         if isinstance(source, Frame):
-            report = _judge_still(table, reader, source)
+            report = _judge_and_log(table, reader, source)
             reports = [store_picture(recorder, table, source, report)]
         else:
             analyzer = FrameAnalyzer.for_table(reader, table)

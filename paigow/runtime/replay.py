@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from paigow.runtime.pipeline import Pipeline
 from paigow.table.layout.table import Table
-from paigow.table.rounds.reports import RoundReport
 from paigow.table.session.events import Event
 from paigow.table.session.playback import finished_rounds, unattended
 from paigow.table.session.session import Session
+from paigow.table.verdicts.reports import RoundReport
 from paigow.vision.analyzers import Analyzer, FrameT
 
 

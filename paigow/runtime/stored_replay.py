@@ -10,10 +10,10 @@ from paigow.evidence.rounds.media_recorder import MediaRecorder
 from paigow.evidence.rounds.recorder import Recorder, seqs_of
 from paigow.runtime.pipeline import Pipeline
 from paigow.table.layout.table import Table
-from paigow.table.rounds.reports import RoundReport
 from paigow.table.session.events import round_events
 from paigow.table.session.playback import finished_rounds, unattended
 from paigow.table.session.session import Session
+from paigow.table.verdicts.reports import RoundReport
 from paigow.vision.scene.analyzer import FrameAnalyzer
 from paigow.vision.sources.frames import Frame
 
@@ -47,7 +47,7 @@ def store_picture(
     store = recorder.store
     state = recorder.open_session(table).state
     report = replace(report, number=state.play.coming.number)
-    entry = state.ledger.coming.with_report(report)
+    entry = replace(state.ledger.coming.with_report(report), banker=report.banker.seat)
     ledger = replace(state.ledger, coming=entry).with_round_begun(str(report.number + 1))
     recorder.record(Session(replace(state, ledger=ledger)), list(round_events(None, report)))
     if recorder.log_error:

@@ -7,7 +7,7 @@ from paigow.common.errors import InputError
 from paigow.rules.hands import Setting, check_fits_one_set, find_surplus_faces, tiles_of
 from paigow.rules.verdicts import Outcome, judge, sort_high_first
 from paigow.table.ledger.entry import LedgerEntry, Place, Wager
-from paigow.table.rounds.reports import Grounds
+from paigow.table.verdicts.reports import Grounds
 
 
 def with_hands(entry: LedgerEntry, hands: Mapping[str, Setting]) -> LedgerEntry:

@@ -11,8 +11,8 @@ from paigow.rules.play.deal import dealing_order
 from paigow.rules.play.settlement import HOUSE, Bank, Settlement, Stake, settle
 from paigow.rules.verdicts import Outcome
 from paigow.table.layout.table import Table
-from paigow.table.rounds.alerts import Alert
-from paigow.table.rounds.reports import Grounds, RoundReport
+from paigow.table.verdicts.alerts import Alert
+from paigow.table.verdicts.reports import Grounds, RoundReport
 
 Ruling = Literal["win", "push", "lose", "void"]
 Sample = Literal["asked", "right", "wrong"]

@@ -11,8 +11,8 @@ from paigow.rules.play.settlement import Stake
 from paigow.table.ledger.audit import AuditJson, audit_json
 from paigow.table.ledger.entry import OWN, LedgerEntry, Place, Ruling, Sample, UnsettledCause
 from paigow.table.ledger.ledger import Ledger
-from paigow.table.rounds.alerts import AlertJson
-from paigow.table.rounds.reports import GroundsJson
+from paigow.table.verdicts.alerts import AlertJson
+from paigow.table.verdicts.reports import GroundsJson
 
 Action = Literal["pay", "collect", "return", "fee", "commission"]
 

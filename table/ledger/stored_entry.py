@@ -10,8 +10,8 @@ from paigow.rules.verdicts import Outcome
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry, Ruling, Sample, Wager
 from paigow.table.reasons import Reason, ReasonJson
-from paigow.table.rounds.alerts import Alert, AlertJson
-from paigow.table.rounds.reports import Grounds, GroundsJson
+from paigow.table.verdicts.alerts import Alert, AlertJson
+from paigow.table.verdicts.reports import Grounds, GroundsJson
 
 
 class StoredWagerJson(TypedDict):

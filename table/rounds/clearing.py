@@ -84,6 +84,9 @@ def is_dealt_over(played: Round, views: SeatViews) -> bool:
         return False
     if any(not hand.is_open and hand.lies == "up" for hand in played.shown.values()):
         return False
+    dealt_anew = beside | {seat for seat in down if played.hand(seat).lies == "returned"}
+    if 2 * len(dealt_anew) >= len(opened) == count_final(played):
+        return True
     return 2 * len(beside | down) > len(opened) or bool(down and not is_in_sight)
 
 

@@ -18,7 +18,7 @@ from paigow.rules import Tile
 from paigow.table.layout.table import Table
 from paigow.table.reasons import Reason
 from paigow.table.rounds import thresholds
-from paigow.table.rounds.banker import call_banker, count_after, first_count, recount
+from paigow.table.rounds.banker import call_banker
 from paigow.table.rounds.clearing import (
     has_left,
     is_back,
@@ -30,16 +30,15 @@ from paigow.table.rounds.clearing import (
     was_played,
     were_looks,
 )
+from paigow.table.rounds.comparison import compare_hands, finish_hands, may_be_strays
+from paigow.table.rounds.count import count_after, first_count, recount
 from paigow.table.rounds.dice_and_bets import follow_dice_and_bets, forget_numbering
 from paigow.table.rounds.seat_view import SeatViews, view_seat, view_seats
 from paigow.table.rounds.showing import (
-    compare_hands,
     count_final,
-    finish_hands,
     follow_hands,
     is_majority,
     live_seats,
-    may_be_strays,
     seats_open_together,
     seats_with_hands,
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from paigow.common.json_types import JsonObject
 from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.ledger import Ledger
-from paigow.table.rounds.reports import HandsJson, RoundReport, SeatJson, SeatReport
+from paigow.table.verdicts.reports import HandsJson, RoundReport, SeatJson, SeatReport
 
 
 @dataclass(frozen=True, slots=True)

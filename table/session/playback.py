@@ -6,11 +6,11 @@ from typing import Protocol
 
 from paigow.common.errors import InputError
 from paigow.table.layout.table import Table
-from paigow.table.rounds.reports import RoundReport
 from paigow.table.rounds.state import Phase
 from paigow.table.session.events import Event
 from paigow.table.session.session import Session
 from paigow.table.session.state import TableState
+from paigow.table.verdicts.reports import RoundReport
 from paigow.vision.analyzers import Analyzer, FrameT
 
 

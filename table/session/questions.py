@@ -3,11 +3,11 @@
 from typing import Literal, NotRequired, TypedDict
 
 from paigow.table.reasons import Reason, ReasonJson
-from paigow.table.rounds.alerts import CAMERA_MOVED, Alert
 from paigow.table.rounds.banker import BankCall, call_banker
-from paigow.table.rounds.reports import RoundReport, SeatReport, SeenTileJson
 from paigow.table.rounds.state import Round
 from paigow.table.session.state import TableState
+from paigow.table.verdicts.alerts import CAMERA_MOVED, Alert
+from paigow.table.verdicts.reports import RoundReport, SeatReport, SeenTileJson
 
 Kind = Literal["seats_fit", "banker", "tile", "groups", "result"]
 

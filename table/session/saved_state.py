@@ -12,7 +12,6 @@ from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.ledger import Ledger, find_differing
 from paigow.table.ledger.stored_entry import StoredEntryJson, restore_entry, store_entry
-from paigow.table.rounds.judging import judge_round
 from paigow.table.rounds.state import Play
 from paigow.table.session.session import History
 from paigow.table.session.state import TableState
@@ -20,6 +19,7 @@ from paigow.table.session.step import End, Gap, Input, Renumber, Restart, Tapped
 from paigow.table.session.taps import ledger_taps, play_taps, tile_taps
 from paigow.table.session.taps.common import Tap
 from paigow.table.tracking.observation import Observation
+from paigow.table.verdicts.judging import judge_round
 
 _TAP_MODULES = (ledger_taps, play_taps, tile_taps)  # importing them makes `Tap`'s subclasses
 _KINDS: dict[str, type] = {

@@ -7,8 +7,8 @@ from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
 from paigow.table.ledger.ledger import Ledger
 from paigow.table.rounds.phases import start_play
-from paigow.table.rounds.reports import RoundReport
 from paigow.table.rounds.state import Play
+from paigow.table.verdicts.reports import RoundReport
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from paigow.table.layout.table import Table
 from paigow.table.ledger.entry import LedgerEntry
-from paigow.table.rounds.banker import call_banker, recount
+from paigow.table.rounds.banker import call_banker
+from paigow.table.rounds.count import recount
 from paigow.table.rounds.hands import with_told_setting
 from paigow.table.rounds.phases import end_play, note_gap, note_misfit, observe, restart_camera
 from paigow.table.rounds.showing import count_final

@@ -27,7 +27,7 @@ from paigow.rules.hands import parse_setting
 from paigow.rules.play.evening_file import play_file
 from paigow.rules.strategy.house_way import load_house_way
 from paigow.table.layout.table_file import load_table
-from paigow.table.rounds.kept_round import load_kept_round
+from paigow.table.verdicts.kept_round import load_kept_round
 from paigow.vision.sources.frames import load_still_frame, video_frames
 
 from pits import running_pit

@@ -5,9 +5,9 @@ import json
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from paigow.table.rounds.reports import RoundReport
 from paigow.table.rounds.state import Round
 from paigow.table.tracking.tracker import Track
+from paigow.table.verdicts.reports import RoundReport
 from paigow.vision.arrays import Pixels
 from paigow.vision.geometry.boxes import Box, cut_crop
 from paigow.vision.sighting import Polygon, Sighting

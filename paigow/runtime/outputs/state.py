@@ -6,12 +6,12 @@ from paigow.common.json_types import JsonObject
 from paigow.evidence.rounds.recorder import RecorderStatusJson
 from paigow.runtime.outputs.evening import EveningJson, evening_json
 from paigow.table.ledger.sheet import EntryJson
-from paigow.table.rounds.alerts import AlertJson
-from paigow.table.rounds.reports import HandsJson, RoundJson, SeatJson
 from paigow.table.rounds.state import Phase
 from paigow.table.session.events import OutcomeJson
 from paigow.table.session.questions import QuestionJson, find_holds, next_question
 from paigow.table.session.session import Session
+from paigow.table.verdicts.alerts import AlertJson
+from paigow.table.verdicts.reports import HandsJson, RoundJson, SeatJson
 from paigow.vision.sighting import Polygon
 
 Source = Literal["none", "picture", "folder", "video", "camera", "phone", "rendered"]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from paigow.rules.tiles import FULL_SET
 from paigow.table.layout.table import Seat
 from paigow.table.layout.table_file import load_table
-from paigow.table.rounds.reports import judge_picture
+from paigow.table.verdicts.picture import judge_picture
 from paigow.vision.sources.frames import load_still_frame
 
 from programs import json_lines, paigow

@@ -4,8 +4,8 @@ from paigow.datasets.store.labels_jsonl import LabelledPicture
 from paigow.models.evaluate.picture_scores import PictureScore
 from paigow.models.evaluate.round_scores import RoundScore
 from paigow.rules import Hand
-from paigow.table.rounds.reports import judge_round
 from paigow.table.tracking.seat_reading import SeatReading
+from paigow.table.verdicts.reports import judge_round
 
 from stories import TABLE, tile
 

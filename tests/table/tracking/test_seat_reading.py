@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paigow.table.layout.table import Seat
-from paigow.table.rounds.reports import judge_picture
 from paigow.table.tracking.groups import find_pairing
+from paigow.table.verdicts.picture import judge_picture
 
 from stories import SIZE_WH, TABLE, laid, tile
 

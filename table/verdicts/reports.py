@@ -1,18 +1,16 @@
-"""A round as it is reported, and the report of a single picture."""
+"""A round as it is reported."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from paigow.rules import Hand
 from paigow.rules.hands import Setting, format_setting, setting_to_json
-from paigow.rules.verdicts import Comparison, Verdict, WhyJson, Winner, judge
-from paigow.table.layout.table import Table
+from paigow.rules.verdicts import Comparison, Verdict, WhyJson, Winner
 from paigow.table.reasons import Reason, ReasonJson
-from paigow.table.rounds.alerts import Alert, AlertJson
 from paigow.table.rounds.state import Basis
-from paigow.table.tracking.seat_reading import SeatReading, read_seats
-from paigow.vision.sighting import Sighting, position_key
+from paigow.table.tracking.seat_reading import SeatReading
+from paigow.table.verdicts.alerts import Alert, AlertJson
+from paigow.vision.sighting import position_key
 
 NO_TILES = Reason("no_tiles")
 
@@ -164,24 +162,3 @@ class RoundReport:
             return f"{heading}: no tiles in sight at any player's seat"
         alerts = (f"alert: {', '.join(each.seats) or 'all'}: {each.reason}" for each in self.alerts)
         return "\n".join([heading, *(player.describe() for player in self.players), *alerts])
-
-
-def judge_picture(
-    table: Table, sightings: Sequence[Sighting], size_wh: tuple[int, int]
-) -> RoundReport:
-    """Take a single picture as one settled round, banked by the table's first banker."""
-    readings = read_seats(table, sightings, size_wh)
-    bank = readings.get(table.banker, SeatReading(doubt=NO_TILES))
-    banker = SeatReport(table.banker, bank, reason=bank.doubt, is_final=True)
-    grounds = Grounds(tiles="seen", groups="seen", round="assumed", banker="assumed")
-    players = []
-    for seat, own in readings.items():
-        if seat == table.banker:
-            continue
-        if own.setting and bank.setting:
-            verdict = judge(table.rules, own.setting, bank.setting)
-            players.append(SeatReport(seat, own, verdict, grounds, is_final=True))
-        else:
-            reason = own.doubt or Reason("check_banker", {"banker": table.banker}, bank.doubt)
-            players.append(SeatReport(seat, own, reason=reason, is_final=True))
-    return RoundReport(1, banker, tuple(players))

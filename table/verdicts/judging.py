@@ -7,12 +7,12 @@ from paigow.rules import Hand
 from paigow.rules.verdicts import compare, judge
 from paigow.table.layout.table import Table
 from paigow.table.reasons import Reason
-from paigow.table.rounds.alerts import CAMERA_MOVED, Alert, find_alerts
 from paigow.table.rounds.banker import BankCall, call_banker
-from paigow.table.rounds.reports import NO_TILES, Grounds, RoundReport, SeatReport
 from paigow.table.rounds.showing import live_seats
 from paigow.table.rounds.state import MISFIT, Basis, Phase, Round, SeatHand
 from paigow.table.tracking.seat_reading import SeatReading
+from paigow.table.verdicts.alerts import CAMERA_MOVED, Alert, find_alerts
+from paigow.table.verdicts.reports import NO_TILES, Grounds, RoundReport, SeatReport
 
 _APART = Reason("apart")
 

@@ -1,0 +1,177 @@
+"""Deciding when each hand is compared with the banker's, after which its setting stands."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from paigow.rules.ranking import Tier
+from paigow.rules.rulesets import RuleSet
+from paigow.table.reasons import Reason
+from paigow.table.rounds import thresholds
+from paigow.table.rounds.hands import (
+    lies_as_read,
+)
+from paigow.table.rounds.seat_view import SeatViews
+from paigow.table.rounds.showing import (
+    count_final,
+    is_majority,
+    live_seats,
+    seats_open_together,
+    seats_with_hands,
+    was_majority,
+)
+from paigow.table.rounds.state import SHOWN_LATE, Basis, Round, SeatHand
+
+_NOT_COMPARED = Reason("not_compared")
+
+
+def may_be_strays(rules: RuleSet, played: Round, banker: str) -> bool:
+    """Any two tiles look like a hand of two, so such hands must also lie where hands should."""
+    if rules.tiles_each != 2 or count_final(played) >= 2:
+        return False
+    holders = seats_with_hands(played)
+    are_few = 2 * len(holders) <= len(played.count.steady) and banker not in holders
+    odd = [
+        hand
+        for hand in played.shown.values()
+        if len(hand.reading.tiles) > 2 or (hand.deal == "none" and played.deal == "seen")
+    ]
+    return are_few or (len(odd) >= 2 and 3 * len(odd) >= len(played.shown))
+
+
+def compare_hands(
+    rules: RuleSet, played: Round, views: SeatViews, banker: str, now_s: float
+) -> Round:
+    """Make final each hand that is now being compared with the banker's."""
+    holders = seats_with_hands(played)
+    if len(holders) < 2 or may_be_strays(rules, played, banker):
+        return played
+    waiting = [
+        seat
+        for seat, hand in played.shown.items()
+        if hand.setting and not hand.is_final and hand.lies != "gone"
+        if seat in holders or count_final(played) >= 2
+    ]
+    # The banker comes last, since a player's hand being compared makes the banker's so too.
+    for seat in sorted(waiting, key=lambda seat: seat == banker):
+        hand = played.hand(seat)
+        if not lies_as_read(hand, views[seat]):
+            continue
+        if basis := _comparison_basis(rules, played, seat, banker, now_s):
+            played = played.with_hand(seat, _make_final(rules, played, seat, basis, now_s))
+    return played
+
+
+def _comparison_basis(
+    rules: RuleSet, played: Round, seat: str, banker: str, now_s: float
+) -> Basis | None:
+    """Return what the hand's groups would rest on, or None while it may only be looked at."""
+    hand = played.hand(seat)
+    shown = played.shown
+    has_waited = now_s - hand.read_s >= thresholds.LOOK_S
+    if hand.is_in_order:
+        return "seen" if is_majority(shown, played) or has_waited else None
+    if played.deal == "unseen" and _are_all_pairs(rules, shown) and not has_waited:
+        return None  # so begins a spread
+    if rules.showing == "banker_first" and banker in shown:
+        return _basis_when_bank_shows_first(played, seat, banker, now_s)
+    is_bank_awaited = banker not in shown and played.hand(banker).deal != "none"
+    all_show = live_seats(played) <= shown.keys() and not is_bank_awaited
+    opened = [each for each, other in shown.items() if other.is_open]
+    if banker in shown and banker not in opened:
+        return None
+    if count_final(played) >= 2 or any(each.is_in_order for each in shown.values()):
+        return "seen" if all_show or played.hand(banker).is_final or has_waited else None
+    if len(opened) < 2:
+        return None
+    expects_order = played.count.habit in ("unknown", "in_order") and played.deal != "unseen"
+    may_be_a_look = expects_order and rules.hands_each > 1
+    if all_show and not may_be_a_look:
+        return "seen"
+    return "seen" if has_waited and is_majority(opened, played) else None
+
+
+def _basis_when_bank_shows_first(
+    played: Round, seat: str, banker: str, now_s: float
+) -> Basis | None:
+    hand, bank = played.hand(seat), played.hand(banker)
+    if seat == banker:
+        others = (each for other, each in played.shown.items() if other != seat)
+        return "seen" if any(each.is_final for each in others) else None
+    if not bank.is_open:
+        return None
+    # It lay open before the bank's, or was never set, so the dealer may be about to set it.
+    may_be_unset = banker in hand.ahead_of or (hand.deal == "stack" and not hand.first)
+    if not may_be_unset or len(hand.reading.tiles) == 2:
+        return "seen"
+    if live_seats(played) <= played.shown.keys():
+        since_s = max(hand.read_s, *(each.open_s or 0 for each in played.shown.values()))
+        return "assumed" if now_s - since_s >= thresholds.LOOK_S else None
+    wait_s = thresholds.SETTING_S if banker in hand.ahead_of else thresholds.LOOK_S
+    return "assumed" if now_s - max(hand.read_s, bank.open_s or 0) >= wait_s else None
+
+
+def _are_all_pairs(rules: RuleSet, hands: Mapping[str, SeatHand]) -> bool:
+    groups = [group for hand in hands.values() for group in hand.setting or ()]
+    return all(rules.rank(group).tier >= Tier.PAIR for group in groups)
+
+
+def _make_final(rules: RuleSet, played: Round, seat: str, basis: Basis, now_s: float) -> SeatHand:
+    hand = replace(played.hand(seat), final_s=now_s, groups_basis=basis)
+    if rules.showing == "by_hand" and _is_a_dead_hand(played, seat):
+        reading = hand.reading.with_doubt(SHOWN_LATE)
+        return replace(hand, reading=reading, fault=SHOWN_LATE, is_overdue=True)
+    return hand
+
+
+def _is_a_dead_hand(played: Round, seat: str) -> bool:
+    """People turn up the tiles of an empty seat afterwards, to see what they were."""
+    judged = [hand for hand in played.hands.values() if hand.is_final and hand.is_in_order]
+    open_s = played.hand(seat).open_s or 0
+    is_late = sum(seat in hand.ahead_of and (hand.final_s or 0) < open_s for hand in judged) >= 2
+    may_be_slow = seat in played.count.played and played.hand(seat).was_set
+    return is_late and not may_be_slow and not played.hand(seat).first
+
+
+def _was_left_unshown(played: Round, seat: str) -> bool:
+    """Someone set this hand, and its showing may have been out of sight."""
+    hand, count = played.hand(seat), played.count
+    if not hand.was_set or hand.is_shown or seat in count.dead_hands:
+        return False
+    return hand.lies in ("lost", "up") or (hand.lies == "unshown" and seat in count.played)
+
+
+def finish_hands(rules: RuleSet, played: Round, banker: str, now_s: float) -> Round:
+    """Decide the hands that were still undecided when the tiles left the table."""
+    if may_be_strays(rules, played, banker) and not played.is_confirmed:
+        return replace(
+            played, hands={seat: hand.without_faces() for seat, hand in played.hands.items()}
+        )
+    opened = seats_open_together(played)
+    was_compared = count_final(played) >= 2 or was_majority(opened, played)
+    counts_down_hands = was_compared and banker in opened
+    hands = {}
+    for seat, hand in played.hands.items():
+        partners = {other for other in hand.met if seat in played.hand(other).met}
+        if hand.is_turned_down and not (counts_down_hands and banker in {seat, *partners}):
+            if was_compared and hand.was_set and seat not in played.count.dead_hands:
+                # Its showing may have been out of sight.
+                hands[seat] = replace(hand.without_faces(), is_overdue=True)
+            continue
+        if hand.is_turned_down:
+            hand = replace(hand, lies="gone")
+        if _was_left_unshown(played, seat):
+            hand = replace(hand, is_overdue=was_compared)
+        if hand.setting and not hand.is_final:
+            has_met_bank = banker in partners or (seat == banker and bool(partners))
+            in_turn = rules.showing == "banker_first" and has_met_bank
+            if hand.is_in_order or in_turn or (partners and was_compared):
+                hand = _make_final(
+                    rules, played.with_hand(seat, hand), seat, hand.groups_basis, now_s
+                )
+            elif partners:
+                reading = hand.reading.with_doubt(_NOT_COMPARED)
+                hand = replace(hand, reading=reading, is_overdue=True)
+        elif hand.lies != "unshown" and hand.deal != "none" and hand.met:
+            hand = replace(hand, is_overdue=hand.is_overdue or not hand.setting)
+        hands[seat] = hand
+    return replace(played, hands=hands)

@@ -1,0 +1,1 @@
+"""Judging a round from its state: verdicts, alerts and reports."""
