@@ -208,11 +208,12 @@ class _Referee:
 
 
 def _count_shared(played: PlayedRound, report: RoundReport) -> int:
-    return sum(
-        (seat.reading.faces & Counter(tiles_of(played.settings[seat.seat]))).total()
-        for seat in (report.banker, *report.players)
-        if seat.seat in played.settings
-    )
+    """Count tiles at their seats, and whole hands anywhere, since the camera may have turned."""
+    seen = {each.seat: each.reading.faces for each in (report.banker, *report.players)}
+    dealt = {seat: Counter(tiles_of(setting)) for seat, setting in played.settings.items()}
+    at_seats = sum((faces & seen.get(seat, Counter())).total() for seat, faces in dealt.items())
+    whole_hands = sum(faces.total() for faces in dealt.values() if faces in seen.values())
+    return at_seats + whole_hands
 
 
 def _is_right(truth: PlayedRound, report: RoundReport, player: SeatReport) -> bool:

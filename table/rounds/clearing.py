@@ -78,7 +78,8 @@ def is_dealt_over(played: Round, views: SeatViews) -> bool:
         return True
     beside = set(_seats_with_new_backs(played, views))
     down = {seat for seat in opened if views[seat].only_backs}
-    is_in_sight = any(views[seat].face_up >= 2 for seat in opened - beside)
+    dealt = {s for s in opened if played.hand(s).deal != "none" or played.deal == "unseen"}
+    is_in_sight = any(views[seat].face_up >= 2 for seat in dealt - beside)
     # In a casino, losing hands are turned down while the bank's waits for the rest.
     if is_in_sight and live_seats(played) - opened:
         return False

@@ -125,11 +125,19 @@ def _make_final(rules: RuleSet, played: Round, seat: str, basis: Basis, now_s: f
 
 def _is_a_dead_hand(played: Round, seat: str) -> bool:
     """People turn up the tiles of an empty seat afterwards, to see what they were."""
-    judged = [hand for hand in played.hands.values() if hand.is_final and hand.is_in_order]
-    open_s = played.hand(seat).open_s or 0
-    is_late = sum(seat in hand.ahead_of and (hand.final_s or 0) < open_s for hand in judged) >= 2
-    may_be_slow = seat in played.count.played and played.hand(seat).was_set
-    return is_late and not may_be_slow and not played.hand(seat).first
+    hand, count = played.hand(seat), played.count
+    if hand.first or (seat in count.played and hand.was_set):
+        return False  # a slow player
+    open_s = hand.open_s or 0
+    earlier = [
+        each
+        for each in played.hands.values()
+        if seat in each.ahead_of and each.final_s is not None and each.final_s < open_s
+    ]
+    is_unknown = bool(count.played) and seat not in count.played and not hand.was_set
+    if is_unknown and any(open_s - (each.final_s or 0) >= thresholds.LOOK_S for each in earlier):
+        return True
+    return sum(each.is_in_order for each in earlier) >= 2
 
 
 def _was_left_unshown(played: Round, seat: str) -> bool:

@@ -243,8 +243,15 @@ def _with_fitting_strays(
                 hand for hand in _find_hands(rules, candidates, max_gap) if set(moved) <= set(hand)
             ]
             if len(hands) == 1:
-                return hands[0]
+                return _as_one_seats(hands[0])
     return own
+
+
+def _as_one_seats(hand: list[TrackedTile]) -> list[TrackedTile]:
+    """A stray that is as near to another seat goes with the rest of its hand."""
+    if all(tile.is_shared for tile in hand):
+        return hand
+    return [replace(tile, is_shared=False) if tile.is_stray else tile for tile in hand]
 
 
 def _find_hands(

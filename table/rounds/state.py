@@ -1,7 +1,7 @@
 """The state of play, as frozen values. These fields are part of the saved session's format."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -219,14 +219,17 @@ class Round:
         """The seats that have shown, but for dead hands that were turned up afterwards."""
         return {seat for seat, hand in self.shown.items() if hand.fault != SHOWN_LATE}
 
-    @cached_property
-    def seats_to_follow(self) -> set[str]:
-        """The seats whose tiles are followed past their outlines, which ends with their verdict."""
-        return {
+    def seats_to_follow(self, seats: Collection[str]) -> set[str]:
+        """Return those whose tiles are followed past their outlines, up to their verdict."""
+        followed = {
             seat
             for seat, hand in self.hands.items()
             if not hand.is_final or (hand.lies == "up" and hand.lay_outside)
         }
+        if self.phase not in (Phase.DEALT, Phase.SHOWING):
+            return followed
+        expected = self.count.steady or seats  # their tiles may have been dealt just outside
+        return followed | {seat for seat in expected if seat not in self.hands}
 
     @cached_property
     def faces(self) -> Counter[Tile]:

@@ -71,7 +71,11 @@ class Observer:
         """Say whether some of the seat's hand may lie outside its outline."""
         if len(tiles) != self._table.rules.tiles_each:
             return True
-        return any(tile.is_outside for tile in tiles)
+        if any(tile.is_outside for tile in tiles):
+            return True
+        # Vision may put a tile that lies on the line on its other side.
+        distances = (self._outlines.distance_widths(seat, tile.sighting) for tile in tiles)
+        return seat in self.short_seats and min(distances) < thresholds.ON_THE_LINE_WIDTHS
 
     def _left_s(self, seat: str, tiles: Sequence[TrackedTile], now_s: float) -> float:
         """A tile that blinks out counts as a change only until it is back in its place."""

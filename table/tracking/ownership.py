@@ -11,7 +11,7 @@ from paigow.table.tracking import thresholds
 from paigow.table.tracking.groups import distance_widths, find_clusters
 from paigow.table.tracking.tracker import Track
 from paigow.vision.analyzers import REACH_WIDTHS
-from paigow.vision.sighting import Point, Polygon
+from paigow.vision.sighting import Point, Polygon, Sighting
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +47,8 @@ class Outlines:
         nearest = min(self._areas, key=lambda seat: distance_to_edge(self._areas[seat], point_px))
         return (nearest,)
 
-    def distance_widths(self, seat: str, track: Track) -> float:
-        tile = track.latest
+    def distance_widths(self, seat: str, tile: Sighting) -> float:
+        """Return how far a tile's centre is from a seat's outline, on either side of it."""
         return distance_to_edge(self._areas[seat], tile.centre_px) / tile.width_px
 
 
@@ -76,7 +76,7 @@ def find_owners(
     short = [seat for seat in in_play if (outside[seat] or counts[seat]) < table.rules.tiles_each]
     for track in tracks:
         if track.id not in owners and (seats := _nearest_seats(outlines, track, short)):
-            seats = tuple(seat for seat in seats if not counts[seat]) or seats
+            seats = tuple(seat for seat in seats if counts[seat] == outside[seat]) or seats
             owners[track.id] = Owner(seats, is_outside=True, is_stray=True)
     held = [track for track in tracks if inside[track.id] and track.id not in followed]
     return owners | _join_split_hands(table, held, owners, counts, in_play)
@@ -100,7 +100,9 @@ def _pushed_from(
     ]
     pushed = []
     for track in left:
-        if seat not in inside[track.id] and (outlines.distance_widths(seat, track) > REACH_WIDTHS):
+        if seat not in inside[track.id] and (
+            outlines.distance_widths(seat, track.latest) > REACH_WIDTHS
+        ):
             continue
         if inside[track.id] and seat not in inside[track.id]:
             # In another outline, a tile apart from the rest was dealt or handed there.
@@ -117,7 +119,7 @@ def _pushed_from(
 
 
 def _nearest_seats(outlines: Outlines, track: Track, seats: Sequence[str]) -> tuple[str, ...]:
-    distances = {seat: outlines.distance_widths(seat, track) for seat in seats}
+    distances = {seat: outlines.distance_widths(seat, track.latest) for seat in seats}
     nearest = min(distances.values(), default=0)
     if nearest > REACH_WIDTHS:
         return ()

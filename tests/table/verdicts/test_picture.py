@@ -11,7 +11,7 @@ EAST_PX, WEST_PX = (700, 100), (1500, 100)
     ("markers_px", "expected"),
     [
         (None, ("south", {"east": "lose", "west": "push"})),
-        ([EAST_PX], ("east", {"south": "win", "west": "lose"})),
+        ([EAST_PX], ("east", {"south": "push", "west": "push"})),
         ([], ("south", {"east": "unsure", "west": "unsure"})),
         ([EAST_PX, WEST_PX], ("south", {"east": "unsure", "west": "unsure"})),
     ],
