@@ -13,6 +13,7 @@ from paigow.table.rounds.showing import (
     seats_open_together,
     seats_with_hands,
     was_majority,
+    was_shown_alone,
 )
 from paigow.table.rounds.state import Round, SeatHand
 from paigow.table.tracking.observation import Observation
@@ -24,6 +25,8 @@ def was_played(finished: Round, banker: str) -> bool:
         return True
     hands = {seat: finished.hand(seat) for seat in seats_with_hands(finished)}
     if sum(hand.is_in_order and hand.is_open for hand in hands.values()) >= 2:
+        return True
+    if len(hands) >= 2 and was_shown_alone(finished):
         return True
     together = {seat for seat, hand in hands.items() if hand.met or hand.is_in_order}
     if not any(_was_at_rest_as_hand(hands[seat]) for seat in together):

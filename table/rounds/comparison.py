@@ -18,6 +18,7 @@ from paigow.table.rounds.showing import (
     seats_open_together,
     seats_with_hands,
     was_majority,
+    was_shown_alone,
 )
 from paigow.table.rounds.state import SHOWN_LATE, Basis, Round, SeatHand
 
@@ -151,35 +152,51 @@ def _was_left_unshown(played: Round, seat: str) -> bool:
 def finish_hands(rules: RuleSet, played: Round, banker: str, now_s: float) -> Round:
     """Decide the hands that were still undecided when the tiles left the table."""
     if may_be_strays(rules, played, banker) and not played.is_confirmed:
-        return replace(
-            played, hands={seat: hand.without_faces() for seat, hand in played.hands.items()}
-        )
-    opened = seats_open_together(played)
-    was_compared = count_final(played) >= 2 or was_majority(opened, played)
-    counts_down_hands = was_compared and banker in opened
-    hands = {}
-    for seat, hand in played.hands.items():
-        partners = {other for other in hand.met if seat in played.hand(other).met}
-        if hand.is_turned_down and not (counts_down_hands and banker in {seat, *partners}):
-            if was_compared and hand.was_set and seat not in played.count.dead_hands:
-                # Its showing may have been out of sight.
-                hands[seat] = replace(hand.without_faces(), is_overdue=True)
-            continue
-        if hand.is_turned_down:
-            hand = replace(hand, lies="gone")
-        if _was_left_unshown(played, seat):
-            hand = replace(hand, is_overdue=was_compared)
-        if hand.setting and not hand.is_final:
-            has_met_bank = banker in partners or (seat == banker and bool(partners))
-            in_turn = rules.showing == "banker_first" and has_met_bank
-            if hand.is_in_order or in_turn or (partners and was_compared):
-                hand = _make_final(
-                    rules, played.with_hand(seat, hand), seat, hand.groups_basis, now_s
-                )
-            elif partners:
-                reading = hand.reading.with_doubt(_NOT_COMPARED)
-                hand = replace(hand, reading=reading, is_overdue=True)
-        elif hand.lies != "unshown" and hand.deal != "none" and hand.met:
-            hand = replace(hand, is_overdue=hand.is_overdue or not hand.setting)
-        hands[seat] = hand
+        hands = {seat: hand.without_faces() for seat, hand in played.hands.items()}
+    elif not _was_compared(played) and was_shown_alone(played):
+        hands = {seat: _finish_unmatched(played, seat) for seat in played.hands}
+    else:
+        finished = {seat: _finish_hand(rules, played, seat, banker, now_s) for seat in played.hands}
+        hands = {seat: hand for seat, hand in finished.items() if hand}
     return replace(played, hands=hands)
+
+
+def _was_compared(played: Round) -> bool:
+    return count_final(played) >= 2 or was_majority(seats_open_together(played), played)
+
+
+def _finish_unmatched(played: Round, seat: str) -> SeatHand:
+    """Keep the hand that was shown, and leave the other players' in doubt."""
+    hand = played.hand(seat)
+    if hand.first and hand.setting:
+        return replace(hand, lies="gone")
+    if seat in played.count.steady and not hand.is_shown:
+        return replace(hand.without_faces(), is_overdue=True)
+    return hand
+
+
+def _finish_hand(
+    rules: RuleSet, played: Round, seat: str, banker: str, now_s: float
+) -> SeatHand | None:
+    """Return None for a hand that was only looked at."""
+    hand, was_compared = played.hand(seat), _was_compared(played)
+    partners = {other for other in hand.met if seat in played.hand(other).met}
+    has_met_bank = banker in partners or (seat == banker and bool(partners))
+    if hand.is_turned_down and not (was_compared and has_met_bank):
+        may_have_shown = was_compared and hand.was_set and seat not in played.count.dead_hands
+        return replace(hand.without_faces(), is_overdue=True) if may_have_shown else None
+    if hand.is_turned_down:
+        hand = replace(hand, lies="gone")
+    if _was_left_unshown(played, seat):
+        hand = replace(hand, is_overdue=was_compared)
+    if not hand.setting:
+        was_open = hand.lies != "unshown" and hand.deal != "none" and bool(hand.met)
+        return replace(hand, is_overdue=hand.is_overdue or was_open)
+    if hand.is_final:
+        return hand
+    in_turn = rules.showing == "banker_first" and has_met_bank
+    if hand.is_in_order or in_turn or (partners and was_compared):
+        return _make_final(rules, played.with_hand(seat, hand), seat, hand.groups_basis, now_s)
+    if partners:
+        return replace(hand, reading=hand.reading.with_doubt(_NOT_COMPARED), is_overdue=True)
+    return hand

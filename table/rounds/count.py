@@ -28,7 +28,10 @@ def count_after(table: Table, played: Round) -> Count:
         steady = (count.steady | (shown & count.dead_hands.keys())) & (shown | dealt)
     else:
         everyone = steady = shown | {seat for seat in count.played if played.hand(seat).was_set}
-    dead_hands = {**count.dead_hands, **{seat: played.hand(seat).deal for seat in sorted(dealt)}}
+    dead_hands = dict(count.dead_hands)
+    for seat in sorted(dealt):
+        # A hand that was set but not shown may have been folded, until that happens again.
+        dead_hands[seat] = played.hand(seat).deal if seat in dead_hands else "stack"
     _, why_several = possible_turns(table, played)
     return Count(
         last_turns=call.turns,

@@ -12,6 +12,7 @@ asked for) and SPREAD interrupt any phase, and nothing is judged during them.
 """
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 
 from paigow.rules import Tile
@@ -33,7 +34,7 @@ from paigow.table.rounds.clearing import (
 from paigow.table.rounds.comparison import compare_hands, finish_hands, may_be_strays
 from paigow.table.rounds.count import count_after, first_count, recount
 from paigow.table.rounds.dice_and_bets import follow_dice_and_bets, forget_numbering
-from paigow.table.rounds.seat_view import SeatViews, view_seat, view_seats
+from paigow.table.rounds.seat_view import SeatViews, has_moved_on, view_seat, view_seats
 from paigow.table.rounds.showing import (
     count_final,
     follow_hands,
@@ -115,7 +116,10 @@ def _follow_hands(table: Table, play: Play, views: SeatViews, seen: Observation)
         return replace(play, sees_undealt_faces=False) if play.sees_undealt_faces else play
     banker = call_banker(table, before).banker if _shows_faces(before, views) else ""
     current = follow_hands(rules, before, views, banker, seen.camera_pose)
+    if has_moved_on(rules, current, play.spent):
+        current = _without_spent_hands(current, play.spent)
     dealt = [seat for seat, hand in current.hands.items() if hand.deal != "none"]
+
     if current.phase == Phase.WAITING and sum(views[seat].only_backs for seat in dealt) >= 2:
         play, current = _deal(table, play, current)
     if current.deal == "turned_down" and _deals_of(current) != _deals_of(before):
@@ -150,6 +154,14 @@ def _follow_hands(table: Table, play: Play, views: SeatViews, seen: Observation)
     ):
         return withdraw_round(play)
     return play
+
+
+def _without_spent_hands(current: Round, spent: Spent) -> Round:
+    old = [Counter(hand) for hand in spent.hands]
+    for seat, hand in current.hands.items():
+        if hand.is_open and hand.faces in old and not (hand.is_final or hand.is_told):
+            current = current.with_hand(seat, hand.without_faces())
+    return current
 
 
 def _may_have_been_played(current: Round, banker: str) -> bool:
@@ -264,7 +276,8 @@ def _close_if_gone(table: Table, play: Play, views: SeatViews, seen: Observation
         return close_round(table, play, seen.time_s)
     if is_dealt_over(current, views):
         play = play.with_round(replace(current, may_be_looks=not count_final(current)))
-        play = close_round(table, play, seen.time_s)
+        face_up = [seat for seat, view in views.items() if view.face_up]
+        play = close_round(table, play, seen.time_s, face_up)
         if play.coming.number == current.number:
             return play  # they were only looks
         return replace(play, coming=replace(play.coming, deal="turned_down"))
@@ -285,8 +298,11 @@ def _clearing_s(current: Round, views: SeatViews) -> float:
     return thresholds.AWAITED_S if is_awaited else thresholds.CLEARED_S
 
 
-def close_round(table: Table, play: Play, now_s: float) -> Play:
-    """SHOWING or COMPARED -> OVER, or back to DEALT if nothing in it was a hand."""
+def close_round(table: Table, play: Play, now_s: float, face_up: Collection[str] = ()) -> Play:
+    """SHOWING or COMPARED -> OVER, or back to DEALT if nothing in it was a hand.
+
+    Its tiles are then spent. If they may have been looks, only those that stay `face_up` are.
+    """
     current = play.current
     banker = call_banker(table, current).banker
     finished = finish_hands(table.rules, current, banker, now_s)
@@ -299,7 +315,7 @@ def close_round(table: Table, play: Play, now_s: float) -> Play:
     hands = tuple(
         tuple(hand.faces.elements())
         for seat, hand in finished.shown.items()
-        if not (finished.may_be_looks and current.hand(seat).lies in ("down", "returned"))
+        if seat in face_up or not finished.may_be_looks
     )
     earlier = play.spent.hands[-len(table.seats) :] if play.spent.leftovers or not hands else ()
     spent = replace(play.spent, hands=(*earlier, *hands))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from paigow.rules import Tile
 from paigow.rules.rulesets import RuleSet
 from paigow.table.rounds import thresholds
-from paigow.table.rounds.state import Leftover, Round, SeatHand, Spent
+from paigow.table.rounds.state import Leftover, Phase, Round, SeatHand, Spent
 from paigow.table.tracking.groups import (
     count_laid_in_pairs,
     distance_widths,
@@ -172,7 +172,12 @@ def _find_spent(
 ) -> list[TrackedTile]:
     """Return the face-up tiles that were played already, though they have moved since."""
     hand = current.hand(seat)
+    if has_moved_on(rules, current, spent) and not hand.is_final:
+        old = _find_old_hand(tiles, [*map(Counter, spent.hands)])
+        if old and (len(tiles) > len(old) or not hand.is_shown):
+            return old
     was_dealt = hand.deal != "none"
+
     face_up = [
         tile
         for tile in tiles
@@ -196,6 +201,15 @@ def _find_spent(
     if len(tiles) > rules.tiles_each and is_telling:
         return _find_old_hand(face_up, played)
     return []
+
+
+def has_moved_on(rules: RuleSet, current: Round, spent: Spent) -> bool:
+    """The last round was turned down, and new faces show that its hands are not coming back."""
+    if current.deal != "turned_down" or rules.tiles_each == 2 or current.phase == Phase.COMPARED:
+        return False
+    old = [Counter(hand) for hand in spent.hands]
+    shown = (hand.faces for hand in current.hands.values() if hand.is_shown and hand.faces)
+    return any(not any(faces <= each for each in old) for faces in shown)
 
 
 def _hands_opened_before(current: Round, hand: SeatHand) -> list[Counter[Tile]]:

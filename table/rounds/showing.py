@@ -57,6 +57,14 @@ def was_majority(seats: Collection[str], played: Round) -> bool:
     return len(seats) >= 2 and 2 * len(seats) > len(live | set(seats))
 
 
+def was_shown_alone(played: Round) -> bool:
+    """One hand was shown group by group and has gone, so the rest were shown out of sight."""
+    if played.deal == "unseen" or len(played.count.steady) < 2:
+        return False
+    hands = played.hands.values()
+    return any(hand.first and hand.setting and hand.lies != "up" for hand in hands)
+
+
 def follow_hands(
     rules: RuleSet, played: Round, views: SeatViews, banker: str, camera_pose: int
 ) -> Round:

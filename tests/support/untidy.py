@@ -6,9 +6,9 @@ from dataclasses import replace
 from paigow.rules import Hand
 from paigow.rules.tiles import FULL_SET
 from paigow.rules.verdicts import judge, sort_high_first
-from paigow.table.session.session import Session
 
-from stories import CLEARED, NAMES, TABLE, laid, views
+from evenings import Evening
+from stories import CLEARED, NAMES, TABLE, laid
 
 BACKS = "back back / back back"
 
@@ -67,25 +67,19 @@ def all_unsure(summary):
     return set(summary[1].values()) == {"unsure"}
 
 
-class Evening:
-    """A session that is fed spell by spell, and remembers the last word on each round."""
+class Rounds(Evening):
+    """An evening that is played a whole round at a time."""
 
     def __init__(self, table=TABLE, **changes):
-        self.session = Session.new(replace(table, **changes))
-        self.now_s = 0.0
+        super().__init__(replace(table, **changes))
 
     def watch(self, *spells, markers=(), **extras):
         markers_px = tuple((NAMES.index(seat) * 400 + 300, 100) for seat in markers)
-        for view in views(*spells, start_s=self.now_s, markers_px=markers_px, **extras):
-            self.session.watch(view)
-            self.now_s = view.time_s + 0.2
+        return super().watch(*spells, markers_px=markers_px, **extras)
 
     def play(self, *rounds, **extras):
         for spells in rounds:
             self.watch(*spells, CLEARED, **extras)
-
-    def tap(self, tap):
-        self.session.tap("a tap", tap)
 
     def result(self, number):
         entry = self.session.state.ledger.entry(str(number))

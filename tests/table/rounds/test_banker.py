@@ -1,10 +1,7 @@
 """Who banks: by the marker, by a tap, and by a count that knows when it may have slipped."""
 
 import pytest
-from untidy import Evening, all_unsure, at_once, deals, face_down, in_order, outcomes
-
-from paigow.table.session.questions import next_question
-from paigow.table.session.taps.play_taps import NameBanker
+from untidy import Rounds, all_unsure, at_once, deals, face_down, in_order, outcomes
 
 from stories import CLEARED, NAMES, laid
 
@@ -12,12 +9,12 @@ ROUNDS = deals(8)
 
 
 def asked(evening):
-    question = next_question(evening.session.state)
+    question = evening.question
     return question and (question["kind"], question["because"]["code"])
 
 
 def test_the_marker_names_the_banker_whatever_the_count_says():
-    evening = Evening(banker_by="marker")
+    evening = Rounds(banker_by="marker")
     bankers = ["north", "north", "north", "north", "east", "east"]
 
     for hands, banker in zip(ROUNDS, bankers, strict=False):
@@ -28,7 +25,7 @@ def test_the_marker_names_the_banker_whatever_the_count_says():
 
 
 def test_a_marker_that_is_moved_on_before_the_sweep_changes_nothing():
-    evening = Evening(banker_by="marker")
+    evening = Rounds(banker_by="marker")
 
     evening.watch(*in_order(ROUNDS[0], "south"), markers=["south"])
     evening.play([(3, laid(**ROUNDS[0]))], markers=["east"])
@@ -40,7 +37,7 @@ def test_a_marker_that_is_moved_on_before_the_sweep_changes_nothing():
     ("markers", "code"), [([], "no_marker"), (["south", "west"], "two_markers")]
 )
 def test_without_one_marker_the_round_waits_for_a_tap_and_the_next_does_not(markers, code):
-    evening = Evening(banker_by="marker")
+    evening = Rounds(banker_by="marker")
 
     evening.play(at_once(ROUNDS[0]), markers=markers)
     assert all_unsure(evening.result(1))
@@ -49,37 +46,37 @@ def test_without_one_marker_the_round_waits_for_a_tap_and_the_next_does_not(mark
     evening.play(at_once(ROUNDS[1]), markers=["west"])
     assert evening.result(2) == outcomes(ROUNDS[1], "west")
 
-    evening.tap(NameBanker(1, "west"))
+    evening.tap("banker", round=1, seat="west", pile=None)
     assert evening.result(1) == outcomes(ROUNDS[0], "west")
 
 
 def test_a_forgotten_marker_is_questioned_when_another_seat_shows_as_the_banker():
-    evening = Evening(banker_by="marker")
+    evening = Rounds(banker_by="marker")
 
     evening.play(*(in_order(hands, "south") for hands in ROUNDS[:2]), markers=["south"])
     evening.play(in_order(ROUNDS[2], "east"), markers=["south"])
 
     assert all_unsure(evening.result(3))
-    assert next_question(evening.session.state)["seats"][0] == "east"
+    assert evening.question["seats"][0] == "east"
 
 
 def test_a_table_that_asks_does_so_only_where_the_bank_may_pass():
-    evening = Evening(banker_by="ask")
+    evening = Rounds(banker_by="ask")
 
     evening.play(at_once(ROUNDS[0]))
     assert asked(evening) is None
     evening.play(at_once(ROUNDS[1]))
     assert asked(evening) == ("banker", "confirm_banker")
-    assert next_question(evening.session.state)["seats"][0] == "east"
+    assert evening.question["seats"][0] == "east"
 
-    evening.tap(NameBanker(None, "north", None))
+    evening.tap("banker", round=None, seat="north", pile=None)
     evening.play(*map(at_once, ROUNDS[2:4]))
     assert [evening.result(n) for n in (3, 4)] == [outcomes(h, "north") for h in ROUNDS[2:4]]
 
 
 @pytest.mark.parametrize("seats", [NAMES, ("south", "north", "west")])
 def test_tidy_play_is_counted_with_no_tap_even_past_an_empty_seat(seats):
-    evening, rounds = Evening(), deals(8, seats)
+    evening, rounds = Rounds(), deals(8, seats)
 
     evening.play(*map(at_once, rounds))
 
@@ -89,7 +86,7 @@ def test_tidy_play_is_counted_with_no_tap_even_past_an_empty_seat(seats):
 
 
 def test_rounds_held_after_a_gap_are_all_judged_by_one_tap():
-    evening = Evening()
+    evening = Rounds()
     evening.play(*map(at_once, ROUNDS[:2]))
     evening.now_s += 60
 
@@ -97,13 +94,13 @@ def test_rounds_held_after_a_gap_are_all_judged_by_one_tap():
     assert all(all_unsure(evening.result(n)) for n in (3, 4, 5))
     assert asked(evening) == ("banker", "gap")
 
-    evening.tap(NameBanker(3, "north", None))
+    evening.tap("banker", round=3, seat="north", pile=None)
     expected = list(map(outcomes, ROUNDS[4:7], ["north", "north", "west"]))
     assert [evening.result(n) for n in (3, 4, 5)] == expected
 
 
 def test_a_gap_too_short_to_hide_a_round_holds_nothing():
-    evening = Evening()
+    evening = Rounds()
     evening.play(*map(at_once, ROUNDS[:2]))
     evening.now_s += 3
 
@@ -117,7 +114,7 @@ def test_a_gap_too_short_to_hide_a_round_holds_nothing():
 def test_a_seat_that_joins_or_leaves_holds_the_round_in_which_the_bank_passes(seat, joins):
     fewer = deals(3, [each for each in NAMES if each != seat])
     before, after = (fewer, ROUNDS) if joins else (ROUNDS, fewer)
-    evening = Evening()
+    evening = Rounds()
 
     evening.play(*map(at_once, [*before[:2], after[2]]))
 
@@ -126,7 +123,7 @@ def test_a_seat_that_joins_or_leaves_holds_the_round_in_which_the_bank_passes(se
 
 
 def test_a_deal_that_was_never_shown_holds_the_count():
-    evening = Evening()
+    evening = Rounds()
     evening.play(*map(at_once, ROUNDS[:2]))
 
     evening.watch((2, laid(**face_down(NAMES))), CLEARED)
@@ -137,7 +134,7 @@ def test_a_deal_that_was_never_shown_holds_the_count():
 
 
 def test_a_misdeal_needs_no_tap_if_the_counted_banker_then_shows_as_one():
-    evening = Evening()
+    evening = Rounds()
     evening.play(*(in_order(hands, "south") for hands in ROUNDS[:2]))
 
     evening.play([(2, laid(**face_down(NAMES)))], in_order(ROUNDS[2], "east"))
@@ -146,7 +143,7 @@ def test_a_misdeal_needs_no_tap_if_the_counted_banker_then_shows_as_one():
 
 
 def test_a_banker_who_keeps_the_bank_is_caught_by_the_order_of_showing():
-    evening = Evening()
+    evening = Rounds()
 
     evening.play(*(in_order(hands, "south") for hands in ROUNDS[:3]))
 
@@ -155,7 +152,7 @@ def test_a_banker_who_keeps_the_bank_is_caught_by_the_order_of_showing():
 
 
 def test_after_a_gap_a_table_that_always_shows_in_order_needs_no_tap():
-    evening = Evening()
+    evening = Rounds()
     evening.play(*(in_order(hands, NAMES[n // 2]) for n, hands in enumerate(ROUNDS[:4])))
     evening.now_s += 60
 

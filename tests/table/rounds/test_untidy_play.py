@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from untidy import (
-    Evening,
+    Rounds,
     all_unsure,
     at_once,
     deals,
@@ -18,8 +18,6 @@ from untidy import (
 
 from paigow.rules import ruleset
 from paigow.rules.tiles import FULL_SET
-from paigow.table.session.questions import next_question
-from paigow.table.session.taps.play_taps import ConfirmSeats
 
 from stories import CASINO, CLEARED, NAMES, TABLE, laid, tile
 
@@ -42,7 +40,7 @@ def wash(seed):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_wash_face_up_is_no_round_and_holds_nothing(seed):
-    evening = Evening()
+    evening = Rounds()
     evening.play(in_order(FIRST, "south"), in_order(SECOND, "south"))
 
     evening.play([(3, wash(seed)), (3, wash(seed + 5))], in_order(THIRD, "east"))
@@ -51,7 +49,7 @@ def test_a_wash_face_up_is_no_round_and_holds_nothing(seed):
 
 
 def test_two_stray_pairs_at_a_family_table_are_no_round():
-    evening = Evening(rules=ruleset("family"))
+    evening = Rounds(rules=ruleset("family"))
     hands = {seat: text[:7] for seat, text in FIRST.items()}
     evening.play([(1, laid(**dict.fromkeys(NAMES, "back back"))), (3, laid(**hands))])
 
@@ -61,7 +59,7 @@ def test_two_stray_pairs_at_a_family_table_are_no_round():
 
 
 def test_a_first_pile_left_face_up_does_not_block_the_second():
-    evening = Evening()
+    evening = Rounds()
     aside = moved(laid(**FIRST), dx=170)
 
     evening.watch(*in_order(FIRST, "south"), (2, aside))
@@ -73,7 +71,7 @@ def test_a_first_pile_left_face_up_does_not_block_the_second():
 @pytest.mark.parametrize("lookers", [["east"], ["south", "east"], ["east", "north", "west"]])
 def test_a_hand_is_as_last_set_and_not_as_first_looked_at(lookers):
     looks = face_down(FIRST) | {seat: other_way(FIRST[seat]) for seat in lookers}
-    evening = Evening()
+    evening = Rounds()
 
     evening.play([(1, laid(**face_down(FIRST))), (2, laid(**looks)), *in_order(FIRST, "south")])
 
@@ -82,7 +80,7 @@ def test_a_hand_is_as_last_set_and_not_as_first_looked_at(lookers):
 
 def test_groups_that_were_turned_down_after_showing_are_remembered():
     lows = {seat: f"back back / {text[10:]}" for seat, text in FIRST.items()}
-    evening = Evening()
+    evening = Rounds()
 
     evening.play([(1, laid(**face_down(FIRST))), (2, laid(**highs(FIRST))), (2, laid(**lows))])
 
@@ -90,7 +88,7 @@ def test_groups_that_were_turned_down_after_showing_are_remembered():
 
 
 def test_hands_shown_again_after_being_turned_down_are_the_same_round():
-    evening = Evening()
+    evening = Rounds()
 
     evening.play([*in_order(FIRST, "south"), (2, laid(**face_down(FIRST))), (4, laid(**FIRST))])
 
@@ -100,7 +98,7 @@ def test_hands_shown_again_after_being_turned_down_are_the_same_round():
 def test_a_hand_pushed_aside_into_an_even_row_keeps_its_groups():
     aside = moved(laid(east=evenly(FIRST["east"])), dx=120)
     others = laid(**{seat: text for seat, text in FIRST.items() if seat != "east"})
-    evening = Evening()
+    evening = Rounds()
 
     evening.play([(1, laid(**face_down(FIRST))), (2, laid(**FIRST)), (3, others + aside)])
 
@@ -111,7 +109,7 @@ def test_an_unsure_hand_parked_at_an_empty_seat_gets_no_verdict_there():
     hands = {seat: FIRST[seat] for seat in NAMES[:3]}
     shown = hands | {"north": evenly(hands["north"])}
     parked = {"south": hands["south"], "east": hands["east"], "west": hands["north"]}
-    evening = Evening(CASINO)
+    evening = Rounds(CASINO)
 
     evening.play([(1, laid(**face_down(hands))), (4, laid(**shown)), (4, laid(**parked))])
 
@@ -120,7 +118,7 @@ def test_an_unsure_hand_parked_at_an_empty_seat_gets_no_verdict_there():
 
 
 def test_a_regular_players_hand_that_is_never_seen_is_unsure_and_not_left_out():
-    evening = Evening()
+    evening = Rounds()
     evening.play(in_order(FIRST, "south"))
 
     evening.play(at_once(SECOND | face_down(["west"])))
@@ -133,7 +131,7 @@ def test_a_hand_pushed_into_the_next_outline_still_belongs_to_its_seat():
     backs, bank = laid(north="back back / back back"), laid(south="back back / back back")
     slide = [(0.2, bank + moved(backs, dx=dx)) for dx in range(0, 291, 10)]
     shown = laid(south=hands["south"]) + moved(laid(north=hands["north"]), dx=290)
-    evening = Evening()
+    evening = Rounds()
 
     evening.play([(1.5, bank + backs), *slide, (1, slide[-1][1]), (4, shown)])
 
@@ -141,23 +139,23 @@ def test_a_hand_pushed_into_the_next_outline_still_belongs_to_its_seat():
 
 
 def test_every_move_of_the_camera_stops_verdicts_until_the_seats_are_confirmed():
-    evening = Evening(TABLE)
+    evening = Rounds(TABLE)
 
     for number, hands in enumerate((FIRST, SECOND), start=1):
         evening.play(in_order(hands, "south"), camera_pose=number)
         assert all_unsure(evening.result(number))
-        assert next_question(evening.session.state)["kind"] == "seats_fit"
+        assert evening.question["kind"] == "seats_fit"
 
-        evening.tap(ConfirmSeats())
+        evening.tap("seats-fit")
         assert evening.result(number) == outcomes(hands, "south")
 
 
 def test_a_camera_that_is_put_back_may_have_missed_rounds():
-    evening = Evening()
+    evening = Rounds()
     evening.play(at_once(FIRST), at_once(SECOND))
 
     evening.watch((20, []), camera_pose=1)
     evening.play([CLEARED, *at_once(THIRD)])
 
     assert all_unsure(evening.result(3))
-    assert next_question(evening.session.state)["kind"] == "banker"
+    assert evening.question["kind"] == "banker"
