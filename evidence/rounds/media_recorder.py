@@ -39,7 +39,6 @@ class MediaRecorder:
         self._worker = ThreadPoolExecutor(1, "evidence")
         self._clip: ClipWriter | None = None
         self._session: Session | None = None
-        self._saved_inputs: History | None = None
         # The rest is of the latest round.
         self._label = ""
         self._clip_count = 0
@@ -140,9 +139,7 @@ class MediaRecorder:
 
     def _save_inputs(self) -> None:
         """Save the inputs of a round that has ended since this was last called."""
-        history = self._session.last_round if self._session else None
-        if history and history is not self._saved_inputs:
-            self._saved_inputs = history
+        if self._session and (history := self._session.take_finished_round()):
             self._worker.submit(self._log_inputs, history)
 
     def _log_inputs(self, history: History) -> None:

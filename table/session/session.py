@@ -59,12 +59,12 @@ class Session:
         self._undo_from = 0  # places in the history
         self._round_from = 0
         self._events: list[Event] = []
+        self._finished_round: History | None = None
         self._viewed_s: float | None = None
         self._forget_old_inputs()
         self.observer = Observer(snapshot.table, self._next_track_id())
         self.tap_count = 0
         self.unwatched_s = 0.0  # before `time_s`, as after a restart
-        self.last_round: History | None = None  # from the bare table until the round was over
         self.source_position: JsonObject | None = None  # how far a file or folder has been played
         # A store knows of rounds and evenings that this ledger does not.
         self.is_label_taken: Callable[[str], bool] = lambda label: False
@@ -162,6 +162,11 @@ class Session:
         events, self._events = self._events, []
         return events
 
+    def take_finished_round(self) -> History | None:
+        """Return, once, the history of a round that has ended, from the bare table on."""
+        history, self._finished_round = self._finished_round, None
+        return history
+
     def apply(self, given: Input) -> None:
         """Take one step, and remember its input if it changed anything."""
         before = self.state
@@ -176,7 +181,7 @@ class Session:
         elif not isinstance(given, Tapped) and _has_just_shown(before, after):
             self._undo_from = end  # or an undo could change a stake without its being marked late
         if any(event.kind == "round_over" for event in events):
-            self.last_round = history.since(self._round_from)
+            self._finished_round = history.since(self._round_from)
             self._round_from = end
         self._history = history
         self._forget_old_inputs()

@@ -69,8 +69,8 @@ def test_a_server_logs_why_a_seat_is_unsure(tmp_path):
 
 
 def test_the_worker_processes_of_evaluate_log_too():
-    # The table of this seed stages a fault, which leaves seats unsure.
-    arguments = "evaluate", "--rounds", 4, "--sightings", "--seed", 20, "--json"
+    # The table of this seed leaves a seat unsure.
+    arguments = "evaluate", "--rounds", 4, "--sightings", "--seed", 1043, "--json"
 
     quiet = paigow(*arguments)
     verbose = paigow(*arguments, "--verbose")

@@ -30,7 +30,7 @@ if sys.argv[1] in ("enrol", "train"):
     sys.argv += ["--steps", "2"]
     sys.addaudithook(forbid)
 if sys.argv[1] in ("enrol", "train", "promote"):
-    from paigow.models import comparison
+    from paigow.models.evaluate import comparison
     assert comparison._SPREADS and comparison._BARE_TABLES  # so that a rename is noticed
     comparison._SPREADS = comparison._BARE_TABLES = 2
 from paigow.cli import main

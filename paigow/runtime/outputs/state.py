@@ -66,7 +66,8 @@ def state_of_play(session: Session | None) -> PlayJson:
             "question": None,
         }
     state = session.state
-    in_play = state.report if state.play.current.is_on_table else None
+    # Hands that may only have been looked at must stay as private as any that are in play.
+    in_play = state.report if state.report and not state.report.is_over else None
     return {
         "areas": [{"seat": seat.name, "area": seat.area} for seat in state.table.seats],
         "piles": state.table.rules.piles,

@@ -172,14 +172,15 @@ def test_the_buttons_stay_while_other_things_change_and_players_get_no_question(
 
 def test_a_withdrawn_round_leaves_the_list_and_the_last_is_not_spoken_again(page, table):
     script_the_stream(page)
-    two_look = DEALT | {"south": SECOND["south"], "east": SECOND["east"]}
+    dealt = DEALT | {"north": DEALT["west"]}
+    two_look = dealt | {"south": SECOND["south"], "east": SECOND["east"]}
     evening = Evening()
     send_news(page, evening)
     send_news(page, evening.play(FIRST))
-    send_news(page, evening.watch((1, laid(**DEALT)), (1, laid(**two_look))))
+    send_news(page, evening.watch((1, laid(**dealt)), (1, laid(**two_look))))
     expect(page.locator("#history li")).to_have_count(2)
 
-    send_news(page, evening.watch((3, laid(**DEALT))))
+    send_news(page, evening.watch((3, laid(**dealt))))
 
     expect(page.locator("#live .round h2")).to_have_text("Round 1 is over")
     expect(page.locator("#history li")).to_have_text([re.compile("Round 1.*east lose")])

@@ -216,7 +216,7 @@ def test_a_table_keeps_what_the_pit_lacks_and_the_pit_what_the_table_deletes(pit
 
     assert [store.latest_event(label, "page").body is None for label in "12"] == [True, False]
     first, second = (pit.get(f"tables/1/rounds/{label}") for label in "12")
-    assert (len(first["media"]), second["media"], second["files_missing"]) == (3, [], True)
+    assert (len(first["media"]), second["media"], second["files_missing"]) == (4, [], True)
     assert pit.alerts() == [(1, "missing_file")]
     late_pass, late_replica = pit.admit("Joined later")
     send_all(evening, late_pass, late_replica)
@@ -231,11 +231,11 @@ def test_old_media_is_deleted_unless_disputed_and_a_changed_file_is_found(pit, t
     send_all(evening, pit_pass, replica)
 
     with pit.database.writing() as connection:
-        assert [expire_files(connection, days) for days in (1, 0, 0)] == [0, 3, 0]
+        assert [expire_files(connection, days) for days in (1, 0, 0)] == [0, 4, 0]
 
     records = [pit.get(f"tables/1/rounds/{label}") for label in "12"]
-    assert [(each["expired"], len(each["media"])) for each in records] == [(True, 0), (False, 3)]
-    assert verify_log(replica, replica.read_file).files == 3
+    assert [(each["expired"], len(each["media"])) for each in records] == [(True, 0), (False, 4)]
+    assert verify_log(replica, replica.read_file).files == 4
     with pit.database.writing() as connection:
         connection.execute(update(schema.chunks).values(content=b"other"))
     assert "was changed" in verify_log(replica, replica.read_file).altered

@@ -110,9 +110,9 @@ def test_a_file_that_is_not_the_one_logged_is_refused_and_not_asked_for_again(
         send(pit, pit_pass, "files/1", content=b""),
     ]
     monkeypatch.setattr(files, "MAX_FILE_MEGABYTES", 0)
-    answers.append(send(pit, pit_pass, f"files/{wanted[2]}", content=b""))
+    answers += [send(pit, pit_pass, f"files/{seq}", content=b"") for seq in wanted[2:]]
 
-    assert [answer.status_code for answer in answers] == [409, 413, 409, 413]
+    assert [answer.status_code for answer in answers] == [409, 413, 409, 413, 413]
     assert sorted(pit.alerts()) == [(1, "bad_file"), (1, "oversized")]
     assert send(pit, pit_pass, json=delivery(store, store.last_head.seq)).json()["wanted"] == []
     assert replica.kept_media(all_events(replica)) == []

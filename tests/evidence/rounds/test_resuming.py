@@ -123,7 +123,10 @@ def test_outlines_that_were_redrawn_meanwhile_fit_a_moved_camera(start):
     lower = [tuple((x, y + 0.05) for x, y in seat.area) for seat in TABLE.seats]
     seats = tuple(replace(s, area=area) for s, area in zip(TABLE.seats, lower, strict=True))
 
-    assert start(replace(TABLE, seats=seats)).play(FIRST).balances == AFTER_FIRST
+    evening = start(replace(TABLE, seats=seats)).watch((1, laid(**DEALT)), (4, laid(**FIRST)))
+
+    assert evening.question["kind"] == "banker"  # rounds may have gone unseen meanwhile
+    assert evening.tap("banker", round=1, seat="south").balances == AFTER_FIRST
 
 
 def test_changing_to_the_marker_takes_no_verdict_back(start):

@@ -4,8 +4,10 @@ from paigow.datasets.store.labels_jsonl import LabelledPicture
 from paigow.models.evaluate.picture_scores import PictureScore
 from paigow.models.evaluate.round_scores import RoundScore
 from paigow.rules import Hand
+from paigow.rules.verdicts import judge
+from paigow.table.reasons import Reason
 from paigow.table.tracking.seat_reading import SeatReading
-from paigow.table.verdicts.reports import judge_round
+from paigow.table.verdicts.reports import RoundReport, SeatReport
 
 from stories import TABLE, tile
 
@@ -60,15 +62,25 @@ def test_a_tile_found_twice_is_one_phantom_and_an_unlisted_back_is_none():
     assert (score.right, score.phantoms) == (1, 1)
 
 
+def report_of(readings):
+    bank = readings["south"]
+    players = tuple(
+        SeatReport(seat, own, own.setting and judge(TABLE.rules, own.setting, bank.setting))
+        for seat, own in readings.items()
+        if seat != "south"
+    )
+    return RoundReport(1, SeatReport("south", bank), players)
+
+
 def test_a_verdict_from_misread_tiles_is_wrong_whatever_its_outcome_or_later_mending(staged):
     truth = staged[0]
     readings = {seat: SeatReading((), setting) for seat, setting in truth.settings.items()}
     (a, b), (c, d) = (hand.tiles for hand in truth.settings["east"])
     misread = {
         "east": SeatReading((), (Hand(a, c), Hand(b, d))),
-        "west": SeatReading((), doubt="?"),
+        "west": SeatReading((), doubt=Reason("restless")),
     }
-    right, flawed = (judge_round(TABLE, "south", each) for each in (readings, readings | misread))
+    right, flawed = (report_of(each) for each in (readings, readings | misread))
 
     def counts(truth, *reports):
         score = RoundScore()

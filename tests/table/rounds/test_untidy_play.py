@@ -18,6 +18,7 @@ from untidy import (
 
 from paigow.rules import ruleset
 from paigow.rules.tiles import FULL_SET
+from paigow.runtime.outputs.state import state_of_play
 
 from stories import CASINO, CLEARED, NAMES, TABLE, laid, tile
 
@@ -159,3 +160,25 @@ def test_a_camera_that_is_put_back_may_have_missed_rounds():
 
     assert all_unsure(evening.result(3))
     assert evening.question["kind"] == "banker"
+
+
+def test_a_table_at_which_most_have_only_looked_is_not_cleared():
+    looks = face_down(FIRST) | {seat: FIRST[seat] for seat in NAMES[:3]}
+    evening = Rounds()
+
+    evening.watch(
+        (1, laid(**face_down(FIRST))), (1.5, laid(**looks)), (2, laid(**face_down(FIRST)))
+    )
+
+    assert not state_of_play(evening.session)["cleared"]
+
+
+def test_the_last_rounds_hand_is_not_judged_again_when_it_is_turned_up_during_the_next():
+    stale = {"east": FIRST["east"]}
+    others = {seat: text for seat, text in SECOND.items() if seat != "east"}
+    showing = [(seconds, tiles + laid(**stale)) for seconds, tiles in in_order(others, "south")]
+    evening = Rounds()
+
+    evening.play([*in_order(FIRST, "south"), (2, laid(**face_down(FIRST))), *showing])
+
+    assert evening.result(2)[1] == outcomes(others, "south")[1] | {"east": "unsure"}
