@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
@@ -18,6 +19,7 @@ from paigow.evidence.log.verify import verify_log, verify_store
 from paigow.evidence.pit.files import LogReplica
 from paigow.evidence.pit.roster import authenticate_table
 from paigow.evidence.pit.uplink.pass_file import load_pass
+from paigow.evidence.rounds.round_inputs import replay_round
 from paigow.evidence.rounds.round_record import RoundRecord
 from paigow.evidence.rounds.search import RoundFilter, search_rounds
 from paigow.models.registry.promoted import ModelRegistry
@@ -63,6 +65,18 @@ def test_a_store_verifies_is_searched_and_is_played_on(tmp_path, name, table, ro
         assert (dossier.original.net["東"], dossier.entry.net["東"]) == (-25, -30)
         assert (evening.balances, evening.play(FIRST).report.number) == (balances, 3)
     assert verify_store(folder, result.head, result.key).altered is None
+
+
+def test_a_saved_session_keeps_its_held_round_its_undo_and_its_rounds_inputs(tmp_path):
+    folder = copy_of("session-2", tmp_path)
+
+    with closing(RecordedEvening(folder, replace(TABLE, banker_by="marker"))) as evening:
+        assert evening.balances == {"east": "-25", "south": "25"}
+        assert (evening.question["round"], evening.state["undo"]["words"]) == (2, "stake")
+        assert evening.tap("banker", round=2, seat="south").outcomes["east"] == "win"
+        replay = replay_round(evening.store.media, RoundRecord.load(evening.store, "1"))
+        assert replay["replayed"]["outcomes"] == {"east": "lose", "west": "push"}
+    assert verify_store(folder).altered is None
 
 
 def test_a_stores_pointer_names_its_database(tmp_path):
