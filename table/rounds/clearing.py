@@ -63,7 +63,8 @@ def has_left(rules: RuleSet, played: Round, views: SeatViews, seen: Observation)
     if len(known) < 2:
         return False
     replaced = [seat for seat, hand in known.items() if is_replaced(rules, hand, views[seat])]
-    if 2 * len(replaced) > len(known) or is_washed(views):
+    in_place = [seat for seat in known.keys() - replaced if views[seat].faces.total() >= 2]
+    if 2 * len(replaced) > len(known) or (is_washed(views) and len(in_place) < 2):
         return True
     # A deep shadow can pass for an arm over the tiles, but nobody throws dice in mid-round.
     throw = seen.throw
@@ -75,8 +76,11 @@ def has_left(rules: RuleSet, played: Round, views: SeatViews, seen: Observation)
 def is_dealt_over(played: Round, views: SeatViews) -> bool:
     """Say whether most open hands now lie face down, or have new backs beside them."""
     opened = seats_open_together(played)
-    if count_final(played) < 2 and not is_majority(opened, played):
+    if count_final(played) >= 2:
+        opened = {seat for seat in opened if not played.hand(seat).is_turned_down}  # looks
+    elif not is_majority(opened, played):
         return False
+
     if is_dealt_beside(played, views):
         return True
     beside = set(_seats_with_new_backs(played, views))
@@ -126,7 +130,12 @@ def may_be_the_same(rules: RuleSet, latest: Round | None, coming: Round) -> bool
     if latest.may_be_looks:
         shown = {seat: faces for seat, faces in shown.items() if latest.hand(seat).is_open}
     else:
-        shown = {seat: faces for seat, faces in shown.items() if latest.hand(seat).faces}
+        shown = {
+            seat: hand.faces
+            for seat, hand in coming.shown.items()
+            if hand.faces and latest.hand(seat).faces
+        }
+
         if sum(faces.total() for faces in shown.values()) < 4:
             return False
     return all(

@@ -71,6 +71,8 @@ def _comparison_basis(
     has_waited = now_s - hand.read_s >= thresholds.LOOK_S
     if hand.is_in_order:
         return "seen" if is_majority(shown, played) or has_waited else None
+    if played.deal == "turned_down" and hand.deal == "none" and not has_waited:
+        return None  # it may be part new tiles and part old
     if played.deal == "unseen" and _are_all_pairs(rules, shown) and not has_waited:
         return None  # so begins a spread
     if rules.showing == "banker_first" and banker in shown:
@@ -96,8 +98,12 @@ def _basis_when_bank_shows_first(
 ) -> Basis | None:
     hand, bank = played.hand(seat), played.hand(banker)
     if seat == banker:
-        others = (each for other, each in played.shown.items() if other != seat)
-        return "seen" if any(each.is_final for each in others) else None
+        others = [each for other, each in played.shown.items() if other != seat]
+        if not any(each.is_final for each in others):
+            return None
+        # If another hand was opened first, that may be the bank's, and this one is yet to be set.
+        was_second = any(each.setting and seat in each.ahead_of for each in others)
+        return "assumed" if was_second and hand.deal == "stack" else "seen"
     if not bank.is_open:
         return None
     # It lay open before the bank's, or was never set, so the dealer may be about to set it.
@@ -105,10 +111,12 @@ def _basis_when_bank_shows_first(
     if not may_be_unset or len(hand.reading.tiles) == 2:
         return "seen"
     if live_seats(played) <= played.shown.keys():
-        since_s = max(hand.read_s, *(each.open_s or 0 for each in played.shown.values()))
+        since_s = max(
+            hand.read_s, bank.read_s, *(each.open_s or 0 for each in played.shown.values())
+        )
         return "assumed" if now_s - since_s >= thresholds.LOOK_S else None
     wait_s = thresholds.SETTING_S if banker in hand.ahead_of else thresholds.LOOK_S
-    return "assumed" if now_s - max(hand.read_s, bank.open_s or 0) >= wait_s else None
+    return "assumed" if now_s - max(hand.read_s, bank.read_s) >= wait_s else None
 
 
 def _are_all_pairs(rules: RuleSet, hands: Mapping[str, SeatHand]) -> bool:
@@ -136,7 +144,7 @@ def _is_a_dead_hand(played: Round, seat: str) -> bool:
         if seat in each.ahead_of and each.final_s is not None and each.final_s < open_s
     ]
     is_unknown = bool(count.played) and seat not in count.played and not hand.was_set
-    if is_unknown and any(open_s - (each.final_s or 0) >= thresholds.LOOK_S for each in earlier):
+    if is_unknown and any(open_s - (each.final_s or 0) >= thresholds.LATE_S for each in earlier):
         return True
     return sum(each.is_in_order for each in earlier) >= 2
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import combinations
 from statistics import fmean
 
 from paigow.rules import Hand, Tile
@@ -191,6 +192,10 @@ def _read(rules: RuleSet, hand: SeatHand, view: SeatView, banker: str | None) ->
     if is_same and (reading.setting, reading.doubt) == (old.setting, old.doubt):
         return hand
     has_met_bank = banker in hand.met if banker else bool(hand.met)
+    was_asked_about = has_met_bank and hand.is_overdue and old.doubt == UNCLEAR_GROUPS
+    if was_asked_about and hand.was_set and banker and not _was_only_parted(old, reading):
+        return replace(hand, fault=UNCLEAR_GROUPS)
+
     if has_met_bank and old.setting and not reading.setting and _is_carried_off(old, view):
         return replace(hand, reading=replace(old, tiles=view.sightings, track_ids=_track_ids(view)))
 
@@ -304,6 +309,14 @@ def _is_unmoved(tiles: tuple[Sighting, ...], view: SeatView) -> bool:
     return len(tiles) == len(view.tiles) and all(
         any(_is_same(now, before) for before in tiles) for now in view.sightings
     )
+
+
+def _was_only_parted(old: SeatReading, new: SeatReading) -> bool:
+    """Say whether each new group is of tiles that were neighbours before."""
+    pairs = [
+        Counter((a.face, b.face)) for a, b in combinations(old.tiles, 2) if are_neighbours(a, b)
+    ]
+    return all(Counter(group.tiles) in pairs for group in new.setting or ())
 
 
 def _is_carried_off(old: SeatReading, view: SeatView) -> bool:

@@ -182,3 +182,14 @@ def test_the_last_rounds_hand_is_not_judged_again_when_it_is_turned_up_during_th
     evening.play([*in_order(FIRST, "south"), (2, laid(**face_down(FIRST))), *showing])
 
     assert evening.result(2)[1] == outcomes(others, "south")[1] | {"east": "unsure"}
+
+
+@pytest.mark.parametrize("is_regrouped", [False, True])
+def test_an_even_row_may_be_parted_after_the_showing_but_not_regrouped(is_regrouped):
+    after = FIRST | {"east": other_way(FIRST["east"])} if is_regrouped else FIRST
+    evening = Rounds()
+
+    evening.play([*at_once(FIRST | {"east": evenly(FIRST["east"])}), (3, laid(**after))])
+
+    judged = outcomes(FIRST, "south")[1]["east"]
+    assert evening.result(1)[1]["east"] == ("unsure" if is_regrouped else judged)
