@@ -42,7 +42,7 @@ class RoundScore:
     def add(self, where: str, truth: StagedRound, reports: Sequence[RoundReport]) -> None:
         """Count one staged round. `reports` are every state of every round reported for it."""
         numbers = {report.number for report in reports}
-        self.counts.update(rounds=1, faults=truth.fault is not None)
+        self.counts.update(rounds=1, faults=int(truth.fault is not None))
         if len(numbers) != 1:
             self._count_failure("doubled" if numbers else "missed", where)
         self._add_alerts(where, truth, reports)

@@ -99,6 +99,19 @@ def _turns_at(table: Table, played: Round, banker: str, turns: Sequence[Turn]) -
     return tuple(own)
 
 
+def follow_marker(current: Round, markers: tuple[str, ...]) -> Round:
+    """The marker counts where it last lay before the showing, so moving it on changes nothing."""
+    if not markers or markers == current.markers:
+        return current
+    is_waiting = current.phase == Phase.WAITING
+    is_too_soon = is_waiting and not current.hands
+    is_too_late = current.phase == Phase.COMPARED or (current.is_on_table and current.markers)
+    may_hide_one = len(current.markers) > 1 and markers[0] in current.markers and not is_waiting
+    if is_too_soon or is_too_late or may_hide_one:
+        return current
+    return replace(current, markers=markers)
+
+
 def _call_by_marker(table: Table, played: Round, turns: tuple[Turn, ...]) -> BankCall:
     markers = played.markers
     if len(markers) == 1:

@@ -11,15 +11,13 @@ The same hands coming back take an OVER round back to COMPARED. PAUSED, CHECKING
 asked for) and SPREAD interrupt any phase, and nothing is judged during them.
 """
 
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
-from paigow.rules import Tile
 from paigow.table.layout.table import Table
 from paigow.table.reasons import Reason
 from paigow.table.rounds import thresholds
-from paigow.table.rounds.banker import call_banker
+from paigow.table.rounds.banker import call_banker, follow_marker
 from paigow.table.rounds.clearing import (
     has_left,
     is_back,
@@ -34,7 +32,7 @@ from paigow.table.rounds.clearing import (
 from paigow.table.rounds.comparison import compare_hands, finish_hands, may_be_strays
 from paigow.table.rounds.count import count_after, first_count, recount
 from paigow.table.rounds.dice_and_bets import follow_dice_and_bets, forget_numbering
-from paigow.table.rounds.seat_view import SeatViews, has_moved_on, view_seat, view_seats
+from paigow.table.rounds.seat_view import SeatViews, view_seat, view_seats
 from paigow.table.rounds.showing import (
     count_final,
     follow_hands,
@@ -43,6 +41,7 @@ from paigow.table.rounds.showing import (
     seats_open_together,
     seats_with_hands,
 )
+from paigow.table.rounds.spent import unspend, without_spent_hands
 from paigow.table.rounds.state import (
     MISFIT,
     Backs,
@@ -110,58 +109,63 @@ def _view(table: Table, play: Play, seen: Observation) -> tuple[Play, SeatViews]
 
 
 def _follow_hands(table: Table, play: Play, views: SeatViews, seen: Observation) -> Play:
-    """WAITING -> DEALT -> SHOWING -> COMPARED, and back to DEALT after mere looks."""
+    """Read every seat again, and take whichever transition follows."""
     rules, before = table.rules, play.current
     if not before.hands and not any(view.tiles for view in views.values()):
         return replace(play, sees_undealt_faces=False) if play.sees_undealt_faces else play
     banker = call_banker(table, before).banker if _shows_faces(before, views) else ""
     current = follow_hands(rules, before, views, banker, seen.camera_pose)
-    if has_moved_on(rules, current, play.spent):
-        current = _without_spent_hands(current, play.spent)
-    dealt = [seat for seat, hand in current.hands.items() if hand.deal != "none"]
+    current = without_spent_hands(rules, current, play.spent)
 
+    dealt = [seat for seat, hand in current.hands.items() if hand.deal != "none"]
     if current.phase == Phase.WAITING and sum(views[seat].only_backs for seat in dealt) >= 2:
         play, current = _deal(table, play, current)
     if current.deal == "turned_down" and _deals_of(current) != _deals_of(before):
         current = replace(current, markers=())  # it may have lain there for the round before
-    current = _follow_marker(play, current, seen)
+    if not play.camera_has_moved:
+        current = follow_marker(current, seen.markers)
 
-    is_undealt = current.deal == "unseen" and sum(view.face_up >= 2 for view in views.values()) >= 2
-    was_scanned = play.needs_scan or not is_undealt or current.phase == Phase.COMPARED
-    needs_scan = is_undealt and current.phase != Phase.COMPARED
-    if needs_scan != play.sees_undealt_faces:
-        play = replace(play, sees_undealt_faces=needs_scan)
+    play, awaits_scan = _ask_for_scan(play, current, views)
     if play.latest and were_looks(play.latest, current):
         return _resume_after_looks(play.with_round(current), play.latest)
     may_be_the_last = not current.is_on_table and may_be_the_same(rules, play.latest, current)
-    if was_scanned and not may_be_the_last:
+    may_count = not (awaits_scan or may_be_the_last)
+    if may_count:
         current = compare_hands(rules, current, views, banker, seen.time_s)
     if current is not before:
         play = play.with_round(current)
+    return _follow_showing(table, play, banker, may_open=may_count)
 
+
+def _ask_for_scan(play: Play, current: Round, views: SeatViews) -> tuple[Play, bool]:
+    """Undealt faces may be part of a spread. Also say whether that is yet to be looked for."""
+    showing_seats = sum(view.face_up >= 2 for view in views.values())
+    needs_scan = current.deal == "unseen" and showing_seats >= 2 and current.phase != Phase.COMPARED
+    awaits_scan = needs_scan and not play.needs_scan
+    if needs_scan != play.sees_undealt_faces:
+        play = replace(play, sees_undealt_faces=needs_scan)
+    return play, awaits_scan
+
+
+def _follow_showing(table: Table, play: Play, banker: str, *, may_open: bool) -> Play:
+    """-> SHOWING -> COMPARED, and back to DEALT after mere looks."""
+    current = play.current
     holders = seats_with_hands(current)
-    is_showing = len(holders) >= 2 and (banker in holders or is_majority(holders, current))
-    is_showing = is_showing and not may_be_strays(rules, current, banker)
+    is_showing = (
+        len(holders) >= 2
+        and (banker in holders or is_majority(holders, current))
+        and not may_be_strays(table.rules, current, banker)
+    )
     is_compared = count_final(current) >= 2 and any(hand.is_open for hand in current.shown.values())
-    if not current.is_on_table and was_scanned and not may_be_the_last:
-        play = open_round(table, play) if is_showing or is_compared else play
-    if play.current.phase == Phase.SHOWING and is_compared:
+    if may_open and not current.is_on_table and (is_showing or is_compared):
+        play = open_round(table, play)
+    if play.current.phase != Phase.SHOWING:
+        return play
+    if is_compared:
         return play.with_round(replace(play.current, phase=Phase.COMPARED))
-    if (
-        play.current.phase == Phase.SHOWING
-        and len(holders) < 2
-        and not _may_have_been_played(current, banker)
-    ):
+    if len(holders) < 2 and not _may_have_been_played(current, banker):
         return withdraw_round(play)
     return play
-
-
-def _without_spent_hands(current: Round, spent: Spent) -> Round:
-    old = [Counter(hand) for hand in spent.hands]
-    for seat, hand in current.hands.items():
-        if hand.is_open and hand.faces in old and not (hand.is_final or hand.is_told):
-            current = current.with_hand(seat, hand.without_faces())
-    return current
 
 
 def _may_have_been_played(current: Round, banker: str) -> bool:
@@ -194,24 +198,6 @@ def _deal(table: Table, play: Play, current: Round) -> tuple[Play, Round]:
     return play, replace(current, phase=Phase.DEALT, deal="seen", markers=(), hands=hands)
 
 
-def _follow_marker(play: Play, current: Round, seen: Observation) -> Round:
-    """The marker counts where it last lay before the showing, so moving it on changes nothing."""
-    is_settled = current.is_on_table and bool(current.markers)
-    is_too_late = current.phase == Phase.COMPARED
-    is_too_soon = current.phase == Phase.WAITING and not current.hands
-    if not seen.markers or seen.markers == current.markers or play.camera_has_moved:
-        return current
-    if is_settled or is_too_late or is_too_soon:
-        return current
-    if (
-        len(current.markers) > 1
-        and seen.markers[0] in current.markers
-        and current.phase != Phase.WAITING
-    ):
-        return current  # an arm may be over the other
-    return replace(current, markers=seen.markers)
-
-
 def open_round(table: Table, play: Play) -> Play:
     """WAITING or DEALT -> SHOWING: the coming round takes its number, and another comes."""
     play = _take_looks_as_shown(table, play)
@@ -230,7 +216,7 @@ def _resume_after_looks(play: Play, looks: Round) -> Play:
     coming = play.coming
     hands = {**_without_faces(looks).hands, **coming.hands}
     resumed = replace(looks, hands=hands, markers=coming.markers or looks.markers)
-    return withdraw_round(replace(play.with_round(resumed), spent=_unspend(play.spent, looks)))
+    return withdraw_round(replace(play.with_round(resumed), spent=unspend(play.spent, looks)))
 
 
 def _take_looks_as_shown(table: Table, play: Play) -> Play:
@@ -238,15 +224,6 @@ def _take_looks_as_shown(table: Table, play: Play) -> Play:
     if play.latest is None or not play.latest.may_be_looks:
         return play
     return recount(table, play.with_round(replace(play.latest, may_be_looks=False)))
-
-
-def _unspend(spent: Spent, played: Round) -> Spent:
-    own = [hand.faces for hand in played.shown.values()]
-    faces = sum(own, Counter[Tile]())
-    return Spent(
-        hands=tuple(hand for hand in spent.hands if Counter(hand) not in own),
-        leftovers=tuple(each for each in spent.leftovers if each.face not in faces),
-    )
 
 
 def withdraw_round(play: Play) -> Play:
@@ -432,7 +409,7 @@ def _reopen_if_back(table: Table, play: Play, seen: Observation) -> Play:
     reopened = replace(latest, phase=phase, hands=hands)
     lapse = None if coming.lapse in (GAP, MISFIT) else coming.lapse
     coming = replace(_abandon(table, play, is_unjudged=False).coming, lapse=lapse, unjudged_deals=0)
-    return replace(play.with_round(reopened), coming=coming, spent=_unspend(play.spent, latest))
+    return replace(play.with_round(reopened), coming=coming, spent=unspend(play.spent, latest))
 
 
 def _follow_spread(table: Table, play: Play, seen: Observation) -> Play:

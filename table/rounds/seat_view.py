@@ -1,6 +1,5 @@
 """Picking out the tiles at each seat that belong to the round, from spent ones and strays."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +7,8 @@ from dataclasses import dataclass, replace
 from paigow.rules import Tile
 from paigow.rules.rulesets import RuleSet
 from paigow.table.rounds import thresholds
-from paigow.table.rounds.state import Leftover, Phase, Round, SeatHand, Spent
+from paigow.table.rounds.spent import without_spent_tiles
+from paigow.table.rounds.state import Leftover, Round, Spent
 from paigow.table.tracking.groups import (
     count_laid_in_pairs,
     distance_widths,
@@ -77,7 +77,9 @@ def view_seats(
     for seat, seen in observation.seats.items():
         own = [leftover for leftover in spent.leftovers if leftover.seat == seat]
         if seen.tiles or own:
-            tiles, own = _without_spent(rules, current, spent, seat, seen, own, observation.time_s)
+            tiles, own = without_spent_tiles(
+                rules, current, spent, seat, seen, own, observation.time_s
+            )
             leftovers += own
         else:
             tiles = []
@@ -115,125 +117,6 @@ def _spare_since_s(
 
 def _changed_s(seen: SeatObservation, tiles: Iterable[TrackedTile]) -> float:
     return max([seen.left_s, *(tile.still_since_s for tile in tiles)])
-
-
-def _without_spent(
-    rules: RuleSet,
-    current: Round,
-    spent: Spent,
-    seat: str,
-    seen: SeatObservation,
-    leftovers: list[Leftover],
-    now_s: float,
-) -> tuple[list[TrackedTile], list[Leftover]]:
-    """Return the seat's other tiles, and its leftovers."""
-    kept = [each for leftover in leftovers if (each := _follow_leftover(leftover, seen, now_s))]
-    if len(kept) < len(leftovers) and current.count.habit == "undealt":
-        kept = []  # a new hand lies in the old one's place, and may share a face with it
-    tiles = [tile for tile in seen.tiles if not any(_is_at(each, tile) for each in kept)]
-    found = _find_spent(rules, current, spent, seat, tiles)
-    if not found:
-        return tiles, kept
-    kept += [
-        Leftover(seat, tile.sighting.face, tile.sighting.centre_px)
-        for tile in found
-        if tile.sighting.face and now_s - tile.still_since_s >= thresholds.REST_S
-    ]
-    return [tile for tile in tiles if tile not in found], kept
-
-
-def _follow_leftover(leftover: Leftover, seen: SeatObservation, now_s: float) -> Leftover | None:
-    """Return None once it has gone: another tile has its place, or it has long been missing."""
-    for tile in seen.tiles:
-        if _is_at(leftover, tile):
-            return leftover if leftover.missing_s is None else replace(leftover, missing_s=None)
-    if any(tile.sighting.sure and _has_place_of(leftover, tile) for tile in seen.tiles):
-        return None
-    if leftover.missing_s is None:
-        return replace(leftover, missing_s=now_s)
-    has_gone = now_s - leftover.missing_s >= thresholds.TAKEN_AWAY_S and not seen.is_covered
-    return None if has_gone else leftover
-
-
-def _is_at(leftover: Leftover, tile: TrackedTile) -> bool:
-    seen = tile.sighting
-    if not seen.face or not _has_place_of(leftover, tile):
-        return False
-    return seen.face == leftover.face or not seen.sure
-
-
-def _has_place_of(leftover: Leftover, tile: TrackedTile) -> bool:
-    reach_px = thresholds.SAME_PLACE_WIDTHS * tile.sighting.width_px
-    return math.dist(leftover.place_px, tile.sighting.centre_px) <= reach_px
-
-
-def _find_spent(
-    rules: RuleSet, current: Round, spent: Spent, seat: str, tiles: Sequence[TrackedTile]
-) -> list[TrackedTile]:
-    """Return the face-up tiles that were played already, though they have moved since."""
-    hand = current.hand(seat)
-    if has_moved_on(rules, current, spent) and not hand.is_final:
-        old = _find_old_hand(tiles, [*map(Counter, spent.hands)])
-        if old and (len(tiles) > len(old) or not hand.is_shown):
-            return old
-    was_dealt = hand.deal != "none"
-
-    face_up = [
-        tile
-        for tile in tiles
-        if tile.sighting.face and not (was_dealt and (tile.back_s or 0) > current.since_s)
-    ]
-    is_own_hand = hand.is_final or (was_dealt and hand.is_shown)
-    if not face_up or (is_own_hand and len(tiles) <= rules.tiles_each):
-        return []
-    played = [*map(Counter, spent.hands), *_hands_opened_before(current, hand)]
-    if not played:
-        return []
-    faces = sure_faces(tile.sighting for tile in face_up)
-    are_all_read = faces.total() == len(face_up)
-    # Two tiles match an earlier hand by chance too often, unless that hand was seen to stay.
-    is_telling = rules.tiles_each > 2 or not was_dealt or bool(spent.leftovers)
-    if is_telling and are_all_read and faces in played:
-        return face_up
-    is_unexpected = not was_dealt and (current.count.habit != "undealt" or current.is_on_table)
-    if is_unexpected and are_all_read and len(face_up) == len(tiles) and not hand.is_shown:
-        return face_up if faces <= sum(played, Counter[Tile]()) else []
-    if len(tiles) > rules.tiles_each and is_telling:
-        return _find_old_hand(face_up, played)
-    return []
-
-
-def has_moved_on(rules: RuleSet, current: Round, spent: Spent) -> bool:
-    """The last round was turned down, and new faces show that its hands are not coming back."""
-    if current.deal != "turned_down" or rules.tiles_each == 2 or current.phase == Phase.COMPARED:
-        return False
-    old = [Counter(hand) for hand in spent.hands]
-    shown = (hand.faces for hand in current.hands.values() if hand.is_shown and hand.faces)
-    return any(not any(faces <= each for each in old) for faces in shown)
-
-
-def _hands_opened_before(current: Round, hand: SeatHand) -> list[Counter[Tile]]:
-    """Return the round's other hands, if they could have been swept to this seat."""
-    opened_s = hand.open_s if hand.met and hand.open_s is not None else math.inf
-    return [
-        other.faces
-        for other in current.hands.values()
-        if other.is_open and other.faces and other is not hand and (other.open_s or 0) < opened_s
-    ]
-
-
-def _find_old_hand(
-    tiles: Sequence[TrackedTile], played: Sequence[Counter[Tile]]
-) -> list[TrackedTile]:
-    """Return an earlier hand that lies whole among more tiles, if it is plain which they are."""
-    sure = [tile for tile in tiles if tile.sighting.sure]
-    faces = sure_faces(tile.sighting for tile in sure)
-    for old in played:
-        if old and old <= faces:
-            found = [tile for tile in sure if tile.sighting.face in old]
-            if len(found) == old.total():
-                return found
-    return []
 
 
 def _with_fitting_strays(
