@@ -219,6 +219,13 @@ class Round:
         """The seats that have shown, but for dead hands that were turned up afterwards."""
         return {seat for seat, hand in self.shown.items() if hand.fault != SHOWN_LATE}
 
+    @cached_property
+    def collected_seats(self) -> set[str]:
+        """The seats whose untouched stacks have gone while others are compared: dead hands."""
+        if self.phase != Phase.COMPARED:
+            return set()
+        return {s for s, hand in self.hands.items() if hand.lies == "lost" and not hand.was_set}
+
     def seats_to_follow(self, seats: Collection[str]) -> set[str]:
         """Return those whose tiles are followed past their outlines, up to their verdict."""
         followed = {

@@ -87,9 +87,10 @@ class Session:
     def focus(self) -> Focus:
         """What the game needs of the next frame."""
         names = self.state.table.seat_names
+        wide_seats = self.observer.short_seats - self.state.play.current.collected_seats
         return Focus(
             scan_full_frame=self.state.play.needs_scan,
-            wide_areas=frozenset(map(names.index, self.observer.short_seats)),
+            wide_areas=frozenset(map(names.index, wide_seats)),
             find_markers=self.state.table.banker_by == "marker",
         )
 

@@ -69,10 +69,14 @@ class Observer:
 
     def _is_short(self, seat: str, tiles: Sequence[TrackedTile]) -> bool:
         """Say whether some of the seat's hand may lie outside its outline."""
-        if len(tiles) != self._table.rules.tiles_each:
-            return True
         if any(tile.is_outside for tile in tiles):
             return True
+        if len(tiles) == 1 and not tiles[0].sighting.face:  # a stack, unless others lie beside it
+            edge_widths = self._outlines.distance_widths(seat, tiles[0].sighting)
+            return edge_widths < thresholds.STACK_CLEARANCE_WIDTHS
+        if len(tiles) != self._table.rules.tiles_each:
+            return True
+
         # Vision may put a tile that lies on the line on its other side.
         distances = (self._outlines.distance_widths(seat, tile.sighting) for tile in tiles)
         return seat in self.short_seats and min(distances) < thresholds.ON_THE_LINE_WIDTHS
