@@ -154,7 +154,9 @@ class _Referee:
         session, number = self._session, question["round"]
         moves = [move for move in self._evening.camera_moves if move.time_s <= session.time_s]
         index = self._played.get(number or 0)
-        if question["kind"] == "seats_fit" and moves and moves[-1].outlines_fit:
+        # A camera that was put back needs no tap, and one just then would vouch for its old pose.
+        do_fit = bool(moves) and moves[-1].outlines_fit and moves[-1].kind != "put_back"
+        if question["kind"] == "seats_fit" and do_fit:
             tap: ConfirmSeats | NameBanker = ConfirmSeats()
         elif question["kind"] == "banker" and index is not None:
             tap = NameBanker(number, self._evening.rounds[index].banker, None)

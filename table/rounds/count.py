@@ -7,7 +7,7 @@ from paigow.table.layout.table import Table
 from paigow.table.reasons import Reason
 from paigow.table.rounds import thresholds
 from paigow.table.rounds.banker import BankCall, call_banker, shown_last
-from paigow.table.rounds.state import Count, Habit, NamedBanker, Play, Round
+from paigow.table.rounds.state import Count, Habit, NamedBanker, Phase, Play, Round
 from paigow.table.rounds.turns import following_turns, possible_turns
 
 
@@ -33,8 +33,18 @@ def count_after(table: Table, played: Round) -> Count:
         # A hand that was set but not shown may have been folded, until that happens again.
         dead_hands[seat] = played.hand(seat).deal if seat in dead_hands else "stack"
     _, why_several = possible_turns(table, played)
+    is_unjudged = played.phase == Phase.OVER and played.hand(call.banker).lies in (
+        "unshown",
+        "lost",
+    )
+    if is_unjudged and not (played.is_confirmed or table.house_seat):
+        # Without the banker's tiles it may have been no round, so its turn may come again.
+        first_turn, why_several = call.turns[0], Reason("unjudged_deal")
+    else:
+        first_turn = None
     return Count(
         last_turns=call.turns,
+        first_turn=first_turn,
         doubt=call.doubt or why_several or Reason("confirm_banker"),
         contradiction=call.doubt if call.is_contradicted else None,
         last_faces=tuple(played.faces.elements()),

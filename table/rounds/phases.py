@@ -290,9 +290,10 @@ def close_round(table: Table, play: Play, now_s: float, face_up: Collection[str]
     coming = replace(play.coming, since_s=now_s, dice_and_bets=dice_and_bets)
     play = recount(table, replace(play.with_round(finished), coming=coming))
     hands = tuple(
-        tuple(hand.faces.elements())
+        tuple(faces.elements())
         for seat, hand in finished.shown.items()
         if seat in face_up or not finished.may_be_looks
+        for faces in hand.faces_as_left
     )
     earlier = play.spent.hands[-len(table.seats) :] if play.spent.leftovers or not hands else ()
     spent = replace(play.spent, hands=(*earlier, *hands))

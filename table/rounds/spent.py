@@ -145,7 +145,7 @@ def without_spent_hands(rules: RuleSet, current: Round, spent: Spent) -> Round:
 
 def unspend(spent: Spent, played: Round) -> Spent:
     """Take out the tiles of a round that is in play again."""
-    own = [hand.faces for hand in played.shown.values()]
+    own = [faces for hand in played.shown.values() for faces in hand.faces_as_left]
     faces = sum(own, Counter[Tile]())
     return Spent(
         hands=tuple(hand for hand in spent.hands if Counter(hand) not in own),

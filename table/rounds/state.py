@@ -97,6 +97,12 @@ class SeatHand:
             return Counter()
         return self.faces
 
+    @property
+    def faces_as_left(self) -> list[Counter[Tile]]:
+        """Its faces, and those that lay there afterwards if a tile was changed."""
+        is_changed = self.altered is not None and self.altered.faces != self.faces
+        return [self.faces, self.altered.faces] if self.altered and is_changed else [self.faces]
+
     def without_faces(self) -> "SeatHand":
         """Forget all but how the backs lay."""
         return SeatHand(deal=self.deal, was_set=self.was_set)
@@ -161,7 +167,7 @@ class Count:
     """What the rounds before say of who banks this one."""
 
     last_turns: tuple[Turn, ...] = ()  # each that the last round may have been, likeliest first
-    first_turn: Turn | None = None  # where there is no last round to count from
+    first_turn: Turn | None = None  # where there is no last round to count from, or may be none
     doubt: Reason | None = None  # why the last round may have been more than one
     contradiction: Reason | None = None  # the table spoke against the count, and still may
     last_faces: tuple[Tile, ...] = ()

@@ -19,13 +19,14 @@ def possible_turns(table: Table, played: Round) -> tuple[tuple[Turn, ...], Reaso
 
 def _count_on(table: Table, played: Round) -> tuple[list[Turn], Reason | None]:
     count = played.count
-    turns = [count.first_turn] if count.first_turn else []
+    turns = []
     doubt = count.doubt
     for turn in count.last_turns:
         following, changed_seat = following_turns(table, played, turn)
         turns += following
         if changed_seat:
             doubt = Reason("seat_changed", {"seat": changed_seat})
+    turns += [count.first_turn] if count.first_turn else []
     if played.unjudged_deals:
         redealt = [Turn(t.seat, 1, t.rounds_banked - t.pile + 1) for t in turns]
         turns, doubt = [*turns, *redealt, *all_turns(table)], Reason("unjudged_deal")

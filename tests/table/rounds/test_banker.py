@@ -3,6 +3,8 @@
 import pytest
 from untidy import Rounds, all_unsure, at_once, deals, face_down, in_order, outcomes
 
+from paigow.table.rounds.banker import call_banker
+
 from stories import CLEARED, NAMES, laid
 
 ROUNDS = deals(8)
@@ -159,3 +161,11 @@ def test_after_a_gap_a_table_that_always_shows_in_order_needs_no_tap():
     evening.play(in_order(ROUNDS[6], "west"))
 
     assert evening.result(5) == outcomes(ROUNDS[6], "west")
+
+
+def test_hands_shown_without_the_bankers_may_have_been_no_round():
+    evening = Rounds()
+
+    evening.play(at_once(ROUNDS[0]), at_once(ROUNDS[1] | face_down(["south"])))
+
+    assert call_banker(evening.session.state.table, evening.session.state.play.coming).doubt
