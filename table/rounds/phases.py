@@ -98,8 +98,10 @@ def note_misfit(table: Table, play: Play, now_s: float) -> Play:
     """The outlines have not fitted for long enough to hide a round."""
     current = play.current
     poses = {hand.camera_pose for hand in current.shown.values()}
-    if current.is_on_table and not poses & current.trusted_poses:
-        return recount(table, play.with_round(replace(current, lapse=MISFIT)))
+    is_told = current.is_confirmed or any(hand.is_told for hand in current.hands.values())
+    if current.is_on_table and not poses & current.trusted_poses and not is_told:
+        play = withdraw_round(play)  # all of it was read at the wrong seats
+
     return note_gap(table, play, now_s, MISFIT)
 
 

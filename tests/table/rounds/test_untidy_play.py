@@ -193,3 +193,14 @@ def test_an_even_row_may_be_parted_after_the_showing_but_not_regrouped(is_regrou
 
     judged = outcomes(FIRST, "south")[1]["east"]
     assert evening.result(1)[1]["east"] == ("unsure" if is_regrouped else judged)
+
+
+def test_a_round_read_at_the_wrong_seats_is_read_afresh_when_the_camera_is_put_back():
+    turned = dict(zip(NAMES[2:] + NAMES[:2], FIRST.values(), strict=True))
+    evening = Rounds()
+
+    evening.watch(*in_order(turned, "north"), (3, laid(**turned)), camera_pose=1)
+    evening.play([CLEARED, *in_order(SECOND, "south")])
+    evening.tap("banker", round=1, seat="south", pile=None)
+
+    assert (evening.rounds, evening.result(1)) == (1, outcomes(SECOND, "south"))
